@@ -1,0 +1,1 @@
+"""The rules of two-player six-card cribbage, and its notation. Internal."""

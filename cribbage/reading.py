@@ -1,0 +1,216 @@
+"""Work out whose card is whose in a written play, where gos and seats are mostly left unsaid."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from crib_peg.cribbage.cards import DEALER, PONE, SEATS, Card
+from crib_peg.cribbage.errors import IllegalError
+from crib_peg.cribbage.notation import Written
+from crib_peg.cribbage.play import ALWAYS_ROOM, GO
+from crib_peg.cribbage.position import Move, Position
+
+
+class Reading(NamedTuple):
+    position: Position
+    unwritten: int = 0  # the opponent's gos that had to be supplied
+    notes: tuple[str, ...] = ()
+
+
+class _Refusal(NamedTuple):
+    """Why one way of reading failed. The one that got furthest on fewest guesses is reported."""
+
+    progress: float
+    unwritten: int
+    reason: str
+
+
+def write_play(moves: Sequence[Move]) -> str:
+    """Moves in a form that has one reading only."""
+    return " ".join(f"{SEATS[move.seat][0]}:{move.card}" if move.card else "go" for move in moves)
+
+
+def read_position(
+    hand: tuple[Card, ...],
+    dead: tuple[Card, ...],
+    cut: Card | None,
+    written: Sequence[Written],
+    seat: int | None,
+) -> Reading:
+    """The position that a written play leads to, with a note for each thing assumed."""
+    seats = (PONE, DEALER) if seat is None else (seat,)
+    readers = [_Reader(Position.start(each, hand, dead, cut), written) for each in seats]
+    found = [reading for reader in readers if (reading := reader.best())]
+    if not found:
+        raise IllegalError(_explain(readers))
+    chosen = min(found, key=lambda reading: not reading.position.my_turn)
+    if len(found) == 1:
+        return chosen
+    mine, other = SEATS[chosen.position.seat], SEATS[1 - chosen.position.seat]
+    note = f"Taking you as {mine}; add --{other} if you are not."
+    return chosen._replace(notes=(note, *chosen.notes))
+
+
+def _explain(readers: Sequence["_Reader"]) -> str:
+    refusals = [reader.refusal for reader in readers]
+    furthest = max(refusal.progress for refusal in refusals)
+    reasons = {
+        refusal.reason: SEATS[reader.start.seat]
+        for reader, refusal in zip(readers, refusals, strict=True)
+        if refusal.progress == furthest
+    }
+    if len(reasons) == 1:
+        return next(iter(reasons))
+    return "\n".join(f"as {seat}, {reason}" for reason, seat in reasons.items())
+
+
+class _Reader:
+    """Tries every way to share a written play between the players, from one seat."""
+
+    def __init__(self, start: Position, written: Sequence[Written]) -> None:
+        self.start = start
+        self.written = _without_repeated_gos(written)
+        self._refusals: list[_Refusal] = []
+
+    @property
+    def refusal(self) -> _Refusal:
+        return min(self._refusals, key=lambda each: (-each.progress, each.unwritten))
+
+    def best(self) -> Reading | None:
+        readings = sorted(self._read(Reading(self.start), 0), key=lambda each: each.unwritten)
+        if not readings:
+            return None
+        best = readings[0]
+        for other in readings[1:]:
+            if note := _other_reading(best.position, other.position):
+                return best._replace(notes=(note, *best.notes))
+        return best
+
+    def _read(self, reading: Reading, index: int) -> Iterator[Reading]:
+        position = reading.position
+        item = self.written[index] if index < len(self.written) else None
+        if position.my_turn and not position.playable:
+            said = item is not None and item.card is None and item.seat != 1 - position.seat
+            yield from self._read(reading._replace(position=position.after(None)), index + said)
+        elif item is None:
+            yield from self._finish(reading)
+        elif item.card is None:
+            yield from self._read_go(reading, index)
+        else:
+            yield from self._read_card(reading, index)
+            if after_go := _their_go(position):
+                yield from self._read(Reading(after_go, reading.unwritten + 1), index)
+
+    def _read_card(self, reading: Reading, index: int) -> Iterator[Reading]:
+        position, item = reading.position, self.written[index]
+        if not self._points_agree(reading, index):
+            return
+        try:
+            if not position.play.over and item.seat not in (None, position.play.turn):
+                raise IllegalError(f"it is {SEATS[position.play.turn]}'s turn{_why(position)}")
+            after = position.after(item.card)
+        except IllegalError as error:
+            hint = _why(position) if position.my_turn and item.seat is None else ""
+            self._refuse(reading, index, f"{self._name(index)}: {error}{hint}")
+            return
+        total = after.moves[-1].total
+        if item.total in (None, total):
+            yield from self._read(reading._replace(position=after), index + 1)
+        else:
+            reason = f"{self._name(index)}: the count is {total}, not {item.total}"
+            self._refuse(reading, index + 0.5, reason)
+
+    def _read_go(self, reading: Reading, index: int) -> Iterator[Reading]:
+        position, item = reading.position, self.written[index]
+        play = position.play
+        try:
+            if item.seat not in (None, play.turn):
+                raise IllegalError(f"it is {SEATS[play.turn]}'s turn")
+            after = position.after(None)
+        except IllegalError as error:
+            self._refuse(reading, index, f"{self._name(index)}: {error}")
+        else:
+            yield from self._read(reading._replace(position=after), index + 1)
+        # People also write "go" for the point itself, and for a player who cannot be on turn.
+        idle = play.total > ALWAYS_ROOM and (play.passed or not play.left[1 - play.turn])
+        if position.moves and (idle or not play.pile):
+            yield from self._read(reading._replace(unwritten=reading.unwritten + 1), index + 1)
+
+    def _finish(self, reading: Reading) -> Iterator[Reading]:
+        position = reading.position
+        if after_go := _their_go(position):
+            note = f"The play stops on their turn at {position.play.total}: taking it as their go."
+            yield from self._read(Reading(after_go, reading.unwritten, (note,)), len(self.written))
+        elif self._points_agree(reading, len(self.written)):
+            yield reading
+
+    def _points_agree(self, reading: Reading, index: int) -> bool:
+        """Check the points written for the latest card, now that its go is settled."""
+        earlier = [at for at in range(index) if self.written[at].card]
+        if not earlier or (claimed := self.written[earlier[-1]].points) is None:
+            return True
+        moves = reading.position.moves
+        move = next(move for move in reversed(moves) if move.card)
+        earned_go = moves[-1].card is None and not reading.position.play.pile
+        go_apart = earlier[-1] + 1 < index or (index == len(self.written) and bool(reading.notes))
+        if claimed == move.points or (earned_go and go_apart and claimed == move.points - 1):
+            return True
+        right = f"({move.total}-{move.points})" + " with the go" * earned_go
+        reason = f"{self._name(earlier[-1])}: it scores {right}, not ({move.total}-{claimed})"
+        self._refuse(reading, index - 0.25, reason)
+        return False
+
+    def _refuse(self, reading: Reading, progress: float, reason: str) -> None:
+        self._refusals.append(_Refusal(progress, reading.unwritten, reason))
+
+    def _name(self, index: int) -> str:
+        number = sum(item.card is not None for item in self.written[: index + 1])
+        card = self.written[index].card
+        return f"card {number} of --played ({card})" if card else f"the go after card {number}"
+
+
+def _without_repeated_gos(written: Sequence[Written]) -> list[Written]:
+    """Two players can say go in a row; any more is emphasis."""
+    return [
+        item
+        for index, item in enumerate(written)
+        if index < 2 or any(each.card for each in written[index - 2 : index + 1])
+    ]
+
+
+def _their_go(position: Position) -> Position | None:
+    """The position after the opponent's go, if they are on turn and could say it."""
+    if not position.my_turn and position.play.allows(GO):
+        with suppress(IllegalError):
+            return position.after(None)
+    return None
+
+
+def _why(position: Position) -> str:
+    """The reason for a lead, which is where written plays most often go wrong."""
+    play, rule = position.play, "whoever takes the go or 31 does not lead"
+    if not position.moves:
+        return "; pone leads"
+    if not play.pile:
+        return f"; {rule}" if all(play.left) else ""
+    lead = position.moves[-1]
+    could_be_mine = any(card.rank == lead.action for card in position.held)
+    if len(play.pile) == 1 and len(position.moves) > 1 and position.my_turn and could_be_mine:
+        return f"; the {lead.card} before it is not yours, since {rule}"
+    return ""
+
+
+def _other_reading(chosen: Position, other: Position) -> str | None:
+    """A note on the first card that the two readings give to different players."""
+    cards = [[move for move in each.moves if move.card] for each in (chosen, other)]
+    for number, (taken, passed_over) in enumerate(zip(*cards, strict=True), start=1):
+        if (taken.seat, taken.total) != (passed_over.seat, passed_over.total):
+            owner, rival = (
+                "yours" if move.seat == chosen.seat else "theirs" for move in (taken, passed_over)
+            )
+            spelled = write_play(other.moves).removesuffix(" go").removesuffix(" go")
+            return (
+                f"Reading card {number} ({taken.card}) as {owner}. "
+                f'If it was {rival}, after a go, write "{spelled}".'
+            )
+    return None

@@ -1,0 +1,52 @@
+"""The show: what a hand or crib counts with the cut."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import prod
+
+from crib_peg.cribbage.cards import HOLD_SIZE, JACK, VALUES, Card
+from crib_peg.cribbage.play import FIFTEEN
+
+NOBS = 1
+
+
+def rank_points(ranks: Sequence[int]) -> int:
+    """Fifteens, pairs and runs: all that does not depend on suits."""
+    copies = Counter(ranks)
+    pairs = sum(n * (n - 1) for n in copies.values())
+    return 2 * _fifteens(ranks) + pairs + _run_points(copies)
+
+
+def flush_points(*, cut_matches: bool, crib: bool = False) -> int:
+    """What four cards of one suit count."""
+    if cut_matches:
+        return HOLD_SIZE + 1
+    return 0 if crib else HOLD_SIZE
+
+
+def show_points(cards: Sequence[Card], cut: Card, *, crib: bool = False) -> int:
+    """The whole count. A card without a suit makes no flush and no nobs."""
+    points = rank_points([card.rank for card in (*cards, cut)])
+    suits = {card.suit for card in cards}
+    if len(suits) == 1 and None not in suits:
+        points += flush_points(cut_matches=cut.suit in suits, crib=crib)
+    if cut.suit is not None and Card(JACK, cut.suit) in cards:
+        points += NOBS
+    return points
+
+
+def _fifteens(ranks: Sequence[int]) -> int:
+    sums = [0]
+    for rank in ranks:
+        sums += [total + VALUES[rank] for total in sums]
+    return sums.count(FIFTEEN)
+
+
+def _run_points(copies: Counter[int]) -> int:
+    for low in copies:
+        length = 0
+        while low - 1 not in copies and low + length in copies:
+            length += 1
+        if length >= 3:  # five cards have room for one run only
+            return length * prod(copies[low + step] for step in range(length))
+    return 0
