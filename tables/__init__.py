@@ -1,0 +1,1 @@
+"""The shipped tables, their format, and the builders that need only the rules. Internal."""

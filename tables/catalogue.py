@@ -1,0 +1,20 @@
+"""Which tables there are."""
+
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    version: int  # of its format
+    target: str  # the argument of `tables build` that makes it
+    description: str
+
+
+CATALOGUE = {
+    "states": Entry(1, "states", "every public state of the play, and where each card leads"),
+    "crib": Entry(1, "holds", "the mean crib for each discard"),
+    "holds": Entry(1, "holds", "the chance of each hold from each deal"),
+    "strategy": Entry(1, "strategy", "the solved strategy"),
+    "pegging": Entry(1, "strategy", "what each hold pegs and concedes under solved play"),
+}
+TARGETS = tuple(dict.fromkeys(entry.target for entry in CATALOGUE.values()))
+EXPORTS = ("holds", "crib", "pegging", "strategy")

@@ -1,0 +1,70 @@
+"""The tables of one folder, each read when it is first used."""
+
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from crib_peg.cribbage.errors import TableError
+from crib_peg.tables import store
+from crib_peg.tables.crib import load_crib
+from crib_peg.tables.folders import Folder, table_folder, table_path
+from crib_peg.tables.holds import HoldTable, load_holds
+from crib_peg.tables.rank_sets import Floats, Records
+from crib_peg.tables.states import load_states
+from crib_peg.tables.strategy import Strategy
+
+
+class Tables:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def path(self, name: str) -> Path:
+        return table_path(self.folder, name)
+
+    def has(self, name: str) -> bool:
+        return self.path(name).exists()
+
+    def checksums(self, *names: str) -> dict[str, str]:
+        return {name: store.read_header(self.path(name)).checksum for name in names}
+
+    def stale(self, name: str) -> list[str]:
+        """The tables that have changed since this one was built from them."""
+        changed = []
+        for source, checksum in store.read_header(self.path(name)).inputs.items():
+            with suppress(TableError):  # a damaged source is reported as that
+                if self.checksums(source)[source] != checksum or self.stale(source):
+                    changed.append(source)
+        return changed
+
+    def verify(self, name: str) -> None:
+        if name == "strategy":
+            Strategy(self.path(name), self.states).verify()
+        else:
+            store.read(self.path(name))
+
+    @cached_property
+    def states(self) -> Records:
+        return load_states(self.path("states"))
+
+    @cached_property
+    def holds(self) -> HoldTable:
+        return load_holds(self.path("holds"))
+
+    @cached_property
+    def crib(self) -> Floats:
+        return load_crib(self.path("crib"))
+
+    @cached_property
+    def strategy(self) -> Strategy:
+        return Strategy(self.path("strategy"), self.states)
+
+
+def open_tables(folder: Folder | None = None) -> Tables:
+    """The tables in use. They are shared within the process until a file is replaced."""
+    found = table_folder(folder)
+    return _opened(found, found.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=2)
+def _opened(folder: Path, changed: int) -> Tables:
+    return Tables(folder)

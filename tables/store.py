@@ -1,0 +1,166 @@
+"""The file format that every table shares: Parquet, with a version, parameters and a checksum."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crib_peg.cribbage.errors import TableError
+from crib_peg.tables.catalogue import CATALOGUE
+from crib_peg.tables.folders import SHIPPED
+
+Columns = dict[str, NDArray[Any]]  # numbers or text, one row each; a 2-D array is a list a row
+
+_KEY = b"crib_peg"
+
+
+@dataclass(frozen=True)
+class Header:
+    name: str
+    version: int
+    parameters: dict[str, Any]
+    inputs: dict[str, str]  # the checksums of the tables that it was built from
+    checksum: str
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` once it is whole, and not otherwise."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise TableError(f"cannot write {path}: {error.strerror or error}") from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def write(
+    folder: Path,
+    name: str,
+    columns: Columns,
+    parameters: Mapping[str, Any],
+    inputs: Mapping[str, str] | None = None,
+) -> Header:
+    import pyarrow as pa
+
+    def convert(values: NDArray[Any]) -> Any:
+        if values.ndim == 1:
+            return pa.array(values)
+        return pa.FixedSizeListArray.from_arrays(pa.array(values.ravel()), values.shape[1])
+
+    header = make_header(name, parameters, inputs or {}, columns)
+    write_arrow(folder, header, pa.table({key: convert(value) for key, value in columns.items()}))
+    return header
+
+
+def make_header(
+    name: str, parameters: Mapping[str, Any], inputs: Mapping[str, str], columns: Columns
+) -> Header:
+    digest = hashlib.sha256(json.dumps([parameters, inputs], sort_keys=True).encode())
+    for key, values in columns.items():
+        digest.update(f"{key} {values.dtype.str} {values.shape}".encode())
+        digest.update(np.ascontiguousarray(values).view(np.uint8).data)
+    version = CATALOGUE[name].version
+    return Header(name, version, dict(parameters), dict(inputs), digest.hexdigest())
+
+
+def write_arrow(folder: Path, header: Header, table: Any, **options: Any) -> None:
+    import pyarrow.parquet as pq
+
+    table = table.replace_schema_metadata({_KEY: json.dumps(asdict(header))})
+    with replacing(folder / f"{header.name}.parquet") as file:
+        pq.write_table(
+            table,
+            file,
+            compression="zstd",
+            compression_level=17,
+            write_statistics=False,
+            write_page_checksum=True,
+            **options,
+        )
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[tuple[Header, Any]]:
+    """A table's header and its reader. Any failure inside is reported as damage."""
+    # pyarrow.parquet takes three times as long to import as this, the reader that it wraps.
+    from pyarrow import ArrowException
+    from pyarrow._parquet import ParquetReader
+
+    name = path.stem
+    try:
+        with path.open("rb") as file:
+            reader = ParquetReader()
+            reader.open(file, page_checksum_verification=True)
+            header = Header(**json.loads(reader.metadata.metadata[_KEY]))
+            if header.name != name:
+                raise ValueError(f"it holds the {header.name} table")
+            if header.version > CATALOGUE[name].version:
+                raise TableError(
+                    f"{path} has format {header.version}, which is newer than this crib-peg reads"
+                    f"\nupgrade crib-peg, or rebuild it: {rebuild_command(path)}"
+                )
+            yield header, reader
+    except (OSError, ArrowException, ValueError, KeyError, TypeError, IndexError) as error:
+        fault = "damaged"
+        if isinstance(error, (FileNotFoundError, PermissionError)):
+            fault = "missing" if isinstance(error, FileNotFoundError) else "not readable"
+        raise TableError(
+            f"the table {path} is {fault}\nrebuild it: {rebuild_command(path)}"
+        ) from error
+
+
+def rebuild_command(path: Path) -> str:
+    from shlex import quote
+
+    command = f"crib-peg tables build {CATALOGUE[path.stem].target} --tables"
+    if path.parent == SHIPPED:
+        return f"{command} DIR, then use --tables DIR (or reinstall crib-peg)"
+    return f"{command} {quote(str(path.parent))}"
+
+
+def read(path: Path) -> tuple[Header, Columns]:
+    """A whole table, checked against its checksum."""
+    with reading(path) as (header, reader):
+        columns = to_columns(reader.read_all(use_threads=False))
+        check(header, columns)
+    return header, columns
+
+
+def read_header(path: Path) -> Header:
+    with reading(path) as (header, _):
+        return header
+
+
+def check(header: Header, columns: Columns) -> None:
+    fresh = make_header(header.name, header.parameters, header.inputs, columns)
+    if fresh.checksum != header.checksum:
+        raise ValueError("wrong checksum")
+
+
+def to_columns(table: Any) -> Columns:
+    """Arrow to numpy by the only ways that do not import pandas."""
+    columns = {}
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+        if str(array.type) == "string":
+            columns[name] = np.array(array.to_pylist())
+        elif hasattr(array, "values"):
+            columns[name] = np.from_dlpack(array.values).reshape(len(array), -1)
+        else:
+            columns[name] = np.from_dlpack(array)
+    return columns
