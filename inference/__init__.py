@@ -1,0 +1,1 @@
+"""The opponent: their styles, and the belief over their hand. Internal."""

@@ -1,0 +1,160 @@
+"""The belief over the opponent's unplayed cards and style, by Bayes' rule on each card and go."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from crib_peg.cribbage.cards import HOLD_SIZE, PONE
+from crib_peg.cribbage.play import GO
+from crib_peg.cribbage.position import Move, Position
+from crib_peg.inference.choice import (
+    NO_STRATEGY,
+    SCRATCH,
+    Chooser,
+    as_lanes,
+    make_chooser,
+    split,
+)
+from crib_peg.inference.prior import hold_prior
+from crib_peg.inference.styles import STYLES, Opponent
+from crib_peg.tables.holds import FLUSH
+from crib_peg.tables.jit import kernel
+from crib_peg.tables.lanes import WIDTH, new_rows
+from crib_peg.tables.library import Tables
+from crib_peg.tables.rank_sets import COUNTS, FIRST, N_RANKS, SETS, WIDTHS, Floats, Ints, Record
+from crib_peg.tables.states import Place
+from crib_peg.tables.strategy import OPENING_LENGTH, Opening
+
+_RARE_SLIP = 1e-9  # explains a play that the style rules out, and changes nothing else
+
+
+class Belief(NamedTuple):
+    """`weights` is [rank set, style] over their unplayed cards, and sums to 1."""
+
+    weights: Floats
+    size: int
+
+    @property
+    def sets(self) -> Floats:
+        chances: Floats = self.weights.sum(axis=1)
+        return chances
+
+    @property
+    def ranks(self) -> Floats:
+        """The chance that their unplayed cards include each rank."""
+        chances: Floats = self.sets @ (COUNTS[FIRST[self.size] : FIRST[self.size + 1]] > 0)
+        return chances.clip(max=1)
+
+    @property
+    def styles(self) -> Floats:
+        chances: Floats = self.weights.sum(axis=0)[: len(STYLES)]
+        return chances
+
+
+class Update(NamedTuple):
+    move: Move
+    place: Place  # where it was made
+    before: Belief
+    after: Belief
+
+
+class Inference(NamedTuple):
+    """The belief in a position, and how it was reached."""
+
+    belief: Belief
+    place: Place
+    chooser: Chooser
+    prior: Floats  # [PLAIN or FLUSH, hold]
+    updates: tuple[Update, ...]
+    contradiction: Move | None  # the first move that the style, without slips, rules out
+
+    def whole_holds(self, position: Position) -> Ints:
+        """The hold, of 1,820, that each of the belief's sets makes with their played cards."""
+        sets: Ints = np.arange(FIRST[self.belief.size], FIRST[self.belief.size + 1])
+        for card in position.shown:
+            sets = SETS["plus"][sets, card.rank]
+        return sets - FIRST[HOLD_SIZE]
+
+    def flush_chances(self, position: Position) -> Floats:
+        """For each of the belief's sets, the chance that their hold is then a flush."""
+        prior = self.prior[:, self.whole_holds(position)]
+        chances: Floats = prior[FLUSH] / prior.sum(axis=0).clip(min=np.finfo(float).tiny)
+        return chances
+
+
+def infer(
+    tables: Tables, position: Position, opponent: Opponent, *, choices: bool = True
+) -> Inference:
+    """Without `choices`, their cards so far count as drawn blindly, and only the rules inform."""
+    seat = 1 - position.seat
+    suited = tuple(card for card in position.shown if card.suit is not None)
+    prior = hold_prior(tables, opponent.holds, seat, position.known, suited)
+    strategy = NO_STRATEGY
+    if opponent.may_be_solved:
+        strategy = tables.strategy.need(seat, _openings(position))
+    chooser = make_chooser(tables.states, opponent.slip, strategy)
+    past = chooser if choices else make_chooser(tables.states, slip=1.0)
+    return follow(past, position, prior, opponent)._replace(chooser=chooser)
+
+
+def follow(chooser: Chooser, position: Position, prior: Floats, opponent: Opponent) -> Inference:
+    """Carry a prior through the moves of a position."""
+    holds = prior.sum(axis=0)
+    belief = Belief(np.outer(holds / holds.sum(), as_lanes(opponent.shares)), HOLD_SIZE)
+    place = Place.start(chooser.states)
+    updates = []
+    for move in position.moves:
+        if move.seat != position.seat:
+            after = observe(chooser, place, belief, move.action)
+            if after is None:
+                forgiving = make_chooser(chooser.states, _RARE_SLIP, chooser.strategy)
+                found = follow(forgiving, position, prior, opponent)
+                return found._replace(contradiction=move)
+            updates.append(Update(move, place, belief, after))
+            belief = after
+        place = place.after(chooser.states, move.action)
+    return Inference(belief, place, chooser, prior, tuple(updates), None)
+
+
+def observe(chooser: Chooser, place: Place, belief: Belief, action: int) -> Belief | None:
+    """The belief once they have taken this action; None if no hand and style would."""
+    size = belief.size
+    if action == GO:
+        options = SETS["options"][
+            FIRST[size] : FIRST[size + 1], chooser.states[place.state]["fits"]
+        ]
+        weights = belief.weights * (options == 0)[:, None]
+    else:
+        target = SCRATCH + WIDTHS[size]
+        size -= 1
+        rows = new_rows(target + N_RANKS * WIDTHS[size])
+        rows[SCRATCH:target] = belief.weights
+        _split_all(chooser, place.state, place.spots, rows)
+        weights = rows[target:].reshape(N_RANKS, -1, WIDTH)[action]
+    chance = weights.sum()
+    return Belief(weights / chance, size) if chance > 0 else None
+
+
+@kernel
+def _split_all(chooser: Chooser, index: int, spots: tuple[int, int], rows: Floats) -> None:
+    state: Record = chooser.states[index]
+    size = state.left[state.turn]
+    sets = (int(state.first), FIRST[size + 1])
+    split(chooser, state, spots[state.turn], rows, SCRATCH, SCRATCH + WIDTHS[size], sets)
+
+
+def opening_of(position: Position) -> Opening:
+    return tuple(move.action for move in position.moves[:OPENING_LENGTH])
+
+
+def _openings(position: Position) -> Iterator[Opening]:
+    """Every opening, whole or begun, that this position has passed through or could reach."""
+    opening = opening_of(position)
+    mine = {card.rank for card in position.held}
+    leads, replies = (mine, range(N_RANKS)) if position.seat == PONE else (range(N_RANKS), mine)
+    yield ()
+    for lead in opening[:1] or leads:
+        yield (lead,)
+        for reply in opening[1:] or replies:
+            yield (lead, reply)

@@ -1,0 +1,53 @@
+"""How likely each hold is from the cards alone, before any choice in the play is weighed."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from crib_peg.cribbage.cards import COPIES, Card
+from crib_peg.tables import holds
+from crib_peg.tables.library import Tables
+from crib_peg.tables.rank_sets import HOLDS, N_RANKS, SETS, Floats, Ints
+
+
+def unseen(known: Sequence[Card]) -> Ints:
+    """The copies of each rank that are not among these cards."""
+    return holds.FULL_DECK - np.bincount([card.rank for card in known], minlength=N_RANKS)
+
+
+def suit_chances(known: Sequence[Card], theirs: Sequence[Card]) -> Floats:
+    """[rank, suit]: the chance that a card of theirs has that suit, if suits fall at random."""
+    free = np.ones((N_RANKS, COPIES))
+    for card in known:
+        if card.suit is not None:
+            free[card.rank, card.suit] = 0
+    for card in theirs:
+        if card.suit is not None:
+            free[card.rank] = np.arange(COPIES) == card.suit
+    chances: Floats = free / free.sum(axis=1, keepdims=True).clip(min=1)
+    return chances
+
+
+def dealt_flush(known: Sequence[Card], theirs: Sequence[Card]) -> Floats:
+    """[hold, suit]: the chance that their hold was dealt all in that suit, given the suits seen."""
+    by_card = suit_chances(known, theirs)[SETS["rank"][HOLDS]]
+    chances: Floats = by_card.prod(axis=1) * holds.CAN_FLUSH[:, None]
+    return chances
+
+
+@lru_cache(maxsize=8)
+def hold_prior(
+    tables: Tables, model: str, seat: int, known: tuple[Card, ...], suited: tuple[Card, ...]
+) -> Floats:
+    """[PLAIN or FLUSH, hold]: weights for the player in `seat`, who was not dealt `known`.
+
+    `suited` is those of their played cards whose suits were seen. The result is shared: read only.
+    """
+    deck = unseen(known)
+    flush = holds.DEALT_FLUSH
+    if suited or any(card.suit is not None for card in known):
+        flush = dealt_flush(known, suited).sum(axis=1)
+    if model == "any":
+        return holds.hold_ways(deck) * np.array([1 - flush, flush])
+    return holds.weigh(tables.holds.sound[seat], deck, flush)

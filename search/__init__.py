@@ -1,0 +1,1 @@
+"""Choosing a card: expectimax, objectives and the solver. Internal."""

@@ -1,0 +1,270 @@
+"""One pass over the public tree for one seat, with a vector over each player's unplayed cards.
+
+Going down it carries how likely each player is to get here with each rank set (their *reach*).
+Coming up it carries what each of this seat's rank sets is worth, weighted by the other's reach.
+Card removal is one public factor for each card played: the copies of its rank still unseen.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crib_peg.cribbage.play import GO
+from crib_peg.search.endings import ending, is_ending
+from crib_peg.tables.jit import kernel, step
+from crib_peg.tables.lanes import WIDTH, load, total
+from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Record, Records
+from crib_peg.tables.states import N_ACTIONS, NONE
+
+Entries = NDArray[
+    np.float32
+]  # a strategy, as `states` lays it out: chances go by the positive part
+
+# What the walking seat does at its own turns.
+FOLLOW = 0  # plays `own`
+RESPOND = 1  # plays the best card for each hand
+SPREAD = 2  # plays `own`, and carries its own reach down as LEARN does
+LEARN = 3  # plays `own`, which holds its regrets, and updates them and `average`
+ROUND = 4  # writes the chances of `own` to `average`, in the whole numbers that are shipped
+
+# Stakes: what a point of this seat's is worth to it, and a point of the other's.
+NET_POINTS, OWN_POINTS, OTHER_POINTS = (1.0, -1.0), (1.0, 0.0), (0.0, 1.0)
+
+FRAME = np.dtype(
+    [
+        ("state", "i8"),
+        ("spot", "i8", 2),  # by seat; while its children are walked, those of the next child
+        ("start", "i8"),  # the mover's entries
+        ("action", "i8"),  # the next to try
+        ("reach", "i8", 2),  # by seat: where the vector is in `cells`, like the next three
+        ("value", "i8"),  # added to, never set
+        ("parts", "i8"),  # the mover's reach after each action, then this seat's values after each
+        ("free", "i8"),
+        ("gain", "f8"),  # the payoff so far
+        ("removal", "f8"),
+    ]
+)
+MOST_FRAMES = 2 * N_ACTIONS
+MOST_CELLS = 80_000
+
+_FINE, _COARSE = 100, 9  # the steps of a rounded chance: early, and with two cards in hand
+_UNREACHED = 1e-6  # keeps the average sensible at hands that only a slip would bring here
+
+
+class Pass(NamedTuple):
+    states: Records
+    sets: Records
+    endings: Records
+    seat: int
+    mode: int
+    own: Entries
+    other: Entries
+    average: Entries
+    stakes: tuple[float, float] = NET_POINTS
+    discounts: tuple[float, float] = (1.0, 1.0)  # on positive regrets, and negative
+    weight: float = 1.0  # of this pass in the average
+
+
+class Space(NamedTuple):
+    frames: Records
+    cells: Floats
+    unseen: Floats  # copies of each rank, padded to two rows of lanes
+
+
+@step
+def parts_length(size: int) -> int:
+    return GO * WIDTHS[size - 1] + WIDTHS[size] + 2 * WIDTH  # endings read whole rows of lanes
+
+
+@kernel
+def walk(run: Pass, space: Space, depth: int) -> int:
+    """Go on from the frame at `depth` to the end of frame 0. Return 0 when that is done.
+
+    It pauses to return the depth of each frame that it opens at the `space.frames` limit.
+    """
+    while True:
+        frame: Record = space.frames[depth]
+        state: Record = run.states[frame.state]
+        if frame.action == 0:
+            _enter(run, space, frame, state)
+        if _descend(run, space, frame, state, space.frames[depth + 1]):
+            depth += 1
+            if depth == len(space.frames) - 1:
+                return depth
+            continue
+        if state.turn == run.seat:
+            _leave(run, space.cells, frame, state)
+        if depth == 0:
+            return 0
+        depth -= 1
+
+
+@step
+def _enter(run: Pass, space: Space, frame: Record, state: Record) -> None:
+    """Share the mover's reach among their actions."""
+    cells, mover = space.cells, state.turn
+    size, fits, mine = int(state.left[mover]), state.fits, mover == run.seat
+    parts, length, entry = frame.parts, parts_length(size), frame.spot[mover]
+    frame.start, frame.free = entry, parts + length * (1 + mine)
+    frame.spot[mover] += state.entries
+    for cell in range(parts, frame.free):
+        cells[cell] = 0
+    if mine and run.mode != SPREAD and run.mode != LEARN:
+        return
+    entries = run.own if mine else run.other
+    source, width = frame.reach[mover] - FIRST[size], WIDTHS[size - 1]
+    after_go = parts + GO * width - FIRST[size]
+    parts -= FIRST[size - 1]
+    for number in range(state.first, FIRST[size + 1]):
+        cards: Record = run.sets[number]
+        options, reach = cards.options[fits], cells[source + number]
+        if options == 0:
+            cells[after_go + number] = reach
+        elif options == 1:
+            cells[parts + cards.rank[0] * width + cards.rest[0]] = reach
+        else:
+            scale, even = _normaliser(entries, entry, options)
+            for slot in range(4):
+                if slot < options:
+                    chance = max(entries[entry + slot], 0) * scale + even
+                    cells[parts + cards.rank[slot] * width + cards.rest[slot]] = reach * chance
+            entry += options
+
+
+@step
+def _normaliser(entries: Entries, entry: int, options: int) -> tuple[float, float]:
+    """A card's chance is its entry's positive part times the first, plus the second."""
+    positive = 0.0
+    for slot in range(4):
+        if slot < options:
+            positive += max(entries[entry + slot], 0)
+    return (1 / positive, 0.0) if positive > 0 else (0.0, 1 / options)
+
+
+@step
+def _descend(run: Pass, space: Space, frame: Record, state: Record, child: Record) -> bool:
+    """Settle endings until an action needs a frame of its own. False when none is left."""
+    mover, seat = state.turn, run.seat
+    size, mine = int(state.left[mover]), mover == seat
+    if 0 < frame.action <= GO:
+        space.unseen[frame.action - 1] += 1
+    for action in range(frame.action, N_ACTIONS):
+        if state.child[action] == NONE:
+            continue
+        after: Record = run.states[state.child[action]]
+        spots = (frame.spot[0], frame.spot[1])
+        frame.spot[0] += after.span[0]
+        frame.spot[1] += after.span[1]
+        removal = frame.removal * (space.unseen[action] if action < GO else 1.0)
+        if removal == 0:
+            continue
+        points = state.points[action]
+        gain = frame.gain + abs(points) * (run.stakes[0] if mine == (points > 0) else run.stakes[1])
+        part = frame.parts + action * WIDTHS[size - 1]
+        value = part + parts_length(size) if mine else frame.value
+        theirs = frame.reach[1 - seat] if mine else part
+        space.unseen[action] -= action < GO
+        if is_ending(after):
+            _settle(run, space, int(state.child[action]), theirs, value, gain, removal)
+            space.unseen[action] += action < GO
+            continue
+        frame.action = action + 1
+        child.state, child.action, child.parts = state.child[action], 0, frame.free
+        child.spot[0], child.spot[1] = spots
+        child.reach[seat], child.reach[1 - seat] = part if mine else frame.reach[seat], theirs
+        child.value, child.gain, child.removal = value, gain, removal
+        return True
+    return False
+
+
+@step
+def _settle(
+    run: Pass, space: Space, index: int, reach: int, value: int, gain: float, removal: float
+) -> None:
+    """Add what an ending is worth to each last card of this seat's."""
+    state: Record = run.states[index]
+    cells, unseen, (stake, other_stake) = space.cells, space.unseen, run.stakes
+    mine, theirs = state.left[run.seat], state.left[1 - run.seat]
+    if theirs == 0:
+        if cells[reach] > 0:
+            pegs = ending(run.endings, run.states, index, 1 - run.seat, 0)
+            for card in range(WIDTHS[mine]):
+                payoff = gain + stake * pegs.theirs[card] + other_stake * pegs.mine[card]
+                cells[value + card] += (
+                    removal * cells[reach] * (unseen[card] if mine else 1) * payoff
+                )
+        return
+    low, high = load(cells[reach:], 0) * load(unseen, 0), load(cells[reach:], 1) * load(unseen, 1)
+    mass = total(low + high)
+    if mass == 0:
+        return
+    for card in range(WIDTHS[mine]):
+        pegs = ending(run.endings, run.states, index, run.seat, card)
+        worth = gain * mass + total(
+            low * (stake * load(pegs.mine, 0) + other_stake * load(pegs.theirs, 0))
+            + high * (stake * load(pegs.mine, 1) + other_stake * load(pegs.theirs, 1))
+        )
+        if mine:  # my last card leaves them one copy fewer of its rank
+            same = gain + stake * pegs.mine[card] + other_stake * pegs.theirs[card]
+            worth = unseen[card] * (worth - cells[reach + card] * same)
+        cells[value + card] += removal * worth
+
+
+@step
+def _leave(run: Pass, cells: Floats, frame: Record, state: Record) -> None:
+    """At this seat's turn: value each hand from its cards' values, and learn from the gaps."""
+    size, fits, entry = int(state.left[run.seat]), state.fits, frame.start
+    values, width = frame.parts + parts_length(size), WIDTHS[size - 1]
+    after_go, target = values + GO * width - FIRST[size], frame.value - FIRST[size]
+    reach = frame.reach[run.seat] - FIRST[size]
+    values -= FIRST[size - 1]
+    for number in range(state.first, FIRST[size + 1]):
+        cards: Record = run.sets[number]
+        options = cards.options[fits]
+        if options == 0:
+            cells[target + number] += cells[after_go + number]
+        elif options == 1:
+            cells[target + number] += cells[values + cards.rank[0] * width + cards.rest[0]]
+        else:
+            own_reach = cells[reach + number]
+            cells[target + number] += _choose(
+                run, cells, cards, options, entry, values, width, own_reach
+            )
+            entry += options
+
+
+@step
+def _choose(
+    run: Pass,
+    cells: Floats,
+    cards: Record,
+    options: int,
+    entry: int,
+    values: int,
+    width: int,
+    reach: float,
+) -> float:
+    best, mean = -np.inf, 0.0
+    scale, even = (0.0, 0.0) if run.mode == RESPOND else _normaliser(run.own, entry, options)
+    for slot in range(4):
+        if slot < options:
+            value = cells[values + cards.rank[slot] * width + cards.rest[slot]]
+            best = max(best, value)
+            if run.mode != RESPOND:
+                mean += value * (max(run.own[entry + slot], 0) * scale + even)
+    if run.mode < LEARN:
+        return best if run.mode == RESPOND else mean
+    for slot in range(4):
+        if slot < options:
+            regret = run.own[entry + slot]
+            chance = max(regret, 0) * scale + even
+            if run.mode == ROUND:
+                run.average[entry + slot] = int(
+                    chance * (_FINE if width > N_RANKS else _COARSE) + 0.5
+                )
+                continue
+            run.average[entry + slot] += run.weight * (reach + _UNREACHED) * chance
+            regret += cells[values + cards.rank[slot] * width + cards.rest[slot]] - mean
+            run.own[entry + slot] = regret * (run.discounts[0] if regret > 0 else run.discounts[1])
+    return mean
