@@ -1,0 +1,4 @@
+from crib_peg.cli import run
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,102 @@
+"""Advice as plain objects. Their fields are the JSON keys, but that `for` is spelled `for_`."""
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What the opponent may do next."""
+
+    card: str  # a rank, or "go"
+    p: float
+    points: int  # what it pegs for them at once
+    answer: str | None  # my best card after it; None if I cannot play one next
+    answer_points: int
+    value: float  # of the objective, if they do this
+
+
+@dataclass(frozen=True)
+class Play:
+    """One of my legal cards. Points are those expected from this card to the end of the pegging."""
+
+    card: str
+    value: float
+    for_: float
+    against: float
+    net: float
+    win: float | None
+    mix: float | None  # how often the solved strategy plays it
+    points: int  # what it pegs at once
+    close: bool  # it is one of two or more cards that are all but equally good
+    replies: tuple[Reply, ...]  # likeliest first
+
+
+@dataclass(frozen=True)
+class Hold:
+    cards: str
+    p: float
+
+
+@dataclass(frozen=True)
+class OpponentView:
+    """The belief over the opponent's unplayed cards."""
+
+    name: str
+    cards_left: int
+    ranks: dict[str, float]  # the chance of at least one of each
+    holds: tuple[Hold, ...]  # the likeliest
+    flush: float
+    styles: dict[str, float]
+    clues: tuple[str, ...]  # what their cards and gos have shown
+
+
+@dataclass(frozen=True)
+class Advice:
+    best: str | None  # None when it is not my turn
+    objective: str
+    seat: str
+    count: int
+    pegged: tuple[int, int]  # mine, theirs
+    plays: tuple[Play, ...]  # best first
+    replies: tuple[Reply, ...]  # on their turn
+    opponent: OpponentView
+    notes: tuple[str, ...]
+    hand: str  # the position as it was understood, from here on
+    held: str
+    dead: str
+    cut: str | None
+    played: str
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return to_plain(self)
+
+    def plays_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        columns = [name.rstrip("_") for name in Play.__annotations__ if name != "replies"]
+        return pd.DataFrame(self.to_dict()["plays"], columns=columns).set_index("card")
+
+    def ranks_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame({"p": self.opponent.ranks}).rename_axis("rank")
+
+    def holds_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        holds = self.to_dict()["opponent"]["holds"]
+        return pd.DataFrame(holds, columns=["cards", "p"]).set_index("cards")
+
+
+def to_plain(result: Any) -> dict[str, Any]:
+    """A dataclass as JSON's own types."""
+
+    def fields(items: list[tuple[str, Any]]) -> dict[str, Any]:
+        return {key.rstrip("_"): list(v) if isinstance(v, tuple) else v for key, v in items}
+
+    return asdict(result, dict_factory=fields)

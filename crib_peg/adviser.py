@@ -1,0 +1,122 @@
+"""From a question to advice: the one path that the terminal, `engine` and the API all take."""
+
+import random
+from dataclasses import replace
+from functools import cache
+
+from crib_peg.advice import Advice, Play, Reply
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, RANKS, SEATS, Card, spell
+from crib_peg.cribbage.play import GO
+from crib_peg.cribbage.position import Position
+from crib_peg.cribbage.reading import write_play
+from crib_peg.inference.belief import Inference, infer, opening_of
+from crib_peg.inference.styles import Opponent
+from crib_peg.opponent_view import view_opponent
+from crib_peg.question import Question
+from crib_peg.search.expectimax import Line, search
+from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES
+from crib_peg.tables.jit import has_compiled
+from crib_peg.tables.library import Tables, open_tables
+from crib_peg.tables.rank_sets import number
+
+_EXPLAINED = 3  # my card, their reply, my answer
+
+
+def answer(question: Question) -> Advice:
+    position, tables = question.position, open_tables(question.tables)
+    inference = infer(tables, position, question.opponent)
+    root = search(position, inference, question.objective, _EXPLAINED)
+    if has_compiled():
+        _compile_the_rest(tables)
+    plays = _plays(question, root, _mix(tables, position, inference)) if position.my_turn else ()
+    advice = Advice(
+        best=plays[0].card if plays else None,
+        objective=question.objective,
+        seat=SEATS[position.seat],
+        count=position.play.total,
+        pegged=(position.pegged[position.seat], position.pegged[1 - position.seat]),
+        plays=plays,
+        replies=_replies(root),
+        opponent=view_opponent(position, question.opponent, inference),
+        notes=question.notes + _contradiction(question, inference),
+        hand=spell(position.hand),
+        held=spell(position.held),
+        dead=spell(position.dead),
+        cut=str(position.cut) if position.cut else None,
+        played=write_play(position.moves),
+    )
+    return _drawn(advice, question.seed) if question.balanced and len(plays) > 1 else advice
+
+
+@cache
+def _compile_the_rest(tables: Tables) -> None:
+    """A lead does not need every kernel, and a first run should be the only slow one."""
+    after_a_card = Position.start(DEALER, (Card(0),) * HOLD_SIZE).after(Card(1))
+    infer(tables, after_a_card, Opponent.named("random"))
+
+
+def _mix(tables: Tables, position: Position, inference: Inference) -> dict[int, float]:
+    if not tables.has("strategy"):
+        return {}
+    held = number(card.rank for card in position.held)
+    return tables.strategy.mix(opening_of(position), inference.place, held)
+
+
+def _plays(question: Question, root: Line, mix: dict[int, float]) -> tuple[Play, ...]:
+    lines = [line for line in root.next if line.action != GO]
+    margin = OBJECTIVES[question.objective].close
+    close = [line for line in lines if lines[0].value - line.value < margin]
+    return tuple(
+        Play(
+            card=RANKS[line.action],
+            value=line.value,
+            for_=line.outcomes[FOR],
+            against=line.outcomes[AGAINST],
+            net=line.outcomes[FOR] - line.outcomes[AGAINST],
+            win=None,
+            mix=mix.get(line.action),
+            points=line.points,
+            close=len(close) > 1 and line in close,
+            replies=_replies(line),
+        )
+        for line in lines
+    )
+
+
+def _replies(line: Line) -> tuple[Reply, ...]:
+    replies = []
+    for reply in line.next:
+        if not reply.by_me:
+            mine = next((each for each in reply.next if each.by_me and each.action != GO), None)
+            replies.append(
+                Reply(
+                    card="go" if reply.action == GO else RANKS[reply.action],
+                    p=reply.chance,
+                    points=reply.points,
+                    answer=RANKS[mine.action] if mine else None,
+                    answer_points=mine.points if mine else 0,
+                    value=reply.value,
+                )
+            )
+    return tuple(sorted(replies, key=lambda reply: -round(reply.p, 12)))
+
+
+def _contradiction(question: Question, inference: Inference) -> tuple[str, ...]:
+    move = inference.contradiction
+    if move is None:
+        return ()
+    what = f"{move.card}, making {move.total}," if move.card else f"go at {move.total}"
+    return (
+        f"Their {what} contradicts the style {question.opponent.name}: no hand plays that way "
+        "with --slip 0. Taking it as a slip.",
+    )
+
+
+def _drawn(advice: Advice, seed: int | None) -> Advice:
+    """The advice with its card drawn from the solved mix."""
+    # A seed is joined to the position, or one seed would make the same draw at every turn.
+    dice = random.Random(None if seed is None else f"{seed} {advice.hand} {advice.played}")
+    plays = sorted(advice.plays, key=lambda play: play.card)
+    drawn = dice.choices(plays, [play.mix or 0 for play in plays])[0]
+    note = f"Drew the {drawn.card} from the solved mix, which plays it {drawn.mix:.0%} of the time."
+    return replace(advice, best=drawn.card, notes=(*advice.notes, note))

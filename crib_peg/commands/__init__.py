@@ -1,0 +1,12 @@
+"""One module for each command of `crib-peg`, and what they share. Only these print. Internal.
+
+A command's module has `add_arguments(parser)` and `run(options)`, and its docstring is its help.
+It imports numba, pandas and Rich only once its input is known to be good.
+"""
+
+COMMANDS = {
+    "engine": "advise over JSON Lines on standard input and output",
+    "match": "measure one player against another",
+    "tables": "build, describe, verify or export the tables",
+}
+INTERRUPTED = 130

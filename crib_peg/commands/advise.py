@@ -1,0 +1,62 @@
+"""Advise a play in cribbage pegging.
+
+examples:
+  crib-peg --hand A4KK --dead 9Q --cut 5
+  crib-peg --hand 4778 --dealer --played "K 7 7 7 (31-8) 6"
+"""
+
+from argparse import Namespace
+
+from crib_peg import __version__
+from crib_peg.api import advise_request
+from crib_peg.commands import COMMANDS
+from crib_peg.commands.arguments import (
+    Parser,
+    Words,
+    add_json_flag,
+    add_opponent_flags,
+    add_tables_flag,
+)
+from crib_peg.commands.terminal import console, die_on_interrupt, print_json
+from crib_peg.question import KEYS
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.usage = "crib-peg --hand CARDS [options]\n       crib-peg COMMAND [options]"
+    listed = "\n".join(f"  {name:<9}{job}" for name, job in COMMANDS.items())
+    parser.epilog = f"other commands, each with its own --help:\n{listed}"
+    deal = parser.add_argument_group("the position")
+    for flag, meaning in {
+        "--hand": "the four that I kept, played ones included: A4KK, or 7c 9h 5h 5c",
+        "--dead": "my two discards",
+        "--cut": "the cut",
+        "--played": "both players' cards so far, in order; gos are optional",
+    }.items():
+        deal.add_argument(flag, action=Words, metavar="CARD", help=meaning)
+    for seat in ("dealer", "pone"):
+        meaning = "I dealt" if seat == "dealer" else "I lead (default: what the cards played show)"
+        deal.add_argument(f"--{seat}", action="store_true", default=None, help=meaning)
+    add_opponent_flags(parser)
+    aim = parser.add_argument_group("my aim")
+    aim.add_argument("--objective", help="net (default), offense or defense")
+    aim.add_argument(
+        "--balanced",
+        action="store_true",
+        help="draw the card from the solved mix, for an opponent who is studying me",
+    )
+    aim.add_argument("--seed", metavar="N", help="makes the draw of --balanced repeat")
+    add_json_flag(parser)
+    add_tables_flag(parser)
+    parser.add_argument("--version", action="version", version=f"crib-peg {__version__}")
+
+
+def run(options: Namespace) -> int:
+    die_on_interrupt()
+    advice = advise_request({key: getattr(options, key) for key in KEYS})
+    if options.json:
+        print_json(advice.to_dict())
+    else:
+        from crib_peg.commands.advice_view import show_advice
+
+        show_advice(console(), advice)
+    return 0

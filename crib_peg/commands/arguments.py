@@ -1,0 +1,68 @@
+"""The argument parser, and the flags that several commands have."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from crib_peg.cribbage.errors import InputError, quoted, unknown_name
+from crib_peg.inference.styles import DEFAULT_SLIP, OPPONENTS
+
+
+class Parser(argparse.ArgumentParser):
+    """Reports a mistake in one line."""
+
+    def __init__(self, prog: str, description: str | None = None, **options: Any) -> None:
+        formatter = argparse.RawDescriptionHelpFormatter
+        options |= {"formatter_class": formatter, "allow_abbrev": False}
+        super().__init__(prog, description=description, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[:200]}; see {self.prog} --help")
+
+    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        options, extra = self.parse_known_args(args, namespace)
+        if extra and extra[0].startswith("--"):
+            flags = [flag for flag in self._option_string_actions if flag.startswith("--")]
+            raise unknown_name("flag", extra[0].partition("=")[0], flags)
+        if extra:
+            self.error(f"unexpected {quoted(extra[0])}")
+        return options
+
+
+class Words(argparse.Action):
+    """A value that may be typed without quotes, as in `--hand A 4 K K`."""
+
+    def __init__(self, option_strings: Sequence[str], dest: str, **options: Any) -> None:
+        super().__init__(option_strings, dest, nargs="*", **options)
+
+    def __call__(
+        self, parser: Any, namespace: Any, values: Any, option_string: str | None = None
+    ) -> None:
+        if getattr(namespace, self.dest) is not None:
+            raise InputError(f"{option_string} is given twice: give it once")
+        setattr(namespace, self.dest, " ".join(values))
+
+
+def add_opponent_flags(parser: Parser, title: str = "the opponent") -> None:
+    group = parser.add_argument_group(title)
+    group.add_argument(
+        "--opponent", metavar="STYLE", help=f"{', '.join(OPPONENTS)} (default: unknown)"
+    )
+    group.add_argument(
+        "--slip",
+        metavar="P",
+        help=f"the chance that they play any legal card on a turn (default: {DEFAULT_SLIP})",
+    )
+    group.add_argument(
+        "--holds", help="sound (default: as people keep them) or any (all equally likely)"
+    )
+
+
+def add_tables_flag(parser: Parser) -> None:
+    parser.add_argument(
+        "--tables", metavar="DIR", help="a folder of regenerated tables; also CRIB_PEG_TABLES"
+    )
+
+
+def add_json_flag(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")

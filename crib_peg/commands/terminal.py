@@ -1,0 +1,67 @@
+"""What the commands share in talking to a terminal."""
+
+import json
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from crib_peg.tables.progress import Progress
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+_WIDEST = 100
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A console that takes text as text, never as markup."""
+    from rich.console import Console
+
+    class Plain(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError
+
+    made = Plain(stderr=stderr, markup=False, emoji=False, highlight=False)
+    made.width = min(made.width, _WIDEST)
+    return made
+
+
+def grid(*headings: str, left: int = 1) -> "Table":
+    """A table without rules, whose first `left` columns are text and the rest figures."""
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False, header_style="dim", show_header=any(headings))
+    for index, heading in enumerate(headings):
+        table.add_column(heading, justify="left" if index < left else "right", overflow="fold")
+    return table
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def die_on_interrupt() -> None:
+    """For commands with nothing to save: Python would hold Ctrl-C back while numba compiles."""
+    if threading.current_thread() is threading.main_thread() and sys.stdout is sys.__stdout__:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
+    """A bar on standard error, moved by calling with the share done and a status."""
+    from rich import progress
+
+    columns = (
+        progress.TextColumn(title, markup=False),
+        progress.BarColumn(bar_width=20),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+    )
+    with progress.Progress(*columns, console=console(stderr=True), redirect_stdout=False) as bar:
+        task = bar.add_task("", total=1.0)
+        yield lambda share, status: bar.update(task, completed=share, description=status)

@@ -1,0 +1,1 @@
+"""Matches between players on duplicate deals. Internal."""

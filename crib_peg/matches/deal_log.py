@@ -1,0 +1,83 @@
+"""The Parquet log of a match: a row for each time that a deal is played."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from crib_peg.cribbage.cards import COPIES, DEALER, PONE, RANKS, SEATS
+from crib_peg.matches.shards import Played
+from crib_peg.matches.terms import Terms
+from crib_peg.tables.rank_sets import Ints
+from crib_peg.tables.store import replacing
+
+VERSION = 1
+_GROUP_ROWS = 40_000
+_MARKED = [f"{seat[0]}:{rank}" for seat in SEATS for rank in RANKS]
+_TEXT = ("pone", "dealer", "pone_hand", "dealer_hand", "pone_dead", "dealer_dead", "cut", "played")
+_SCHEMA = pa.schema(
+    [
+        ("deal", pa.int64()),
+        ("a_seat", pa.string()),
+        *((name, pa.string()) for name in _TEXT),
+        *((name, pa.int16()) for name in ("pone_points", "dealer_points", "a_net")),
+    ]
+)
+
+
+@contextmanager
+def open_log(path: Path, terms: Terms) -> Iterator[Callable[[Played], None]]:
+    """Yield a function that adds a shard. The file appears when the block ends."""
+    about = json.dumps({"name": "match", "version": VERSION, "seed": terms.seed})
+    waiting: list[Any] = []
+    with (
+        replacing(path) as file,
+        pq.ParquetWriter(
+            file, _SCHEMA.with_metadata({"crib_peg": about}), compression="zstd"
+        ) as log,
+    ):
+
+        def flush() -> None:
+            log.write_table(pa.concat_tables(waiting))
+            waiting.clear()
+
+        def add(played: Played) -> None:
+            waiting.append(_rows(played, terms))
+            if sum(map(len, waiting)) >= _GROUP_ROWS:
+                flush()
+
+        yield add
+        if waiting:
+            flush()
+
+
+def _rows(played: Played, terms: Terms) -> Any:
+    count = len(played.cut)
+    times = np.tile([0, 1], count)
+    names = [entrant.name.encode(errors="replace").decode() for entrant in terms.entrants]
+    holds, discards = (np.repeat(each // COPIES, 2, axis=0) for each in played.kept)
+    pegs = played.pegs.reshape(-1, 2).astype(np.int16)
+    columns = [
+        played.first + 1 + np.repeat(np.arange(count), 2),
+        _spelled(SEATS, times[:, None]),
+        _spelled(names, times[:, None]),
+        _spelled(names, 1 - times[:, None]),
+        *(_spelled(RANKS, each[:, seat]) for each in (holds, discards) for seat in (PONE, DEALER)),
+        _spelled(RANKS, np.repeat(played.cut // COPIES, 2)[:, None]),
+        _spelled(_MARKED, played.cards.reshape(-1, played.cards.shape[2]), " "),
+        pegs[:, PONE],
+        pegs[:, DEALER],
+        np.where(times, -1, 1) * (pegs[:, PONE] - pegs[:, DEALER]),
+    ]
+    return pa.table(columns, schema=_SCHEMA)
+
+
+def _spelled(words: Any, indices: Ints, between: str = "") -> Any:
+    vocabulary = pa.array(list(words))
+    return pc.binary_join_element_wise(*(vocabulary.take(each) for each in indices.T), between)

@@ -1,0 +1,35 @@
+"""The exact result between two styles, in the game that is solved."""
+
+from crib_peg.cribbage.cards import DEALER, PONE
+from crib_peg.matches.results import MatchResult, Side
+from crib_peg.matches.terms import Style, Terms
+from crib_peg.search import walk as w
+from crib_peg.search.abstract_game import AbstractGame
+from crib_peg.search.simulation import StylePlayer
+from crib_peg.search.tabulate import tabulate
+from crib_peg.tables.library import open_tables
+from crib_peg.tables.progress import Progress, no_progress
+
+_BOTH = (PONE, DEALER)
+
+
+def evaluate(terms: Terms, progress: Progress = no_progress) -> MatchResult:
+    tables = open_tables(terms.tables)
+    game = AbstractGame(tables)
+    styles = [entrant for entrant in terms.entrants if isinstance(entrant, Style)]
+    progress(0.0, "writing out both styles")
+    strategies = [
+        [tabulate(StylePlayer(tables, model, seat).chooser, model.shares, seat) for seat in _BOTH]
+        for _, model in styles
+    ]
+    sides: list[Side] = []
+    totals = []
+    for style, own, other in zip(styles, strategies, strategies[::-1], strict=True):
+        progress(0.4 + 0.3 * len(sides), f"evaluating {style.name}")
+        runs = [game.new_pass(seat, w.FOLLOW, own[seat], other[1 - seat]) for seat in _BOTH]
+        as_pone, as_dealer = (game.value(run._replace(stakes=w.OWN_POINTS)) for run in runs)
+        sides.append(Side(style.name, as_pone, as_dealer, game.exploitability(*own)))
+        totals.append(as_pone + as_dealer)
+    progress(1.0, "done")
+    net = (totals[0] - totals[1]) / 2
+    return MatchResult(sides[0], sides[1], net, (net, net), deals=None, seed=None, exact=True)

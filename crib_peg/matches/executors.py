@@ -1,0 +1,79 @@
+"""Where shards are played: here, on local cores, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing.connection import Connection, wait
+
+from crib_peg.cribbage.errors import InputError, quoted
+
+_CONNECT_SECONDS = 10
+
+
+@contextmanager
+def local_cores(workers: int) -> Iterator[Executor]:
+    """Processes that end at once when the block does, or when this process dies."""
+    context = multiprocessing.get_context("spawn")  # a fork would copy numba's and Arrow's locks
+    lifeline, held = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, context, _watch, (lifeline,))
+    try:
+        with _children_ignoring_interrupts():
+            for _ in range(workers):
+                pool.submit(int)  # each starts a process
+        yield pool
+    finally:
+        held.close()
+        pool.shutdown(cancel_futures=True)
+        lifeline.close()
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    """A Dask cluster's executor, and how many shards it can play at once."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "--cluster needs Dask: install crib-peg with its extra, [cluster]"
+        ) from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, AssertionError):
+        raise InputError(f"no Dask scheduler answers at --cluster {quoted(address)}") from None
+    with client:
+        threads = sum(client.nthreads().values())
+        if not threads:
+            raise InputError(f"the cluster at {quoted(address)} has no workers: start some")
+        yield client.get_executor(pure=False), threads
+
+
+@contextmanager
+def _children_ignoring_interrupts() -> Iterator[None]:
+    """Ctrl-C reaches the whole process group, and it is ours to handle."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _watch(lifeline: Connection) -> None:
+    from crib_peg.matches.programs import stop_programs
+
+    def end(*_: object) -> None:
+        stop_programs()
+        os._exit(0)
+
+    def end_with_parent() -> None:
+        wait([lifeline])
+        end()
+
+    signal.signal(signal.SIGTERM, end)  # which the pool sends to the rest once one has ended
+    threading.Thread(target=end_with_parent, daemon=True).start()

@@ -1,0 +1,32 @@
+"""The result of a match, as plain objects."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from crib_peg.advice import to_plain
+
+INTERRUPTED = "interrupted"  # the `error` after Ctrl-C
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    as_pone: float | None  # points pegged a deal; None when no deal was played
+    as_dealer: float | None
+    exploitability: float | None = None  # in an exact result
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    a: Side
+    b: Side
+    net: float | None  # A's points less B's, a deal
+    interval: tuple[float, float] | None  # 95%, for `net`; None below two deals
+    deals: int | None  # duplicate deals finished, each played twice; None in an exact result
+    seed: int | None
+    exact: bool = False
+    error: str | None = None  # why the match stopped short
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return to_plain(self)

@@ -1,0 +1,130 @@
+"""The terms of a match, checked: who plays, and which deals. Nothing heavy is imported here."""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from crib_peg.cribbage.errors import InputError, quoted, unknown_name
+from crib_peg.inference.styles import OPPONENTS, Opponent
+from crib_peg.question import Request, chance, folder, read_opponent, whole_number, word
+from crib_peg.search.objectives import OBJECTIVES, objective_named
+from crib_peg.tables.folders import SHIPPED, Folder
+
+DEFAULT_DEALS = 10_000
+DEFAULT_TIMEOUT = 30.0
+_MOST_WORKERS = 1024
+_SWITCHES = ("dead", "inference")
+_SEARCH_OPTIONS = ("opponent", "slip", "holds", "objective", *_SWITCHES)
+
+
+class Style(NamedTuple):
+    name: str
+    model: Opponent
+
+
+class Searcher(NamedTuple):
+    name: str
+    model: Opponent
+    objective: str = "net"
+    dead: bool = True  # whether it takes account of its discards and the cut
+    inference: bool = True  # whether it learns from the opponent's choices
+
+
+class Program(NamedTuple):
+    name: str
+    command: tuple[str, ...]
+
+
+Entrant = Style | Searcher | Program
+
+
+class Terms(NamedTuple):
+    entrants: tuple[Entrant, Entrant]
+    deals: int
+    seed: int
+    workers: int
+    timeout: float
+    tables: Folder | None
+
+
+def read_terms(request: Request, *, exact: bool = False) -> Terms:
+    """`request` has the players `a` and `b`, and the flags of `crib-peg match`."""
+    model = {key: request.get(key) for key in ("opponent", "slip", "holds", "objective")}
+    entrants = (_entrant(request["a"], model), _entrant(request["b"], model))
+    if any(model.values()) and not any(isinstance(each, Searcher) for each in entrants):
+        raise InputError(
+            "--opponent, --slip, --holds and --objective are for search, which is not playing"
+            "\nfor a style that slips, write greedy:slip=0.1"
+        )
+    for entrant in entrants:
+        if exact and not isinstance(entrant, Style):
+            raise InputError(f"--exact needs two styles, and {quoted(entrant.name)} is not one")
+    found = folder(request)
+    return Terms(
+        entrants,
+        whole_number(request, "deals", least=1) or DEFAULT_DEALS,
+        whole_number(request, "seed") or 0,
+        whole_number(request, "workers", least=1, most=_MOST_WORKERS) or 1,
+        _timeout(request.get("timeout")),
+        None if found == SHIPPED else found,
+    )
+
+
+def _entrant(name: str, search_model: Request) -> Entrant:
+    kind, _, written = name.strip().partition(":")
+    kind = kind.lower()
+    if kind == "search":
+        options = {**search_model, **_options(written, _SEARCH_OPTIONS)}
+        dead, inference = (_is_on(options, key) for key in _SWITCHES)
+        objective = objective_named(word(options, "objective") or "net")
+        return Searcher(name, read_opponent(options), objective, dead, inference)
+    if kind in OPPONENTS:
+        return Style(name, Opponent.named(kind, chance(_options(written, ("slip",)), "slip", 0.0)))
+    return Program(name, _command(written if kind == "cmd" else name))
+
+
+def _options(written: str, allowed: tuple[str, ...]) -> dict[str, str]:
+    options = {}
+    for item in filter(None, written.lower().replace(" ", "").split(",")):
+        key, has_key, value = item.rpartition("=")
+        key = key if has_key else "objective" if value in OBJECTIVES else "opponent"
+        if key not in allowed:
+            raise unknown_name("player option", key if has_key else item, allowed)
+        options[key] = value
+    return options
+
+
+def _is_on(options: Request, key: str) -> bool:
+    value = options.get(key, "on")
+    if value not in ("on", "off"):
+        raise InputError(f"{key} must be on or off, not {quoted(value)}")
+    return bool(value == "on")
+
+
+def _command(written: str) -> tuple[str, ...]:
+    """A program's arguments. No shell sees them."""
+    try:
+        words = [written] if Path(written).is_file() else shlex.split(written)
+        first = words[0] if words else ""
+        is_file = Path(first).is_file()
+    except (ValueError, OSError) as error:
+        raise InputError(f"cannot read the command {quoted(written)}: {error}") from None
+    if is_file and first.endswith(".py"):
+        return (sys.executable, *words)
+    if shutil.which(first) is None:
+        if len(words) > 1 or "/" in first or "." in first:
+            raise InputError(f"no program {quoted(first)} can be run: check its path and mode")
+        raise unknown_name("player", first, ("search", *OPPONENTS))
+    return tuple(words)
+
+
+def _timeout(value: object) -> float:
+    try:
+        seconds = DEFAULT_TIMEOUT if value is None else float(str(value))
+    except ValueError:
+        seconds = 0.0
+    if not 0 < seconds <= 86_400:
+        raise InputError(f"--timeout is in seconds, above 0 and up to a day, not {quoted(value)}")
+    return seconds

@@ -1,0 +1,64 @@
+"""The belief, put as a player would want it: ranks, likely hands, and what each card has shown."""
+
+import numpy as np
+
+from crib_peg.advice import Hold, OpponentView
+from crib_peg.cribbage.cards import RANKS, spell_ranks
+from crib_peg.cribbage.play import LIMIT
+from crib_peg.cribbage.position import Position
+from crib_peg.inference.belief import Inference, Update, observe
+from crib_peg.inference.choice import make_chooser
+from crib_peg.inference.styles import STYLES, Opponent
+from crib_peg.tables.rank_sets import FIRST, MEMBERS, Floats
+
+_HOLDS_LISTED = 20
+_RANKS_NAMED = 3
+_WORTH_NAMING = 0.03  # a change in a rank's chance
+
+
+def view_opponent(position: Position, opponent: Opponent, inference: Inference) -> OpponentView:
+    belief = inference.belief
+    chances = belief.sets
+    likeliest = np.argsort(-chances.round(14), kind="stable")[: _HOLDS_LISTED if belief.size else 0]
+    return OpponentView(
+        name=opponent.name,
+        cards_left=belief.size,
+        ranks=dict(zip(RANKS, belief.ranks.tolist(), strict=True)),
+        holds=tuple(
+            Hold(spell_ranks(MEMBERS[FIRST[belief.size] + index]), float(chances[index]))
+            for index in likeliest
+            if chances[index] > 0
+        ),
+        flush=min(1.0, float(chances @ inference.flush_chances(position))),
+        styles=dict(zip(STYLES, belief.styles.tolist(), strict=True)),
+        clues=tuple(clue for update in inference.updates if (clue := _clue(inference, update))),
+    )
+
+
+def _clue(inference: Inference, update: Update) -> str | None:
+    """What a move showed, beside the same card played blindly."""
+    move = update.move
+    if move.card is None:
+        return f"Go at {move.total}: they had nothing below {_article(LIMIT - move.total)}."
+    if update.after.size == 0:
+        return None
+    careless = make_chooser(inference.chooser.states, slip=1.0)
+    blind = observe(careless, update.place, update.before, move.action) or update.after
+    before, after = blind.ranks, update.after.ranks
+    changes = [
+        f"{label} {named}"
+        for label, sign in (("less likely", -1), ("more likely", 1))
+        if (named := _movers(before, after, sign))
+    ]
+    return f"Choosing the {move.card}: {'; '.join(changes)}." if changes else None
+
+
+def _movers(before: Floats, after: Floats, sign: int) -> str:
+    change = sign * (after - before)
+    ranks = [r for r in np.argsort(-change)[:_RANKS_NAMED] if change[r] >= _WORTH_NAMING]
+    return ", ".join(f"{RANKS[rank]} ({before[rank]:.0%} to {after[rank]:.0%})" for rank in ranks)
+
+
+def _article(rank: int) -> str:
+    name = RANKS[rank]
+    return "a ten-card" if name == "T" else f"an {name}" if name == "8" else f"a {name}"
