@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 import timeit
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
@@ -19,6 +20,7 @@ import crib_peg
 from crib_peg.inference.belief import infer
 from crib_peg.question import read_question
 from crib_peg.search.expectimax import search
+from crib_peg.search.situation import Situation
 from crib_peg.tables.folders import cores
 from crib_peg.tables.library import open_tables
 
@@ -39,9 +41,9 @@ def process(arguments, **env):
     return tuple(map(float, out.split()))
 
 
-def milliseconds(call):
+def milliseconds(call, repeat=200):
     call()
-    times = timeit.repeat(call, number=1, repeat=200)
+    times = timeit.repeat(call, number=1, repeat=repeat)
     return f"{1e3 * median(times):.1f} ms (best {1e3 * min(times):.1f})"
 
 
@@ -50,7 +52,7 @@ def searches():
     for hand in ("A234", "A49K", "6789", "AJQK"):
         position, opponent, *_ = read_question({"hand": hand, "dead": "9Q", "cut": "5"})
         inference = infer(tables, position, opponent)
-        alone = milliseconds(lambda p=position, i=inference: search(p, i, "net"))
+        alone = milliseconds(lambda p=position, i=inference: search(Situation(p, i), "net"))
         whole = milliseconds(lambda hand=hand: crib_peg.advise(hand, dead="9Q", cut="5"))
         print(f"lead from {hand} v unknown: search {alone}; all of advise() {whole}")
     player, start = naive.Player(tables, opponent.slip), time.perf_counter()
@@ -58,6 +60,17 @@ def searches():
     belief = player.belief(position, holds, opponent.shares)
     naive.expectimax(player, position, belief, np.array([1, -1]))
     print(f"lead from {hand} by the naive twin: {time.perf_counter() - start:.0f} s")
+
+
+def scores():
+    """Each call has a score of its own, so that nothing worked out for the last is reused."""
+    for name, low in (("mid-game", 40), ("near the end", 105)):
+        boards = cycle(f"{a}-{b}*" for a in range(low, low + 15) for b in range(low, low + 15))
+        lead = milliseconds(
+            lambda b=boards: crib_peg.advise("A49K", dead="9Q", cut="5", score=next(b))
+        )
+        discard = milliseconds(lambda b=boards: crib_peg.discard("A3579K", score=next(b)), 20)
+        print(f"for the win, {name}: all of advise() for a lead {lead}; discard {discard}")
 
 
 def commands():
@@ -90,6 +103,6 @@ def matches():
 
 
 if __name__ == "__main__":
-    for part in (searches, commands, matches):
+    for part in (searches, scores, commands, matches):
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             part()

@@ -4,8 +4,8 @@
 'pone'
 """
 
-from crib_peg.advice import Advice, Hold, OpponentView, Play, Reply
-from crib_peg.api import advise, exact_match, match, table
+from crib_peg.advice import Advice, Discard, DiscardAdvice, Hold, OpponentView, Play, Reply
+from crib_peg.api import advise, discard, exact_match, match, match_games, table
 from crib_peg.cribbage.errors import (
     AmbiguousError,
     CribPegError,
@@ -14,7 +14,7 @@ from crib_peg.cribbage.errors import (
     NotationError,
     TableError,
 )
-from crib_peg.matches.results import MatchResult, Side
+from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
 
 __version__ = "0.1.0"
 
@@ -22,6 +22,11 @@ __all__ = [
     "Advice",
     "AmbiguousError",
     "CribPegError",
+    "Discard",
+    "DiscardAdvice",
+    "Estimate",
+    "GameSide",
+    "GamesResult",
     "Hold",
     "IllegalError",
     "InputError",
@@ -33,7 +38,9 @@ __all__ = [
     "Side",
     "TableError",
     "advise",
+    "discard",
     "exact_match",
     "match",
+    "match_games",
     "table",
 ]

@@ -28,8 +28,10 @@ class Play:
     for_: float
     against: float
     net: float
-    win: float | None
-    mix: float | None  # how often the solved strategy plays it
+    win: float | None  # with a score: my chances to win, to skunk and to be skunked
+    skunk: float | None
+    skunked: float | None
+    mix: float  # how often the solved strategy plays it
     points: int  # what it pegs at once
     close: bool  # it is one of two or more cards that are all but equally good
     replies: tuple[Reply, ...]  # likeliest first
@@ -61,6 +63,9 @@ class Advice:
     seat: str
     count: int
     pegged: tuple[int, int]  # mine, theirs
+    score: tuple[int, int] | None  # the board now: mine, theirs
+    win: float | None  # my chance from here, with the best card
+    reasons: tuple[str, ...]  # what the score means for the play
     plays: tuple[Play, ...]  # best first
     replies: tuple[Reply, ...]  # on their turn
     opponent: OpponentView
@@ -91,6 +96,39 @@ class Advice:
 
         holds = self.to_dict()["opponent"]["holds"]
         return pd.DataFrame(holds, columns=["cards", "p"]).set_index("cards")
+
+
+@dataclass(frozen=True)
+class Discard:
+    """One way to keep four cards, with its mean points."""
+
+    keep: str
+    discard: str
+    hand: float
+    crib: float  # negative when it is the opponent's
+    pegging: float  # net
+    total: float
+    win: float | None
+
+
+@dataclass(frozen=True)
+class DiscardAdvice:
+    best: str  # the four to keep
+    discard: str
+    dealt: str
+    seat: str
+    score: tuple[int, int] | None  # mine, theirs
+    holds: tuple[Discard, ...]  # each different one, best first
+    notes: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return to_plain(self)
+
+    def holds_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.to_dict()["holds"]).set_index("keep")
 
 
 def to_plain(result: Any) -> dict[str, Any]:

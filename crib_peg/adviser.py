@@ -6,6 +6,7 @@ from functools import cache
 
 from crib_peg.advice import Advice, Play, Reply
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, RANKS, SEATS, Card, spell
+from crib_peg.cribbage.game import GAME
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.reading import write_play
@@ -13,8 +14,10 @@ from crib_peg.inference.belief import Inference, infer, opening_of
 from crib_peg.inference.styles import Opponent
 from crib_peg.opponent_view import view_opponent
 from crib_peg.question import Question
+from crib_peg.score_view import score_reasons
 from crib_peg.search.expectimax import Line, search
-from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES
+from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, SKUNK, SKUNKED, WIN
+from crib_peg.search.situation import size_up
 from crib_peg.tables.jit import has_compiled
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import number
@@ -24,17 +27,22 @@ _EXPLAINED = 3  # my card, their reply, my answer
 
 def answer(question: Question) -> Advice:
     position, tables = question.position, open_tables(question.tables)
-    inference = infer(tables, position, question.opponent)
-    root = search(position, inference, question.objective, _EXPLAINED)
+    situation = size_up(tables, position, question.opponent, question.start)
+    inference, scored = situation.inference, question.start is not None
+    root = search(situation, question.objective, _EXPLAINED)
     if has_compiled():
         _compile_the_rest(tables)
     plays = _plays(question, root, _mix(tables, position, inference)) if position.my_turn else ()
+    needs = situation.leaves.needs
     advice = Advice(
         best=plays[0].card if plays else None,
         objective=question.objective,
         seat=SEATS[position.seat],
         count=position.play.total,
         pegged=(position.pegged[position.seat], position.pegged[1 - position.seat]),
+        score=(GAME - needs[0], GAME - needs[1]) if scored else None,
+        win=_chance(question, root, WIN),
+        reasons=score_reasons(situation, root, OBJECTIVES[question.objective]) if scored else (),
         plays=plays,
         replies=_replies(root),
         opponent=view_opponent(position, question.opponent, inference),
@@ -56,8 +64,6 @@ def _compile_the_rest(tables: Tables) -> None:
 
 
 def _mix(tables: Tables, position: Position, inference: Inference) -> dict[int, float]:
-    if not tables.has("strategy"):
-        return {}
     held = number(card.rank for card in position.held)
     return tables.strategy.mix(opening_of(position), inference.place, held)
 
@@ -73,14 +79,20 @@ def _plays(question: Question, root: Line, mix: dict[int, float]) -> tuple[Play,
             for_=line.outcomes[FOR],
             against=line.outcomes[AGAINST],
             net=line.outcomes[FOR] - line.outcomes[AGAINST],
-            win=None,
-            mix=mix.get(line.action),
+            win=_chance(question, line, WIN),
+            skunk=_chance(question, line, SKUNK),
+            skunked=_chance(question, line, SKUNKED),
+            mix=mix[line.action],
             points=line.points,
             close=len(close) > 1 and line in close,
             replies=_replies(line),
         )
         for line in lines
     )
+
+
+def _chance(question: Question, line: Line, outcome: int) -> float | None:
+    return None if question.start is None else min(1.0, max(0.0, line.outcomes[outcome]))
 
 
 def _replies(line: Line) -> tuple[Reply, ...]:
@@ -117,6 +129,6 @@ def _drawn(advice: Advice, seed: int | None) -> Advice:
     # A seed is joined to the position, or one seed would make the same draw at every turn.
     dice = random.Random(None if seed is None else f"{seed} {advice.hand} {advice.played}")
     plays = sorted(advice.plays, key=lambda play: play.card)
-    drawn = dice.choices(plays, [play.mix or 0 for play in plays])[0]
+    drawn = dice.choices(plays, [play.mix for play in plays])[0]
     note = f"Drew the {drawn.card} from the solved mix, which plays it {drawn.mix:.0%} of the time."
     return replace(advice, best=drawn.card, notes=(*advice.notes, note))

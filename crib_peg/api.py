@@ -4,11 +4,11 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING
 
-from crib_peg.advice import Advice
+from crib_peg.advice import Advice, DiscardAdvice
 from crib_peg.cribbage.errors import unknown_name
-from crib_peg.matches.results import MatchResult
-from crib_peg.matches.terms import DEFAULT_DEALS, DEFAULT_TIMEOUT, read_terms
-from crib_peg.question import Request, folder, read_question
+from crib_peg.matches.results import GamesResult, MatchResult
+from crib_peg.matches.terms import DEFAULT_DEALS, DEFAULT_GAMES, DEFAULT_TIMEOUT, read_terms
+from crib_peg.question import Request, folder, read_discard, read_question
 from crib_peg.tables.catalogue import EXPORTS
 from crib_peg.tables.folders import Folder
 
@@ -24,6 +24,8 @@ def advise(
     played: str | None = None,
     dealer: bool | None = None,
     pone: bool | None = None,
+    score: str | None = None,
+    start_score: str | None = None,
     objective: str | None = None,
     opponent: str | None = None,
     slip: float | None = None,
@@ -41,6 +43,21 @@ def advise_request(request: Request) -> Advice:
     from crib_peg.adviser import answer
 
     return answer(question)
+
+
+def discard(
+    cards: str,
+    *,
+    dealer: bool | None = None,
+    pone: bool | None = None,
+    score: str | None = None,
+    tables: Folder | None = None,
+) -> DiscardAdvice:
+    """Rank the ways to keep four of these six cards: by points, or with a score by wins."""
+    question = read_discard(locals())
+    from crib_peg.discarding import answer_discard
+
+    return answer_discard(question)
 
 
 def match(
@@ -67,6 +84,26 @@ def match(
     return run_match(terms, executor, log, progress)
 
 
+def match_games(
+    a: str,
+    b: str,
+    *,
+    games: int = DEFAULT_GAMES,
+    start_score: str | None = None,
+    seed: int = 0,
+    workers: int = 1,
+    executor: Executor | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    tables: Folder | None = None,
+    progress: Callable[[GamesResult], None] | None = None,
+) -> GamesResult:
+    """As `match`, but whole games, each played twice with the players changing places."""
+    terms = read_terms(locals())
+    from crib_peg.matches.running import run_games
+
+    return run_games(terms, executor, progress)
+
+
 def exact_match(a: str, b: str, *, tables: Folder | None = None) -> MatchResult:
     """The exact result between two styles in the solved game, and each one's exploitability."""
     terms = read_terms(locals(), exact=True)
@@ -76,7 +113,7 @@ def exact_match(a: str, b: str, *, tables: Folder | None = None) -> MatchResult:
 
 
 def table(name: str = "holds", *, tables: Folder | None = None) -> "pd.DataFrame":
-    """What `crib-peg tables export` writes: `holds`, `crib`, `pegging` or `strategy`."""
+    """What `crib-peg tables export` writes: `holds`, `crib`, `pegging`, `strategy` or `wins`."""
     if name not in EXPORTS:
         raise unknown_name("table", name, EXPORTS)
     found = folder({"tables": tables})

@@ -44,7 +44,8 @@ def _clue(inference: Inference, update: Update) -> str | None:
         return None
     careless = make_chooser(inference.chooser.states, slip=1.0)
     blind = observe(careless, update.place, update.before, move.action) or update.after
-    before, after = blind.ranks, update.after.ranks
+    still_possible = inference.belief.ranks > 0
+    before, after = blind.ranks * still_possible, update.after.ranks * still_possible
     changes = [
         f"{label} {named}"
         for label, sign in (("less likely", -1), ("more likely", 1))

@@ -5,17 +5,19 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from crib_peg.cribbage.cards import DEALER, PONE, Card
-from crib_peg.cribbage.errors import InputError, quoted, unknown_name
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, in_order, spell
+from crib_peg.cribbage.errors import IllegalError, InputError, quoted, unknown_name
 from crib_peg.cribbage.notation import parse_cards, parse_play, tidy
+from crib_peg.cribbage.play import Pair
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.reading import read_position
+from crib_peg.cribbage.score import Score, board_at_start, board_now, parse_score
 from crib_peg.inference.styles import DEFAULT_SLIP, UNKNOWN, Opponent
-from crib_peg.search.objectives import objective_named
+from crib_peg.search.objectives import OBJECTIVES, objective_named
 from crib_peg.tables.folders import Folder, table_folder
 
 KEYS = (
-    *("hand", "dead", "cut", "played", "dealer", "pone"),
+    *("hand", "dead", "cut", "played", "dealer", "pone", "score", "start_score"),
     *("objective", "opponent", "slip", "holds", "balanced", "seed", "tables"),
 )
 
@@ -26,10 +28,36 @@ class Question(NamedTuple):
     position: Position
     opponent: Opponent
     objective: str = "net"
+    start: Pair | None = None  # the board before the cut, by seat
     balanced: bool = False
     seed: int | None = None
     tables: Folder | None = None
     notes: tuple[str, ...] = ()
+
+
+class DiscardQuestion(NamedTuple):
+    dealt: tuple[Card, ...]
+    seat: int
+    start: Pair | None
+    tables: Folder
+    notes: tuple[str, ...]
+
+
+def read_discard(request: Request) -> DiscardQuestion:
+    dealt = in_order(parse_cards(text(request, "cards"), "the deal"))
+    if len(dealt) != HOLD_SIZE + 2:
+        raise InputError(f"discard needs the six cards dealt, such as A49QKK, not {len(dealt)}")
+    try:
+        Position.start(PONE, dealt[:HOLD_SIZE], dealt[HOLD_SIZE:])
+    except IllegalError as error:
+        raise IllegalError(f"{str(error).partition(':')[0]} in {spell(dealt)}") from None
+    score = read_score(request)
+    given = read_seat(request, score)
+    seat = PONE if given is None else given
+    notes = ("Taking you as pone; add --dealer if it is your crib.",) * (given is None)
+    return DiscardQuestion(
+        dealt, seat, score.by_seat(seat) if score else None, folder(request), notes
+    )
 
 
 def read_question(request: Request) -> Question:
@@ -38,17 +66,26 @@ def read_question(request: Request) -> Question:
             raise unknown_name("key", key, KEYS)
     if request.get("hand") is None:
         raise InputError("--hand is needed: the four cards that you kept, such as A4KK")
-    reading = read_position(
-        cards(request, "hand"),
-        cards(request, "dead"),
-        _cut(request),
-        parse_play(text(request, "played")),
-        _seat(request),
-    )
+    score, cut = read_score(request), _cut(request)
+    objective = objective_named(word(request, "objective") or ("win" if score else "net"))
+    if OBJECTIVES[objective].needs_score and score is None:
+        raise InputError(f"--objective {objective} needs the board: add --score or --start-score")
+    if score and cut is None:
+        raise InputError("advice with a score needs --cut, since the shows depend on it")
+    written = parse_play(text(request, "played"))
+    hand, dead = cards(request, "hand"), cards(request, "dead")
+    reading = read_position(hand, dead, cut, written, read_seat(request, score))
+    start = None
+    if score:
+        start = score.by_seat(reading.position.seat)
+        if text(request, "score").strip():
+            start = board_at_start(start, reading.position)
+        board_now(start, reading.position)  # refuses a game that is already won
     return Question(
         reading.position,
         read_opponent(request),
-        objective_named(word(request, "objective") or "net"),
+        objective,
+        start,
         bool(switch(request, "balanced")),
         whole_number(request, "seed"),
         folder(request),
@@ -67,6 +104,14 @@ def text(request: Request, key: str) -> str:
     parts = value if isinstance(value, (list, tuple)) else [] if value is None else [value]
     if any(isinstance(part, bool) or not isinstance(part, (str, int)) for part in parts):
         raise InputError(f"{flag(key)} must be text, not {quoted(value)}")
+    if (
+        parts is value
+        and any(isinstance(part, int) and not 0 < part <= 10 for part in parts)
+        and "score" not in key
+    ):
+        raise InputError(
+            f"{flag(key)} has a number that is no rank: write 11, 12 and 13 as J, Q and K"
+        )
     return " ".join(str(part) for part in parts)
 
 
@@ -126,10 +171,24 @@ def _cut(request: Request) -> Card | None:
     return cut[0] if cut else None
 
 
-def _seat(request: Request) -> int | None:
+def read_score(request: Request) -> Score | None:
+    given = [key for key in ("score", "start_score") if text(request, key).strip()]
+    if len(given) > 1:
+        raise InputError("give one of --score (the board now) and --start-score (before the cut)")
+    return parse_score(text(request, given[0]), flag(given[0])) if given else None
+
+
+def read_seat(request: Request, score: Score | None) -> int | None:
     dealer, pone = switch(request, "dealer"), switch(request, "pone")
-    if dealer is not None and dealer == pone:
-        raise InputError("give one of --dealer and --pone: you have one seat")
+    marked = score.seat if score else None
     if dealer is None and pone is None:
-        return None
-    return DEALER if dealer or pone is False else PONE
+        return marked
+    if dealer == pone:
+        raise InputError("give one of --dealer and --pone: you have one seat")
+    seat = DEALER if dealer or pone is False else PONE
+    if marked not in (None, seat):
+        raise InputError(
+            f"you are {SEATS[seat]}, but the score's * says not: "
+            "it marks the dealer, and your score comes first"
+        )
+    return seat

@@ -14,7 +14,7 @@ JACK = RANKS.index("J")
 COPIES = len(SUITS)
 HOLD_SIZE = 4
 
-PONE, DEALER = 0, 1
+BOTH_SEATS = PONE, DEALER = 0, 1
 SEATS = ("pone", "dealer")
 
 

@@ -24,6 +24,14 @@ class Peg(NamedTuple):
     reason: str  # heels, card_1 to card_8, pone_hand, dealer_hand or crib
 
 
+def pegs_so_far(position: Position) -> Iterator[Peg]:
+    """Heels and the play."""
+    if position.cut:
+        yield Peg(DEALER, heels_points(position.cut.rank), "heels")
+    for number, move in enumerate((move for move in position.moves if move.card), start=1):
+        yield Peg(move.seat, move.points, f"card_{number}")
+
+
 class Deal(NamedTuple):
     """The referee: each seat's position, moved in step. Forced gos are said for the players."""
 
@@ -64,10 +72,7 @@ class Deal(NamedTuple):
     def pegs(self) -> Iterator[Peg]:
         """Every score so far in the order that it counts: heels, the play, then the shows."""
         pone, dealer = self.views
-        if pone.cut:
-            yield Peg(DEALER, heels_points(pone.cut.rank), "heels")
-        for number, move in enumerate((move for move in pone.moves if move.card), start=1):
-            yield Peg(move.seat, move.points, f"card_{number}")
+        yield from pegs_so_far(pone)
         if pone.cut and self.over:
             yield Peg(PONE, show_points(pone.hand, pone.cut), "pone_hand")
             yield Peg(DEALER, show_points(dealer.hand, pone.cut), "dealer_hand")

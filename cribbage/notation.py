@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import DEALER, PONE, RANK_NAMES, RANKS, SUITS, Card
@@ -23,7 +24,11 @@ _CARD = rf"""(?P<rank>{_RANK})
       | \s*(?P<sign>[♣♦♥♠])
       | (?:\s(?=[cdhs](?![a-z0-9])))?(?P<letter>[cdhs])(?!\s*:) )?"""
 _MARK = rf"(?P<mark>pone|dealer|p|d)(?:\s*:|(?=(?:{_RANK})))"
-_FIGURES = r"\(\s*(?P<total>[0-9]{1,3})\s*(?:(?:-+|for|,)\s*(?P<points>[0-9]{1,3})\s*)?\)"
+_FIGURES = r"\(\s*(?P<total>[0-9]{1,3})\s*(?:(?:-+|for|[,/:])\s*(?P<points>[0-9]{1,3})\s*)?\)"
+# From 22 up, two digits are as likely to be two cards: those need points after them.
+_BARE_COUNT = re.compile(
+    r"(?<![^\s,;\[])(?:1[1-9]|[23][01]|2[2-9](?=-))(?:-[0-9]{1,2})?(?![^\s,;\]])"
+)
 _CARDS = re.compile(rf"{_GAP}|[()]|{_CARD}", re.VERBOSE)
 _PLAY = re.compile(
     rf"{_GAP}|(?P<go>go|\(\s*go\s*\))|{_FIGURES}|{_CARD}|{_MARK}",
@@ -44,6 +49,8 @@ def tidy(text: str, flag: str) -> str:
     """Lower-case text without what pasting adds: odd dashes, quotes, widths and invisibles."""
     if len(text) > LONGEST_TEXT:
         raise NotationError(f"{flag} is longer than the limit of {LONGEST_TEXT:,} characters")
+    with suppress(UnicodeError):  # UTF-8 that a non-UTF-8 locale could not decode
+        text = text.encode(errors="surrogateescape").decode()
     return "".join(_plain(char) for char in unicodedata.normalize("NFKC", text).lower())
 
 
@@ -53,6 +60,7 @@ def parse_cards(text: str, flag: str) -> tuple[Card, ...]:
 
 
 def parse_play(text: str, flag: str = "--played") -> tuple[Written, ...]:
+    _refuse_bare_counts(tidy(text, flag), flag)
     written: list[Written] = []
     seat = None
     for token in _tokens(_PLAY, text, flag, "write the play like 8 J 6 5 A A (31-4) 2"):
@@ -68,6 +76,17 @@ def parse_play(text: str, flag: str = "--played") -> tuple[Written, ...]:
     if seat is not None:
         raise NotationError(f"{flag} has a p: or d: with no card after it")
     return tuple(written)
+
+
+def _refuse_bare_counts(text: str, flag: str) -> None:
+    """Among spaced cards, 15 or 31-2 is a count that would be misread as more cards."""
+    outside = re.sub(_FIGURES, " ", text)
+    for found in _BARE_COUNT.finditer(outside):
+        if outside[: found.start()].strip(" \t\"'[-"):
+            raise AmbiguousError(
+                f"{found[0]} in {flag} could be a count or cards: write ({found[0]}) for a count, "
+                "or put a space between cards (J, Q and K are letters)"
+            )
 
 
 def _attach_figures(written: list[Written], token: re.Match[str], flag: str) -> None:

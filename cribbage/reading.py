@@ -48,6 +48,8 @@ def read_position(
         return chosen
     mine, other = SEATS[chosen.position.seat], SEATS[1 - chosen.position.seat]
     note = f"Taking you as {mine}; add --{other} if you are not."
+    if len({tuple(m.seat for m in each.position.moves if m.card) for each in found}) > 1:
+        note += " That changes who played which card."
     return chosen._replace(notes=(note, *chosen.notes))
 
 
@@ -157,6 +159,8 @@ class _Reader:
             return True
         right = f"({move.total}-{move.points})" + " with the go" * earned_go
         reason = f"{self._name(earlier[-1])}: it scores {right}, not ({move.total}-{claimed})"
+        if claimed == move.points + 1 and reading.position.my_turn and reading.position.play.pile:
+            reason += f": there is no go while your {reading.position.playable[0]} fits"
         self._refuse(reading, index - 0.25, reason)
         return False
 
@@ -166,7 +170,9 @@ class _Reader:
     def _name(self, index: int) -> str:
         number = sum(item.card is not None for item in self.written[: index + 1])
         card = self.written[index].card
-        return f"card {number} of --played ({card})" if card else f"the go after card {number}"
+        if card:
+            return f"card {number} of --played ({card})"
+        return f"the go after card {number}" if number else "the go that starts --played"
 
 
 def _without_repeated_gos(written: Sequence[Written]) -> list[Written]:

@@ -18,7 +18,7 @@ from crib_peg.inference.choice import (
 )
 from crib_peg.inference.prior import hold_prior
 from crib_peg.inference.styles import STYLES, Opponent
-from crib_peg.tables.holds import FLUSH
+from crib_peg.tables.holds import FLUSH, Chances
 from crib_peg.tables.jit import kernel
 from crib_peg.tables.lanes import WIDTH, new_rows
 from crib_peg.tables.library import Tables
@@ -84,12 +84,23 @@ class Inference(NamedTuple):
 
 
 def infer(
-    tables: Tables, position: Position, opponent: Opponent, *, choices: bool = True
+    tables: Tables,
+    position: Position,
+    opponent: Opponent,
+    keep: Chances | None = None,
+    *,
+    choices: bool = True,
 ) -> Inference:
-    """Without `choices`, their cards so far count as drawn blindly, and only the rules inform."""
+    """`keep` stands in for their `sound` hold table.
+
+    Without `choices`, their cards so far count as drawn blindly, and only the rules inform.
+    """
     seat = 1 - position.seat
-    suited = tuple(card for card in position.shown if card.suit is not None)
-    prior = hold_prior(tables, opponent.holds, seat, position.known, suited)
+    if opponent.holds == "any":
+        keep = None
+    elif keep is None:
+        keep = tables.holds.sound[seat]
+    prior = hold_prior(keep, position.known, position.shown)
     strategy = NO_STRATEGY
     if opponent.may_be_solved:
         strategy = tables.strategy.need(seat, _openings(position))

@@ -54,6 +54,13 @@ def as_lanes(by_style: tuple[float, ...]) -> Floats:
 
 
 @step
+def in_parts(cards: Record, slot: int, width: int) -> int:
+    """Where a hand goes on playing a slot: its rank's part, plus the number of the set left."""
+    place: int = cards.rank[slot] * width + cards.rest[slot]
+    return place
+
+
+@step
 def split(
     chooser: Chooser,
     state: Record,
@@ -82,14 +89,14 @@ def split(
         if options == 0:
             break
         if options == 1:
-            store(rows, target + cards.rank[0] * width + cards.rest[0], weight)
+            store(rows, target + in_parts(cards, 0, width), weight)
             continue
         pull, legal = _pull(chooser, state, cards, spot + cards.before[fits], rows)
         styled, slipped = weight * (1 - slip) / pull, weight * slip * (1 / legal)
         for slot in range(HOLD_SIZE):
             if slot < options:
                 share = styled * load(rows, _PULL + slot) + slipped * cards.copies[slot]
-                store(rows, target + cards.rank[slot] * width + cards.rest[slot], share)
+                store(rows, target + in_parts(cards, slot, width), share)
 
 
 @step

@@ -20,7 +20,7 @@ _TRAITS = 2 ** len(Trait)
 BY_RANK = 0
 BY_LEAD = BY_RANK + N_RANKS  # in place of BY_RANK when the count is 0
 BY_POINTS = BY_LEAD + N_RANKS
-BY_TRAITS = BY_POINTS + 16
+BY_TRAITS = BY_POINTS + 16  # more points need a fifth of a rank, where any row will do: no weight
 BY_COPIES = BY_TRAITS + _TRAITS  # how many of the rank are in hand
 BY_LEAD_COPIES = BY_COPIES + HOLD_SIZE + 1
 BY_ENTRY = BY_LEAD_COPIES + HOLD_SIZE + 1  # a byte of the solved strategy: added, not multiplied
@@ -78,8 +78,8 @@ def make_habits(club: Club) -> Habits:
     appeal[:, lane("club")] *= _club_appeal(club)
 
     appeal[:, lane("aggressive")] *= _club_appeal(club._replace(pairs_lead=1, opens_run=1))
-    priority[BY_POINTS:BY_TRAITS, lane("aggressive")] = points > 0
-    eager = 3 * (traits & Trait.PAIRS_LEAD > 0) + (traits & Trait.OPENS_RUN > 0)
+    priority[BY_POINTS:BY_TRAITS, lane("aggressive")] = 2 * points
+    eager = 2 * len(points) * (traits & Trait.PAIRS_LEAD > 0) + (traits & Trait.OPENS_RUN > 0)
     priority[BY_TRAITS:BY_COPIES, lane("aggressive")] = eager
 
     shy = club._replace(pairs_lead=0.05 / club.two_points, opens_run=0.02)

@@ -1,13 +1,12 @@
 """How likely each hold is from the cards alone, before any choice in the play is weighed."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from crib_peg.cribbage.cards import COPIES, Card
 from crib_peg.tables import holds
-from crib_peg.tables.library import Tables
+from crib_peg.tables.holds import Chances
 from crib_peg.tables.rank_sets import HOLDS, N_RANKS, SETS, Floats, Ints
 
 
@@ -36,18 +35,15 @@ def dealt_flush(known: Sequence[Card], theirs: Sequence[Card]) -> Floats:
     return chances
 
 
-@lru_cache(maxsize=8)
-def hold_prior(
-    tables: Tables, model: str, seat: int, known: tuple[Card, ...], suited: tuple[Card, ...]
-) -> Floats:
-    """[PLAIN or FLUSH, hold]: weights for the player in `seat`, who was not dealt `known`.
+def hold_prior(keep: Chances | None, known: Sequence[Card], theirs: Sequence[Card]) -> Floats:
+    """[PLAIN or FLUSH, hold]: weights for a player who was not dealt `known`, and played `theirs`.
 
-    `suited` is those of their played cards whose suits were seen. The result is shared: read only.
+    `keep` is their seat's hold table, or None if any four cards are as likely.
     """
     deck = unseen(known)
     flush = holds.DEALT_FLUSH
-    if suited or any(card.suit is not None for card in known):
-        flush = dealt_flush(known, suited).sum(axis=1)
-    if model == "any":
+    if any(card.suit is not None for card in (*known, *theirs)):
+        flush = dealt_flush(known, theirs).sum(axis=1)
+    if keep is None:
         return holds.hold_ways(deck) * np.array([1 - flush, flush])
-    return holds.weigh(tables.holds.sound[seat], deck, flush)
+    return holds.weigh(keep, deck, flush)

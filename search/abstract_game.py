@@ -12,7 +12,7 @@ import numpy as np
 
 from crib_peg.cribbage.cards import COPIES, DEALER, PONE
 from crib_peg.search import walk as w
-from crib_peg.search.endings import new_endings
+from crib_peg.search.endings import all_endings
 from crib_peg.tables.folders import cores
 from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, hold_ways, weigh
 from crib_peg.tables.lanes import WIDTH
@@ -33,7 +33,7 @@ class AbstractGame:
     def __init__(self, tables: Tables, ranks: Collection[int] | None = None) -> None:
         self.states: Records = tables.states if ranks is None else build_states(ranks)
         self.deck = FULL_DECK * np.isin(range(N_RANKS), list(ranks or range(N_RANKS)))
-        self._endings = new_endings(self.states)
+        self._endings = all_endings(self.states)
         ways = hold_ways(self.deck)
         best = np.array([weigh(keep, FULL_DECK).sum(axis=0) for keep in tables.holds.best])
         best *= ways > 0

@@ -4,10 +4,10 @@ import numpy as np
 
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import GO
-from crib_peg.tables.jit import step
+from crib_peg.tables.jit import kernel, step
 from crib_peg.tables.lanes import WIDTH
 from crib_peg.tables.rank_sets import N_RANKS, Record, Records
-from crib_peg.tables.states import NONE
+from crib_peg.tables.states import NONE, pegged
 
 # What I and they peg, for each last card that they may hold. Padded to two rows of lanes.
 ENDING = np.dtype([("mine", "i1", 2 * WIDTH), ("theirs", "i1", 2 * WIDTH), ("known", "?")])
@@ -17,6 +17,21 @@ NO_LIMIT = 127
 def new_endings(states: Records) -> Records:
     """[seat, state, that seat's last card]. `ending` fills it in as rows are asked for."""
     return np.zeros((2, len(states), N_RANKS), ENDING)
+
+
+def all_endings(states: Records) -> Records:
+    """A table that is already filled in, which threads can therefore share."""
+    endings = new_endings(states)
+    _fill(endings, states)
+    return endings
+
+
+@kernel
+def _fill(endings: Records, states: Records) -> None:
+    for index in range(len(states)):
+        if is_ending(states[index]):
+            for row in range(2 * N_RANKS):
+                ending(endings, states, index, row // N_RANKS, row % N_RANKS)
 
 
 @step
@@ -37,11 +52,8 @@ def play_out(
             action = GO
         if state.child[action] == NONE:  # a card that the deck does not have
             break
-        points = state.points[action]
-        if (state.turn == seat) == (points > 0):
-            mine += abs(points)
-        else:
-            theirs += abs(points)
+        gained, conceded = pegged(state, action, seat)
+        mine, theirs = mine + gained, theirs + conceded
         state = states[state.child[action]]
     return mine, theirs
 

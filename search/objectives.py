@@ -4,19 +4,26 @@ from typing import NamedTuple
 
 from crib_peg.cribbage.errors import unknown_name
 
-# The outcomes, by lane. MASS is the chance of getting there at all.
-MASS, FOR, AGAINST = range(3)
+# The outcomes, by lane. MASS is the chance of getting there at all. From WIN on they need a score.
+MASS, FOR, AGAINST, WIN, SKUNK, SKUNKED, I_PEG_OUT, THEY_PEG_OUT = range(8)
 
 
 class Objective(NamedTuple):
     stakes: dict[int, float]  # by outcome
     close: float  # cards whose values differ by less are a close call
 
+    @property
+    def needs_score(self) -> bool:
+        return WIN in self.stakes
+
 
 OBJECTIVES = {
     "net": Objective({FOR: 1, AGAINST: -1}, 0.05),
     "offense": Objective({FOR: 1}, 0.05),
     "defense": Objective({AGAINST: -1}, 0.05),
+    "win": Objective({WIN: 1}, 0.002),
+    "match": Objective({WIN: 2, SKUNK: 1}, 0.004),
+    "money": Objective({MASS: -1, WIN: 2, SKUNK: 1, SKUNKED: -1}, 0.004),
 }
 _SPELLINGS = {"offence": "offense", "defence": "defense"}
 

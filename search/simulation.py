@@ -1,12 +1,14 @@
 """Random deals, and styles playing them out."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, PONE
+from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, PONE, Card
+from crib_peg.cribbage.game import Deal
 from crib_peg.cribbage.play import GO
-from crib_peg.inference.choice import SCRATCH, Chooser, as_lanes, make_chooser, split
+from crib_peg.inference.choice import SCRATCH, Chooser, as_lanes, in_parts, make_chooser, split
 from crib_peg.inference.styles import Opponent
 from crib_peg.tables.jit import kernel, step
 from crib_peg.tables.lanes import load, new_rows, only, store, total
@@ -17,7 +19,7 @@ from crib_peg.tables.worth import DEALT, KEPT, THROWN, best_share, ways_to_keep
 
 _DECK = N_RANKS * COPIES
 HOLD_DIE, STYLE_DIE = HOLD_SIZE, HOLD_SIZE + 1  # the dice before these are for a seat's cards
-_DICE = STYLE_DIE + 1
+N_DICE = STYLE_DIE + 1
 _ROWS = SCRATCH + WIDTHS[HOLD_SIZE] + N_RANKS * WIDTHS[HOLD_SIZE - 1]
 
 
@@ -36,21 +38,34 @@ class Kept(NamedTuple):
 
 def shuffle(seed: int, first: int, count: int) -> Deals:
     """Deals from a seed's endless series. Each depends on the seed and its own number alone."""
-    width = _DECK + 2 * _DICE
+    width = _DECK + 2 * N_DICE
     generator = np.random.Generator(np.random.PCG64(seed).advance(first * width))
     draws = generator.random((count, width))
     decks = np.argsort(draws[:, :_DECK], axis=1).astype(np.int8)
     dealt = np.sort(decks[:, : 2 * DEALT].reshape(count, 2, DEALT))
-    return Deals(dealt, decks[:, 2 * DEALT], draws[:, _DECK:].reshape(count, 2, _DICE).copy())
+    return Deals(dealt, decks[:, 2 * DEALT], draws[:, _DECK:].reshape(count, 2, N_DICE).copy())
 
 
 def keep_best(deals: Deals, crib: Floats) -> Kept:
     """Both seats keep the hold that is best for points."""
-    ways = np.empty((len(deals.cut), 2), int)
-    for seat in (PONE, DEALER):
-        worth = ways_to_keep(*np.divmod(deals.dealt[:, seat], COPIES)).worth(seat, crib)
-        ways[:, seat] = roll(best_share(worth), deals.dice[:, seat, HOLD_DIE])
+    ways = [ways_to_keep(*np.divmod(deals.dealt[:, seat], COPIES)) for seat in (PONE, DEALER)]
+    return keep(deals, [each.worth(seat, crib) for seat, each in enumerate(ways)])
+
+
+def keep(deals: Deals, worths: Sequence[Floats]) -> Kept:
+    """Each seat keeps the way that is worth most: `worths` is [seat][deal, way]."""
+    shares = np.stack([best_share(worth) for worth in worths], axis=1)
+    ways = roll(shares, deals.dice[:, :, HOLD_DIE])
     return Kept(*(np.take_along_axis(deals.dealt, each[ways], axis=2) for each in (KEPT, THROWN)))
+
+
+def deal_for_referee(deals: Deals, kept: Kept, index: int, *, suits: bool = False) -> Deal:
+    def cards(numbered: Ints) -> tuple[Card, ...]:
+        pairs = (divmod(card, COPIES) for card in numbered.tolist())
+        return tuple(Card(rank, suit if suits else None) for rank, suit in pairs)
+
+    hands, discards = ([cards(seat) for seat in each[index]] for each in kept)
+    return Deal.start(hands, discards, *cards(deals.cut[index : index + 1]))
 
 
 def roll(chances: Floats, dice: Floats) -> Ints:
@@ -82,12 +97,21 @@ class StylePlayer:
 def play_styles(
     pone: StylePlayer, dealer: StylePlayer, holds: Ints, dice: Floats
 ) -> tuple[Ints, Ints]:
-    """Play deals out. Return points [deal, seat], and cards [deal, 8] as `seat * 13 + rank`."""
+    """Play deals out. Return each card's points with any go, and the card as `seat * 13 + rank`.
+
+    Both are [deal, 8].
+    """
     held = numbers(holds // COPIES).astype(np.int64)
     styles = np.stack([pone.styles(dice[:, PONE]), dealer.styles(dice[:, DEALER])], axis=1)
-    pegs, cards = np.zeros_like(held), np.zeros((len(held), 2 * HOLD_SIZE), np.int8)
-    _play_all((pone.chooser, dealer.chooser), held, styles, dice, new_rows(_ROWS), pegs, cards)
-    return pegs, cards
+    points, cards = np.zeros((2, len(held), 2 * HOLD_SIZE), np.int8)
+    _play_all((pone.chooser, dealer.chooser), held, styles, dice, new_rows(_ROWS), points, cards)
+    return points, cards
+
+
+def seat_totals(points: Ints, cards: Ints) -> Ints:
+    """From `play_styles` to [deal, card, seat]: the points so far, after each card."""
+    by_seat = (cards // N_RANKS)[..., None] == (PONE, DEALER)
+    return np.cumsum(points[..., None] * by_seat, axis=1, dtype=np.int8)
 
 
 @kernel
@@ -97,7 +121,7 @@ def _play_all(
     styles: Ints,
     dice: Floats,
     rows: Floats,
-    pegs: Ints,
+    points: Ints,
     cards: Ints,
 ) -> None:
     states, sets = choosers[PONE].states, choosers[PONE].sets
@@ -113,8 +137,7 @@ def _play_all(
                 held[deal, seat] = sets[hand]["rest"][slot]
                 cards[deal, played] = seat * N_RANKS + action
                 played += 1
-            points = state.points[action]
-            pegs[deal, seat if points > 0 else 1 - seat] += abs(points)
+            points[deal, played - 1] += abs(state.points[action])
             index, pone_spot, dealer_spot = descend(states, index, spots, action)
             state, spots = states[index], (pone_spot, dealer_spot)
 
@@ -148,8 +171,7 @@ def _draw(
     split(chooser, state, spot, rows, SCRATCH, target, (held, held + 1))
     die = dice[HOLD_SIZE - size]
     for slot in range(options - 1):
-        part = target + cards.rank[slot] * WIDTHS[size - 1]
-        die -= total(load(rows, part + cards.rest[slot] - FIRST[size - 1]))
+        die -= total(load(rows, target + in_parts(cards, slot, WIDTHS[size - 1]) - FIRST[size - 1]))
         if die < 0:
             return slot
     return options - 1

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS
+from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE, SEATS
 from crib_peg.search import walk as w
 from crib_peg.search.abstract_game import ANY_FOUR, AbstractGame
 from crib_peg.tables import store
@@ -21,7 +21,6 @@ CHECK_EVERY = 10
 CHECKPOINT = "strategy.checkpoint.npz"
 
 _ALPHA, _BETA, _GAMMA = 1.5, 0.0, 2.0  # the paper's recommended discounts
-_BOTH = (PONE, DEALER)
 
 
 class Report(NamedTuple):
@@ -34,20 +33,20 @@ class Solver:
     def __init__(self, game: AbstractGame) -> None:
         self.game = game
         self.iteration = 0
-        self.regrets = [game.new_entries(seat) for seat in _BOTH]
-        self.averages = [game.new_entries(seat) for seat in _BOTH]
+        self.regrets = [game.new_entries(seat) for seat in BOTH_SEATS]
+        self.averages = [game.new_entries(seat) for seat in BOTH_SEATS]
 
     def iterate(self) -> None:
         """Update each seat in turn."""
         self.iteration += 1
-        for seat in _BOTH:
+        for seat in BOTH_SEATS:
             run = self.game.new_pass(seat, w.LEARN, self.regrets[seat], self.regrets[1 - seat])
             self.game.hold_values(learning(run, self.averages[seat], self.iteration))
 
     def rounded(self) -> list[w.Entries]:
         """The average strategy as it is shipped."""
-        rounded = [self.game.new_entries(seat) for seat in _BOTH]
-        for seat in _BOTH:
+        rounded = [self.game.new_entries(seat) for seat in BOTH_SEATS]
+        for seat in BOTH_SEATS:
             run = self.game.new_pass(seat, w.ROUND, self.averages[seat], self.averages[1 - seat])
             self.game.hold_values(run._replace(average=rounded[seat]))
         return rounded
@@ -56,11 +55,11 @@ class Solver:
         with store.replacing(path) as file:
             np.savez(file, *self.regrets, *self.averages, key=key, iteration=self.iteration)
 
-    def resume(self, path: Path, key: str, most: int) -> None:
-        """Take up a whole checkpoint of the same game, if it has at most `most` iterations."""
+    def resume(self, path: Path, key: str) -> None:
+        """Take up a checkpoint, if it is whole and of the same game."""
         with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             with np.load(path) as saved:
-                if saved["key"] != key or saved["iteration"] > most:
+                if saved["key"] != key:
                     return
                 arrays = [saved[f"arr_{index}"] for index in range(4)]
                 self.iteration = int(saved["iteration"])
@@ -79,10 +78,10 @@ def build_strategy(
     iterations: int = ITERATIONS,
     report: Callable[[Report], None] = lambda report: None,
 ) -> dict[str, Any]:
-    """Solve the game and write the strategy. Return its parameters, exploitability among them."""
+    """Solve the game, to at least so many iterations, and write it. Return its parameters."""
     solver = Solver(game)
     checkpoint, key = folder / CHECKPOINT, json.dumps([inputs, game.deck.tolist()])
-    solver.resume(checkpoint, key, iterations)
+    solver.resume(checkpoint, key)
     report(Report(solver.iteration, None, resumed=solver.iteration > 0))
     while solver.iteration < iterations:
         solver.iterate()
@@ -107,11 +106,13 @@ def build_strategy(
 
 
 def _hold_averages(game: AbstractGame, strategy: list[w.Entries]) -> store.Columns:
-    runs = [game.new_pass(seat, w.FOLLOW, strategy[seat], strategy[1 - seat]) for seat in _BOTH]
+    runs = [
+        game.new_pass(seat, w.FOLLOW, strategy[seat], strategy[1 - seat]) for seat in BOTH_SEATS
+    ]
     columns: store.Columns = {
         "seat": np.repeat(SEATS, N_HOLDS),
         "hold": np.tile(names(HOLD_SIZE), len(SEATS)),
-        "chance": np.concatenate([game.hold_chances(seat) for seat in _BOTH]),
+        "chance": np.concatenate([game.hold_chances(seat) for seat in BOTH_SEATS]),
     }
     for name, stakes in (("for", w.OWN_POINTS), ("against", w.OTHER_POINTS)):
         values = [game.hold_values(run._replace(stakes=stakes)) for run in runs]

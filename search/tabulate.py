@@ -4,7 +4,7 @@ import numpy as np
 
 from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.play import GO
-from crib_peg.inference.choice import SCRATCH, Chooser, as_lanes, split
+from crib_peg.inference.choice import SCRATCH, Chooser, as_lanes, in_parts, split
 from crib_peg.search.walk import Entries
 from crib_peg.tables.jit import kernel, step
 from crib_peg.tables.lanes import load, new_rows, total
@@ -62,8 +62,6 @@ def _write(chooser: Chooser, state: Record, rows: Floats, parts: int, entries: E
         cards: Record = chooser.sets[number]
         if cards.options[state.fits] > 1:
             for slot in range(cards.options[state.fits]):
-                row = (
-                    parts + cards.rank[slot] * WIDTHS[size - 1] + cards.rest[slot] - FIRST[size - 1]
-                )
+                row = parts + in_parts(cards, slot, WIDTHS[size - 1]) - FIRST[size - 1]
                 entries[entry] = total(load(rows, row))
                 entry += 1

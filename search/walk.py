@@ -10,12 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.play import GO
+from crib_peg.inference.choice import in_parts
 from crib_peg.search.endings import ending, is_ending
 from crib_peg.tables.jit import kernel, step
 from crib_peg.tables.lanes import WIDTH, load, total
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Record, Records
-from crib_peg.tables.states import N_ACTIONS, NONE
+from crib_peg.tables.states import N_ACTIONS, NONE, pegged
 
 Entries = NDArray[
     np.float32
@@ -122,13 +124,13 @@ def _enter(run: Pass, space: Space, frame: Record, state: Record) -> None:
         if options == 0:
             cells[after_go + number] = reach
         elif options == 1:
-            cells[parts + cards.rank[0] * width + cards.rest[0]] = reach
+            cells[parts + in_parts(cards, 0, width)] = reach
         else:
             scale, even = _normaliser(entries, entry, options)
-            for slot in range(4):
+            for slot in range(HOLD_SIZE):
                 if slot < options:
                     chance = max(entries[entry + slot], 0) * scale + even
-                    cells[parts + cards.rank[slot] * width + cards.rest[slot]] = reach * chance
+                    cells[parts + in_parts(cards, slot, width)] = reach * chance
             entry += options
 
 
@@ -136,7 +138,7 @@ def _enter(run: Pass, space: Space, frame: Record, state: Record) -> None:
 def _normaliser(entries: Entries, entry: int, options: int) -> tuple[float, float]:
     """A card's chance is its entry's positive part times the first, plus the second."""
     positive = 0.0
-    for slot in range(4):
+    for slot in range(HOLD_SIZE):
         if slot < options:
             positive += max(entries[entry + slot], 0)
     return (1 / positive, 0.0) if positive > 0 else (0.0, 1 / options)
@@ -159,8 +161,8 @@ def _descend(run: Pass, space: Space, frame: Record, state: Record, child: Recor
         removal = frame.removal * (space.unseen[action] if action < GO else 1.0)
         if removal == 0:
             continue
-        points = state.points[action]
-        gain = frame.gain + abs(points) * (run.stakes[0] if mine == (points > 0) else run.stakes[1])
+        gained, conceded = pegged(state, action, seat)
+        gain = frame.gain + gained * run.stakes[0] + conceded * run.stakes[1]
         part = frame.parts + action * WIDTHS[size - 1]
         value = part + parts_length(size) if mine else frame.value
         theirs = frame.reach[1 - seat] if mine else part
@@ -225,7 +227,7 @@ def _leave(run: Pass, cells: Floats, frame: Record, state: Record) -> None:
         if options == 0:
             cells[target + number] += cells[after_go + number]
         elif options == 1:
-            cells[target + number] += cells[values + cards.rank[0] * width + cards.rest[0]]
+            cells[target + number] += cells[values + in_parts(cards, 0, width)]
         else:
             own_reach = cells[reach + number]
             cells[target + number] += _choose(
@@ -247,15 +249,15 @@ def _choose(
 ) -> float:
     best, mean = -np.inf, 0.0
     scale, even = (0.0, 0.0) if run.mode == RESPOND else _normaliser(run.own, entry, options)
-    for slot in range(4):
+    for slot in range(HOLD_SIZE):
         if slot < options:
-            value = cells[values + cards.rank[slot] * width + cards.rest[slot]]
+            value = cells[values + in_parts(cards, slot, width)]
             best = max(best, value)
             if run.mode != RESPOND:
                 mean += value * (max(run.own[entry + slot], 0) * scale + even)
-    if run.mode < LEARN:
+    if run.mode != LEARN and run.mode != ROUND:
         return best if run.mode == RESPOND else mean
-    for slot in range(4):
+    for slot in range(HOLD_SIZE):
         if slot < options:
             regret = run.own[entry + slot]
             chance = max(regret, 0) * scale + even
@@ -265,6 +267,6 @@ def _choose(
                 )
                 continue
             run.average[entry + slot] += run.weight * (reach + _UNREACHED) * chance
-            regret += cells[values + cards.rank[slot] * width + cards.rest[slot]] - mean
+            regret += cells[values + in_parts(cards, slot, width)] - mean
             run.own[entry + slot] = regret * (run.discounts[0] if regret > 0 else run.discounts[1])
     return mean

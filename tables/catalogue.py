@@ -15,6 +15,8 @@ CATALOGUE = {
     "holds": Entry(1, "holds", "the chance of each hold from each deal"),
     "strategy": Entry(1, "strategy", "the solved strategy"),
     "pegging": Entry(1, "strategy", "what each hold pegs and concedes under solved play"),
+    "outlooks": Entry(1, "wins", "the chances of what each hold pegs, concedes and shows"),
+    "wins": Entry(1, "wins", "the chances to win and to skunk, before a deal at each score"),
 }
 TARGETS = tuple(dict.fromkeys(entry.target for entry in CATALOGUE.values()))
-EXPORTS = ("holds", "crib", "pegging", "strategy")
+EXPORTS = ("holds", "crib", "pegging", "strategy", "wins")

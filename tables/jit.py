@@ -13,6 +13,7 @@ import shutil
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
@@ -31,6 +32,7 @@ R = TypeVar("R")
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _KERNEL_PACKAGES = ("cribbage", "tables", "inference", "search")
 _SEAL = "seal"
+_KEPT_SECONDS = 30 * 24 * 3600
 _log = logging.getLogger("crib_peg")
 _compiling = threading.Lock()
 
@@ -58,9 +60,9 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 def _load(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
     name = hashlib.sha256(str(signature).encode()).hexdigest()[:8]
-    folder = cache_folder() / _fingerprint() / f"{function.__name__}-{name}"
+    folder = cache_folder() / _FINGERPRINT / f"{function.__name__}-{name}"
     with suppress(OSError, RuntimeError):  # numba raises the second for a folder it cannot write
-        if (folder / _SEAL).read_bytes() == _checksum(folder):
+        if _sealed(folder):
             compiled = _compile(function, signature, folder)
             if compiled.stats.cache_misses:  # as on another processor: numba has added a file
                 (folder / _SEAL).write_bytes(_checksum(folder))
@@ -74,13 +76,15 @@ def _load(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
             "set CRIB_PEG_CACHE to a folder that can"
         )
         return _compile(function, signature, None)
-    _announce("compiling for this machine, which takes a few seconds on the first run only")
+    _announce("compiling for this machine, which takes a few seconds, once for each command")
     try:
         compiled = _compile(function, signature, private)
         with suppress(OSError):  # another process got there first
             (private / _SEAL).write_bytes(_checksum(private))
-            shutil.rmtree(folder, ignore_errors=True)
+            if not (_sealed(folder) and os.access(folder, os.W_OK)):
+                shutil.rmtree(folder, ignore_errors=True)
             private.rename(folder)
+        _prune()
     except OSError:  # a full disk
         compiled = _compile(function, signature, None)
     finally:
@@ -113,7 +117,6 @@ def _announce(message: str) -> None:
     _log.info(message)
 
 
-@cache
 def _fingerprint() -> str:
     """Changes with any source that a kernel could reach, and with all that numba keys on."""
     digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
@@ -128,3 +131,21 @@ def _checksum(folder: Path) -> bytes:
     for file in sorted(folder.rglob("*.nb?")):
         digest.update(file.read_bytes())
     return digest.hexdigest().encode()
+
+
+def _sealed(folder: Path) -> bool:
+    with suppress(OSError):
+        return (folder / _SEAL).read_bytes() == _checksum(folder)
+    return False
+
+
+def _prune() -> None:
+    """Drop what other versions compiled long ago. One that is still in use compiles again."""
+    with suppress(OSError):
+        for seal in cache_folder().glob(f"{'[0-9a-f]' * len(_FINGERPRINT)}/*/{_SEAL}"):
+            version = seal.parent.parent
+            if version.exists() and time.time() - version.stat().st_mtime > _KEPT_SECONDS:
+                shutil.rmtree(version, ignore_errors=True)
+
+
+_FINGERPRINT = _fingerprint()  # now, since a source may be edited while a process runs

@@ -9,9 +9,10 @@ from crib_peg.tables import store
 from crib_peg.tables.crib import load_crib
 from crib_peg.tables.folders import Folder, table_folder, table_path
 from crib_peg.tables.holds import HoldTable, load_holds
-from crib_peg.tables.rank_sets import Floats, Records
+from crib_peg.tables.rank_sets import N_HOLDS, Floats, Records
 from crib_peg.tables.states import load_states
 from crib_peg.tables.strategy import Strategy
+from crib_peg.tables.wins import Board, Outlooks, load_board, load_outlooks
 
 
 class Tables:
@@ -20,9 +21,6 @@ class Tables:
 
     def path(self, name: str) -> Path:
         return table_path(self.folder, name)
-
-    def has(self, name: str) -> bool:
-        return self.path(name).exists()
 
     def checksums(self, *names: str) -> dict[str, str]:
         return {name: store.read_header(self.path(name)).checksum for name in names}
@@ -57,6 +55,21 @@ class Tables:
     @cached_property
     def strategy(self) -> Strategy:
         return Strategy(self.path("strategy"), self.states)
+
+    @cached_property
+    def pegging(self) -> Floats:
+        """[seat, hold]: net points under solved play."""
+        columns = store.read(self.path("pegging"))[1]
+        net: Floats = (columns["for"] - columns["against"]).reshape(-1, N_HOLDS)
+        return net
+
+    @cached_property
+    def outlooks(self) -> Outlooks:
+        return load_outlooks(self.path("outlooks"))
+
+    @cached_property
+    def board(self) -> Board:
+        return load_board(self.path("wins"))
 
 
 def open_tables(folder: Folder | None = None) -> Tables:

@@ -66,6 +66,13 @@ class Place(NamedTuple):
 
 
 @step
+def pegged(state: Record, action: int, seat: int) -> Pair:
+    """What an action pegs for this seat, and for the other."""
+    points = state.points[action] if state.turn == seat else -state.points[action]
+    return max(points + 0, 0), max(-points, 0)
+
+
+@step
 def descend(states: Records, index: int, spots: Pair, action: int) -> tuple[int, int, int]:
     """The state after an action, with pone's spot and the dealer's."""
     state: Record = states[index]
@@ -75,7 +82,7 @@ def descend(states: Records, index: int, spots: Pair, action: int) -> tuple[int,
         if state.child[earlier] != NONE:
             pone += states[state.child[earlier]]["span"][PONE]
             dealer += states[state.child[earlier]]["span"][DEALER]
-    return state.child[action] + 0, pone, dealer
+    return state.child[action] + 0, pone, dealer  # adding 0 widens it like the others
 
 
 @kernel

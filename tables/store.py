@@ -32,15 +32,22 @@ class Header:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` once it is whole, and not otherwise."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    """A file that takes the place of `path` once it is whole. A pipe or device is just written."""
+    target = Path(os.path.realpath(path))
+    partial = target.parent / f".{target.name}.{os.getpid()}.partial"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():
+            with path.open("wb") as file:
+                yield file
+            return
+        partial.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        partial.replace(target)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise TableError(f"cannot write {path}: {error.strerror or error}") from None
     finally:

@@ -35,8 +35,12 @@ class Ways(NamedTuple):
 
 @cache
 def show_table() -> Ints:
-    """[hold, cut rank]: the show, without flush or nobs."""
-    count = cache(rank_points)
+    """[hold, cut rank]: the show, without flush or nobs; 0 where the cut is a fifth of its rank."""
+
+    @cache
+    def count(ranks: tuple[int, ...]) -> int:
+        return rank_points(ranks) if len(set(ranks)) > 1 else 0
+
     return np.array(
         [[count(tuple(sorted((*hold, cut)))) for cut in range(N_RANKS)] for hold in MEMBERS[HOLDS]],
         np.int16,

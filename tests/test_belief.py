@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from crib_peg import advise
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS, Card
 from crib_peg.cribbage.game import Deal
+from crib_peg.cribbage.play import Play
 from crib_peg.inference.belief import infer
 from crib_peg.inference.styles import OPPONENTS, STYLES, Opponent
 from crib_peg.search.simulation import StylePlayer, play_styles, shuffle
@@ -62,7 +63,9 @@ def test_a_go_rules_out_every_card_that_fitted():
 
 
 def test_a_paired_seven_makes_the_last_seven_likelier():
-    assert ranks("778J", "7 7", dead="AK")["7"] > 4 * 0.009
+    paired = ranks("778J", "7 7", dead="AK")["7"]
+    assert paired > 4 * 0.009
+    assert paired > 2 * ranks("778J", "7 7", dead="AK", opponent="random", holds="any")["7"]
 
 
 def test_after_five_ten_king_a_ten_card_is_likeliest_and_then_a_five():
@@ -107,6 +110,25 @@ def test_styles_differ_in_pairing_a_lead(tables):
         return found[2]
 
     assert pairs("aggressive") == 1 > pairs("club") > 0.5 > 0.05 > pairs("cautious") > 0
+
+
+@pytest.mark.parametrize(
+    ("style", "played", "hand", "card", "least"),
+    [
+        ("aggressive", "2 4 4", "45K", "4", 1),
+        ("aggressive", "9", "68JK", "6", 1),
+        ("aggressive", "9", "28QK", "8", 1),
+        ("cautious", "9", "278K", "2K", 0.95),
+        ("club", "2 4 4", "45K", "4", 0.9),
+        ("club", "A", "47QK", "7QK", 0.95),
+    ],
+)
+def test_a_style_plays_as_it_is_described(tables, style, played, hand, card, least):
+    play, history = Play(), tuple(map(RANKS.index, played.split()))
+    for rank in history:
+        play = play.after(rank)[0]
+    chances = naive.Player(tables, 0).chances(style, tuple(map(RANKS.index, hand)), play, history)
+    assert sum(chances[RANKS.index(each)] for each in card) >= least
 
 
 @pytest.mark.parametrize("style", ["club", "unknown"])

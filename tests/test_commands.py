@@ -74,7 +74,7 @@ def test_frames_on_request():
     assert advice.holds_frame()["p"].is_monotonic_decreasing
 
 
-@pytest.mark.parametrize("width", [80, 40])
+@pytest.mark.parametrize("width", [80, 32])
 def test_every_position_of_a_deal_is_answered_within_the_screen(command, monkeypatch, width):
     monkeypatch.setenv("COLUMNS", str(width))
     for seed in range(4):
@@ -85,6 +85,7 @@ def test_every_position_of_a_deal_is_answered_within_the_screen(command, monkeyp
             )
             assert status == 0
             assert max(map(len, out.splitlines())) <= width
+            assert ("Chance" in out) == ("Chan" in out)
             assert ("Their turn" in out or "is over" in out) != (
                 "Play the" in out or "Lead the" in out
             )

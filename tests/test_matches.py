@@ -18,11 +18,18 @@ from distributed import LocalCluster
 import crib_peg
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.inference.styles import Opponent
-from crib_peg.matches import running
+from crib_peg.matches import shards
 from crib_peg.matches.players import seat_player
 from crib_peg.matches.shards import play_deal
 from crib_peg.matches.terms import read_terms
-from crib_peg.search.simulation import Kept, StylePlayer, keep_best, play_styles, shuffle
+from crib_peg.search.simulation import (
+    Kept,
+    StylePlayer,
+    keep_best,
+    play_styles,
+    seat_totals,
+    shuffle,
+)
 
 BOT = str(ROOT / "examples" / "bot.py")
 
@@ -56,7 +63,7 @@ def test_the_kernel_plays_styles_as_the_referee_does(tables, names):
     deals = shuffle(1, 0, 150)
     kept = keep_best(deals, tables.crib)
     seats = [StylePlayer(tables, Opponent.named(name, 0), seat) for seat, name in enumerate(names)]
-    pegs, _ = play_styles(*seats, kept.holds, deals.dice)
+    pegs = seat_totals(*play_styles(*seats, kept.holds, deals.dice))[:, -1]
     players = [player(tables, name) for name in names]
     assert pegs.tolist() == [
         list(play_deal(players, deals, kept, n).mover.pegged) for n in range(150)
@@ -68,9 +75,8 @@ def test_simulated_play_averages_to_its_naive_twin(tables):
     seats = [
         StylePlayer(tables, Opponent.named(name, 0.3), seat) for seat, name in enumerate(names)
     ]
-    pegs, _ = play_styles(
-        *seats, np.tile(np.array(hands) * 4, (20_000, 1, 1)), shuffle(2, 0, 20_000).dice
-    )
+    holds = np.tile(np.array(hands) * 4, (20_000, 1, 1))
+    pegs = seat_totals(*play_styles(*seats, holds, shuffle(2, 0, 20_000).dice))[:, -1]
     expected = naive.expected_pegs([naive.Player(tables, 0.3)] * 2, names, hands)
     assert pegs.mean(axis=0) == pytest.approx(expected, abs=0.05)
 
@@ -124,7 +130,7 @@ def test_the_exact_result_agrees_with_play_and_with_known_figures(command):
 def test_the_result_is_the_same_however_the_deals_are_shared_out(monkeypatch, command):
     alone = crib_peg.match("search", "unknown", deals=130, seed=9)
     assert crib_peg.match("search", "unknown", deals=130, seed=9, workers=2) == alone
-    monkeypatch.setattr(running, "shard_size", lambda _: 17)
+    monkeypatch.setattr(shards, "shard_size", lambda *_: 17)
     with ThreadPoolExecutor(3) as pool:
         assert (
             crib_peg.match("search", "unknown", deals=130, seed=9, workers=3, executor=pool)
@@ -154,6 +160,31 @@ def test_the_log_replays_to_the_result(tmp_path):
             row.pone_points,
             row.dealer_points,
         )
+
+
+def test_a_log_replaces_only_a_log_and_only_with_deals(command, tmp_path):
+    log, mute = tmp_path / "log.parquet", tmp_path / "mute.py"
+    mute.write_text("pass")
+    assert "not a Parquet file" in command("match", "club", "club", "--log", mute)[2]
+    assert command("match", "club", "club", "--log", tmp_path)[0] == 2
+    crib_peg.match("club", "club", deals=5, log=log)
+    assert crib_peg.match(str(mute), "club", log=log).deals == 0
+    assert (mute.read_text(), len(pd.read_parquet(log))) == ("pass", 10)
+
+
+def test_ctrl_c_leaves_a_log_of_just_the_deals_reported(tmp_path):
+    log = tmp_path / "log.parquet"
+    interrupt = lambda _: signal.raise_signal(signal.SIGINT)  # noqa: E731
+    result = crib_peg.match("club", "greedy", deals=10**6, log=log, progress=interrupt)
+    assert (result.error, len(pd.read_parquet(log))) == ("interrupted", 2 * result.deals)
+
+
+def test_a_lost_executor_keeps_the_results_so_far():
+    with ThreadPoolExecutor(1) as pool:
+        result = crib_peg.match(
+            "club", "greedy", deals=10**6, executor=pool, progress=lambda _: pool.shutdown()
+        )
+    assert (result.deals, result.error[:15]) == (20_000, "a worker failed")
 
 
 def test_the_engine_as_an_outside_program_plays_as_search_does():

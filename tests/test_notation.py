@@ -29,6 +29,7 @@ def read(**request):
             (form, "A4KK")
             for form in ("A–4—K−K", "A\xa04\u202fK K", "“Ａ４ＫＫ”", "\ufeffA4KK\r\n")
         ),
+        ("4\udce2\udc99\udca5", "4h"),
         ("ace four king king", "A4KK"),
         ("510JQ", "5TJQ"),
         ("11010", "ATT"),
@@ -79,6 +80,10 @@ def test_cards_as_people_type_them(typed, clean):
         ({"played": "K 5 (16-2)"}, IllegalError, "the count is 15, not 16"),
         ({"played": "K 5 (15-3)"}, IllegalError, r"it scores \(15-2\), not \(15-3\)"),
         ({"played": "A 2 4 5 K 9 K Q 3"}, IllegalError, "all eight cards"),
+        ({"played": "K 5 15-2"}, AmbiguousError, r"write \(15-2\) for a count"),
+        ({"played": "K Q 4 24-1"}, AmbiguousError, "could be a count"),
+        ({"played": ["K", 12]}, InputError, "as J, Q and K"),
+        ({"played": "K Q K (30-1)"}, IllegalError, "no go while your A fits"),
         ({"played": "(15-2)"}, NotationError, "no card of its own"),
         ({"played": "K p:"}, NotationError, "no card after"),
         ({"dealer": True, "pone": True}, InputError, "one of --dealer and --pone"),

@@ -8,17 +8,19 @@ from hypothesis import strategies as st
 
 from crib_peg import advise
 from crib_peg.cribbage.cards import RANKS
-from crib_peg.inference.belief import infer
+from crib_peg.inference.belief import follow, infer
 from crib_peg.inference.styles import OPPONENTS, Opponent
 from crib_peg.search import expectimax
 from crib_peg.search.expectimax import Plan, search
 from crib_peg.search.objectives import AGAINST, FOR
+from crib_peg.search.situation import Situation, size_up
 
 STAKES = {"net": (1, -1), "offense": (1, 0), "defense": (0, -1)}
-POINT_CASES = [c for c in cases("exact_advice.jsonl") if c["request"]["objective"] in STAKES]
 
 
-@pytest.mark.parametrize("case", POINT_CASES, ids=lambda case: case["request"]["hand"])
+@pytest.mark.parametrize(
+    "case", cases("exact_advice.jsonl"), ids=lambda case: case["request"]["hand"]
+)
 def test_exact_values(case):
     advice = advise(**case["request"])
     assert {play.card: play.value for play in advice.plays} == pytest.approx(
@@ -42,7 +44,7 @@ def test_the_search_equals_its_naive_twin(tables, seed):
         expected = naive.expectimax(player, view, belief, np.array(STAKES[objective]))
         found = {
             line.action: line.chance * line.value
-            for line in search(view, inference, objective).next
+            for line in search(Situation(view, inference), objective).next
         }
         assert found == pytest.approx({a: pegs @ STAKES[objective] for a, pegs in expected.items()})
 
@@ -62,7 +64,19 @@ def test_a_line_is_worth_the_mean_of_their_replies_and_the_best_of_mine(tables, 
 
     for stage in random_deal(seed):
         for view in stage.views:
-            check(search(view, infer(tables, view, Opponent.named(style)), "net", depth=2))
+            check(search(size_up(tables, view, Opponent.named(style)), "net", depth=2))
+
+
+def test_a_search_across_their_four_cards_equals_its_naive_twin(tables):
+    view, opponent = position(hand="55KK", dead="9Q", cut="5", pone=True), Opponent.named()
+    inference, player = infer(tables, view, opponent), naive.Player(tables, opponent.slip)
+    inference.prior[:, np.arange(len(naive.HOLDS)) % 23 > 0] = 0  # few holds, for the twin's sake
+    inference = follow(inference.chooser, view, inference.prior, opponent)
+    holds = dict(zip(naive.HOLDS, inference.prior.sum(axis=0), strict=True))
+    belief = player.belief(view, holds, opponent.shares)
+    expected = naive.expectimax(player, view, belief, np.array(STAKES["net"]))
+    for line in search(Situation(view, inference), "net").next:
+        assert line.outcomes[FOR : AGAINST + 1] == pytest.approx(expected[line.action])
 
 
 def test_a_plan_plays_as_a_fresh_search_would(tables):
@@ -71,10 +85,10 @@ def test_a_plan_plays_as_a_fresh_search_would(tables):
         stages = random_deal(seed)
         for seat in (0, 1):
             start = stages[seat].mover
-            plan = Plan(start, infer(tables, start, opponent), "net")
+            plan = Plan(size_up(tables, start, opponent), "net")
             for view in (stage.mover for stage in stages[:-1] if stage.mover.seat == seat):
                 if len(view.held) > 1:
-                    lines = search(view, infer(tables, view, opponent), "net").next
+                    lines = search(size_up(tables, view, opponent), "net").next
                     planned = next(line for line in lines if line.action == plan.card(view))
                     assert planned.value == pytest.approx(lines[0].value)
 
@@ -99,6 +113,6 @@ def test_the_largest_trees_fit_the_working_memory(tables):
     hands = ["".join(RANKS[rank] for rank in hold) for hold in naive.HOLDS if len(set(hold)) == 4]
     for hand in [*hands[::70], "A234", "A23K", "2345", "4567"]:
         view = position(hand=hand, dealer=True)
-        space, _, size = expectimax._run(view, infer(tables, view, opponent), "net")
+        space, _, size = expectimax._run(size_up(tables, view, opponent), "net")
         assert size < len(space.nodes) / 1.5
         assert space.nodes["free"][:size].max() < len(space.rows) / 1.5

@@ -17,6 +17,7 @@ from crib_peg.inference.styles import STYLES, Opponent
 from crib_peg.search import walk
 from crib_peg.search.abstract_game import AbstractGame
 from crib_peg.search.expectimax import search
+from crib_peg.search.situation import Situation
 from crib_peg.search.solver import CHECKPOINT, Solver, build_strategy
 from crib_peg.search.tabulate import tabulate
 from crib_peg.tables import store
@@ -203,7 +204,7 @@ def test_cards_that_are_really_mixed_are_worth_the_same(tables, full):
                 chooser, view, full.rival_holds(held - FIRST[4])[None, other], solved
             )
             mix = tables.strategy.mix(opening_of(view), inference.place, held)
-            lines = search(view, inference, "net").next
+            lines = search(Situation(view, inference), "net").next
             really_mixed = [line.value for line in lines if mix[line.action] >= 0.2]
             if len(really_mixed) > 1:
                 mixed_gaps.append(really_mixed[0] - really_mixed[-1])

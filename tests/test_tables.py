@@ -186,6 +186,13 @@ def test_an_interrupted_write_leaves_the_old_table(tmp_path):
     assert path.read_bytes() == (SHIPPED / "crib.parquet").read_bytes()
 
 
+def test_writing_goes_through_a_link(tmp_path):
+    (tmp_path / "link").symlink_to(tmp_path / "real")
+    with store.replacing(tmp_path / "link") as file:
+        file.write(b"whole")
+    assert ((tmp_path / "link").is_symlink(), (tmp_path / "real").read_bytes()) == (True, b"whole")
+
+
 def test_a_folder_without_tables_is_an_error(command, tmp_path, monkeypatch):
     monkeypatch.setenv("CRIB_PEG_TABLES", str(tmp_path))
     status, _, err = command(*ADVICE)

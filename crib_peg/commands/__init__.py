@@ -5,6 +5,7 @@ It imports numba, pandas and Rich only once its input is known to be good.
 """
 
 COMMANDS = {
+    "discard": "advise a discard",
     "engine": "advise over JSON Lines on standard input and output",
     "match": "measure one player against another",
     "tables": "build, describe, verify or export the tables",

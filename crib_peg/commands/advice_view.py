@@ -4,33 +4,39 @@ from collections.abc import Iterator, Sequence
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from crib_peg.advice import Advice, OpponentView, Play, Reply
-from crib_peg.commands.terminal import grid
+from crib_peg.commands.terminal import fitted, percent
 
 _CARDS_EXPLAINED = 2
 _HOLDS_SHOWN = 6
 _BAR = 14
 _RARE = 0.01  # a reply less likely than this is not worth a warning
-_AIMS = {"offense": "for offense", "defense": "for defense"}
+_AIMS = {
+    "offense": "for offense",
+    "defense": "for defense",
+    "match": "for game points",
+    "money": "for the stake",
+}
+_VALUES = {  # the heading and the format of each objective's value
+    "net": ("Net", "+z.2f"),
+    "offense": ("For", "z.2f"),
+    "defense": ("Against", "z.2f"),
+    "win": ("Win", ""),
+    "match": ("Points", "z.3f"),
+    "money": ("Stake", "+z.3f"),
+}
 
 
 def show_advice(console: Console, advice: Advice) -> None:
-    sections = [_position(advice), _verdict(advice), _reasons(advice), _belief(console, advice)]
+    drawers = (_verdict, _reasons, _belief)
+    sections = [_position(advice), *(draw(console, advice) for draw in drawers)]
     for index, section in enumerate(filter(None, map(list, sections))):
         if index:
             console.print()
         for part in section:
             console.print(part)
-
-
-def percent(chance: float) -> str:
-    """Never 0% or 100% for what is only nearly so."""
-    if 1e-12 < chance < 0.005 or 0.995 <= chance < 1 - 1e-12:
-        return "<1%" if chance < 0.5 else ">99%"
-    return f"{chance:.0%}"
 
 
 def _position(advice: Advice) -> Iterator[RenderableType]:
@@ -44,79 +50,108 @@ def _position(advice: Advice) -> Iterator[RenderableType]:
             for move in advice.played.split()
         ]
         yield Text(f"Played: {', '.join(moves)}")
-        left = f"You have {advice.held} left." if advice.held else "You have no cards left."
+        held = (
+            advice.held
+            if " " in advice.held or advice.held[-1:].islower()
+            else " ".join(advice.held)
+        )
+        left = f"You have {held} left." if advice.held else "You have no cards left."
         pegged = f"Pegged: you {advice.pegged[0]}, they {advice.pegged[1]}."
         yield Text(f"Count {advice.count}. {pegged} {left}")
+    if advice.score:
+        yield Text(f"Score: you {advice.score[0]}, they {advice.score[1]}.")
     for note in advice.notes:
         yield Text(f"Note: {note}", "yellow")
 
 
-def _verdict(advice: Advice) -> Iterator[RenderableType]:
+def _verdict(console: Console, advice: Advice) -> Iterator[RenderableType]:
     if advice.best is None:
-        yield Text("Their turn." if advice.replies else "The pegging is over.", "bold")
+        chance = "" if advice.win is None else f" You win {percent(advice.win, 1)} of the time."
+        yield Text.assemble(
+            ("Their turn." if advice.replies else "The pegging is over.", "bold"), chance
+        )
         if advice.replies:
-            yield _replies_table(advice)
-        return
+            rows = [
+                {"They play": _pegging(r.card, r.points), **_about(advice, r)}
+                for r in advice.replies
+            ]
+            yield fitted(console, rows, spare=[_aim(advice)])
+    else:
+        yield _headline(advice)
+        rows = [_play_row(advice, play) for play in advice.plays]
+        spare = (
+            "Solved mix",
+            "Skunked",
+            "Skunk",
+            "",
+            "Against",
+            "For",
+            "Cost",
+            "Net" * (advice.win is not None),
+        )
+        table = fitted(console, rows, spare=spare)
+        table.rows[[play.card for play in advice.plays].index(advice.best)].style = "bold"
+        yield table
+    yield from map(Text, advice.reasons)
+
+
+def _headline(advice: Advice) -> Text:
     play = next(play for play in advice.plays if play.card == advice.best)
     words = f"{'Play' if advice.count else 'Lead'} the {play.card}"
     if play.points:
         words += f" ({play.points} point{'s' * (play.points > 1)})"
     if advice.objective in _AIMS:
         words += f", {_AIMS[advice.objective]}"
-    rivals = [each.card for each in advice.plays if each.close and each is not play]
+    rivals = [each for each in advice.plays if each.close and each is not play]
     aside = " It is your only play." if len(advice.plays) == 1 else ""
     if play.close:
-        aside = f" Close call with the {' and the '.join(rivals)}."
-    yield Text.assemble((f"{words}.", "bold green"), aside)
-    yield _plays_table(advice)
+        named = " and the ".join(each.card for each in rivals)
+        equal = all(abs(each.value - play.value) < 1e-9 for each in rivals)
+        aside = f" Close call with the {named}{': they are exactly as good' * equal}."
+    return Text.assemble((f"{words}.", "bold green"), aside)
 
 
-def _plays_table(advice: Advice) -> Table:
-    table = grid("Card", "For", "Against", "Net", "Cost", "Solved mix", "")
-    for play in advice.plays:
-        cost = advice.plays[0].value - play.value
-        table.add_row(
-            play.card,
-            f"{play.for_:.2f}",
-            f"{play.against:.2f}",
-            f"{play.net:+z.2f}",
-            "best" if play is advice.plays[0] else f"{cost:z.2f}",
-            "" if play.mix is None else percent(play.mix),
-            "close" if play.close else "",
-            style="bold" if play.card == advice.best else None,
-        )
-    return table
+def _play_row(advice: Advice, play: Play) -> dict[str, str]:
+    cost = advice.plays[0].value - play.value
+    row = {"Card": play.card}
+    if advice.objective in ("match", "money"):
+        row[_aim(advice)] = _value(advice, play.value)
+    if play.win is not None:
+        row["Win"] = percent(play.win, 1)
+        for name, chances in (
+            ("Skunk", {each: each.skunk or 0 for each in advice.plays}),
+            ("Skunked", {each: each.skunked or 0 for each in advice.plays}),
+        ):
+            if max(chances.values()) >= 0.0005:
+                row[name] = f"{chances[play]:.1%}"
+    row |= {"For": f"{play.for_:.2f}", "Against": f"{play.against:.2f}", "Net": f"{play.net:+z.2f}"}
+    row["Cost"] = "best" if play is advice.plays[0] else _value(advice, cost).lstrip("+")
+    row["Solved mix"] = percent(play.mix)
+    return row | {"": "close" if play.close else ""}
 
 
-def _replies_table(advice: Advice) -> Table:
-    table = grid("If they play", "Chance", "They peg", "Your answer", "You peg", _aim(advice))
-    for reply in advice.replies:
-        table.add_row(
-            reply.card,
-            percent(reply.p),
-            str(reply.points or ""),
-            reply.answer or "-",
-            str(reply.answer_points or ""),
-            _value(advice, reply.value),
-        )
-    return table
-
-
-def _reasons(advice: Advice) -> Iterator[RenderableType]:
+def _reasons(console: Console, advice: Advice) -> Iterator[RenderableType]:
     plays = sorted(advice.plays, key=lambda play: play.card != advice.best)[:_CARDS_EXPLAINED]
-    table = grid("Why", "", "Reply", "Chance", "Your answer", _aim(advice), left=3)
-    for play in plays:
-        for index, (label, reply) in enumerate(_telling_replies(play)):
-            table.add_row(
-                "" if index else f"After {play.card}",
-                label,
-                _pegging(reply.card, reply.points),
-                percent(reply.p),
-                _pegging(reply.answer or "-", reply.answer_points),
-                _value(advice, reply.value),
-            )
-    if table.rows:
-        yield table
+    rows = [
+        {
+            "Why": "" if index else f"After {play.card}",
+            "": label,
+            "Reply": _pegging(reply.card, reply.points),
+            **_about(advice, reply),
+        }
+        for play in plays
+        for index, (label, reply) in enumerate(_telling_replies(play))
+    ]
+    if rows:
+        yield fitted(console, rows, left=3, spare=("", "Your answer", _aim(advice)))
+
+
+def _about(advice: Advice, reply: Reply) -> dict[str, str]:
+    return {
+        "Chance": percent(reply.p),
+        "Your answer": _pegging(reply.answer or "-", reply.answer_points),
+        _aim(advice): _value(advice, reply.value),
+    }
 
 
 def _telling_replies(play: Play) -> list[tuple[str, Reply]]:
@@ -135,11 +170,15 @@ def _pegging(card: str, points: int) -> str:
 
 
 def _aim(advice: Advice) -> str:
-    return {"offense": "For", "defense": "Against"}.get(advice.objective, "Net")
+    return _VALUES[advice.objective][0]
 
 
 def _value(advice: Advice, value: float) -> str:
-    return f"{value:+z.2f}" if advice.objective == "net" else f"{abs(value):.2f}"
+    if advice.objective == "win":
+        return percent(value, 1)
+    return format(
+        abs(value) if advice.objective == "defense" else value, _VALUES[advice.objective][1]
+    )
 
 
 def _belief(console: Console, advice: Advice) -> Iterator[RenderableType]:

@@ -3,6 +3,7 @@
 examples:
   crib-peg --hand A4KK --dead 9Q --cut 5
   crib-peg --hand 4778 --dealer --played "K 7 7 7 (31-8) 6"
+  crib-peg --hand 33TT --cut 2 --played "3 3" --start-score '109-109*'
 """
 
 from argparse import Namespace
@@ -31,14 +32,21 @@ def add_arguments(parser: Parser) -> None:
         "--dead": "my two discards",
         "--cut": "the cut",
         "--played": "both players' cards so far, in order; gos are optional",
+        "--score": "the board now, mine first: 117-111, or '117*-111' if I dealt",
+        "--start-score": "in place of --score, the board before the cut",
     }.items():
-        deal.add_argument(flag, action=Words, metavar="CARD", help=meaning)
+        deal.add_argument(
+            flag, action=Words, metavar="N-N" if "score" in flag else "CARD", help=meaning
+        )
     for seat in ("dealer", "pone"):
         meaning = "I dealt" if seat == "dealer" else "I lead (default: what the cards played show)"
         deal.add_argument(f"--{seat}", action="store_true", default=None, help=meaning)
     add_opponent_flags(parser)
     aim = parser.add_argument_group("my aim")
-    aim.add_argument("--objective", help="net (default), offense or defense")
+    aim.add_argument(
+        "--objective",
+        help="net (default), offense, defense; with a score win (default), match or money",
+    )
     aim.add_argument(
         "--balanced",
         action="store_true",

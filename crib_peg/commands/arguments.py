@@ -40,6 +40,8 @@ class Words(argparse.Action):
     ) -> None:
         if getattr(namespace, self.dest) is not None:
             raise InputError(f"{option_string} is given twice: give it once")
+        if not values and self.dest.endswith("score"):
+            raise InputError(f"{option_string} needs the board, yours first, such as 117-111")
         setattr(namespace, self.dest, " ".join(values))
 
 

@@ -9,6 +9,7 @@ from crib_peg.commands.terminal import progress_bar
 from crib_peg.cribbage.errors import TableError
 from crib_peg.search.abstract_game import AbstractGame
 from crib_peg.search.solver import CHECKPOINT, ITERATIONS, Report, build_strategy
+from crib_peg.search.wins_build import build_wins
 from crib_peg.tables.holds_build import build_holds
 from crib_peg.tables.library import Tables
 from crib_peg.tables.states import build_states, save_states
@@ -32,6 +33,9 @@ def build(folder: Path, targets: Sequence[str], iterations: int | None) -> None:
             build_holds(folder, progress)
     if "strategy" in targets:
         _build_strategy(folder, iterations or ITERATIONS)
+    if "wins" in targets:
+        with progress_bar("wins") as progress:
+            build_wins(folder, progress)
 
 
 def _build_strategy(folder: Path, iterations: int) -> None:
@@ -39,9 +43,9 @@ def _build_strategy(folder: Path, iterations: int) -> None:
     with progress_bar("strategy") as progress:
 
         def show(report: Report) -> None:
-            done = report.iteration == iterations
+            done = report.iteration >= iterations
             status = "measuring and writing" if done else f"iteration {report.iteration}"
-            progress(0.85 * report.iteration / iterations, status)
+            progress(0.85 * min(1, report.iteration / iterations), status)
             if report.resumed:
                 print(f"resuming from iteration {report.iteration}", file=sys.stderr)
             if report.exploitability is not None:

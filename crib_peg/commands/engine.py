@@ -15,7 +15,7 @@ from crib_peg.api import advise_request
 from crib_peg.commands.arguments import Parser, add_opponent_flags, add_tables_flag
 from crib_peg.commands.lines import LONGEST_LINE, read_lines
 from crib_peg.commands.terminal import die_on_interrupt, print_json
-from crib_peg.cribbage.errors import CribPegError, InputError
+from crib_peg.cribbage.errors import CribPegError, InputError, quoted
 from crib_peg.question import Request, folder, read_opponent
 
 _PASSED_OVER = ("json", "count", "legal")  # a match sends the last two to help simple programs
@@ -53,9 +53,13 @@ def _parse(line: str | None) -> dict[str, Any]:
         raise InputError(f"the line is longer than the limit of {LONGEST_LINE:,} characters")
     try:
         request = json.loads(line)
-        json.dumps(request, allow_nan=False)
     except (ValueError, RecursionError) as error:
         raise InputError(f"the line is not JSON: {str(error)[:100]}") from None
     if not isinstance(request, dict):
         raise InputError('a request is one JSON object, such as {"hand": "A4KK"}')
+    for key, value in request.items():
+        try:
+            json.dumps(value, allow_nan=False)
+        except (ValueError, RecursionError):
+            raise InputError(f"{quoted(key)} must be finite, and not nested too deeply") from None
     return {key.replace("-", "_"): value for key, value in request.items() if value is not None}

@@ -1,4 +1,4 @@
-"""Measure player A against player B on seeded duplicate deals, everyone keeping their best hold.
+"""Measure player A against player B on seeded duplicate deals, or in whole games.
 
 players:
   random, greedy, club, aggressive, cautious, solved, unknown
@@ -7,8 +7,9 @@ players:
                        opponent, slip, holds, objective, dead=off, inference=off
   "python my_bot.py"   any program that answers `crib-peg engine` requests with a "best"
 
-example:
+examples:
   crib-peg match search greedy --deals 2000
+  crib-peg match search solved --games 200 --start-score 100-100
 """
 
 import sys
@@ -17,9 +18,16 @@ from contextlib import ExitStack
 
 from crib_peg import commands
 from crib_peg.commands.arguments import Parser, add_json_flag, add_opponent_flags, add_tables_flag
-from crib_peg.commands.terminal import console, die_on_interrupt, grid, print_json, progress_bar
+from crib_peg.commands.terminal import (
+    console,
+    die_on_interrupt,
+    fitted,
+    grid,
+    print_json,
+    progress_bar,
+)
 from crib_peg.cribbage.errors import InputError
-from crib_peg.matches.results import INTERRUPTED, MatchResult
+from crib_peg.matches.results import INTERRUPTED, Estimate, GamesResult, MatchResult
 from crib_peg.matches.terms import DEFAULT_DEALS, DEFAULT_TIMEOUT, Terms, read_terms
 from crib_peg.tables.folders import cores
 
@@ -33,6 +41,11 @@ def add_arguments(parser: Parser) -> None:
         "--deals": (
             "N",
             f"each is played twice, with the seats swapped (default: {DEFAULT_DEALS})",
+        ),
+        "--games": ("N", "play whole games instead, each twice, the players changing places"),
+        "--start-score": (
+            "N-N",
+            "of each game, as in '113*-113'; * marks the dealer, else the first",
         ),
         "--seed": ("N", "which deals (default: 0)"),
         "--log": ("FILE", "write every deal to a Parquet file"),
@@ -54,6 +67,8 @@ def run(options: Namespace) -> int:
     result = _exact(terms, options) if options.exact else _sampled(terms, options)
     if options.json:
         print_json(result.to_dict())
+    elif isinstance(result, GamesResult):
+        _show_games(result)
     else:
         _show(result)
     if result.error is None:
@@ -73,9 +88,9 @@ def _exact(terms: Terms, options: Namespace) -> MatchResult:
         return evaluate(terms, progress)
 
 
-def _sampled(terms: Terms, options: Namespace) -> MatchResult:
+def _sampled(terms: Terms, options: Namespace) -> MatchResult | GamesResult:
     from crib_peg.matches.executors import cluster
-    from crib_peg.matches.running import run_match
+    from crib_peg.matches.running import run_games, run_match
 
     with ExitStack() as cleanup:
         executor = None
@@ -85,16 +100,56 @@ def _sampled(terms: Terms, options: Namespace) -> MatchResult:
         progress = cleanup.enter_context(progress_bar("match"))
 
         def show(so_far: MatchResult) -> None:
-            progress((so_far.deals or 0) / terms.deals, f"{so_far.deals:,} deals: {_net(so_far)}")
+            progress((so_far.deals or 0) / terms.length, f"{so_far.deals:,} deals: {_net(so_far)}")
 
+        def show_games(so_far: GamesResult) -> None:
+            status = f"{so_far.games:,} games: {_spread(so_far.a.wins, '.1%')}"
+            progress(so_far.games / terms.length, status)
+
+        if terms.games:
+            return run_games(terms, executor, show_games)
         return run_match(terms, executor, options.log, show)
 
 
 def _net(result: MatchResult) -> str:
     if result.exact:
         return f"{result.net:+z.4f}"
-    spread = f" +/- {result.interval[1] - (result.net or 0):.3f}" if result.interval else ""
-    return f"{result.net:+z.3f}{spread}"
+    return _spread(Estimate(result.net, result.interval), "+z.3f")
+
+
+def _spread(estimate: Estimate, style: str) -> str:
+    mean, interval = estimate.mean or 0, estimate.interval
+    return f"{mean:{style}}" + (
+        f" +/- {interval[1] - mean:{style.lstrip('+')}}" if interval else ""
+    )
+
+
+def _basis(count: int | None, unit: str, seed: int | None, interval: object) -> str:
+    played = f"{count:,} duplicate {unit}{'s' * (count != 1)}, seed {seed}"
+    return (
+        f"95% interval over {played}." if interval else f"From {played}: too few for an interval."
+    )
+
+
+def _show_games(result: GamesResult) -> None:
+    screen = console()
+    if not result.games:
+        screen.print("No game was finished.")
+        return
+    wins = _spread(result.a.wins, ".1%")
+    screen.print(f"{result.a.name} v {result.b.name}: {wins} of games won", style="bold")
+    screen.print(_basis(result.games, "game", result.seed, result.a.wins.interval))
+    rows = [
+        {
+            "Player": side.name,
+            "Wins": _spread(side.wins, ".1%"),
+            "Skunks": _spread(side.skunks, ".1%"),
+            "Game points": _spread(side.game_points, ".3f"),
+        }
+        for side in (result.a, result.b)
+    ]
+    screen.print(fitted(screen, rows, spare=("Skunks", "Game points")))
+    screen.print(f"The first dealer won {_spread(result.first_dealer_wins, '.1%')}.")
 
 
 def _show(result: MatchResult) -> None:
@@ -108,8 +163,7 @@ def _show(result: MatchResult) -> None:
     if result.exact:
         screen.print("Exact, with best holds, and the cut and discards unseen.")
     else:
-        basis = f"{result.deals:,} duplicate deal{'s' * (result.deals != 1)}, seed {result.seed}"
-        screen.print(f"95% interval over {basis}." if result.interval else f"From {basis}.")
+        screen.print(_basis(result.deals, "deal", result.seed, result.interval))
     table = grid("Points a deal", "As pone", "As dealer", *["Exploitability"] * result.exact)
     for side in (result.a, result.b):
         exploitability = [f"{side.exploitability:.4f}"] if result.exact else []

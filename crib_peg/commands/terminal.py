@@ -4,7 +4,7 @@ import json
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +38,29 @@ def grid(*headings: str, left: int = 1) -> "Table":
     for index, heading in enumerate(headings):
         table.add_column(heading, justify="left" if index < left else "right", overflow="fold")
     return table
+
+
+def fitted(
+    screen: "Console", rows: Sequence[Mapping[str, str]], left: int = 1, spare: Sequence[str] = ()
+) -> "Table":
+    """A `grid` of rows by heading. The `spare` columns are dropped, in order, until it fits."""
+    widths = {key: max(len(key), *(len(row[key]) for row in rows)) for key in rows[0]}
+    texts = list(widths)[:left]
+    for key in spare:
+        if sum(widths.values()) + 2 * (len(widths) - 1) > screen.width:
+            widths.pop(key, None)
+    table = grid(*widths, left=sum(key in widths for key in texts))
+    for row in rows:
+        table.add_row(*(row[key] for key in widths))
+    return table
+
+
+def percent(chance: float, places: int = 0) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    step = 0.01 / 10**places
+    if 1e-9 < min(chance, 1 - chance) < step / 2:
+        return f"<{step:.{places}%}" if chance < 0.5 else f">{1 - step:.{places}%}"
+    return f"{chance:z.{places}%}"
 
 
 def print_json(value: Any) -> None:

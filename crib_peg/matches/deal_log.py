@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,14 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from crib_peg.cribbage.cards import COPIES, DEALER, PONE, RANKS, SEATS
+from crib_peg.cribbage.errors import InputError
 from crib_peg.matches.shards import Played
 from crib_peg.matches.terms import Terms
 from crib_peg.tables.rank_sets import Ints
 from crib_peg.tables.store import replacing
 
 VERSION = 1
+_PARQUET = b"PAR1"
 _GROUP_ROWS = 40_000
 _MARKED = [f"{seat[0]}:{rank}" for seat in SEATS for rank in RANKS]
 _TEXT = ("pone", "dealer", "pone_hand", "dealer_hand", "pone_dead", "dealer_dead", "cut", "played")
@@ -31,30 +33,50 @@ _SCHEMA = pa.schema(
 )
 
 
+class _NothingToLogError(Exception):
+    pass
+
+
 @contextmanager
 def open_log(path: Path, terms: Terms) -> Iterator[Callable[[Played], None]]:
-    """Yield a function that adds a shard. The file appears when the block ends."""
+    """Yield a function that adds a shard. The file appears when the block ends, if any has a deal.
+
+    A failure to write is raised then too, so that it cannot cost the match.
+    """
+    _refuse_to_replace_other_files(path)
     about = json.dumps({"name": "match", "version": VERSION, "seed": terms.seed})
+    schema = _SCHEMA.with_metadata({"crib_peg": about})
     waiting: list[Any] = []
+    failures: list[OSError] = []
     with (
+        suppress(_NothingToLogError),
         replacing(path) as file,
-        pq.ParquetWriter(
-            file, _SCHEMA.with_metadata({"crib_peg": about}), compression="zstd"
-        ) as log,
+        pq.ParquetWriter(file, schema, compression="zstd") as log,
     ):
 
-        def flush() -> None:
-            log.write_table(pa.concat_tables(waiting))
-            waiting.clear()
-
         def add(played: Played) -> None:
-            waiting.append(_rows(played, terms))
+            if failures or not len(played.cut):
+                return
             if sum(map(len, waiting)) >= _GROUP_ROWS:
-                flush()
+                try:
+                    log.write_table(pa.concat_tables(waiting))
+                except OSError as error:
+                    failures.append(error)
+                waiting.clear()
+            waiting.append(_rows(played, terms))
 
         yield add
-        if waiting:
-            flush()
+        if failures or not waiting:
+            raise failures[0] if failures else _NothingToLogError
+        log.write_table(pa.concat_tables(waiting))
+
+
+def _refuse_to_replace_other_files(path: Path) -> None:
+    with suppress(OSError):  # which writing will report
+        if path.is_file():
+            with path.open("rb") as file:
+                if file.read(len(_PARQUET)) not in (_PARQUET, b""):
+                    raise InputError(f"--log would replace {path}, which is not a Parquet file")
 
 
 def _rows(played: Played, terms: Terms) -> Any:

@@ -1,6 +1,6 @@
 """The exact result between two styles, in the game that is solved."""
 
-from crib_peg.cribbage.cards import DEALER, PONE
+from crib_peg.cribbage.cards import BOTH_SEATS
 from crib_peg.matches.results import MatchResult, Side
 from crib_peg.matches.terms import Style, Terms
 from crib_peg.search import walk as w
@@ -10,8 +10,6 @@ from crib_peg.search.tabulate import tabulate
 from crib_peg.tables.library import open_tables
 from crib_peg.tables.progress import Progress, no_progress
 
-_BOTH = (PONE, DEALER)
-
 
 def evaluate(terms: Terms, progress: Progress = no_progress) -> MatchResult:
     tables = open_tables(terms.tables)
@@ -19,14 +17,17 @@ def evaluate(terms: Terms, progress: Progress = no_progress) -> MatchResult:
     styles = [entrant for entrant in terms.entrants if isinstance(entrant, Style)]
     progress(0.0, "writing out both styles")
     strategies = [
-        [tabulate(StylePlayer(tables, model, seat).chooser, model.shares, seat) for seat in _BOTH]
+        [
+            tabulate(StylePlayer(tables, model, seat).chooser, model.shares, seat)
+            for seat in BOTH_SEATS
+        ]
         for _, model in styles
     ]
     sides: list[Side] = []
     totals = []
     for style, own, other in zip(styles, strategies, strategies[::-1], strict=True):
         progress(0.4 + 0.3 * len(sides), f"evaluating {style.name}")
-        runs = [game.new_pass(seat, w.FOLLOW, own[seat], other[1 - seat]) for seat in _BOTH]
+        runs = [game.new_pass(seat, w.FOLLOW, own[seat], other[1 - seat]) for seat in BOTH_SEATS]
         as_pone, as_dealer = (game.value(run._replace(stakes=w.OWN_POINTS)) for run in runs)
         sides.append(Side(style.name, as_pone, as_dealer, game.exploitability(*own)))
         totals.append(as_pone + as_dealer)

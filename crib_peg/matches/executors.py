@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
+from typing import Any
 
 from crib_peg.cribbage.errors import InputError, quoted
 
@@ -21,7 +22,7 @@ def local_cores(workers: int) -> Iterator[Executor]:
     lifeline, held = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(workers, context, _watch, (lifeline,))
     try:
-        with _children_ignoring_interrupts():
+        with _on_interrupt(signal.SIG_IGN):  # they inherit it: Ctrl-C is ours to handle
             for _ in range(workers):
                 pool.submit(int)  # each starts a process
         yield pool
@@ -52,16 +53,25 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
 
 
 @contextmanager
-def _children_ignoring_interrupts() -> Iterator[None]:
-    """Ctrl-C reaches the whole process group, and it is ours to handle."""
+def holding_interrupts() -> Iterator[None]:
+    """Ctrl-C takes effect when the block ends."""
+    heard: list[object] = []
+    with _on_interrupt(lambda *_: heard.append(True)):
+        yield
+    if heard:
+        raise KeyboardInterrupt
+
+
+@contextmanager
+def _on_interrupt(handler: Any) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    earlier = signal.signal(signal.SIGINT, handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
+        signal.signal(signal.SIGINT, earlier)
 
 
 def _watch(lifeline: Connection) -> None:

@@ -4,18 +4,25 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import lru_cache
 
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE
+from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE
+from crib_peg.cribbage.play import Pair
 from crib_peg.cribbage.position import Position
-from crib_peg.inference.belief import infer
 from crib_peg.matches.programs import ProgramPlayer
 from crib_peg.matches.terms import Entrant, Searcher, Style
 from crib_peg.search.expectimax import Plan
+from crib_peg.search.keeping import hold_wins
+from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.search.simulation import StylePlayer
+from crib_peg.search.situation import size_up
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import Floats, number
 from crib_peg.tables.states import Place
+from crib_peg.tables.worth import Ways
 
-Player = Callable[[Position, Floats], int]  # from a position and its seat's dice, the rank to play
+# From a position, its seat's dice and in a game the board before the cut, to the rank to play.
+Player = Callable[[Position, Floats, Pair | None], int]
+
+_POINT = 1e-5  # of a win: only enough to choose among holds that win equally often
 
 
 def seat_player(entrant: Entrant, tables: Tables, timeout: float, cleanup: ExitStack) -> Player:
@@ -25,13 +32,21 @@ def seat_player(entrant: Entrant, tables: Tables, timeout: float, cleanup: ExitS
         return _search(entrant, tables)
     program = ProgramPlayer(entrant, timeout)
     cleanup.callback(program.close)
-    return lambda position, _: program.card(position)
+    return lambda position, _, start: program.card(position, start)
+
+
+def hold_worths(entrant: Entrant, tables: Tables, ways: Ways, seat: int, start: Pair) -> Floats:
+    """In a game, what each way to keep is worth to this player."""
+    points = ways.worth(seat, tables.crib)
+    if isinstance(entrant, Searcher) and _heeds_score(entrant):
+        return hold_wins(tables, seat, start).of(ways) + _POINT * points
+    return points
 
 
 def _style(style: Style, tables: Tables) -> Player:
-    seats = [StylePlayer(tables, style.model, seat) for seat in (PONE, DEALER)]
+    seats = [StylePlayer(tables, style.model, seat) for seat in BOTH_SEATS]
 
-    def card(position: Position, dice: Floats) -> int:
+    def card(position: Position, dice: Floats, start: Pair | None) -> int:
         if (forced := _forced(position)) is not None:
             return forced
         place = Place.reached(tables.states, (move.action for move in position.moves))
@@ -44,14 +59,15 @@ def _search(searcher: Searcher, tables: Tables) -> Player:
     """It searches at its first choice in a deal, and that tree holds all its later ones."""
     plans: dict[int, Plan] = {}  # by seat
 
-    def card(position: Position, dice: Floats) -> int:
+    def card(position: Position, dice: Floats, start: Pair | None) -> int:
         if len(position.held) == HOLD_SIZE or not searcher.inference:
             plans.pop(position.seat, None)
         if (forced := _forced(position)) is not None:
             return forced
         best = plans[position.seat].card(position) if position.seat in plans else None
         if best is None:
-            plans[position.seat] = _plan(searcher, tables, position)
+            board = start if _heeds_score(searcher) else None
+            plans[position.seat] = _plan(searcher, tables, position, board)
             best = plans[position.seat].card(position)
         assert best is not None
         return best
@@ -60,11 +76,15 @@ def _search(searcher: Searcher, tables: Tables) -> Player:
 
 
 @lru_cache(maxsize=8)  # for one who plays the same deal against several opponents
-def _plan(searcher: Searcher, tables: Tables, position: Position) -> Plan:
+def _plan(searcher: Searcher, tables: Tables, position: Position, start: Pair | None) -> Plan:
     if not searcher.dead:
-        position = position._replace(dead=(), cut=None)
-    inference = infer(tables, position, searcher.model, choices=searcher.inference)
-    return Plan(position, inference, searcher.objective)
+        position = position._replace(dead=(), cut=position.cut if start else None)
+    situation = size_up(tables, position, searcher.model, start, choices=searcher.inference)
+    return Plan(situation, searcher.objective)
+
+
+def _heeds_score(searcher: Searcher) -> bool:
+    return OBJECTIVES[searcher.objective].needs_score
 
 
 def _forced(position: Position) -> int | None:

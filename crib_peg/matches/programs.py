@@ -12,8 +12,10 @@ from typing import IO, Any
 from crib_peg.cribbage.cards import DEALER, RANKS, spell
 from crib_peg.cribbage.errors import CribPegError, InputError, quoted
 from crib_peg.cribbage.notation import parse_cards
+from crib_peg.cribbage.play import Pair
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.reading import write_play
+from crib_peg.cribbage.score import board_now
 from crib_peg.matches.terms import Program
 
 _LONGEST_ANSWER = 1 << 20
@@ -26,9 +28,11 @@ class ProgramError(CribPegError):
     """A program hung, died or played an illegal card."""
 
 
-def request_for(position: Position) -> dict[str, Any]:
+def request_for(position: Position, start: Pair | None) -> dict[str, Any]:
     """`count` and `legal` spare a simple program the rules. `engine` passes over them."""
+    board = board_now(start, position) if start else None
     return {
+        **({"score": f"{board[position.seat]}-{board[1 - position.seat]}"} if board else {}),
         "hand": spell(position.hand),
         "dead": spell(position.dead),
         "cut": str(position.cut),
@@ -58,8 +62,8 @@ class ProgramPlayer:
         pipes = (self._process.stdin, self._process.stdout)
         threading.Thread(target=self._converse, args=pipes, daemon=True).start()
 
-    def card(self, position: Position) -> int:
-        request = json.dumps(request_for(position))
+    def card(self, position: Position, start: Pair | None) -> int:
+        request = json.dumps(request_for(position, start))
         self._requests.put(request.encode() + b"\n")
         try:
             return _legal_rank(self._answer(), position)

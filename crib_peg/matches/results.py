@@ -30,3 +30,33 @@ class MatchResult:
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
         return to_plain(self)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    mean: float | None  # None when nothing was played
+    interval: tuple[float, float] | None  # 95%; None below 30 duplicate games
+
+
+@dataclass(frozen=True)
+class GameSide:
+    """Each is a mean for a game."""
+
+    name: str
+    wins: Estimate
+    skunks: Estimate
+    game_points: Estimate  # 2 for a win, 3 for a skunk
+
+
+@dataclass(frozen=True)
+class GamesResult:
+    a: GameSide
+    b: GameSide
+    first_dealer_wins: Estimate
+    games: int  # duplicate games finished, each played twice
+    seed: int
+    error: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return to_plain(self)

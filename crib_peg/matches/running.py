@@ -2,20 +2,28 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import ExitStack
+from concurrent.futures import Executor, Future
+from contextlib import ExitStack, suppress
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
-from crib_peg.matches.executors import local_cores
-from crib_peg.matches.results import INTERRUPTED, MatchResult
-from crib_peg.matches.shards import TABLES_USED, Played, Shard, play_shard, shard_size
-from crib_peg.matches.tally import Tally
+from crib_peg.cribbage.errors import CribPegError, TableError
+from crib_peg.matches.executors import holding_interrupts, local_cores
+from crib_peg.matches.games import Games, play_games
+from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
+from crib_peg.matches.shards import Played, Shard, cut_shards, play_shard
+from crib_peg.matches.tally import GamesTally, Tally
 from crib_peg.matches.terms import Program, Terms
 from crib_peg.tables.folders import Folder
-from crib_peg.tables.library import open_tables
 
 _AHEAD = 3  # shards handed out for each worker, which bounds memory
+
+_Outcome = TypeVar("_Outcome", Played, Games)
+
+
+class _WorkerError(CribPegError):
+    pass
 
 
 def run_match(
@@ -24,53 +32,96 @@ def run_match(
     log: Folder | None = None,
     progress: Callable[[MatchResult], None] | None = None,
 ) -> MatchResult:
-    """A failing program, a lost worker or Ctrl-C ends it early: the result says so, and is kept."""
-    checksums = open_tables(terms.tables).checksums(*TABLES_USED)
-    size = shard_size(terms)
-    starts = range(0, terms.deals, size)
-    shards = (Shard(terms, first, min(size, terms.deals - first), checksums) for first in starts)
-    tally, error = Tally(terms), None
-    with ExitStack() as cleanup:
-        keepers: list[Callable[[Played], None]] = [tally.add]
+    """A failing program, worker or log, or Ctrl-C, ends it early: the result says so."""
+    tally = Tally(terms)
+    with ExitStack() as files:
+        add_to_log = None
         if log is not None:
             from crib_peg.matches.deal_log import open_log
 
-            keepers.append(cleanup.enter_context(open_log(Path(log), terms)))
+            add_to_log = files.enter_context(open_log(Path(log), terms))
+
+        def keep(played: Played) -> None:
+            tally.add(played)
+            if add_to_log:
+                add_to_log(played)
+            if progress and not played.error:
+                progress(tally.result())
+
+        error = _run(terms, play_shard, executor, keep)
         try:
-            workers = min(terms.workers, len(starts))
-            if executor is None and workers > 1:
-                _compile(terms, checksums)
-                executor = cleanup.enter_context(local_cores(workers))
-            for played in _in_order(executor, shards, _AHEAD * workers):
-                for keep in keepers:
-                    keep(played)
-                if error := played.error:
-                    break
-                if progress:
-                    progress(tally.result())
-        except KeyboardInterrupt:
-            error = INTERRUPTED
-        except BrokenExecutor:
-            error = "a worker process died"
+            with suppress(KeyboardInterrupt), holding_interrupts():
+                files.close()
+        except TableError as failure:
+            error = str(failure)
     return tally.result(error)
 
 
-def _compile(terms: Terms, checksums: dict[str, str]) -> None:
-    """Play one deal here, so that the workers find their kernels compiled."""
-    ours = [entrant for entrant in terms.entrants if not isinstance(entrant, Program)]
+def run_games(
+    terms: Terms,
+    executor: Executor | None = None,
+    progress: Callable[[GamesResult], None] | None = None,
+) -> GamesResult:
+    tally = GamesTally(terms)
+
+    def keep(games: Games) -> None:
+        tally.add(games)
+        if progress and not games.error:
+            progress(tally.result())
+
+    return tally.result(_run(terms, play_games, executor, keep))
+
+
+def _run(
+    terms: Terms,
+    play: Callable[[Shard], _Outcome],
+    executor: Executor | None,
+    keep: Callable[[_Outcome], None],
+) -> str | None:
+    """Return why it stopped short, if it did."""
+    opening = list(islice(cut_shards(terms), terms.workers))
+    with ExitStack() as cleanup:
+        try:
+            if executor is None and len(opening) > 1:
+                _compile(play, opening[0])
+                executor = cleanup.enter_context(local_cores(len(opening)))
+            for outcome in _in_order(executor, play, cut_shards(terms), _AHEAD * len(opening)):
+                with holding_interrupts():  # so that the result and the log have the same deals
+                    keep(outcome)
+                if outcome.error:
+                    return outcome.error
+        except KeyboardInterrupt:
+            return INTERRUPTED
+        except _WorkerError as error:
+            return str(error)
+    return None
+
+
+def _compile(play: Callable[[Shard], object], shard: Shard) -> None:
+    """Play once here, so that the workers find their kernels compiled."""
+    ours = [entrant for entrant in shard.terms.entrants if not isinstance(entrant, Program)]
     if ours:
-        play_shard(Shard(terms._replace(entrants=(ours[0], ours[-1])), 0, 1, checksums))
+        play(shard._replace(terms=shard.terms._replace(entrants=(ours[0], ours[-1])), size=1))
 
 
-def _in_order(executor: Executor | None, shards: Iterator[Shard], ahead: int) -> Iterator[Played]:
+def _in_order(
+    executor: Executor | None,
+    play: Callable[[Shard], _Outcome],
+    shards: Iterator[Shard],
+    ahead: int,
+) -> Iterator[_Outcome]:
     if executor is None:
-        yield from map(play_shard, shards)
+        yield from map(play, shards)
         return
-    pending: deque[Future[Played]] = deque()
+    pending: deque[Future[_Outcome]] = deque()
     while True:
-        pending.extend(
-            executor.submit(play_shard, each) for each in islice(shards, ahead - len(pending))
-        )
-        if not pending:
-            return
-        yield pending.popleft().result()
+        try:
+            pending.extend(
+                executor.submit(play, each) for each in islice(shards, ahead - len(pending))
+            )
+            if not pending:
+                return
+            outcome = pending.popleft().result()
+        except Exception as error:  # each kind of executor has failures of its own
+            raise _WorkerError(f"a worker failed: {str(error) or type(error).__name__}") from error
+        yield outcome

@@ -1,21 +1,32 @@
 """A shard: a run of a match's deals, which any worker plays to the same result."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, PONE, Card
+from crib_peg.cribbage.cards import HOLD_SIZE, PONE, Card
 from crib_peg.cribbage.errors import TableError
 from crib_peg.cribbage.game import Deal
 from crib_peg.matches.players import Player, seat_player
 from crib_peg.matches.programs import ProgramError
 from crib_peg.matches.terms import Program, Style, Terms
-from crib_peg.search.simulation import Deals, Kept, StylePlayer, keep_best, play_styles, shuffle
+from crib_peg.search.simulation import (
+    Deals,
+    Kept,
+    StylePlayer,
+    deal_for_referee,
+    keep_best,
+    play_styles,
+    seat_totals,
+    shuffle,
+)
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import N_RANKS, Ints
 
-TABLES_USED = ("states", "crib", "holds", "strategy")
+_FOR_DEALS, _FOR_GAMES = ("states", "crib", "holds", "strategy"), ("outlooks", "wins")
+_DEALS_A_GAME = 9  # roughly
 
 
 class Shard(NamedTuple):
@@ -36,17 +47,37 @@ class Played(NamedTuple):
     error: str | None
 
 
-def shard_size(terms: Terms) -> int:
-    """A second or so of work. A program is started afresh for each shard."""
+def cut_shards(terms: Terms) -> Iterator[Shard]:
+    used = (*_FOR_DEALS, *_FOR_GAMES * terms.games)
+    checksums = open_tables(terms.tables).checksums(*used)
+    first = 0
+    while first < terms.length:
+        size = min(shard_size(terms, first), terms.length - first)
+        yield Shard(terms, first, size, checksums)
+        first += size
+
+
+def shard_size(terms: Terms, first: int) -> int:
+    """A second or so of work."""
     if any(isinstance(entrant, Program) for entrant in terms.entrants):
-        return 500
-    return 20_000 if all(isinstance(entrant, Style) for entrant in terms.entrants) else 100
+        # It is started afresh for each shard, and may be slow to start or slow to play.
+        deals = min(max(first * (_DEALS_A_GAME if terms.games else 1) // 2, 20), 500)
+    elif all(isinstance(entrant, Style) for entrant in terms.entrants) and not terms.games:
+        deals = 20_000
+    else:
+        deals = 100
+    return deals // _DEALS_A_GAME if terms.games else deals
+
+
+def checked_tables(shard: Shard) -> Tables:
+    tables = open_tables(shard.terms.tables)
+    if tables.checksums(*shard.checksums) != shard.checksums:
+        raise TableError("its tables are not this machine's: give all the same ones")
+    return tables
 
 
 def play_shard(shard: Shard) -> Played:
-    tables = open_tables(shard.terms.tables)
-    if tables.checksums(*shard.checksums) != shard.checksums:
-        raise TableError("a worker has other tables than this machine: give all the same ones")
+    tables = checked_tables(shard)
     deals = shuffle(shard.terms.seed, shard.first, shard.size)
     kept = keep_best(deals, tables.crib)
     pegs = np.zeros((shard.size, 2, 2), np.int8)
@@ -57,7 +88,8 @@ def play_shard(shard: Shard) -> Played:
         return _play_one_by_one(shard.terms, tables, deals, played)
     for time, order in enumerate((styles, styles[::-1])):
         pone, dealer = (StylePlayer(tables, style.model, seat) for seat, style in enumerate(order))
-        pegs[:, time], cards[:, time] = play_styles(pone, dealer, kept.holds, deals.dice)
+        points, cards[:, time] = play_styles(pone, dealer, kept.holds, deals.dice)
+        pegs[:, time] = seat_totals(points, cards[:, time])[:, -1]
     return played
 
 
@@ -75,21 +107,16 @@ def _play_one_by_one(terms: Terms, tables: Tables, deals: Deals, played: Played)
                     ]
     except ProgramError as error:
         kept = Kept(*(each[:index] for each in played.kept))
-        rest = (each[:index] for each in (played.cut, played.pegs, played.cards))
-        return Played(played.first, kept, *rest, f"deal {played.first + index + 1}: {error}")  # type: ignore[call-arg, arg-type]
+        cut, pegs, cards = (each[:index] for each in (played.cut, played.pegs, played.cards))
+        return Played(
+            played.first, kept, cut, pegs, cards, f"deal {played.first + index + 1}: {error}"
+        )
     return played
 
 
 def play_deal(players: list[Player], deals: Deals, kept: Kept, index: int) -> Deal:
-    hands, discards = (
-        [
-            tuple(Card(rank) for rank in (each[index, seat] // COPIES).tolist())
-            for seat in (PONE, DEALER)
-        ]
-        for each in kept
-    )
-    deal = Deal.start(hands, discards, Card(int(deals.cut[index]) // COPIES))
+    deal = deal_for_referee(deals, kept, index)
     while not deal.over:
         seat = deal.mover.seat
-        deal = deal.after(seat, Card(players[seat](deal.mover, deals.dice[index, seat])))
+        deal = deal.after(seat, Card(players[seat](deal.mover, deals.dice[index, seat], None)))
     return deal

@@ -5,40 +5,84 @@ from math import sqrt
 import numpy as np
 
 from crib_peg.cribbage.cards import DEALER, PONE
-from crib_peg.matches.results import MatchResult, Side
+from crib_peg.cribbage.game import GAME, SKUNK
+from crib_peg.matches.games import Games
+from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
 from crib_peg.matches.shards import Played
 from crib_peg.matches.terms import Terms
+from crib_peg.search.objectives import OBJECTIVES, WIN
+from crib_peg.search.objectives import SKUNK as SKUNKING
+from crib_peg.tables.rank_sets import Ints
 
 Z_95 = 1.959964
+_FEWEST_GAMES = 30  # most duplicate games are split, so fewer often show no spread at all
+
+
+class _Mean:
+    """Of a figure that is measured twice for each duplicate, which is the unit of sampling."""
+
+    def __init__(self) -> None:
+        self.count = self._sum = self._squares = 0
+
+    def add(self, figures: Ints) -> None:
+        """[duplicate, time]."""
+        both = figures.sum(axis=1, dtype=np.int64)
+        self.count += len(both)
+        self._sum += int(both.sum())
+        self._squares += int((both**2).sum())
+
+    def estimate(self, fewest: int = 2) -> Estimate:
+        """Below `fewest` duplicates there is no interval."""
+        n = self.count
+        if n < fewest:
+            return Estimate(self._sum / n / 2 if n else None, None)
+        mean, variance = self._sum / n / 2, (n * self._squares - self._sum**2) / (n * (n - 1))
+        half_width = Z_95 * sqrt(variance / n) / 2
+        return Estimate(mean, (mean - half_width, mean + half_width))
 
 
 class Tally:
     def __init__(self, terms: Terms) -> None:
         self._terms = terms
-        self._deals = 0
         self._pegs = np.zeros((2, 2), np.int64)  # [time, seat]
-        self._margins = self._squares = 0  # A's lead over both times that a deal is played
+        self._net = _Mean()
 
     def add(self, played: Played) -> None:
-        pegs = played.pegs.astype(np.int64)
-        pone_lead = pegs[:, :, PONE] - pegs[:, :, DEALER]
-        margins = pone_lead[:, 0] - pone_lead[:, 1]
-        self._deals += len(pegs)
-        self._pegs += pegs.sum(axis=0)
-        self._margins += int(margins.sum())
-        self._squares += int((margins**2).sum())
+        self._pegs += played.pegs.sum(axis=0, dtype=np.int64)
+        self._net.add((played.pegs[:, :, PONE] - played.pegs[:, :, DEALER]) * [1, -1])
 
     def result(self, error: str | None = None) -> MatchResult:
-        n = self._deals
+        n, net = self._net.count, self._net.estimate()
         means = (self._pegs / n).tolist() if n else [[None, None]] * 2
         a, b = (
             Side(entrant.name, means[time][PONE], means[1 - time][DEALER])
             for time, entrant in enumerate(self._terms.entrants)
         )
-        net = self._margins / (2 * n) if n else None
-        interval = None
-        if net is not None and n > 1:
-            variance = (n * self._squares - self._margins**2) / (n * (n - 1))
-            half_width = Z_95 * sqrt(variance / n) / 2
-            interval = (net - half_width, net + half_width)
-        return MatchResult(a, b, net, interval, n, self._terms.seed, error=error)
+        return MatchResult(a, b, net.mean, net.interval, n, self._terms.seed, error=error)
+
+
+class GamesTally:
+    def __init__(self, terms: Terms) -> None:
+        self._terms = terms
+        self._sides = [[_Mean(), _Mean(), _Mean()] for _ in terms.entrants]
+        self._first_dealer = _Mean()
+
+    def add(self, games: Games) -> None:
+        wins, skunks = games.scores == GAME, games.scores[..., ::-1] <= SKUNK
+        stakes = OBJECTIVES["match"].stakes
+        points = int(stakes[WIN]) * wins + int(stakes[SKUNKING]) * skunks
+        for side, means in enumerate(self._sides):
+            for mean, figures in zip(means, (wins, skunks, points), strict=True):
+                mean.add(figures[..., side].astype(int))
+        dealers = [1, 0] if self._terms.start.seat == PONE else [0, 1]  # by time
+        self._first_dealer.add(wins[:, [0, 1], dealers].astype(int))
+
+    def result(self, error: str | None = None) -> GamesResult:
+        a, b = (
+            GameSide(entrant.name, *(mean.estimate(_FEWEST_GAMES) for mean in means))
+            for entrant, means in zip(self._terms.entrants, self._sides, strict=True)
+        )
+        dealer = self._first_dealer
+        return GamesResult(
+            a, b, dealer.estimate(_FEWEST_GAMES), dealer.count, self._terms.seed, error
+        )

@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crib_peg.cribbage.errors import InputError, quoted, unknown_name
+from crib_peg.cribbage.score import Score
 from crib_peg.inference.styles import OPPONENTS, Opponent
-from crib_peg.question import Request, chance, folder, read_opponent, whole_number, word
+from crib_peg.question import Request, chance, folder, read_opponent, read_score, whole_number, word
 from crib_peg.search.objectives import OBJECTIVES, objective_named
 from crib_peg.tables.folders import SHIPPED, Folder
 
 DEFAULT_DEALS = 10_000
+DEFAULT_GAMES = 100
 DEFAULT_TIMEOUT = 30.0
 _MOST_WORKERS = 1024
 _SWITCHES = ("dead", "inference")
@@ -42,7 +44,9 @@ Entrant = Style | Searcher | Program
 
 class Terms(NamedTuple):
     entrants: tuple[Entrant, Entrant]
-    deals: int
+    length: int  # in duplicate deals or games
+    games: bool
+    start: Score  # of each game: A's first, the first time
     seed: int
     workers: int
     timeout: float
@@ -51,11 +55,16 @@ class Terms(NamedTuple):
 
 def read_terms(request: Request, *, exact: bool = False) -> Terms:
     """`request` has the players `a` and `b`, and the flags of `crib-peg match`."""
-    model = {key: request.get(key) for key in ("opponent", "slip", "holds", "objective")}
-    entrants = (_entrant(request["a"], model), _entrant(request["b"], model))
+    model = {key: request.get(key) for key in ("opponent", "slip", "holds")}
+    count, start = whole_number(request, "games", least=1), read_score(request)
+    games = count is not None or start is not None
+    for key in ("deals", "log", "exact"):
+        if games and request.get(key):
+            raise InputError(f"--{key} is for deals, and --games and --start-score for whole games")
+    entrants = (_entrant(request["a"], model, games), _entrant(request["b"], model, games))
     if any(model.values()) and not any(isinstance(each, Searcher) for each in entrants):
         raise InputError(
-            "--opponent, --slip, --holds and --objective are for search, which is not playing"
+            "--opponent, --slip and --holds are for search, which is not playing"
             "\nfor a style that slips, write greedy:slip=0.1"
         )
     for entrant in entrants:
@@ -64,7 +73,11 @@ def read_terms(request: Request, *, exact: bool = False) -> Terms:
     found = folder(request)
     return Terms(
         entrants,
-        whole_number(request, "deals", least=1) or DEFAULT_DEALS,
+        count
+        or whole_number(request, "deals", least=1)
+        or (DEFAULT_GAMES if games else DEFAULT_DEALS),
+        games,
+        start or Score(0, 0, None),
         whole_number(request, "seed") or 0,
         whole_number(request, "workers", least=1, most=_MOST_WORKERS) or 1,
         _timeout(request.get("timeout")),
@@ -72,13 +85,15 @@ def read_terms(request: Request, *, exact: bool = False) -> Terms:
     )
 
 
-def _entrant(name: str, search_model: Request) -> Entrant:
+def _entrant(name: str, search_model: Request, games: bool) -> Entrant:
     kind, _, written = name.strip().partition(":")
     kind = kind.lower()
     if kind == "search":
         options = {**search_model, **_options(written, _SEARCH_OPTIONS)}
         dead, inference = (_is_on(options, key) for key in _SWITCHES)
-        objective = objective_named(word(options, "objective") or "net")
+        objective = objective_named(word(options, "objective") or ("win" if games else "net"))
+        if OBJECTIVES[objective].needs_score and not games:
+            raise InputError(f"the objective {objective} needs whole games: add --games")
         return Searcher(name, read_opponent(options), objective, dead, inference)
     if kind in OPPONENTS:
         return Style(name, Opponent.named(kind, chance(_options(written, ("slip",)), "slip", 0.0)))

@@ -1,0 +1,79 @@
+"""Whole games on duplicate decks. Each is played twice, the players changing places."""
+
+from contextlib import ExitStack
+from typing import NamedTuple
+
+import numpy as np
+
+from crib_peg.cribbage.cards import BOTH_SEATS, COPIES, DEALER, PONE, Card
+from crib_peg.cribbage.game import race
+from crib_peg.cribbage.play import Pair
+from crib_peg.matches.players import Player, hold_worths, seat_player
+from crib_peg.matches.programs import ProgramError
+from crib_peg.matches.shards import Shard, checked_tables
+from crib_peg.matches.terms import Entrant, Terms
+from crib_peg.search.simulation import deal_for_referee, keep, shuffle
+from crib_peg.tables.library import Tables
+from crib_peg.tables.rank_sets import Ints
+from crib_peg.tables.worth import ways_to_keep
+
+_DEALS_A_GAME = 256  # set aside in the seed's series; the dealer always pegs, so none is longer
+
+
+class Games(NamedTuple):
+    scores: Ints  # [game, time, A or B] at the end. A has the first score of the terms first
+    error: str | None
+
+
+def play_games(shard: Shard) -> Games:
+    terms, tables = shard.terms, checked_tables(shard)
+    scores = np.zeros((shard.size, 2, 2), np.int64)
+    index = 0
+    try:
+        with ExitStack() as cleanup:
+            sides = [
+                (each, seat_player(each, tables, terms.timeout, cleanup)) for each in terms.entrants
+            ]
+            for index in range(shard.size):
+                scores[index, 0] = play_game(tables, terms, sides, shard.first + index)
+                scores[index, 1] = play_game(tables, terms, sides[::-1], shard.first + index)[::-1]
+    except ProgramError as error:
+        return Games(scores[:index], f"game {shard.first + index + 1}: {error}")
+    return Games(scores, None)
+
+
+def play_game(tables: Tables, terms: Terms, sides: list[tuple[Entrant, Player]], game: int) -> Pair:
+    """The final scores of the two sides, the first of whom starts as the terms' score says."""
+    seat = DEALER if terms.start.seat is None else terms.start.seat  # the first side's
+    board = terms.start.by_seat(seat)
+    for number in range(game * _DEALS_A_GAME, (game + 1) * _DEALS_A_GAME):
+        by_seat = sides if seat == PONE else sides[::-1]
+        board, over = _play_deal(tables, by_seat, board, terms.seed, number)
+        if over:
+            break
+        seat, board = 1 - seat, (board[DEALER], board[PONE])
+    return board[seat], board[1 - seat]
+
+
+def _play_deal(
+    tables: Tables, sides: list[tuple[Entrant, Player]], start: Pair, seed: int, number: int
+) -> tuple[Pair, bool]:
+    """The board after it, by seat, and whether the game is over."""
+    deals = shuffle(seed, number, 1)
+    worths = [
+        hold_worths(
+            sides[seat][0],
+            tables,
+            ways_to_keep(*np.divmod(deals.dealt[:, seat], COPIES)),
+            seat,
+            start,
+        )
+        for seat in BOTH_SEATS
+    ]
+    deal = deal_for_referee(deals, keep(deals, worths), 0, suits=True)
+    while True:
+        board, winner = race(start, deal.pegs())
+        if winner or deal.over:
+            return board, winner is not None
+        seat = deal.mover.seat
+        deal = deal.after(seat, Card(sides[seat][1](deal.mover, deals.dice[0, seat], start)))

@@ -1,0 +1,149 @@
+"""Which four to keep at a score. Each hold's outlook stands in for a search of the pegging."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from crib_peg.cribbage.cards import COPIES, DEALER, JACK, PONE, Card
+from crib_peg.cribbage.game import GAME, heels_points
+from crib_peg.cribbage.play import Pair
+from crib_peg.inference.shows import COUNTS_TO, EXTRAS, crib_spread, extra_chances
+from crib_peg.search.leaves import adding
+from crib_peg.tables import holds
+from crib_peg.tables.holds import FLUSH, FULL_DECK, HOLD_COUNTS, PLAIN, Chances
+from crib_peg.tables.holds_build import ANY_HOLD, OVERLOOKED_FLUSH, TEMPERATURE
+from crib_peg.tables.library import Tables
+from crib_peg.tables.rank_sets import COUNTS, DISCARDS, MEMBERS, N_HOLDS, N_RANKS, Floats, Ints
+from crib_peg.tables.wins import PEGS
+from crib_peg.tables.worth import DEALT, KEPT, Ways
+
+NEAR_THE_END = 105  # from this score on, for either player, the opponent may keep other cards
+_WIDEST = 70  # log odds, which keeps the odds within a float32
+_ADAPTING = 0.7  # the share of opponents who then do
+
+
+def win_by_show(
+    tables: Tables,
+    seat: int,
+    scores: Pair,
+    spreads: tuple[Floats, Floats],
+    which: Ints | slice = slice(None),
+) -> Floats:
+    """[hold, its show]: my chance to win, from the board after heels.
+
+    `spreads` are those of their hand and of the crib, and `which` picks the holds.
+    """
+    their_show, crib = spreads
+    pegs, first = (each[seat, which] for each in tables.outlooks[:2])
+    if scores[DEALER] >= GAME:
+        return np.full((len(pegs), COUNTS_TO), float(seat == DEALER))
+    mine, theirs = (np.arange(scores[s], min(scores[s] + PEGS, GAME)) for s in (seat, 1 - seat))
+    pone_wins = np.ascontiguousarray(tables.board[:, :, 0])  # pone deals next
+    if seat == PONE:
+        shown = pone_wins @ adding(np.convolve(their_show, crib))[theirs].T
+    else:
+        shown = 1 - adding(crib) @ (adding(their_show)[theirs] @ pone_wins).T
+    # `shown` is [my score once my hand is counted, their pegs]. Pegging out is added below.
+    after = np.zeros((PEGS, PEGS, COUNTS_TO), np.float32)
+    my_totals = np.minimum(mine[:, None] + np.arange(COUNTS_TO), GAME)
+    after[: len(mine), : len(theirs)] = shown[my_totals].swapaxes(1, 2)
+    chances = pegs @ after.reshape(-1, COUNTS_TO)
+    need, their_need = GAME - scores[seat], min(GAME - scores[1 - seat], PEGS)
+    if need < PEGS:
+        chances += first[:, (need - 1) * PEGS + their_need - 1, None]
+    found: Floats = chances.astype(float)
+    return found
+
+
+class HoldWins(NamedTuple):
+    """A quick chance to win with any deal, which takes the cut to help each show independently."""
+
+    chances: Floats  # [PLAIN or FLUSH, hold], with a usual crib
+    crib_slope: Floats  # [hold]: the change for a point more in the crib
+    crib_points: Floats  # [discard]: its mean crib, less the usual
+
+    def of(self, ways: Ways) -> Floats:
+        """[deal, way to keep]."""
+        crib = self.crib_slope[ways.hold] * self.crib_points[ways.discard]
+        chances: Floats = self.chances[ways.flush.astype(int), ways.hold] + crib
+        return chances
+
+
+@lru_cache(maxsize=8)
+def hold_wins(tables: Tables, seat: int, start: Pair) -> HoldWins:
+    """For the board before the cut."""
+    usual = _usual(tables)
+    their_show, richer = usual.hands[1 - seat], np.append(0, usual.crib)
+    heels = (start[PONE], start[DEALER] + heels_points(JACK))
+    plain = win_by_show(tables, seat, start, (their_show, usual.crib))
+    by_show = plain + (win_by_show(tables, seat, heels, (their_show, usual.crib)) - plain) / N_RANKS
+    change = win_by_show(tables, seat, start, (their_show, richer)) - plain
+    mean_crib = usual.crib @ np.arange(COUNTS_TO)
+    slope = (usual.shows[PLAIN] * change).sum(axis=1)
+    return HoldWins((usual.shows * by_show).sum(axis=2), slope, tables.crib[seat] - mean_crib)
+
+
+@lru_cache(maxsize=4)
+def keep_chances(tables: Tables, seat: int, start: Pair) -> Chances:
+    """One seat's `sound` hold table at this score."""
+    sound: Chances = tables.holds.sound[seat]
+    if max(start) < NEAR_THE_END:
+        return sound
+    wins = hold_wins(tables, seat, start)
+    # As many points as make the holds differ as much as they do for points.
+    by_points = _usual(tables).shows[PLAIN] @ np.arange(COUNTS_TO)
+    point = wins.chances[PLAIN].std() / by_points.std()
+    if point < 1e-6:  # nothing that they keep matters
+        return sound
+    scale = np.float32(1 / (point * TEMPERATURE))
+    worth = (wins.chances - wins.chances[PLAIN].mean()).astype(np.float32) * scale
+    odds = np.outer(wins.crib_points.astype(np.float32), wins.crib_slope.astype(np.float32) * scale)
+    odds += worth[PLAIN]
+    np.exp(odds.clip(-_WIDEST, _WIDEST, out=odds), out=odds)
+    deal, ways = _deals()
+    plain = odds / np.bincount(deal.ravel(), (ways * odds).ravel()).astype(np.float32).take(deal)
+    flush = plain * np.exp((worth[FLUSH] - worth[PLAIN]).clip(0, _WIDEST))  # its rivals stay plain
+    flush /= 1 - plain + flush
+    flush += OVERLOOKED_FLUSH * (plain - flush)
+    mixed: Chances = (1 - _ADAPTING) * sound + _ADAPTING * ANY_HOLD / len(KEPT)
+    mixed[PLAIN] += _ADAPTING * (1 - ANY_HOLD) * plain
+    mixed[FLUSH] += _ADAPTING * (1 - ANY_HOLD) * flush
+    return mixed
+
+
+class _Usual(NamedTuple):
+    shows: Floats  # [PLAIN or FLUSH, hold, count]: over every cut
+    hands: Floats  # [seat, count]
+    crib: Floats
+
+
+@lru_cache(maxsize=2)
+def _usual(tables: Tables) -> _Usual:
+    counts, every = tables.outlooks.show, np.arange(N_HOLDS)
+    shows = np.zeros((2, N_HOLDS, COUNTS_TO + max(EXTRAS)))
+    weights = [holds.weigh(keep, FULL_DECK) for keep in tables.holds.best]
+    thrown = [holds.weigh_discards(keep, FULL_DECK).sum(axis=1) for keep in tables.holds.best]
+    crib = np.zeros(COUNTS_TO)
+    for cut in range(N_RANKS):
+        chance = (COPIES - HOLD_COUNTS[:, cut]) / (FULL_DECK.sum() - HOLD_COUNTS[0].sum())
+        for kind in (PLAIN, FLUSH):
+            extras = extra_chances(kind * holds.CAN_FLUSH.astype(float), Card(cut), (), ())
+            for extra, share in zip(EXTRAS, extras.T, strict=True):
+                shows[kind, every, counts[:, cut] + extra] += chance * share
+        nobs = np.full(2, 1 / COPIES)
+        crib += crib_spread(counts[:, cut], thrown[PONE], thrown[DEALER], cut, nobs) / N_RANKS
+    shows = shows[:, :, :COUNTS_TO]
+    hands = np.array([np.einsum("kh,khc->c", each, shows) / each.sum() for each in weights])
+    return _Usual(shows, hands, crib)
+
+
+@cache
+def _deals() -> tuple[Ints, Chances]:
+    """[discard, hold]: a number for the deal that they make, and their share of its 15 ways."""
+    digits = (DEALT + 1) ** np.arange(N_RANKS)
+    keys = (COUNTS[DISCARDS] @ digits)[:, None] + HOLD_COUNTS @ digits
+    low, high = np.array(MEMBERS[DISCARDS]).T
+    lows, highs = HOLD_COUNTS.T[low] + 1, HOLD_COUNTS.T[high] + 1
+    ways = np.where((low == high)[:, None], lows * (lows + 1) / 2, lows * highs)
+    return np.unique(keys, return_inverse=True)[1].reshape(keys.shape), ways.astype(np.float32)

@@ -1,0 +1,214 @@
+"""Build the outlooks, and then the win table by backward induction.
+
+The table is made twice. First both players keep and play for points. With that table, a grid of
+scores near the end measures what each gains by heeding the score, and the second adds those gains.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+from pathlib import Path
+from threading import Event
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from crib_peg.cribbage.cards import COPIES, DEALER, PONE, Card
+from crib_peg.cribbage.game import GAME, heels_points
+from crib_peg.cribbage.play import Pair
+from crib_peg.search.abstract_game import AbstractGame
+from crib_peg.search.expectimax import search
+from crib_peg.search.keeping import hold_wins
+from crib_peg.search.objectives import WIN
+from crib_peg.search.playouts import SOLVED, mean_results, play_deals, solved_pegging
+from crib_peg.search.simulation import (
+    N_DICE,
+    Kept,
+    StylePlayer,
+    deal_for_referee,
+    keep,
+    keep_best,
+    shuffle,
+)
+from crib_peg.search.situation import size_up
+from crib_peg.tables import store
+from crib_peg.tables.folders import cores
+from crib_peg.tables.library import Tables
+from crib_peg.tables.progress import Progress, no_progress
+from crib_peg.tables.rank_sets import HOLDS, MEMBERS, N_HOLDS, Floats, Ints, Records, number
+from crib_peg.tables.wins import PEGS, Board, board_columns, new_board, outlook_columns
+from crib_peg.tables.worth import show_table, ways_to_keep
+
+_Stage = Callable[[float], None]  # told the share of it that is done
+_Item = TypeVar("_Item")
+
+
+class Effort(NamedTuple):
+    deals_a_hold: int = 2_000  # for the outlooks
+    deals: int = 400_000  # for every score
+    discard_deals: int = 40_000  # for each score of the grid
+    searched_deals: int = 150  # likewise
+    needs: tuple[int, ...] = (1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 28, 36)  # the last gains nothing
+    seed: int = 121
+
+
+_DECIDED = 0.01  # with so little chance for one player, gains are not measured
+_FULL_EFFORT = Effort()
+
+
+def build_wins(
+    folder: Path, progress: Progress = no_progress, effort: Effort = _FULL_EFFORT
+) -> None:
+    def stage(start: float, end: float, status: str) -> _Stage:
+        return lambda share: progress(start + (end - start) * share, status)
+
+    pool, stopping = ThreadPoolExecutor(cores()), Event()
+    try:
+        checksum = _build_outlooks(pool, folder, effort, stage(0, 0.1, "pegging each hold"))
+        tables = Tables(folder)
+        playouts = np.concatenate(list(_playouts(tables, effort)))
+        # Nothing has yet been worked out from this object's board, so it can be a draft.
+        no_shifts = np.zeros((GAME, GAME))
+        tables.board = _induce(pool, playouts, no_shifts, stage(0.1, 0.2, "playing for points"))
+        gains, grid = _Gains(tables, effort, stopping), list(product(effort.needs, repeat=2))
+        shifts = _each(
+            pool, lambda needs: gains.at(*needs), grid, stage(0.2, 0.9, "playing to the score")
+        )
+        shifts = _interpolated(shifts.reshape(len(effort.needs), -1), effort.needs)
+        board = _induce(pool, playouts, shifts, stage(0.9, 1, "adding the gains"))
+    finally:
+        stopping.set()
+        pool.shutdown(cancel_futures=True)
+    store.write(folder, "wins", board_columns(board), effort._asdict(), {"outlooks": checksum})
+
+
+def _each(
+    pool: ThreadPoolExecutor, work: Callable[[_Item], Floats], items: Sequence[_Item], stage: _Stage
+) -> Floats:
+    done = []
+    for result in pool.map(work, items):
+        done.append(result)
+        stage(len(done) / len(items))
+    return np.array(done)
+
+
+def _build_outlooks(pool: ThreadPoolExecutor, folder: Path, effort: Effort, stage: _Stage) -> str:
+    """Write them, and return their checksum."""
+    tables = Tables(folder)
+    game = AbstractGame(tables)
+    counts = _each(pool, lambda row: _outlook(tables, game, row, effort), range(2 * N_HOLDS), stage)
+    columns = outlook_columns(counts[:, 0], counts[:, 1], show_table())
+    parameters = {"deals_a_hold": effort.deals_a_hold, "seed": effort.seed}
+    inputs = tables.checksums("holds", "strategy")
+    return store.write(folder, "outlooks", columns, parameters, inputs).checksum
+
+
+def _outlook(tables: Tables, game: AbstractGame, row: int, effort: Effort) -> Floats:
+    """The counts of `Outlooks.pegs` and `Outlooks.first`, for one seat and hold."""
+    seat, hold = divmod(row, N_HOLDS)
+    dice, count = np.random.default_rng([effort.seed, row]), effort.deals_a_hold
+    bounds = np.cumsum(game.rival_holds(hold)[1 - seat])
+    chosen = np.full((count, 2), hold)
+    chosen[:, 1 - seat] = np.searchsorted(bounds, (np.arange(count) + 0.5) / count * bounds[-1])
+    totals = solved_pegging(tables, _HOLD_CARDS[chosen], dice.random((count, 2, N_DICE)))
+    mine, theirs = totals[..., seat], totals[..., 1 - seat]
+    capped = mine[:, -1].clip(max=PEGS - 1).astype(int) * PEGS + theirs[:, -1].clip(max=PEGS - 1)
+    cards_short, their_cards_short = (
+        (each[..., None] <= np.arange(PEGS)).sum(axis=1) for each in (mine, theirs)
+    )
+    first = (cards_short[:, :, None] < their_cards_short[:, None, :]).sum(axis=0)
+    return np.array([np.bincount(capped, minlength=PEGS**2), first.ravel()], float)
+
+
+_HOLD_CARDS: Ints = np.array(MEMBERS[HOLDS]) * COPIES
+
+
+def _playouts(tables: Tables, effort: Effort, batch: int = 50_000) -> Iterator[Records]:
+    for first in range(0, effort.deals, batch):
+        deals = shuffle(effort.seed, first, min(batch, effort.deals - first))
+        yield play_deals(tables, deals, keep_best(deals, tables.crib))
+
+
+def _induce(pool: ThreadPoolExecutor, playouts: Records, shifts: Floats, stage: _Stage) -> Board:
+    """`shifts` is [dealer, pone]: what to add to the log odds of the dealer's win."""
+    board = new_board()
+
+    def fill(dealer: int, pone: int) -> None:
+        results = mean_results(board, playouts, (pone, dealer))
+        odds = results[0] * np.exp(shifts[dealer, pone])
+        win = odds / (odds + 1 - results[0])
+        board[dealer, pone] = win, min(results[1], win), min(results[2], 1 - win)
+
+    for total in range(2 * (GAME - 1), -1, -1):  # the dealer always pegs, so the total always rises
+        dealers = range(max(0, total - GAME + 1), min(total, GAME - 1) + 1)
+        list(pool.map(fill, dealers, [total - dealer for dealer in dealers]))
+        stage(1 - total / (2 * GAME))
+    return board
+
+
+class _Gains:
+    """What heeding the score is worth, beside the points that `tables.board` was played for."""
+
+    def __init__(self, tables: Tables, effort: Effort, stopping: Event) -> None:
+        self.tables, self.effort, self.stopping = tables, effort, stopping
+        self.deals = shuffle(effort.seed, 0, effort.discard_deals)
+        self.ways = [
+            ways_to_keep(*np.divmod(self.deals.dealt[:, s], COPIES)) for s in (PONE, DEALER)
+        ]
+        self.for_points = play_deals(tables, self.deals, keep_best(self.deals, tables.crib))
+
+    def at(self, dealer_need: int, pone_need: int) -> Floats:
+        """The shift in the log odds of the dealer's win."""
+        tables, start = self.tables, (GAME - pone_need, GAME - dealer_need)
+        before = mean_results(tables.board, self.for_points, start)[0]
+        if not _DECIDED < before < 1 - _DECIDED or self.effort.needs[-1] in (
+            dealer_need,
+            pone_need,
+        ):
+            return np.zeros(())
+        kept = keep(
+            self.deals, [hold_wins(tables, s, start).of(self.ways[s]) for s in (PONE, DEALER)]
+        )
+        after = mean_results(tables.board, play_deals(tables, self.deals, kept), start)[0]
+        first = (dealer_need * GAME + pone_need) % (
+            self.effort.discard_deals - self.effort.searched_deals
+        )
+        chances = np.mean(
+            [self._searched(start, kept, first + n) for n in range(self.effort.searched_deals)],
+            axis=0,
+        )
+        gains = _log_odds(chances[:, 0]) - _log_odds(chances[:, 1])
+        shift: Floats = _log_odds(after) - _log_odds(before) + gains[DEALER] - gains[PONE]
+        return shift
+
+    def _searched(self, start: Pair, kept: Kept, index: int) -> Floats:
+        """[seat, for the win or for points]: a searcher's chance, against the solved strategy."""
+        if self.stopping.is_set():
+            raise InterruptedError
+        deal = deal_for_referee(self.deals, kept, index)
+        if start[DEALER] + heels_points(int(self.deals.cut[index]) // COPIES) >= GAME:
+            return np.array([[0.0, 0.0], [1.0, 1.0]])
+        chances = []
+        for seat in (PONE, DEALER):
+            situation = size_up(self.tables, deal.mover, SOLVED, start)
+            chances.append([search(situation, aim, 0).outcomes[WIN] for aim in ("win", "net")])
+            if seat == PONE:
+                held = number(card.rank for card in deal.mover.held)
+                lead = StylePlayer(self.tables, SOLVED, PONE).card(
+                    situation.inference.place, held, self.deals.dice[index, PONE]
+                )
+                deal = deal.after(PONE, Card(lead))
+        return np.array(chances)
+
+
+def _log_odds(chance: Floats) -> Floats:
+    chance = np.clip(chance, 1e-3, 1 - 1e-3)
+    odds: Floats = np.log(chance / (1 - chance))
+    return odds
+
+
+def _interpolated(measured: Floats, needs: tuple[int, ...]) -> Floats:
+    """From the grid of needs to [dealer's score, pone's]."""
+    blend = np.array([np.interp(GAME - np.arange(GAME), needs, row) for row in np.eye(len(needs))])
+    shifts: Floats = blend.T @ measured @ blend
+    return shifts
