@@ -93,9 +93,8 @@ def _their_need(situation: Situation, root: Line) -> Iterator[str]:
         return
     when = ""
     if belief.size == 1:
-        short, made = (
-            np.flatnonzero((belief.sets > 0) & each) for each in (enough < 0.5, enough >= 0.5)
-        )
+        by_rank = leaves.counts[holds] >= need  # a rank that needs a flush would read as a mistake
+        short, made = (np.flatnonzero((belief.sets > 0) & each) for each in (~by_rank, by_rank))
         if 0 < len(short) <= min(_RANKS_NAMED, len(made)):
             when = f": unless the last card is {_any_of(short.tolist())}"
         elif 0 < len(made) <= _RANKS_NAMED:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import COPIES, DEALER, JACK, PONE, Card
+from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, JACK, PONE, Card
 from crib_peg.cribbage.game import GAME, heels_points
 from crib_peg.cribbage.play import Pair
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS, crib_spread, extra_chances
@@ -126,7 +126,7 @@ def _usual(tables: Tables) -> _Usual:
     thrown = [holds.weigh_discards(keep, FULL_DECK).sum(axis=1) for keep in tables.holds.best]
     crib = np.zeros(COUNTS_TO)
     for cut in range(N_RANKS):
-        chance = (COPIES - HOLD_COUNTS[:, cut]) / (FULL_DECK.sum() - HOLD_COUNTS[0].sum())
+        chance = (COPIES - HOLD_COUNTS[:, cut]) / (FULL_DECK.sum() - HOLD_SIZE)
         for kind in (PLAIN, FLUSH):
             extras = extra_chances(kind * holds.CAN_FLUSH.astype(float), Card(cut), (), ())
             for extra, share in zip(EXTRAS, extras.T, strict=True):
