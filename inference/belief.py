@@ -18,7 +18,7 @@ from crib_peg.inference.choice import (
 )
 from crib_peg.inference.prior import hold_prior
 from crib_peg.inference.styles import STYLES, Opponent
-from crib_peg.tables.holds import FLUSH, Chances
+from crib_peg.tables.holds import Chances, flush_share
 from crib_peg.tables.jit import kernel
 from crib_peg.tables.lanes import WIDTH, new_rows
 from crib_peg.tables.library import Tables
@@ -78,9 +78,7 @@ class Inference(NamedTuple):
 
     def flush_chances(self, position: Position) -> Floats:
         """For each of the belief's sets, the chance that their hold is then a flush."""
-        prior = self.prior[:, self.whole_holds(position)]
-        chances: Floats = prior[FLUSH] / prior.sum(axis=0).clip(min=np.finfo(float).tiny)
-        return chances
+        return flush_share(self.prior[:, self.whole_holds(position)])
 
 
 def infer(

@@ -19,7 +19,7 @@ from crib_peg.inference.shows import (
     their_spread,
 )
 from crib_peg.search.keeping import keep_chances, win_by_show
-from crib_peg.tables.holds import FLUSH, weigh, weigh_discards
+from crib_peg.tables.holds import flush_share, weigh, weigh_discards
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import FIRST, N_DISCARDS, Floats, number
 
@@ -68,7 +68,7 @@ def _cut(tables: Tables, dealt: Sequence[Card], seat: int, start: Pair | None, r
     deck, flush = unseen(known), dealt_flush(known, ()).sum(axis=1)
     weights = weigh(keep, deck, flush)
     holds = weights.sum(axis=0)
-    extras = extra_chances(weights[FLUSH] / holds.clip(min=1e-300), Card(rank), known, ())
+    extras = extra_chances(flush_share(weights), Card(rank), known, ())
     show = their_spread(holds, tables.outlooks.show[:, rank], extras)
     chance = unseen(dealt)[rank] / unseen(dealt).sum()
     return _Cut(Card(rank), float(chance), show, weigh_discards(keep, deck, flush).sum(axis=1))

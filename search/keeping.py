@@ -19,8 +19,8 @@ from crib_peg.tables.wins import PEGS
 from crib_peg.tables.worth import DEALT, KEPT, Ways
 
 NEAR_THE_END = 105  # from this score on, for either player, the opponent may keep other cards
-_WIDEST = 70  # log odds, which keeps the odds within a float32
 _ADAPTING = 0.7  # the share of opponents who then do
+_WIDEST = 70  # log odds, which keeps the odds within a float32
 
 
 def win_by_show(

@@ -15,7 +15,7 @@ from crib_peg.tables.lanes import load, new_rows, only, store, total
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Record, numbers
 from crib_peg.tables.states import NONE, Place, descend
-from crib_peg.tables.worth import DEALT, KEPT, THROWN, best_share, ways_to_keep
+from crib_peg.tables.worth import DEALT, KEPT, THROWN, Ways, best_share, ways_to_keep
 
 _DECK = N_RANKS * COPIES
 HOLD_DIE, STYLE_DIE = HOLD_SIZE, HOLD_SIZE + 1  # the dice before these are for a seat's cards
@@ -29,6 +29,9 @@ class Deals(NamedTuple):
     dealt: Ints  # [deal, seat, 6]
     cut: Ints  # [deal]
     dice: Floats  # [deal, seat, die]: uniform numbers for every choice that a seat leaves to chance
+
+    def ways(self, seat: int) -> Ways:
+        return ways_to_keep(*np.divmod(self.dealt[:, seat], COPIES))
 
 
 class Kept(NamedTuple):
@@ -48,8 +51,7 @@ def shuffle(seed: int, first: int, count: int) -> Deals:
 
 def keep_best(deals: Deals, crib: Floats) -> Kept:
     """Both seats keep the hold that is best for points."""
-    ways = [ways_to_keep(*np.divmod(deals.dealt[:, seat], COPIES)) for seat in (PONE, DEALER)]
-    return keep(deals, [each.worth(seat, crib) for seat, each in enumerate(ways)])
+    return keep(deals, [deals.ways(seat).worth(seat, crib) for seat in (PONE, DEALER)])
 
 
 def keep(deals: Deals, worths: Sequence[Floats]) -> Kept:

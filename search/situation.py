@@ -15,7 +15,7 @@ from crib_peg.inference.shows import crib_nobs, crib_spread, extra_chances, own_
 from crib_peg.inference.styles import Opponent
 from crib_peg.search.keeping import keep_chances
 from crib_peg.search.leaves import NO_SCORE, Leaves, leaf_outcomes
-from crib_peg.tables.holds import FLUSH, FULL_DECK, PLAIN, Chances, weigh_discards
+from crib_peg.tables.holds import FULL_DECK, PLAIN, Chances, flush_share, weigh_discards
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import COUNTS, DISCARDS, FIRST, N_HOLDS, Floats, number
 
@@ -46,8 +46,7 @@ def size_up(
     outcomes = leaf_outcomes(
         tables.board, seat, scores, own_spread(position.hand, cut, known), crib
     )
-    flush = inference.prior[FLUSH] / inference.prior.sum(axis=0).clip(min=1e-300)
-    extras = extra_chances(flush, cut, known, position.shown)
+    extras = extra_chances(flush_share(inference.prior), cut, known, position.shown)
     needs = (GAME - scores[seat], GAME - scores[1 - seat])
     return Situation(position, inference, Leaves(needs, outcomes, counts, extras))
 

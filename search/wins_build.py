@@ -37,7 +37,7 @@ from crib_peg.tables.library import Tables
 from crib_peg.tables.progress import Progress, no_progress
 from crib_peg.tables.rank_sets import HOLDS, MEMBERS, N_HOLDS, Floats, Ints, Records, number
 from crib_peg.tables.wins import PEGS, Board, board_columns, new_board, outlook_columns
-from crib_peg.tables.worth import show_table, ways_to_keep
+from crib_peg.tables.worth import show_table
 
 _Stage = Callable[[float], None]  # told the share of it that is done
 _Item = TypeVar("_Item")
@@ -152,9 +152,7 @@ class _Gains:
     def __init__(self, tables: Tables, effort: Effort, stopping: Event) -> None:
         self.tables, self.effort, self.stopping = tables, effort, stopping
         self.deals = shuffle(effort.seed, 0, effort.discard_deals)
-        self.ways = [
-            ways_to_keep(*np.divmod(self.deals.dealt[:, s], COPIES)) for s in (PONE, DEALER)
-        ]
+        self.ways = [self.deals.ways(s) for s in (PONE, DEALER)]
         self.for_points = play_deals(tables, self.deals, keep_best(self.deals, tables.crib))
 
     def at(self, dealer_need: int, pone_need: int) -> Floats:

@@ -88,6 +88,12 @@ def weigh_discards(keep: Chances, deck: Ints, flush: Floats = DEALT_FLUSH) -> Fl
     return joint
 
 
+def flush_share(weights: Floats) -> Floats:
+    """From [PLAIN or FLUSH, hold] to each hold's chance of being a flush; 0 if it has no weight."""
+    shares: Floats = weights[FLUSH] / weights.sum(axis=0).clip(min=np.finfo(float).tiny)
+    return shares
+
+
 def hold_ways(deck: Ints) -> Floats:
     """How many ways there are to deal each hold from `deck`."""
     ways: Floats = _CHOOSE[deck].ravel()[_SLOTS].prod(axis=0)

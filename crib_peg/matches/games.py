@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import BOTH_SEATS, COPIES, DEALER, PONE, Card
+from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, PONE, Card
 from crib_peg.cribbage.game import race
 from crib_peg.cribbage.play import Pair
 from crib_peg.matches.players import Player, hold_worths, seat_player
@@ -15,9 +15,8 @@ from crib_peg.matches.terms import Entrant, Terms
 from crib_peg.search.simulation import deal_for_referee, keep, shuffle
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import Ints
-from crib_peg.tables.worth import ways_to_keep
 
-_DEALS_A_GAME = 256  # set aside in the seed's series; the dealer always pegs, so none is longer
+_MOST_DEALS = 256  # set aside in the seed's series; the dealer always pegs, so none is longer
 
 
 class Games(NamedTuple):
@@ -46,7 +45,7 @@ def play_game(tables: Tables, terms: Terms, sides: list[tuple[Entrant, Player]],
     """The final scores of the two sides, the first of whom starts as the terms' score says."""
     seat = DEALER if terms.start.seat is None else terms.start.seat  # the first side's
     board = terms.start.by_seat(seat)
-    for number in range(game * _DEALS_A_GAME, (game + 1) * _DEALS_A_GAME):
+    for number in range(game * _MOST_DEALS, (game + 1) * _MOST_DEALS):
         by_seat = sides if seat == PONE else sides[::-1]
         board, over = _play_deal(tables, by_seat, board, terms.seed, number)
         if over:
@@ -61,14 +60,7 @@ def _play_deal(
     """The board after it, by seat, and whether the game is over."""
     deals = shuffle(seed, number, 1)
     worths = [
-        hold_worths(
-            sides[seat][0],
-            tables,
-            ways_to_keep(*np.divmod(deals.dealt[:, seat], COPIES)),
-            seat,
-            start,
-        )
-        for seat in BOTH_SEATS
+        hold_worths(sides[seat][0], tables, deals.ways(seat), seat, start) for seat in BOTH_SEATS
     ]
     deal = deal_for_referee(deals, keep(deals, worths), 0, suits=True)
     while True:
