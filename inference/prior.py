@@ -9,6 +9,8 @@ from crib_peg.tables import holds
 from crib_peg.tables.holds import Chances
 from crib_peg.tables.rank_sets import HOLDS, N_RANKS, SETS, Floats, Ints
 
+_RANKS_HELD = SETS["rank"][HOLDS].T.astype(np.intp, order="C")  # [slot, hold]
+
 
 def unseen(known: Sequence[Card]) -> Ints:
     """The copies of each rank that are not among these cards."""
@@ -30,8 +32,8 @@ def suit_chances(known: Sequence[Card], theirs: Sequence[Card]) -> Floats:
 
 def dealt_flush(known: Sequence[Card], theirs: Sequence[Card]) -> Floats:
     """[hold, suit]: the chance that their hold was dealt all in that suit, given the suits seen."""
-    by_card = suit_chances(known, theirs)[SETS["rank"][HOLDS]]
-    chances: Floats = by_card.prod(axis=1) * holds.CAN_FLUSH[:, None]
+    by_card = suit_chances(known, theirs).take(_RANKS_HELD, axis=0)
+    chances: Floats = by_card.prod(axis=0) * holds.CAN_FLUSH[:, None]
     return chances
 
 

@@ -64,7 +64,7 @@ def rank_choices(
 
 def _cut(tables: Tables, dealt: Sequence[Card], seat: int, start: Pair | None, rank: int) -> _Cut:
     known = (*dealt, Card(rank))
-    keep = keep_chances(tables, 1 - seat, start or (0, 0))
+    keep = keep_chances(tables, 1 - seat, start)
     deck, flush = unseen(known), dealt_flush(known, ()).sum(axis=1)
     weights = weigh(keep, deck, flush)
     holds = weights.sum(axis=0)

@@ -51,14 +51,14 @@ class Plan:
 
     def __init__(self, situation: Situation, objective: str) -> None:
         space, _, size = _run(situation, objective)
-        self._nodes = space.nodes[:size].view(np.uint8).copy().view(NODE)  # bytes copy fastest
+        self.nodes = space.nodes[:size].view(np.uint8).copy().view(NODE)  # bytes copy fastest
         self._start = len(situation.position.moves)
 
     def card(self, position: Position) -> int | None:
         """For a later position with a choice. None if the opponent has done the unforeseen."""
-        node = self._nodes[0]
+        node = self.nodes[0]
         for move in position.moves[self._start :]:
-            children = self._nodes[node["first"] :][: node["children"]]
+            children = self.nodes[node["first"] :][: node["children"]]
             node = children[children["action"].tolist().index(move.action)]
         return None if node["best"] == NONE else int(node["best"])
 

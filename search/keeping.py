@@ -20,6 +20,7 @@ from crib_peg.tables.worth import DEALT, KEPT, Ways
 
 NEAR_THE_END = 105  # from this score on, for either player, the opponent may keep other cards
 _ADAPTING = 0.7  # the share of opponents who then do
+_POINT = 1e-5  # of a win: only enough to choose among holds that win equally often
 _WIDEST = 70  # log odds, which keeps the odds within a float32
 
 
@@ -45,10 +46,10 @@ def win_by_show(
     else:
         shown = 1 - adding(crib) @ (adding(their_show)[theirs] @ pone_wins).T
     # `shown` is [my score once my hand is counted, their pegs]. Pegging out is added below.
-    after = np.zeros((PEGS, PEGS, COUNTS_TO), np.float32)
+    after = np.zeros((len(mine), PEGS, COUNTS_TO), np.float32)
     my_totals = np.minimum(mine[:, None] + np.arange(COUNTS_TO), GAME)
-    after[: len(mine), : len(theirs)] = shown[my_totals].swapaxes(1, 2)
-    chances = pegs @ after.reshape(-1, COUNTS_TO)
+    after[:, : len(theirs)] = shown[my_totals].swapaxes(1, 2)
+    chances = pegs[:, : len(mine) * PEGS] @ after.reshape(-1, COUNTS_TO)
     need, their_need = GAME - scores[seat], min(GAME - scores[1 - seat], PEGS)
     if need < PEGS:
         chances += first[:, (need - 1) * PEGS + their_need - 1, None]
@@ -84,11 +85,16 @@ def hold_wins(tables: Tables, seat: int, start: Pair) -> HoldWins:
     return HoldWins((usual.shows * by_show).sum(axis=2), slope, tables.crib[seat] - mean_crib)
 
 
+def worth_for_the_win(tables: Tables, ways: Ways, seat: int, start: Pair) -> Floats:
+    """[deal, way to keep], for the board before the cut."""
+    return hold_wins(tables, seat, start).of(ways) + _POINT * ways.worth(seat, tables.crib)
+
+
 @lru_cache(maxsize=4)
-def keep_chances(tables: Tables, seat: int, start: Pair) -> Chances:
-    """One seat's `sound` hold table at this score."""
+def keep_chances(tables: Tables, seat: int, start: Pair | None) -> Chances:
+    """One seat's `sound` hold table at this score, if there is one."""
     sound: Chances = tables.holds.sound[seat]
-    if max(start) < NEAR_THE_END:
+    if start is None or max(start) < NEAR_THE_END:
         return sound
     wins = hold_wins(tables, seat, start)
     # As many points as make the holds differ as much as they do for points.

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.game import GAME
@@ -15,12 +16,12 @@ from crib_peg.tables.lanes import WIDTH, Lanes, load, new_rows, splat
 from crib_peg.tables.rank_sets import Floats, Ints
 from crib_peg.tables.wins import Board, for_the_other
 
-_SIDE = 32  # nobody pegs more than 30 in a deal
+SIDE = 32  # nobody pegs more than 30 in a deal
 
 
 class Leaves(NamedTuple):
     needs: Pair  # mine and theirs, to reach 121
-    outcomes: Floats  # [`cell` + their show, outcome]
+    outcomes: Floats  # [`cell` * COUNTS_TO + their show, outcome]
     counts: Ints  # [hold]: their show, without suits
     extras: Floats  # [hold, EXTRAS]
 
@@ -32,46 +33,63 @@ NO_SCORE = Leaves(
 
 def adding(spread: Floats) -> Floats:
     """[score, later score]: the chance of each, once a show with this spread has been counted."""
-    scores = np.arange(GAME + 1)[:, None]
-    cells = scores * (GAME + 1) + (scores + np.arange(len(spread))).clip(max=GAME)
-    chances = np.bincount(cells.ravel(), np.tile(spread, GAME + 1), (GAME + 1) ** 2)
-    return chances.reshape(GAME + 1, GAME + 1).astype(float)
+    padded = np.zeros(2 * GAME + 1)
+    padded[GAME : GAME + len(spread)] = spread
+    chances: Floats = sliding_window_view(padded, GAME + 1)[::-1].copy()
+    chances[:, GAME] = np.cumsum(padded[::-1])[: GAME + 1]
+    return chances
 
 
-def leaf_outcomes(board: Board, seat: int, scores: Pair, own: Floats, crib: Floats) -> Floats:
-    """The `outcomes` of `Leaves`, for the board by seat and the spreads of my hand and the crib."""
-    before_crib = adding(crib) @ board  # pone deals next, so the board is already as pone sees it
-    before_crib[GAME] = board[GAME]
-    if seat == DEALER:
-        before_crib = for_the_other(before_crib)
-    by_cell = before_crib.reshape(-1, before_crib.shape[-1])
-    mine, theirs, their_show = np.ogrid[:_SIDE, :_SIDE, :COUNTS_TO]
-    mine, theirs = mine + scores[seat], theirs + scores[1 - seat]
-    pone, dealer = (mine, theirs) if seat == PONE else (theirs, mine)
-    outcomes = new_rows(_SIDE * _SIDE * COUNTS_TO)
-    cube = outcomes.reshape(_SIDE, _SIDE, COUNTS_TO, WIDTH)
-    for own_show in np.flatnonzero(own):
-        pone_show, dealer_show = (own_show, their_show) if seat == PONE else (their_show, own_show)
+class Finish:
+    """The rest of the game for one seat, from the board by seat and the crib's spread."""
+
+    def __init__(self, board: Board, seat: int, scores: Pair, crib: Floats) -> None:
+        before_crib = adding(crib) @ board  # pone deals next, so the board is as pone sees it
+        before_crib[GAME] = board[GAME]
+        if seat == DEALER:
+            before_crib = for_the_other(before_crib)
+        self._by_cell = before_crib.reshape(-1, before_crib.shape[-1])
+        self._seat, self._scores = seat, scores
+        self.needs = (GAME - scores[seat], GAME - scores[1 - seat])
+        self.sides = tuple(min(need + 1, SIDE) for need in self.needs)  # pegs that can matter
+
+    def results(self, pegs: tuple[Ints, Ints], shows: tuple[Ints, Ints]) -> Floats:
+        """[..., result] after these pegs and hands, mine first in each, which broadcast."""
+        order = slice(None, None, 1 if self._seat == PONE else -1)
+        (pone, dealer), (pone_show, dealer_show) = pegs[order], shows[order]
+        pone, dealer = pone + self._scores[PONE], dealer + self._scores[DEALER]
         pone_ends = (pone + pone_show * (dealer < GAME)).clip(max=GAME)
         dealer_ends = (dealer + dealer_show * (pone_ends < GAME)).clip(max=GAME)
-        results = by_cell.take(pone_ends * (GAME + 1) + dealer_ends, axis=0)
-        cube[..., WIN : SKUNKED + 1] += own[own_show] * results
-    cube[GAME - scores[seat] :, :, :, I_PEG_OUT] = 1
-    cube[:, GAME - scores[1 - seat] :, :, THEY_PEG_OUT] = 1
+        results: Floats = self._by_cell.take(pone_ends * (GAME + 1) + dealer_ends, axis=0)
+        return results
+
+
+def leaf_outcomes(finish: Finish, own: Floats) -> Floats:
+    """The `outcomes` of `Leaves`, for the spread of my hand."""
+    needs, sides = finish.needs, finish.sides
+    mine, theirs, their_show = np.ogrid[: sides[0], : sides[1], :COUNTS_TO]
+    outcomes = new_rows(sides[0] * SIDE * COUNTS_TO)
+    cube = outcomes.reshape(sides[0], SIDE, COUNTS_TO, WIDTH)[:, : sides[1]]
+    cube[..., WIN : SKUNKED + 1] = sum(
+        own[show] * finish.results((mine, theirs), (show, their_show))
+        for show in np.flatnonzero(own)
+    )
+    cube[needs[0] :, :, :, I_PEG_OUT] = 1
+    cube[:, needs[1] :, :, THEY_PEG_OUT] = 1
     return outcomes
 
 
 @step
-def cell(mine: int, theirs: int) -> int:
-    """The first row for these points pegged. If one player is out, it is the only row needed."""
-    return (mine * _SIDE + theirs) * COUNTS_TO
+def cell(needs: Pair, mine: int, theirs: int) -> int:
+    """A number for these points pegged, of which those past 121 do not count."""
+    return min(mine, needs[0]) * SIDE + min(theirs, needs[1])
 
 
 @step
-def after_the_show(leaves: Leaves, row: int, hold: int) -> Lanes:
-    """The outcomes from a cell, when they kept this hold."""
+def after_the_show(leaves: Leaves, pegs: int, hold: int) -> Lanes:
+    """The outcomes from the cell `pegs`, when they kept this hold."""
     outcomes = splat(0.0)
-    row += leaves.counts[hold]
+    row = pegs * COUNTS_TO + leaves.counts[hold]
     for index in range(len(EXTRAS)):
         if leaves.extras[hold, index] > 0:
             outcomes += load(leaves.outcomes, row + EXTRAS[index]) * leaves.extras[hold, index]

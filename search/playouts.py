@@ -30,9 +30,10 @@ def solved_pegging(tables: Tables, holds: Ints, dice: Floats) -> Ints:
     return seat_totals(*play_styles(pone, dealer, holds, dice))
 
 
-def play_deals(tables: Tables, deals: Deals, kept: Kept) -> Records:
-    """Solved play, and the three shows."""
-    totals = solved_pegging(tables, kept.holds, deals.dice)
+def play_deals(tables: Tables, deals: Deals, kept: Kept, totals: Ints | None = None) -> Records:
+    """The play and the three shows. `totals` stands in for `solved_pegging`."""
+    if totals is None:
+        totals = solved_pegging(tables, kept.holds, deals.dice)
     playouts = np.zeros(len(deals.cut), PLAYOUT)
     playouts["heels"] = np.array([heels_points(rank) for rank in range(N_RANKS)])[
         deals.cut // COPIES

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.cards import HOLD_SIZE
-from crib_peg.cribbage.game import GAME
 from crib_peg.cribbage.play import Pair
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.score import board_now
@@ -14,7 +13,7 @@ from crib_peg.inference.prior import dealt_flush, unseen
 from crib_peg.inference.shows import crib_nobs, crib_spread, extra_chances, own_spread
 from crib_peg.inference.styles import Opponent
 from crib_peg.search.keeping import keep_chances
-from crib_peg.search.leaves import NO_SCORE, Leaves, leaf_outcomes
+from crib_peg.search.leaves import NO_SCORE, Finish, Leaves, leaf_outcomes
 from crib_peg.tables.holds import FULL_DECK, PLAIN, Chances, flush_share, weigh_discards
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import COUNTS, DISCARDS, FIRST, N_HOLDS, Floats, number
@@ -38,17 +37,15 @@ def size_up(
     if start is None or position.cut is None:
         return Situation(position, infer(tables, position, opponent, choices=choices))
     seat, cut, known = position.seat, position.cut, position.known
-    keep = keep_chances(tables, 1 - seat, start if opponent.holds == "sound" else (0, 0))
+    keep = keep_chances(tables, 1 - seat, start if opponent.holds == "sound" else None)
     inference = infer(tables, position, opponent, keep, choices=choices)
     scores, counts = board_now(start, position), tables.outlooks.show[:, cut.rank].copy()
     mine, theirs = _own_discards(tables, position), _their_discards(position, inference, keep)
     crib = crib_spread(counts, mine, theirs, cut.rank, crib_nobs(position.dead, cut, known))
-    outcomes = leaf_outcomes(
-        tables.board, seat, scores, own_spread(position.hand, cut, known), crib
-    )
+    finish = Finish(tables.board, seat, scores, crib)
+    outcomes = leaf_outcomes(finish, own_spread(position.hand, cut, known))
     extras = extra_chances(flush_share(inference.prior), cut, known, position.shown)
-    needs = (GAME - scores[seat], GAME - scores[1 - seat])
-    return Situation(position, inference, Leaves(needs, outcomes, counts, extras))
+    return Situation(position, inference, Leaves(finish.needs, outcomes, counts, extras))
 
 
 def _own_discards(tables: Tables, position: Position) -> Floats:

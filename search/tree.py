@@ -10,6 +10,7 @@ import numpy as np
 from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.choice import RANK_ROWS, Chooser, split, split_last_choice
+from crib_peg.inference.shows import COUNTS_TO
 from crib_peg.search.endings import ending, is_ending, new_endings, play_out
 from crib_peg.search.leaves import Leaves, after_the_show, cell
 from crib_peg.search.objectives import AGAINST, FOR, MASS
@@ -38,7 +39,7 @@ NODE = np.dtype(
         ("seen", "i2"),  # their played cards but the last, as a rank set
         ("mine", "i1"),  # points pegged since the root
         ("theirs", "i1"),
-        ("decided", "i2"),  # the leaves' cell at which someone reached 121, else NONE
+        ("decided", "i2"),  # the leaves' row at which someone reached 121, else NONE
         ("spot", "i4"),  # in their strategy
         ("free", "i4"),  # the first row that no waiting node uses
         ("first", "i4"),  # its children are consecutive nodes
@@ -179,7 +180,7 @@ def _path_after(task: Task, here: _Path, action: int, slot: int, parts: int) -> 
     gained, conceded = pegged(state, action, task.seat)
     mine, theirs, decided = here.mine + gained, here.theirs + conceded, here.decided
     if decided == NONE and (mine >= task.leaves.needs[0] or theirs >= task.leaves.needs[1]):
-        decided = cell(mine, theirs)
+        decided = cell(task.leaves.needs, mine, theirs) * COUNTS_TO
     return _Path(state.child[action] + 0, belief, held, seen, mine, theirs, decided)
 
 
@@ -238,8 +239,8 @@ def _results(task: Task, path: _Path, card: int, pegs: Record) -> Lanes:
                 cards = (card, last)
                 mine, theirs = play_out(task.chooser.states, path.state, task.seat, cards, needs)
             hold = task.chooser.sets[path.seen]["plus"][last] - FIRST[HOLD_SIZE]
-            row = cell(path.mine + mine, path.theirs + theirs)
-            results += after_the_show(leaves, row, hold) * weight
+            pegged_to = cell(leaves.needs, path.mine + mine, path.theirs + theirs)
+            results += after_the_show(leaves, pegged_to, hold) * weight
     return results
 
 

@@ -1,7 +1,7 @@
 """Build the outlooks, and then the win table by backward induction.
 
-The table is made twice. First both players keep and play for points. With that table, a grid of
-scores near the end measures what each gains by heeding the score, and the second adds those gains.
+The table is made twice. First both players keep and play for points. With that table, `gains`
+measures what heeding the score changes at a grid of scores near the end, and the second adds that.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -13,29 +13,21 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from crib_peg.cribbage.cards import COPIES, DEALER, PONE, Card
-from crib_peg.cribbage.game import GAME, heels_points
-from crib_peg.cribbage.play import Pair
+from crib_peg.cribbage.cards import COPIES
+from crib_peg.cribbage.game import GAME
 from crib_peg.search.abstract_game import AbstractGame
-from crib_peg.search.expectimax import search
-from crib_peg.search.keeping import hold_wins
-from crib_peg.search.objectives import WIN
-from crib_peg.search.playouts import SOLVED, mean_results, play_deals, solved_pegging
+from crib_peg.search.gains import Gains
+from crib_peg.search.playouts import mean_results, play_deals, solved_pegging
 from crib_peg.search.simulation import (
     N_DICE,
-    Kept,
-    StylePlayer,
-    deal_for_referee,
-    keep,
     keep_best,
     shuffle,
 )
-from crib_peg.search.situation import size_up
 from crib_peg.tables import store
 from crib_peg.tables.folders import cores
 from crib_peg.tables.library import Tables
 from crib_peg.tables.progress import Progress, no_progress
-from crib_peg.tables.rank_sets import HOLDS, MEMBERS, N_HOLDS, Floats, Ints, Records, number
+from crib_peg.tables.rank_sets import HOLDS, MEMBERS, N_HOLDS, Floats, Ints, Records
 from crib_peg.tables.wins import PEGS, Board, board_columns, new_board, outlook_columns
 from crib_peg.tables.worth import show_table
 
@@ -47,12 +39,11 @@ class Effort(NamedTuple):
     deals_a_hold: int = 2_000  # for the outlooks
     deals: int = 400_000  # for every score
     discard_deals: int = 40_000  # for each score of the grid
-    searched_deals: int = 150  # likewise
+    searched_hands: int = 110  # for each seat and cut, at the score where pegging matters most
     needs: tuple[int, ...] = (1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 28, 36)  # the last gains nothing
     seed: int = 121
 
 
-_DECIDED = 0.01  # with so little chance for one player, gains are not measured
 _FULL_EFFORT = Effort()
 
 
@@ -69,13 +60,13 @@ def build_wins(
         playouts = np.concatenate(list(_playouts(tables, effort)))
         # Nothing has yet been worked out from this object's board, so it can be a draft.
         no_shifts = np.zeros((GAME, GAME))
-        tables.board = _induce(pool, playouts, no_shifts, stage(0.1, 0.2, "playing for points"))
-        gains, grid = _Gains(tables, effort, stopping), list(product(effort.needs, repeat=2))
-        shifts = _each(
-            pool, lambda needs: gains.at(*needs), grid, stage(0.2, 0.9, "playing to the score")
-        )
-        shifts = _interpolated(shifts.reshape(len(effort.needs), -1), effort.needs)
-        board = _induce(pool, playouts, shifts, stage(0.9, 1, "adding the gains"))
+        tables.board = _induce(pool, playouts, no_shifts, stage(0.1, 0.15, "playing for points"))
+        gains = Gains(tables, effort.seed, effort.discard_deals, effort.searched_hands, stopping)
+        grid = list(product(effort.needs[:-1], repeat=2))
+        shifts = _each(pool, gains.at, grid, stage(0.15, 0.95, "playing to the score"))
+        shifts = np.pad(shifts.reshape(len(effort.needs) - 1, -1), (0, 1))
+        shifts = _interpolated(shifts, effort.needs)
+        board = _induce(pool, playouts, shifts, stage(0.95, 1, "adding the gains"))
     finally:
         stopping.set()
         pool.shutdown(cancel_futures=True)
@@ -144,65 +135,6 @@ def _induce(pool: ThreadPoolExecutor, playouts: Records, shifts: Floats, stage: 
         list(pool.map(fill, dealers, [total - dealer for dealer in dealers]))
         stage(1 - total / (2 * GAME))
     return board
-
-
-class _Gains:
-    """What heeding the score is worth, beside the points that `tables.board` was played for."""
-
-    def __init__(self, tables: Tables, effort: Effort, stopping: Event) -> None:
-        self.tables, self.effort, self.stopping = tables, effort, stopping
-        self.deals = shuffle(effort.seed, 0, effort.discard_deals)
-        self.ways = [self.deals.ways(s) for s in (PONE, DEALER)]
-        self.for_points = play_deals(tables, self.deals, keep_best(self.deals, tables.crib))
-
-    def at(self, dealer_need: int, pone_need: int) -> Floats:
-        """The shift in the log odds of the dealer's win."""
-        tables, start = self.tables, (GAME - pone_need, GAME - dealer_need)
-        before = mean_results(tables.board, self.for_points, start)[0]
-        if not _DECIDED < before < 1 - _DECIDED or self.effort.needs[-1] in (
-            dealer_need,
-            pone_need,
-        ):
-            return np.zeros(())
-        kept = keep(
-            self.deals, [hold_wins(tables, s, start).of(self.ways[s]) for s in (PONE, DEALER)]
-        )
-        after = mean_results(tables.board, play_deals(tables, self.deals, kept), start)[0]
-        first = (dealer_need * GAME + pone_need) % (
-            self.effort.discard_deals - self.effort.searched_deals
-        )
-        chances = np.mean(
-            [self._searched(start, kept, first + n) for n in range(self.effort.searched_deals)],
-            axis=0,
-        )
-        gains = _log_odds(chances[:, 0]) - _log_odds(chances[:, 1])
-        shift: Floats = _log_odds(after) - _log_odds(before) + gains[DEALER] - gains[PONE]
-        return shift
-
-    def _searched(self, start: Pair, kept: Kept, index: int) -> Floats:
-        """[seat, for the win or for points]: a searcher's chance, against the solved strategy."""
-        if self.stopping.is_set():
-            raise InterruptedError
-        deal = deal_for_referee(self.deals, kept, index)
-        if start[DEALER] + heels_points(int(self.deals.cut[index]) // COPIES) >= GAME:
-            return np.array([[0.0, 0.0], [1.0, 1.0]])
-        chances = []
-        for seat in (PONE, DEALER):
-            situation = size_up(self.tables, deal.mover, SOLVED, start)
-            chances.append([search(situation, aim, 0).outcomes[WIN] for aim in ("win", "net")])
-            if seat == PONE:
-                held = number(card.rank for card in deal.mover.held)
-                lead = StylePlayer(self.tables, SOLVED, PONE).card(
-                    situation.inference.place, held, self.deals.dice[index, PONE]
-                )
-                deal = deal.after(PONE, Card(lead))
-        return np.array(chances)
-
-
-def _log_odds(chance: Floats) -> Floats:
-    chance = np.clip(chance, 1e-3, 1 - 1e-3)
-    odds: Floats = np.log(chance / (1 - chance))
-    return odds
 
 
 def _interpolated(measured: Floats, needs: tuple[int, ...]) -> Floats:

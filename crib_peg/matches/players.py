@@ -10,7 +10,7 @@ from crib_peg.cribbage.position import Position
 from crib_peg.matches.programs import ProgramPlayer
 from crib_peg.matches.terms import Entrant, Searcher, Style
 from crib_peg.search.expectimax import Plan
-from crib_peg.search.keeping import hold_wins
+from crib_peg.search.keeping import worth_for_the_win
 from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.search.simulation import StylePlayer
 from crib_peg.search.situation import size_up
@@ -21,8 +21,6 @@ from crib_peg.tables.worth import Ways
 
 # From a position, its seat's dice and in a game the board before the cut, to the rank to play.
 Player = Callable[[Position, Floats, Pair | None], int]
-
-_POINT = 1e-5  # of a win: only enough to choose among holds that win equally often
 
 
 def seat_player(entrant: Entrant, tables: Tables, timeout: float, cleanup: ExitStack) -> Player:
@@ -37,10 +35,9 @@ def seat_player(entrant: Entrant, tables: Tables, timeout: float, cleanup: ExitS
 
 def hold_worths(entrant: Entrant, tables: Tables, ways: Ways, seat: int, start: Pair) -> Floats:
     """In a game, what each way to keep is worth to this player."""
-    points = ways.worth(seat, tables.crib)
     if isinstance(entrant, Searcher) and _heeds_score(entrant):
-        return hold_wins(tables, seat, start).of(ways) + _POINT * points
-    return points
+        return worth_for_the_win(tables, ways, seat, start)
+    return ways.worth(seat, tables.crib)
 
 
 def _style(style: Style, tables: Tables) -> Player:
