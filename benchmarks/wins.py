@@ -1,30 +1,66 @@
-"""The win table's chance for the dealer, beside games in which `search` plays both sides."""
+"""The win table's chance for the dealer, beside games in which `search` plays both sides.
+
+The luck of the cards is taken out. For each deal, that is the table's chance after solved play with
+those cards, less its mean over many other deals. It averages 0 whether or not the table is right.
+"""
 
 import argparse
 from contextlib import ExitStack
+from functools import cache
 
 import numpy as np
 
-from crib_peg.cribbage.game import GAME
 from crib_peg.matches.executors import local_cores
-from crib_peg.matches.games import play_game
+from crib_peg.matches.games import play_one_deal
 from crib_peg.matches.players import seat_player
 from crib_peg.matches.tally import Z_95
 from crib_peg.matches.terms import read_terms
+from crib_peg.search.playouts import mean_results, play_deals
+from crib_peg.search.simulation import keep_best, shuffle
 from crib_peg.tables.folders import cores
 from crib_peg.tables.library import open_tables
 
-SHARD = 100
+SHARD = 50
+MOST_DEALS = 256
 
 
-def dealer_wins(score, seed, first):
-    """Each game is played once: between equals, its duplicate would be the same game."""
+def solved_deals(seed, first, count):
+    deals, tables = shuffle(seed, first, count), open_tables()
+    return play_deals(tables, deals, keep_best(deals, tables.crib))
+
+
+@cache
+def other_deals(seed):
+    return np.concatenate([solved_deals(seed + 1, at, 50_000) for at in range(0, 10**6, 50_000)])
+
+
+@cache
+def usual(seed, board):
+    return mean_results(open_tables().board, other_deals(seed), board)[0]
+
+
+def games(score, seed, first):
+    """For each, whether the first dealer won, and their luck. Between equals none is duplicated."""
     tables = open_tables()
-    terms = read_terms(
-        {"a": "search", "b": "search", "start_score": f"{score}-{score}", "seed": seed}
-    )
+    terms = read_terms({"a": "search", "b": "search", "games": 1})
     sides = [(each, seat_player(each, tables, 1, ExitStack())) for each in terms.entrants]
-    return [play_game(tables, terms, sides, first + game)[0] == GAME for game in range(SHARD)]
+    results = []
+    for game in range(first, first + SHARD):
+        board, luck = (score, score), 0
+        for deal in range(MOST_DEALS):
+            number, sign = game * MOST_DEALS + deal, (-1) ** deal
+            these = mean_results(tables.board, solved_deals(seed, number, 1), board)[0]
+            luck += sign * (these - usual(seed, board))
+            (pone, dealer), over = play_one_deal(tables, sides, board, seed, number)
+            if over:
+                break
+            board = (dealer, pone)
+        results.append((sign * (dealer - pone) > 0, luck))
+    return results
+
+
+def spread(samples):
+    return f"{samples.mean():.1%} +/- {Z_95 * samples.std() / len(samples) ** 0.5:.1%}"
 
 
 def main():
@@ -36,12 +72,12 @@ def main():
     with local_cores(cores()) as pool:
         for score in options.scores:
             firsts = range(0, options.games, SHARD)
-            shards = [pool.submit(dealer_wins, score, options.seed, first) for first in firsts]
-            wins = np.concatenate([shard.result() for shard in shards])
-            spread = Z_95 * wins.std() / len(wins) ** 0.5
+            shards = [pool.submit(games, score, options.seed, first) for first in firsts]
+            wins, luck = np.concatenate([shard.result() for shard in shards]).T
+            share = np.cov(wins, luck)[0, 1] / luck.var()  # of the luck that shows in the result
             print(
-                f"{score}-{score}: table {open_tables().board[score, score, 0]:.1%}, "
-                f"played {wins.mean():.1%} +/- {spread:.1%} in {len(wins):,} games",
+                f"{score}-{score}: table {open_tables().board[score, score, 0]:.1%}, played "
+                f"{spread(wins)}, less luck {spread(wins - share * luck)}, in {len(wins):,} games",
                 flush=True,
             )
 

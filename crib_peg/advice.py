@@ -65,6 +65,7 @@ class Advice:
     pegged: tuple[int, int]  # mine, theirs
     score: tuple[int, int] | None  # the board now: mine, theirs
     win: float | None  # my chance from here, with the best card
+    resolved: bool  # whether the solved strategy was worked out afresh for this score
     reasons: tuple[str, ...]  # what the score means for the play
     plays: tuple[Play, ...]  # best first
     replies: tuple[Reply, ...]  # on their turn

@@ -17,22 +17,30 @@ from crib_peg.question import Question
 from crib_peg.score_view import score_reasons
 from crib_peg.search.expectimax import Line, search
 from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, SKUNK, SKUNKED, WIN
+from crib_peg.search.resolving import resolved_strategy
 from crib_peg.search.situation import size_up
 from crib_peg.tables.jit import has_compiled
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import number
+from crib_peg.tables.strategy import Bytes, mix
 
 _EXPLAINED = 3  # my card, their reply, my answer
 
 
 def answer(question: Question) -> Advice:
     position, tables = question.position, open_tables(question.tables)
-    situation = size_up(tables, position, question.opponent, question.start)
+    opponent, resolved = question.opponent, None
+    if opponent.may_be_solved or question.balanced:
+        effort = question.effort
+        resolved = resolved_strategy(tables, position, question.start, opponent.holds, effort)
+    situation = size_up(tables, position, opponent, question.start, resolved)
     inference, scored = situation.inference, question.start is not None
     root = search(situation, question.objective, _EXPLAINED)
     if has_compiled():
         _compile_the_rest(tables)
-    plays = _plays(question, root, _mix(tables, position, inference)) if position.my_turn else ()
+    plays: tuple[Play, ...] = ()
+    if position.my_turn:
+        plays = _plays(question, root, _mix(tables, position, inference, resolved))
     needs = situation.leaves.needs
     advice = Advice(
         best=plays[0].card if plays else None,
@@ -42,6 +50,7 @@ def answer(question: Question) -> Advice:
         pegged=(position.pegged[position.seat], position.pegged[1 - position.seat]),
         score=(GAME - needs[0], GAME - needs[1]) if scored else None,
         win=_chance(question, root, WIN),
+        resolved=resolved is not None,
         reasons=score_reasons(situation, root, OBJECTIVES[question.objective]) if scored else (),
         plays=plays,
         replies=_replies(root),
@@ -63,12 +72,16 @@ def _compile_the_rest(tables: Tables) -> None:
     infer(tables, after_a_card, Opponent.named("random"))
 
 
-def _mix(tables: Tables, position: Position, inference: Inference) -> dict[int, float]:
+def _mix(
+    tables: Tables, position: Position, inference: Inference, resolved: list[Bytes] | None
+) -> dict[int, float]:
     held = number(card.rank for card in position.held)
+    if resolved:
+        return mix(tables.states, resolved[position.seat], inference.place, held)
     return tables.strategy.mix(opening_of(position), inference.place, held)
 
 
-def _plays(question: Question, root: Line, mix: dict[int, float]) -> tuple[Play, ...]:
+def _plays(question: Question, root: Line, solved: dict[int, float]) -> tuple[Play, ...]:
     lines = [line for line in root.next if line.action != GO]
     margin = OBJECTIVES[question.objective].close
     close = [line for line in lines if lines[0].value - line.value < margin]
@@ -82,7 +95,7 @@ def _plays(question: Question, root: Line, mix: dict[int, float]) -> tuple[Play,
             win=_chance(question, line, WIN),
             skunk=_chance(question, line, SKUNK),
             skunked=_chance(question, line, SKUNKED),
-            mix=mix[line.action],
+            mix=solved[line.action],
             points=line.points,
             close=len(close) > 1 and line in close,
             replies=_replies(line),

@@ -13,12 +13,12 @@ from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.reading import read_position
 from crib_peg.cribbage.score import Score, board_at_start, board_now, parse_score
 from crib_peg.inference.styles import DEFAULT_SLIP, UNKNOWN, Opponent
-from crib_peg.search.objectives import OBJECTIVES, objective_named
+from crib_peg.search.objectives import DEFAULT_EFFORT, MOST_EFFORT, OBJECTIVES, objective_named
 from crib_peg.tables.folders import Folder, table_folder
 
 KEYS = (
     *("hand", "dead", "cut", "played", "dealer", "pone", "score", "start_score"),
-    *("objective", "opponent", "slip", "holds", "balanced", "seed", "tables"),
+    *("objective", "opponent", "slip", "holds", "effort", "balanced", "seed", "tables"),
 )
 
 Request = Mapping[str, Any]  # by KEYS, which are the flags' names; None is the same as absent
@@ -29,6 +29,7 @@ class Question(NamedTuple):
     opponent: Opponent
     objective: str = "net"
     start: Pair | None = None  # the board before the cut, by seat
+    effort: int = 0
     balanced: bool = False
     seed: int | None = None
     tables: Folder | None = None
@@ -86,6 +87,7 @@ def read_question(request: Request) -> Question:
         read_opponent(request),
         objective,
         start,
+        read_effort(request, DEFAULT_EFFORT),
         bool(switch(request, "balanced")),
         whole_number(request, "seed"),
         folder(request),
@@ -96,6 +98,11 @@ def read_question(request: Request) -> Question:
 def read_opponent(request: Request) -> Opponent:
     name, holds = word(request, "opponent") or UNKNOWN, word(request, "holds") or "sound"
     return Opponent.named(name, chance(request, "slip", DEFAULT_SLIP), holds)
+
+
+def read_effort(request: Request, default: int) -> int:
+    effort = whole_number(request, "effort", most=MOST_EFFORT)
+    return default if effort is None else effort
 
 
 def text(request: Request, key: str) -> str:

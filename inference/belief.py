@@ -24,7 +24,7 @@ from crib_peg.tables.lanes import WIDTH, new_rows
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import COUNTS, FIRST, N_RANKS, SETS, WIDTHS, Floats, Ints, Record
 from crib_peg.tables.states import Place
-from crib_peg.tables.strategy import OPENING_LENGTH, Opening
+from crib_peg.tables.strategy import OPENING_LENGTH, Bytes, Opening
 
 _RARE_SLIP = 1e-9  # explains a play that the style rules out, and changes nothing else
 
@@ -86,10 +86,11 @@ def infer(
     position: Position,
     opponent: Opponent,
     keep: Chances | None = None,
+    solved: Bytes | None = None,
     *,
     choices: bool = True,
 ) -> Inference:
-    """`keep` stands in for their `sound` hold table.
+    """`keep` stands in for their `sound` hold table, and `solved` for their shipped strategy.
 
     Without `choices`, their cards so far count as drawn blindly, and only the rules inform.
     """
@@ -101,7 +102,7 @@ def infer(
     prior = hold_prior(keep, position.known, position.shown)
     strategy = NO_STRATEGY
     if opponent.may_be_solved:
-        strategy = tables.strategy.need(seat, _openings(position))
+        strategy = tables.strategy.need(seat, _openings(position)) if solved is None else solved
     chooser = make_chooser(tables.states, opponent.slip, strategy)
     past = chooser if choices else make_chooser(tables.states, slip=1.0)
     return follow(past, position, prior, opponent)._replace(chooser=chooser)

@@ -4,27 +4,22 @@ Each seat's hold is its best for points, mixed with a little of any four cards. 
 independent but for card removal.
 """
 
-from collections.abc import Callable, Collection
-from concurrent.futures import ThreadPoolExecutor
-from math import perm
+from collections.abc import Collection
 
 import numpy as np
 
-from crib_peg.cribbage.cards import COPIES, DEALER, PONE
+from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.search import walk as w
 from crib_peg.search.endings import all_endings
-from crib_peg.tables.folders import cores
+from crib_peg.search.passes import Root, make_pass, ordered_ways, threads
 from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, hold_ways, weigh
-from crib_peg.tables.lanes import WIDTH
 from crib_peg.tables.library import Tables
-from crib_peg.tables.rank_sets import N_HOLDS, N_RANKS, SETS, WIDTHS, Floats, Records
+from crib_peg.tables.rank_sets import N_HOLDS, N_RANKS, SETS, Floats, Records
 from crib_peg.tables.states import build_states
 from crib_peg.tables.strategy import OPENING_LENGTH
 
 ANY_FOUR = 0.001
 NO_ENTRIES: w.Entries = np.zeros(0, np.float32)
-
-_ORDERED_WAYS = np.array([perm(COPIES, n) for n in range(COPIES + 1)])[HOLD_COUNTS].prod(axis=1)
 
 
 class AbstractGame:
@@ -72,53 +67,9 @@ class AbstractGame:
 
     def hold_values(self, run: w.Pass) -> Floats:
         """Make the pass, on every core. Return the walking seat's payoff with each hold."""
-        reach = np.ones((2, N_HOLDS))
-        reach[1 - run.seat] = self.priors[1 - run.seat] / _ORDERED_WAYS
-        unseen = np.zeros(2 * WIDTH)
-        unseen[:N_RANKS] = self.deck
-        root = np.zeros((), w.FRAME)
-        root["state"], root["removal"] = len(self.states) - 1, 1
-        pool = ThreadPoolExecutor(cores())
-        try:
-            subtrees = []
-
-            def start(frame: Records, reaches: list[Floats], unseen: Floats) -> None:
-                subtrees.append(pool.submit(_walk_from, run, frame, reaches, unseen))
-
-            # The first two cards are walked twice: to hand out what follows, then to collect it.
-            looking = run._replace(mode=w.SPREAD) if run.mode == w.LEARN else run
-            _walk_from(looking, root, list(reach), unseen, start)
-            results = (subtree.result() for subtree in subtrees)
-            values = _walk_from(run, root, list(reach), unseen, lambda *_: next(results))
-        finally:
-            pool.shutdown(cancel_futures=True)
-        return values / (_ORDERED_WAYS * self._room[run.seat])  # type: ignore[no-any-return]
-
-
-def _walk_from(
-    run: w.Pass,
-    frame: Records,
-    reaches: list[Floats],
-    unseen: Floats,
-    after_opening: Callable[[Records, list[Floats], Floats], Floats | None] | None = None,
-) -> Floats:
-    """Walk a subtree. `after_opening`, if given, values all that follows the first two cards."""
-    frames = np.zeros(OPENING_LENGTH + 1 if after_opening else w.MOST_FRAMES, w.FRAME)
-    space = w.Space(frames, np.zeros(w.MOST_CELLS), unseen.copy())
-    frames[0] = frame
-    frames["reach"][0], frames["value"][0] = (0, N_HOLDS), 2 * N_HOLDS
-    frames["parts"][0] = 3 * N_HOLDS
-    for start, reach in zip(frames["reach"][0], reaches, strict=True):
-        space.cells[start : start + len(reach)] = reach
-    depth = w.walk(run, space, 0)
-    while depth and after_opening:
-        paused = frames[depth].copy()
-        widths = [WIDTHS[size] for size in run.states[paused["state"]]["left"]]
-        vectors = [
-            space.cells[at:][:n].copy() for at, n in zip(paused["reach"], widths, strict=True)
-        ]
-        values = after_opening(paused, vectors, space.unseen.copy())
-        if values is not None:
-            space.cells[paused["value"] :][: len(values)] += values
-        depth = w.walk(run, space, depth - 1)
-    return space.cells[2 * N_HOLDS :][: len(reaches[run.seat])].copy()
+        ways = ordered_ways(FULL_DECK)
+        root = Root.at(len(self.states) - 1, list(self.priors / ways), self.deck)
+        with threads() as pool:
+            values = make_pass(run, root, pool, OPENING_LENGTH)
+        values /= ways * self._room[run.seat]
+        return values

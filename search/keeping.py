@@ -118,6 +118,18 @@ def keep_chances(tables: Tables, seat: int, start: Pair | None) -> Chances:
     return mixed
 
 
+@lru_cache(maxsize=2)
+def usual_points(tables: Tables) -> list[tuple[Floats, Floats]]:
+    """For each seat, the spreads of what it pegs and what it shows, the dealer with the crib."""
+    usual, spreads = _usual(tables), []
+    for seat, keep in enumerate(tables.holds.best):
+        weights = holds.weigh(keep, FULL_DECK).sum(axis=0)
+        pegs = (weights @ tables.outlooks.pegs[seat]).reshape(PEGS, PEGS).sum(axis=1)
+        shows = np.convolve(usual.hands[seat], usual.crib if seat == DEALER else [1])
+        spreads.append((pegs / pegs.sum(), shows))
+    return spreads
+
+
 class _Usual(NamedTuple):
     shows: Floats  # [PLAIN or FLUSH, hold, count]: over every cut
     hands: Floats  # [seat, count]

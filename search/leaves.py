@@ -71,7 +71,7 @@ def leaf_outcomes(finish: Finish, own: Floats) -> Floats:
     outcomes = new_rows(sides[0] * SIDE * COUNTS_TO)
     cube = outcomes.reshape(sides[0], SIDE, COUNTS_TO, WIDTH)[:, : sides[1]]
     cube[..., WIN : SKUNKED + 1] = sum(
-        own[show] * finish.results((mine, theirs), (show, their_show))
+        own[show] * finish.results((mine, theirs), (np.array(show), their_show))
         for show in np.flatnonzero(own)
     )
     cube[needs[0] :, :, :, I_PEG_OUT] = 1

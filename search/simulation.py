@@ -8,13 +8,22 @@ import numpy as np
 from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, PONE, Card
 from crib_peg.cribbage.game import Deal
 from crib_peg.cribbage.play import GO
-from crib_peg.inference.choice import SCRATCH, Chooser, as_lanes, in_parts, make_chooser, split
+from crib_peg.inference.choice import (
+    NO_STRATEGY,
+    SCRATCH,
+    Chooser,
+    as_lanes,
+    in_parts,
+    make_chooser,
+    split,
+)
 from crib_peg.inference.styles import Opponent
 from crib_peg.tables.jit import kernel, step
 from crib_peg.tables.lanes import load, new_rows, only, store, total
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Record, numbers
 from crib_peg.tables.states import NONE, Place, descend
+from crib_peg.tables.strategy import Bytes
 from crib_peg.tables.worth import DEALT, KEPT, THROWN, Ways, best_share, ways_to_keep
 
 _DECK = N_RANKS * COPIES
@@ -80,9 +89,13 @@ def roll(chances: Floats, dice: Floats) -> Ints:
 class StylePlayer:
     """Plays as a model says. One that is a mixture draws a style for each deal."""
 
-    def __init__(self, tables: Tables, model: Opponent, seat: int) -> None:
-        strategy = (tables.strategy.need(seat),) if model.may_be_solved else ()
-        self.chooser = make_chooser(tables.states, model.slip, *strategy)
+    def __init__(
+        self, tables: Tables, model: Opponent, seat: int, solved: Bytes | None = None
+    ) -> None:
+        """`solved` stands in for the seat's shipped strategy."""
+        if solved is None:
+            solved = tables.strategy.need(seat) if model.may_be_solved else NO_STRATEGY
+        self.chooser = make_chooser(tables.states, model.slip, solved)
         self._shares = as_lanes(model.shares)
         self._rows = new_rows(_ROWS)
 

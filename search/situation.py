@@ -1,5 +1,6 @@
 """Everything that a search starts from: the position, the belief, and what its leaves are worth."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from crib_peg.search.leaves import NO_SCORE, Finish, Leaves, leaf_outcomes
 from crib_peg.tables.holds import FULL_DECK, PLAIN, Chances, flush_share, weigh_discards
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import COUNTS, DISCARDS, FIRST, N_HOLDS, Floats, number
+from crib_peg.tables.strategy import Bytes
 
 
 class Situation(NamedTuple):
@@ -30,15 +32,20 @@ def size_up(
     position: Position,
     opponent: Opponent,
     start: Pair | None = None,
+    resolved: Sequence[Bytes] | None = None,
     *,
     choices: bool = True,
 ) -> Situation:
-    """`start` is the board before the cut, by seat. `choices` is as in `infer`."""
+    """`start` is the board before the cut, by seat, and `resolved` each seat's strategy at it.
+
+    `choices` is as in `infer`.
+    """
     if start is None or position.cut is None:
         return Situation(position, infer(tables, position, opponent, choices=choices))
     seat, cut, known = position.seat, position.cut, position.known
     keep = keep_chances(tables, 1 - seat, start if opponent.holds == "sound" else None)
-    inference = infer(tables, position, opponent, keep, choices=choices)
+    solved = resolved[1 - seat] if resolved else None
+    inference = infer(tables, position, opponent, keep, solved, choices=choices)
     scores, counts = board_now(start, position), tables.outlooks.show[:, cut.rank].copy()
     mine, theirs = _own_discards(tables, position), _their_discards(position, inference, keep)
     crib = crib_spread(counts, mine, theirs, cut.rank, crib_nobs(position.dead, cut, known))

@@ -66,9 +66,15 @@ class Solver:
             self.regrets, self.averages = arrays[:2], arrays[2:]
 
 
-def learning(run: w.Pass, average: w.Entries, iteration: int) -> w.Pass:
+def discounts(iteration: int) -> tuple[float, float, float]:
+    """On positive regrets and on negative, and this iteration's weight in the average."""
     positive, negative = (iteration**power / (iteration**power + 1) for power in (_ALPHA, _BETA))
-    return run._replace(average=average, discounts=(positive, negative), weight=iteration**_GAMMA)
+    return positive, negative, iteration**_GAMMA
+
+
+def learning(run: w.Pass, average: w.Entries, iteration: int) -> w.Pass:
+    positive, negative, weight = discounts(iteration)
+    return run._replace(average=average, discounts=(positive, negative), weight=weight)
 
 
 def build_strategy(

@@ -11,17 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crib_peg.cribbage.cards import HOLD_SIZE
-from crib_peg.cribbage.play import GO
+from crib_peg.cribbage.play import GO, Pair
 from crib_peg.inference.choice import in_parts
-from crib_peg.search.endings import ending, is_ending
+from crib_peg.search.endings import ending, is_ending, play_out
+from crib_peg.search.payoffs import FOR_POINTS, Payoffs, is_won, win_chance
 from crib_peg.tables.jit import kernel, step
 from crib_peg.tables.lanes import WIDTH, load, total
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Record, Records
 from crib_peg.tables.states import N_ACTIONS, NONE, pegged
+from crib_peg.tables.strategy import COARSE_STEPS, FINE_STEPS
 
-Entries = NDArray[
-    np.float32
-]  # a strategy, as `states` lays it out: chances go by the positive part
+# A strategy, as `states` lays it out: chances go by the positive part.
+Entries = NDArray[np.float32]
 
 # What the walking seat does at its own turns.
 FOLLOW = 0  # plays `own`
@@ -43,14 +44,14 @@ FRAME = np.dtype(
         ("value", "i8"),  # added to, never set
         ("parts", "i8"),  # the mover's reach after each action, then this seat's values after each
         ("free", "i8"),
-        ("gain", "f8"),  # the payoff so far
+        ("pegs", "i8", 2),  # by seat, until the game is won
+        ("seen", "i8", 2),  # by seat: the cards played, as a rank set
         ("removal", "f8"),
     ]
 )
 MOST_FRAMES = 2 * N_ACTIONS
 MOST_CELLS = 80_000
 
-_FINE, _COARSE = 100, 9  # the steps of a rounded chance: early, and with two cards in hand
 _UNREACHED = 1e-6  # keeps the average sensible at hands that only a slip would bring here
 
 
@@ -66,12 +67,20 @@ class Pass(NamedTuple):
     stakes: tuple[float, float] = NET_POINTS
     discounts: tuple[float, float] = (1.0, 1.0)  # on positive regrets, and negative
     weight: float = 1.0  # of this pass in the average
+    payoffs: Payoffs = FOR_POINTS  # for the win, in place of `stakes`
 
 
 class Space(NamedTuple):
     frames: Records
     cells: Floats
     unseen: Floats  # copies of each rank, padded to two rows of lanes
+
+
+class _Ending(NamedTuple):
+    state: int
+    reach: int  # the other seat's, in `cells`
+    value: int
+    removal: float
 
 
 @step
@@ -161,30 +170,73 @@ def _descend(run: Pass, space: Space, frame: Record, state: Record, child: Recor
         removal = frame.removal * (space.unseen[action] if action < GO else 1.0)
         if removal == 0:
             continue
-        gained, conceded = pegged(state, action, seat)
-        gain = frame.gain + gained * run.stakes[0] + conceded * run.stakes[1]
+        pegs, seen = _moved_on(run, frame, state, action)
         part = frame.parts + action * WIDTHS[size - 1]
         value = part + parts_length(size) if mine else frame.value
         theirs = frame.reach[1 - seat] if mine else part
         space.unseen[action] -= action < GO
         if is_ending(after):
-            _settle(run, space, int(state.child[action]), theirs, value, gain, removal)
+            end = _Ending(state.child[action] + 0, theirs, value, removal)
+            if len(run.payoffs.wins):
+                _settle_for_the_win(run, space, end, pegs, seen)
+            else:
+                _settle(run, space, end, pegs[0] * run.stakes[0] + pegs[1] * run.stakes[1])
             space.unseen[action] += action < GO
             continue
         frame.action = action + 1
         child.state, child.action, child.parts = state.child[action], 0, frame.free
         child.spot[0], child.spot[1] = spots
         child.reach[seat], child.reach[1 - seat] = part if mine else frame.reach[seat], theirs
-        child.value, child.gain, child.removal = value, gain, removal
+        child.pegs[seat], child.pegs[1 - seat] = pegs
+        child.seen[seat], child.seen[1 - seat] = seen
+        child.value, child.removal = value, removal
         return True
     return False
 
 
 @step
-def _settle(
-    run: Pass, space: Space, index: int, reach: int, value: int, gain: float, removal: float
-) -> None:
+def _moved_on(run: Pass, frame: Record, state: Record, action: int) -> tuple[Pair, Pair]:
+    """The frame's `pegs` and `seen` after an action, with this seat's first."""
+    seat = run.seat
+    pegs, seen = (frame.pegs[seat], frame.pegs[1 - seat]), (frame.seen[seat], frame.seen[1 - seat])
+    if not is_won(run.payoffs.needs, pegs):
+        gained, conceded = pegged(state, action, seat)
+        pegs = (pegs[0] + gained, pegs[1] + conceded)
+    if action < GO:
+        more = run.sets[frame.seen[state.turn]]["plus"][action] + 0
+        seen = (more, seen[1]) if state.turn == seat else (seen[0], more)
+    return pegs, seen
+
+
+@step
+def _settle_for_the_win(run: Pass, space: Space, end: _Ending, pegs: Pair, seen: Pair) -> None:
+    """As `_settle`, for each two last cards in turn, since the shows depend on both."""
+    state: Record = run.states[end.state]
+    cells, unseen, payoffs = space.cells, space.unseen, run.payoffs
+    mine, theirs = state.left[run.seat], state.left[1 - run.seat]
+    needs = (payoffs.needs[0] - pegs[0], payoffs.needs[1] - pegs[1])
+    playing = 0 if is_won(payoffs.needs, pegs) else 1
+    for last in range(WIDTHS[theirs]):
+        reach = end.removal * cells[end.reach + last]
+        weight = reach * unseen[last] if theirs else reach
+        if weight <= 0:
+            continue
+        row = ending(run.endings, run.states, end.state, 1 - run.seat, last)
+        kind = payoffs.kinds[seen[1], last]
+        for card in range(WIDTHS[mine]):
+            more = (row.theirs[card] * playing, row.mine[card] * playing)
+            if more[0] >= needs[0] and more[1] >= needs[1]:  # who gets there first?
+                more = play_out(run.states, end.state, run.seat, (card, last), needs)
+            ends = (pegs[0] + more[0], pegs[1] + more[1])
+            ways = unseen[card] - (card == last) * theirs if mine else 1.0
+            chance = win_chance(payoffs, ends, payoffs.kinds[seen[0], card], kind)
+            cells[np.uint64(end.value + card)] += weight * ways * chance
+
+
+@step
+def _settle(run: Pass, space: Space, end: _Ending, gain: float) -> None:
     """Add what an ending is worth to each last card of this seat's."""
+    index, reach, value, removal = end
     state: Record = run.states[index]
     cells, unseen, (stake, other_stake) = space.cells, space.unseen, run.stakes
     mine, theirs = state.left[run.seat], state.left[1 - run.seat]
@@ -263,7 +315,7 @@ def _choose(
             chance = max(regret, 0) * scale + even
             if run.mode == ROUND:
                 run.average[entry + slot] = int(
-                    chance * (_FINE if width > N_RANKS else _COARSE) + 0.5
+                    chance * (FINE_STEPS if width > N_RANKS else COARSE_STEPS) + 0.5
                 )
                 continue
             run.average[entry + slot] += run.weight * (reach + _UNREACHED) * chance

@@ -62,7 +62,7 @@ def build_wins(
         no_shifts = np.zeros((GAME, GAME))
         tables.board = _induce(pool, playouts, no_shifts, stage(0.1, 0.15, "playing for points"))
         gains = Gains(tables, effort.seed, effort.discard_deals, effort.searched_hands, stopping)
-        grid = list(product(effort.needs[:-1], repeat=2))
+        grid = list(product(effort.needs[:-1], effort.needs[:-1]))
         shifts = _each(pool, gains.at, grid, stage(0.15, 0.95, "playing to the score"))
         shifts = np.pad(shifts.reshape(len(effort.needs) - 1, -1), (0, 1))
         shifts = _interpolated(shifts, effort.needs)

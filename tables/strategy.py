@@ -21,6 +21,7 @@ Bytes = NDArray[np.uint8]
 Opening = tuple[int, ...]  # up to two ranks: the lead and the reply
 
 OPENING_LENGTH = 2
+FINE_STEPS, COARSE_STEPS = 100, 9  # of a rounded chance: early, and with two cards in hand
 
 
 class Piece(NamedTuple):
@@ -49,6 +50,18 @@ def pieces(states: Records) -> list[Piece]:
     return sorted(cut((), Place.start(states)), key=lambda piece: piece.seat)
 
 
+def mix(states: Records, entries: Bytes, place: Place, held: int) -> dict[int, float]:
+    """How often the player on turn, whose entries these are, plays each rank from a rank set."""
+    state, cards = states[place.state], SETS[held]
+    seat, fits = state["turn"], state["fits"]
+    ranks = cards["rank"][: cards["options"][fits]].tolist()
+    if len(ranks) == 1:
+        return {ranks[0]: 1.0}
+    start = place.spots[seat] + int(cards["before"][fits] - SETS[state["first"]]["before"][fits])
+    weights = entries[start : start + len(ranks)].tolist()
+    return {rank: weight / sum(weights) for rank, weight in zip(ranks, weights, strict=True)}
+
+
 class Strategy:
     """`entries[seat]` is zero wherever `need` has not yet read it."""
 
@@ -71,17 +84,9 @@ class Strategy:
         return self.entries[seat]
 
     def mix(self, opening: Opening, place: Place, held: int) -> dict[int, float]:
-        """How often the player on turn plays each rank, from the rank set `held`."""
-        state, cards = self._states[place.state], SETS[held]
-        seat, fits = state["turn"], state["fits"]
-        ranks = cards["rank"][: cards["options"][fits]].tolist()
-        if len(ranks) == 1:
-            return {ranks[0]: 1.0}
-        start = place.spots[seat] + int(
-            cards["before"][fits] - SETS[state["first"]]["before"][fits]
-        )
-        entries = self.need(seat, [opening])[start : start + len(ranks)].tolist()
-        return {rank: entry / sum(entries) for rank, entry in zip(ranks, entries, strict=True)}
+        """As `mix`, for the shipped strategy."""
+        seat = int(self._states[place.state]["turn"])
+        return mix(self._states, self.need(seat, [opening]), place, held)
 
     def verify(self) -> None:
         entries = [self.need(seat) for seat in range(len(SEATS))]

@@ -24,15 +24,18 @@ from crib_peg.matches.shards import play_deal
 from crib_peg.matches.terms import read_terms
 from crib_peg.question import read_question
 from crib_peg.search import playouts
+from crib_peg.search.expectimax import Plan
+from crib_peg.search.gains import play_plans
 from crib_peg.search.keeping import keep_chances
 from crib_peg.search.simulation import deal_for_referee, keep_best, shuffle
+from crib_peg.search.situation import size_up
 from crib_peg.search.wins_build import Effort, build_wins
 from crib_peg.tables.holds import FULL_DECK, weigh, weigh_discards
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import names
 from crib_peg.tables.wins import for_the_other
 
-BARLOW = {"hand": "4778", "dealer": True, "played": "K 7 7 7 6", "cut": "7"}
+BARLOW = {"hand": "4778", "dealer": True, "played": "K 7 7 7 6", "cut": "7", "effort": 0}
 
 
 def results_for(tables, seat, start, pegs):
@@ -254,6 +257,7 @@ def test_every_position_at_every_score_is_answered(seed, one, other, suits):
             "cut": str(view.cut),
             "played": write_play(view.moves),
             "dealer": view.seat == DEALER,
+            "effort": 0,
         }
         flags["start_score"] = f"{other}-{one}" if view.seat == DEALER else f"{one}-{other}"
         for_win, for_points = (
@@ -317,6 +321,20 @@ def test_playouts_end_where_the_referee_ends_them(tables):
         assert playouts.mean_results(tables.board, played, start) == pytest.approx(expected)
 
 
+def test_plans_played_in_bulk_peg_what_the_referee_gives_their_searchers(tables):
+    deals = shuffle(9, 0, 12)
+    kept = keep_best(deals, tables.crib)
+    searcher = seat_player(read_terms({"a": "search", "b": "solved"}).entrants[0], tables, 1, None)
+    plans = [
+        Plan(size_up(tables, view, Opponent.named()), "net")
+        for index in range(12)
+        for view in deal_for_referee(deals, kept, index).views
+    ]
+    totals = play_plans(tables, plans, np.arange(24).reshape(12, 2), kept.holds)
+    refereed = [play_deal([searcher] * 2, deals, kept, index).mover.pegged for index in range(12)]
+    assert list(map(tuple, totals[:, -1].tolist())) == refereed
+
+
 def test_the_shipped_win_table(tables):
     wins = tables.board[:GAME, :GAME, 0]
     assert 0.555 <= wins[0, 0] <= 0.565
@@ -327,7 +345,7 @@ def test_the_shipped_win_table(tables):
 
 
 def test_a_rough_build_comes_near_the_shipped_win_table(tables, tmp_path):
-    build_wins(tmp_path, effort=Effort(20, 8_000, 3_000, 2, (1, 6, 36)))
+    build_wins(tmp_path, effort=Effort(20, 8_000, 3_000, 2, (4, 36)))
     assert np.abs(Tables(tmp_path).board - tables.board).mean() < 0.01
     assert Tables(tmp_path).stale("wins") == []
 
@@ -339,7 +357,10 @@ def test_near_the_end_they_keep_other_cards(tables):
         return weights @ [set(hold) <= set("5TJQK") for hold in names(4)] / weights.sum()
 
     assert chance_of_tens(DEALER, (120, 120)) < 0.7 * chance_of_tens(DEALER, (60, 60))
-    assert advise("A4KK", cut="5", score="120-120").opponent != advise("A4KK", cut="5").opponent
+    assert (
+        advise("A4KK", cut="5", score="120-120", effort=0).opponent
+        != advise("A4KK", cut="5").opponent
+    )
 
 
 def test_the_classic_discards():

@@ -59,7 +59,8 @@ def _position(advice: Advice) -> Iterator[RenderableType]:
         pegged = f"Pegged: you {advice.pegged[0]}, they {advice.pegged[1]}."
         yield Text(f"Count {advice.count}. {pegged} {left}")
     if advice.score:
-        yield Text(f"Score: you {advice.score[0]}, they {advice.score[1]}.")
+        afresh = " The solved play is worked out afresh for it." * advice.resolved
+        yield Text(f"Score: you {advice.score[0]}, they {advice.score[1]}.{afresh}")
     for note in advice.notes:
         yield Text(f"Note: {note}", "yellow")
 

@@ -14,6 +14,7 @@ from crib_peg.commands import COMMANDS
 from crib_peg.commands.arguments import (
     Parser,
     Words,
+    add_effort_flag,
     add_json_flag,
     add_opponent_flags,
     add_tables_flag,
@@ -53,6 +54,7 @@ def add_arguments(parser: Parser) -> None:
         help="draw the card from the solved mix, for an opponent who is studying me",
     )
     aim.add_argument("--seed", metavar="N", help="makes the draw of --balanced repeat")
+    add_effort_flag(parser)
     add_json_flag(parser)
     add_tables_flag(parser)
     parser.add_argument("--version", action="version", version=f"crib-peg {__version__}")

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from crib_peg.cribbage.errors import InputError, quoted, unknown_name
 from crib_peg.inference.styles import DEFAULT_SLIP, OPPONENTS
+from crib_peg.search.objectives import DEFAULT_EFFORT, MOST_EFFORT
 
 
 class Parser(argparse.ArgumentParser):
@@ -57,6 +58,13 @@ def add_opponent_flags(parser: Parser, title: str = "the opponent") -> None:
     )
     group.add_argument(
         "--holds", help="sound (default: as people keep them) or any (all equally likely)"
+    )
+
+
+def add_effort_flag(parser: Parser, default: int = DEFAULT_EFFORT) -> None:
+    meaning = "how hard to re-solve a deal that may end the game"
+    parser.add_argument(
+        "--effort", metavar="N", help=f"{meaning}: 0 (off) to {MOST_EFFORT} (default: {default})"
     )
 
 

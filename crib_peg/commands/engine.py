@@ -12,17 +12,18 @@ from argparse import Namespace
 from typing import Any, cast
 
 from crib_peg.api import advise_request
-from crib_peg.commands.arguments import Parser, add_opponent_flags, add_tables_flag
+from crib_peg.commands.arguments import Parser, add_effort_flag, add_opponent_flags, add_tables_flag
 from crib_peg.commands.lines import LONGEST_LINE, read_lines
 from crib_peg.commands.terminal import die_on_interrupt, print_json
 from crib_peg.cribbage.errors import CribPegError, InputError, quoted
-from crib_peg.question import Request, folder, read_opponent
+from crib_peg.question import Request, folder, read_effort, read_opponent
 
 _PASSED_OVER = ("json", "count", "legal")  # a match sends the last two to help simple programs
 
 
 def add_arguments(parser: Parser) -> None:
     add_opponent_flags(parser)
+    add_effort_flag(parser)
     add_tables_flag(parser)
 
 
@@ -30,6 +31,7 @@ def run(options: Namespace) -> int:
     die_on_interrupt()
     defaults = vars(options)
     read_opponent(defaults)
+    read_effort(defaults, 0)
     folder(defaults)
     if sys.stdin is not None:
         for line in read_lines(cast("io.BufferedReader", sys.stdin.buffer)):

@@ -4,7 +4,7 @@ players:
   random, greedy, club, aggressive, cautious, solved, unknown
                        a style; greedy:slip=0.1 makes it slip
   search               our advice. Options, as in search:opponent=club,holds=any
-                       opponent, slip, holds, objective, dead=off, inference=off
+                       opponent, slip, holds, objective, effort, dead=off, inference=off
   "python my_bot.py"   any program that answers `crib-peg engine` requests with a "best"
 
 examples:
@@ -17,7 +17,13 @@ from argparse import Namespace
 from contextlib import ExitStack
 
 from crib_peg import commands
-from crib_peg.commands.arguments import Parser, add_json_flag, add_opponent_flags, add_tables_flag
+from crib_peg.commands.arguments import (
+    Parser,
+    add_effort_flag,
+    add_json_flag,
+    add_opponent_flags,
+    add_tables_flag,
+)
 from crib_peg.commands.terminal import (
     console,
     die_on_interrupt,
@@ -58,6 +64,7 @@ def add_arguments(parser: Parser) -> None:
         "--exact", action="store_true", help="between styles: the exact result, and exploitability"
     )
     add_opponent_flags(parser, "what search assumes of its opponent")
+    add_effort_flag(parser, 0)
     add_json_flag(parser)
     add_tables_flag(parser)
 

@@ -16,12 +16,10 @@ def evaluate(terms: Terms, progress: Progress = no_progress) -> MatchResult:
     game = AbstractGame(tables)
     styles = [entrant for entrant in terms.entrants if isinstance(entrant, Style)]
     progress(0.0, "writing out both styles")
+    models = [style.model for style in styles]
     strategies = [
-        [
-            tabulate(StylePlayer(tables, model, seat).chooser, model.shares, seat)
-            for seat in BOTH_SEATS
-        ]
-        for _, model in styles
+        [tabulate(StylePlayer(tables, model, s).chooser, model.shares, s) for s in BOTH_SEATS]
+        for model in models
     ]
     sides: list[Side] = []
     totals = []

@@ -47,14 +47,14 @@ def play_game(tables: Tables, terms: Terms, sides: list[tuple[Entrant, Player]],
     board = terms.start.by_seat(seat)
     for number in range(game * _MOST_DEALS, (game + 1) * _MOST_DEALS):
         by_seat = sides if seat == PONE else sides[::-1]
-        board, over = _play_deal(tables, by_seat, board, terms.seed, number)
+        board, over = play_one_deal(tables, by_seat, board, terms.seed, number)
         if over:
             break
         seat, board = 1 - seat, (board[DEALER], board[PONE])
     return board[seat], board[1 - seat]
 
 
-def _play_deal(
+def play_one_deal(
     tables: Tables, sides: list[tuple[Entrant, Player]], start: Pair, seed: int, number: int
 ) -> tuple[Pair, bool]:
     """The board after it, by seat, and whether the game is over."""

@@ -12,11 +12,13 @@ from crib_peg.matches.terms import Entrant, Searcher, Style
 from crib_peg.search.expectimax import Plan
 from crib_peg.search.keeping import worth_for_the_win
 from crib_peg.search.objectives import OBJECTIVES
+from crib_peg.search.resolving import resolved_strategy
 from crib_peg.search.simulation import StylePlayer
 from crib_peg.search.situation import size_up
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import Floats, number
 from crib_peg.tables.states import Place
+from crib_peg.tables.strategy import Bytes
 from crib_peg.tables.worth import Ways
 
 # From a position, its seat's dice and in a game the board before the cut, to the rank to play.
@@ -47,17 +49,23 @@ def _style(style: Style, tables: Tables) -> Player:
         if (forced := _forced(position)) is not None:
             return forced
         place = Place.reached(tables.states, (move.action for move in position.moves))
-        return seats[position.seat].card(place, number(c.rank for c in position.held), dice)
+        player = seats[position.seat]
+        if resolved := _resolved(style, tables, position, start):
+            player = StylePlayer(tables, style.model, position.seat, resolved[position.seat])
+        return player.card(place, number(c.rank for c in position.held), dice)
 
     return card
 
 
 def _search(searcher: Searcher, tables: Tables) -> Player:
-    """It searches at its first choice in a deal, and that tree holds all its later ones."""
+    """It searches at its first choice in a deal, and that tree holds all its later ones.
+
+    One that re-solves searches at every choice.
+    """
     plans: dict[int, Plan] = {}  # by seat
 
     def card(position: Position, dice: Floats, start: Pair | None) -> int:
-        if len(position.held) == HOLD_SIZE or not searcher.inference:
+        if len(position.held) == HOLD_SIZE or not searcher.inference or searcher.effort:
             plans.pop(position.seat, None)
         if (forced := _forced(position)) is not None:
             return forced
@@ -76,8 +84,18 @@ def _search(searcher: Searcher, tables: Tables) -> Player:
 def _plan(searcher: Searcher, tables: Tables, position: Position, start: Pair | None) -> Plan:
     if not searcher.dead:
         position = position._replace(dead=(), cut=position.cut if start else None)
-    situation = size_up(tables, position, searcher.model, start, choices=searcher.inference)
+    resolved = _resolved(searcher, tables, position, start)
+    situation = size_up(
+        tables, position, searcher.model, start, resolved, choices=searcher.inference
+    )
     return Plan(situation, searcher.objective)
+
+
+def _resolved(
+    entrant: Style | Searcher, tables: Tables, position: Position, start: Pair | None
+) -> list[Bytes] | None:
+    effort = entrant.effort if entrant.model.may_be_solved else 0
+    return resolved_strategy(tables, position, start, entrant.model.holds, effort)
 
 
 def _heeds_score(searcher: Searcher) -> bool:

@@ -9,7 +9,16 @@ from typing import NamedTuple
 from crib_peg.cribbage.errors import InputError, quoted, unknown_name
 from crib_peg.cribbage.score import Score
 from crib_peg.inference.styles import OPPONENTS, Opponent
-from crib_peg.question import Request, chance, folder, read_opponent, read_score, whole_number, word
+from crib_peg.question import (
+    Request,
+    chance,
+    folder,
+    read_effort,
+    read_opponent,
+    read_score,
+    whole_number,
+    word,
+)
 from crib_peg.search.objectives import OBJECTIVES, objective_named
 from crib_peg.tables.folders import SHIPPED, Folder
 
@@ -18,12 +27,13 @@ DEFAULT_GAMES = 100
 DEFAULT_TIMEOUT = 30.0
 _MOST_WORKERS = 1024
 _SWITCHES = ("dead", "inference")
-_SEARCH_OPTIONS = ("opponent", "slip", "holds", "objective", *_SWITCHES)
+_SEARCH_OPTIONS = ("opponent", "slip", "holds", "objective", "effort", *_SWITCHES)
 
 
 class Style(NamedTuple):
     name: str
     model: Opponent
+    effort: int = 0
 
 
 class Searcher(NamedTuple):
@@ -32,6 +42,7 @@ class Searcher(NamedTuple):
     objective: str = "net"
     dead: bool = True  # whether it takes account of its discards and the cut
     inference: bool = True  # whether it learns from the opponent's choices
+    effort: int = 0
 
 
 class Program(NamedTuple):
@@ -61,7 +72,10 @@ def read_terms(request: Request, *, exact: bool = False) -> Terms:
     for key in ("deals", "log", "exact"):
         if games and request.get(key):
             raise InputError(f"--{key} is for deals, and --games and --start-score for whole games")
-    entrants = (_entrant(request["a"], model, games), _entrant(request["b"], model, games))
+    flags = model | {"effort": read_effort(request, 0)}
+    entrants = (_entrant(request["a"], flags, games), _entrant(request["b"], flags, games))
+    if not games and any(getattr(each, "effort", 0) for each in entrants):
+        raise InputError("--effort re-solves for the score, which needs whole games: add --games")
     if any(model.values()) and not any(isinstance(each, Searcher) for each in entrants):
         raise InputError(
             "--opponent, --slip and --holds are for search, which is not playing"
@@ -85,18 +99,22 @@ def read_terms(request: Request, *, exact: bool = False) -> Terms:
     )
 
 
-def _entrant(name: str, search_model: Request, games: bool) -> Entrant:
+def _entrant(name: str, flags: Request, games: bool) -> Entrant:
     kind, _, written = name.strip().partition(":")
     kind = kind.lower()
     if kind == "search":
-        options = {**search_model, **_options(written, _SEARCH_OPTIONS)}
+        options = {**flags, **_options(written, _SEARCH_OPTIONS)}
         dead, inference = (_is_on(options, key) for key in _SWITCHES)
         objective = objective_named(word(options, "objective") or ("win" if games else "net"))
         if OBJECTIVES[objective].needs_score and not games:
             raise InputError(f"the objective {objective} needs whole games: add --games")
-        return Searcher(name, read_opponent(options), objective, dead, inference)
+        return Searcher(
+            name, read_opponent(options), objective, dead, inference, read_effort(options, 0)
+        )
     if kind in OPPONENTS:
-        return Style(name, Opponent.named(kind, chance(_options(written, ("slip",)), "slip", 0.0)))
+        options = {"effort": flags["effort"], **_options(written, ("slip", "effort"))}
+        model = Opponent.named(kind, chance(options, "slip", 0.0))
+        return Style(name, model, read_effort(options, 0))
     return Program(name, _command(written if kind == "cmd" else name))
 
 

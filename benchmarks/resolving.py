@@ -1,0 +1,90 @@
+"""Exploitability in win chance, of the score-blind strategy and the re-solved, in endgames.
+
+A position is a random deal at a random score from 105-105 on, played for a number of cards by the
+shipped strategy. Both strategies are judged in the same game: from the ranges that re-solving has
+there, against an exact best response over the whole tree.
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from itertools import product
+
+import numpy as np
+
+from crib_peg.cribbage.cards import BOTH_SEATS, Card
+from crib_peg.cribbage.game import GAME, race
+from crib_peg.inference.styles import Opponent
+from crib_peg.matches.players import seat_player
+from crib_peg.matches.terms import Style
+from crib_peg.search.endgame import Endgame, Subgame
+from crib_peg.search.objectives import DEFAULT_EFFORT, RESOLVE_FROM
+from crib_peg.search.resolving import Resolver, ending_chance
+from crib_peg.search.simulation import deal_for_referee, keep_best, shuffle
+from crib_peg.tables.library import open_tables
+from crib_peg.tables.rank_sets import N_RANKS
+from crib_peg.tables.strategy import OPENING_LENGTH
+
+
+def positions(tables, seed, cards):
+    """Endless: the board before the cut, and the view of the player on turn."""
+    dice = np.random.default_rng([seed, cards])
+    player = seat_player(Style("solved", Opponent.named("solved", 0)), tables, 1, None)
+    while True:
+        deals = shuffle(seed, int(dice.integers(10**9)), 1)
+        start = tuple(dice.integers(105, GAME, 2).tolist())
+        deal = deal_for_referee(deals, keep_best(deals, tables.crib), 0)
+        for _ in range(cards):
+            seat = deal.mover.seat
+            deal = deal.after(seat, Card(player(deal.mover, deals.dice[0, seat], None)))
+        won = race(start, deal.pegs())[1]
+        if not won and ending_chance(tables, deal.mover, start) >= RESOLVE_FROM:
+            yield start, deal.mover
+
+
+def solve_each_opening(resolver, actions, entries):
+    """In play, a cut-off solve's continuations give way to a solve after the reply."""
+    for more in product(range(N_RANKS), repeat=OPENING_LENGTH - len(actions)):
+        solved = resolver.strategy([*actions, *more])
+        for seat, part in enumerate(Subgame(resolver.endgame, [*actions, *more], solved).slices):
+            entries[seat][part] = solved[seat][part]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cards", nargs="*", type=int, default=range(6), help="played so far")
+    parser.add_argument("--positions", type=int, default=10, help="for each number of cards")
+    parser.add_argument("--effort", type=int, default=DEFAULT_EFFORT)
+    parser.add_argument("--as-played", action="store_true", help=solve_each_opening.__doc__)
+    parser.add_argument("--seed", type=int, default=2026)
+    options = parser.parse_args()
+    tables, found = open_tables(), defaultdict(list)
+    blind = [tables.strategy.need(seat) for seat in BOTH_SEATS]
+    Resolver(Endgame(tables, (110, 110), 0), 1).strategy([0])
+    Resolver(Endgame(tables, (110, 110), 0), 1).strategy([12, 11])
+    for cards in options.cards:
+        sampled = positions(tables, options.seed, cards)
+        for _, (start, view) in zip(range(options.positions), sampled, strict=False):
+            began, actions = time.perf_counter(), [move.action for move in view.moves]
+            endgame = Endgame(tables, start, view.cut.rank)
+            resolver = Resolver(endgame, options.effort)
+            entries = resolver.strategy(actions)
+            seconds, subgame = time.perf_counter() - began, Subgame(endgame, actions, entries)
+            if options.as_played and cards < OPENING_LENGTH:
+                solve_each_opening(resolver, actions, entries)
+            found[cards].append([*map(subgame.exploitability, (blind, entries)), seconds])
+        report(f"{cards} cards played", found[cards])
+    report("all", np.concatenate(list(found.values())))
+
+
+def report(title, rows):
+    (blind, resolved, seconds), longest = np.mean(rows, axis=0), np.max(rows, axis=0)[2]
+    print(
+        f"{title}: score-blind {blind:.2%}, re-solved {resolved:.2%} "
+        f"({resolved / blind:.0%} of it), in {seconds:.1f} s, at most {longest:.1f} s",
+        flush=True,
+    )
+
+
+if __name__ == "__main__":
+    main()
