@@ -1,31 +1,58 @@
 """Advice on cribbage pegging. What this module exports is the public API; the rest is internal.
 
->>> advise("A4KK", dead="9Q", cut="5").seat
+>>> import crib_peg
+>>> crib_peg.advise("A4KK", dead="9Q", cut="5").seat
 'pone'
 """
 
-from crib_peg.advice import Advice, Discard, DiscardAdvice, Hold, OpponentView, Play, Reply
-from crib_peg.api import advise, discard, exact_match, match, match_games, table
-from crib_peg.cribbage.errors import (
-    AmbiguousError,
-    CribPegError,
-    IllegalError,
-    InputError,
-    NotationError,
-    TableError,
-)
-from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from crib_peg.advice import Advice, Discard, DiscardAdvice, Hold, OpponentView, Play, Reply
+    from crib_peg.api import (
+        advise,
+        discard,
+        exact_match,
+        follow,
+        match,
+        match_games,
+        play,
+        profiles,
+        resume,
+        review,
+        table,
+    )
+    from crib_peg.cribbage.errors import (
+        AmbiguousError,
+        CribPegError,
+        IllegalError,
+        InputError,
+        NotationError,
+        RecordError,
+        TableError,
+    )
+    from crib_peg.games.game import Game
+    from crib_peg.games.views import Count, GameView, Played, Response
+    from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
+    from crib_peg.people import Profile
+    from crib_peg.reviews.results import Chance, Decision, Problem, Rate, Review
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Advice",
     "AmbiguousError",
+    "Chance",
+    "Count",
     "CribPegError",
+    "Decision",
     "Discard",
     "DiscardAdvice",
     "Estimate",
+    "Game",
     "GameSide",
+    "GameView",
     "GamesResult",
     "Hold",
     "IllegalError",
@@ -34,13 +61,45 @@ __all__ = [
     "NotationError",
     "OpponentView",
     "Play",
+    "Played",
+    "Problem",
+    "Profile",
+    "Rate",
+    "RecordError",
     "Reply",
+    "Response",
+    "Review",
     "Side",
     "TableError",
     "advise",
     "discard",
     "exact_match",
+    "follow",
     "match",
     "match_games",
+    "play",
+    "profiles",
+    "resume",
+    "review",
     "table",
 ]
+
+# Each name is imported when first used, so that a command loads only what it needs.
+_HOMES = (
+    *("cribbage.errors", "advice", "api", "matches.results"),
+    *("reviews.results", "games.views", "games.game"),
+)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home in _HOMES if name in __all__ else ():
+            if hasattr(module := import_module(f"crib_peg.{home}"), name):
+                globals()[name] = getattr(module, name)
+                return globals()[name]
+        raise AttributeError(f"module 'crib_peg' has no attribute {name!r}")

@@ -50,10 +50,12 @@ class OpponentView:
     name: str
     cards_left: int
     ranks: dict[str, float]  # the chance of at least one of each
+    ranks_before: dict[str, float]  # the same before their last card or go
     holds: tuple[Hold, ...]  # the likeliest
     flush: float
     styles: dict[str, float]
     clues: tuple[str, ...]  # what their cards and gos have shown
+    moved: str | None  # how the last of them changed `ranks`
 
 
 @dataclass(frozen=True)

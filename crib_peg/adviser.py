@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from crib_peg.advice import Advice, Play, Reply
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, RANKS, SEATS, Card, spell
+from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, RANKS, SEATS, Card, spell
 from crib_peg.cribbage.game import GAME
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.position import Position
@@ -16,9 +16,11 @@ from crib_peg.opponent_view import view_opponent
 from crib_peg.question import Question
 from crib_peg.score_view import score_reasons
 from crib_peg.search.expectimax import Line, search
+from crib_peg.search.keeping import usual_points
 from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, SKUNK, SKUNKED, WIN
 from crib_peg.search.resolving import resolved_strategy
-from crib_peg.search.situation import size_up
+from crib_peg.search.situation import Situation, size_up
+from crib_peg.tables.folders import Folder
 from crib_peg.tables.jit import has_compiled
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import number
@@ -27,13 +29,17 @@ from crib_peg.tables.strategy import Bytes, mix
 _EXPLAINED = 3  # my card, their reply, my answer
 
 
+def size_up_question(tables: Tables, question: Question) -> tuple[Situation, list[Bytes] | None]:
+    """With the strategies that were re-solved for it, if any were."""
+    position, opponent, _, start, effort = question[:5]
+    wanted = opponent.may_be_solved or question.balanced
+    resolved = resolved_strategy(tables, position, start, opponent.holds, effort * wanted)
+    return size_up(tables, position, opponent, start, resolved), resolved
+
+
 def answer(question: Question) -> Advice:
     position, tables = question.position, open_tables(question.tables)
-    opponent, resolved = question.opponent, None
-    if opponent.may_be_solved or question.balanced:
-        effort = question.effort
-        resolved = resolved_strategy(tables, position, question.start, opponent.holds, effort)
-    situation = size_up(tables, position, opponent, question.start, resolved)
+    situation, resolved = size_up_question(tables, question)
     inference, scored = situation.inference, question.start is not None
     root = search(situation, question.objective, _EXPLAINED)
     if has_compiled():
@@ -63,6 +69,16 @@ def answer(question: Question) -> Advice:
         played=write_play(position.moves),
     )
     return _drawn(advice, question.seed) if question.balanced and len(plays) > 1 else advice
+
+
+def warm_up(folder: Folder | None = None) -> None:
+    """Load all that advice needs, so that no answer at a prompt waits for it."""
+    tables = open_tables(folder)
+    for seat in BOTH_SEATS:
+        tables.strategy.need(seat)
+    position = Position.start(DEALER, (Card(0),) * HOLD_SIZE, cut=Card(1)).after(Card(2))
+    answer(Question(position, Opponent.named(), "win", (GAME - 9,) * 2, tables=folder))
+    usual_points(tables)
 
 
 @cache

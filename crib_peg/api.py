@@ -1,19 +1,31 @@
 """The public functions. Each checks its input before it loads numba, which takes a second."""
 
+import os
 from collections.abc import Callable
 from concurrent.futures import Executor
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crib_peg.advice import Advice, DiscardAdvice
+from crib_peg.asking import advise_request
 from crib_peg.cribbage.errors import unknown_name
+from crib_peg.games.opening import open_game, resume_game
+from crib_peg.games.settings import FOLLOW, PLAY
 from crib_peg.matches.results import GamesResult, MatchResult
 from crib_peg.matches.terms import DEFAULT_DEALS, DEFAULT_GAMES, DEFAULT_TIMEOUT, read_terms
-from crib_peg.question import Request, folder, read_discard, read_question
+from crib_peg.people import Profile, all_people
+from crib_peg.question import folder, read_discard, read_effort, read_opponent
+from crib_peg.reviews.results import Review
+from crib_peg.reviews.sources import read_source
 from crib_peg.tables.catalogue import EXPORTS
 from crib_peg.tables.folders import Folder
+from crib_peg.tables.progress import no_progress
+from crib_peg.text_files import read_file
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from crib_peg.games.game import Game
 
 
 def advise(
@@ -39,13 +51,6 @@ def advise(
     return advise_request(locals())
 
 
-def advise_request(request: Request) -> Advice:
-    question = read_question(request)
-    from crib_peg.adviser import answer
-
-    return answer(question)
-
-
 def discard(
     cards: str,
     *,
@@ -59,6 +64,77 @@ def discard(
     from crib_peg.discarding import answer_discard
 
     return answer_discard(question)
+
+
+def follow(
+    hand: str | None = None,
+    *,
+    dead: str | None = None,
+    cut: str | None = None,
+    played: str | None = None,
+    dealer: bool | None = None,
+    pone: bool | None = None,
+    score: str | None = None,
+    start_score: str | None = None,
+    objective: str | None = None,
+    opponent: str | None = None,
+    slip: float | None = None,
+    holds: str | None = None,
+    effort: int | None = None,
+    save: bool = True,
+    tables: Folder | None = None,
+) -> "Game":
+    """Play along with a game on a real table, from its start or from any score and position."""
+    return open_game(locals() | {"mode": FOLLOW})
+
+
+def play(
+    level: str | None = None,
+    *,
+    seed: int | None = None,
+    dealer: bool | None = None,
+    pone: bool | None = None,
+    score: str | None = None,
+    opponent: str | None = None,
+    tutor: bool = False,
+    effort: int | None = None,
+    save: bool = True,
+    tables: Folder | None = None,
+) -> "Game":
+    """Play a game against the program."""
+    return open_game(locals() | {"mode": PLAY})
+
+
+def resume(
+    path: Folder | None = None, *, effort: int | None = None, tables: Folder | None = None
+) -> "Game":
+    """Take up the game in this record, or else the last that is unfinished."""
+    changes = {"effort": effort, "tables": tables}
+    return resume_game(None if path is None else Path(path), None, changes)
+
+
+def review(
+    text: str | os.PathLike[str],
+    *,
+    opponent: str | None = None,
+    slip: float | None = None,
+    holds: str | None = None,
+    effort: int = 0,
+    tables: Folder | None = None,
+    progress: Callable[[float, str], None] = no_progress,
+) -> Review:
+    """Price each choice in a record or in typed deals. For a file, pass a `Path`."""
+    request = locals()
+    terms = (read_opponent(request), read_effort(request, 0), folder(request))
+    source = read_source(text if isinstance(text, str) else read_file(Path(text)))
+    from crib_peg.reviews.judging import Judge
+
+    return Judge(*terms).review(source, progress)
+
+
+def profiles() -> list[Profile]:
+    """What has been learnt of each person named as an opponent."""
+    return [person.profile() for person in all_people()]
 
 
 def match(

@@ -16,6 +16,7 @@ from crib_peg.cribbage.errors import CribPegError, unknown_name
 
 _BAD_INPUT = 2
 _CLOSED_PIPE = 0
+_FOLLOW = ("-i", "--interactive")
 
 
 def run() -> NoReturn:
@@ -58,6 +59,8 @@ def _dispatch(arguments: list[str]) -> int:
     name = "advise"
     if not arguments or arguments == ["help"]:
         arguments = ["--help"]
+    elif arguments[0].startswith("-") and set(_FOLLOW) & set(arguments):
+        name, arguments = "follow", [each for each in arguments if each not in _FOLLOW]
     elif not arguments[0].startswith("-"):
         name, *arguments = arguments
         if name not in COMMANDS:

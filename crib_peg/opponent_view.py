@@ -20,10 +20,12 @@ def view_opponent(position: Position, opponent: Opponent, inference: Inference) 
     belief = inference.belief
     chances = belief.sets
     likeliest = np.argsort(-chances.round(14), kind="stable")[: _HOLDS_LISTED if belief.size else 0]
+    before = inference.updates[-1].before if inference.updates else belief
     return OpponentView(
         name=opponent.name,
         cards_left=belief.size,
         ranks=dict(zip(RANKS, belief.ranks.tolist(), strict=True)),
+        ranks_before=dict(zip(RANKS, before.ranks.tolist(), strict=True)),
         holds=tuple(
             Hold(spell_ranks(MEMBERS[FIRST[belief.size] + index]), float(chances[index]))
             for index in likeliest
@@ -32,7 +34,14 @@ def view_opponent(position: Position, opponent: Opponent, inference: Inference) 
         flush=min(1.0, float(chances @ inference.flush_chances(position))),
         styles=dict(zip(STYLES, belief.styles.tolist(), strict=True)),
         clues=tuple(clue for update in inference.updates if (clue := _clue(inference, update))),
+        moved=_moved(inference.updates[-1]) if inference.updates and belief.size else None,
     )
+
+
+def _moved(update: Update) -> str:
+    before, after = update.before.ranks, update.after.ranks
+    changes = _changes(before, after, ("down", "up")) or "little has changed"
+    return f"After their {update.move.card or 'go'}: {changes}."
 
 
 def _clue(inference: Inference, update: Update) -> str | None:
@@ -43,15 +52,18 @@ def _clue(inference: Inference, update: Update) -> str | None:
     if update.after.size == 0:
         return None
     careless = make_chooser(inference.chooser.states, slip=1.0)
-    blind = observe(careless, update.place, update.before, move.action) or update.after
+    blind = observe(careless, update.place, update.before, move.action)[0]
     still_possible = inference.belief.ranks > 0
     before, after = blind.ranks * still_possible, update.after.ranks * still_possible
-    changes = [
-        f"{label} {named}"
-        for label, sign in (("less likely", -1), ("more likely", 1))
-        if (named := _movers(before, after, sign))
-    ]
-    return f"Choosing the {move.card}: {'; '.join(changes)}." if changes else None
+    changes = _changes(before, after, ("less likely", "more likely"))
+    return f"Choosing the {move.card}: {changes}." if changes else None
+
+
+def _changes(before: Floats, after: Floats, labels: tuple[str, str]) -> str:
+    moved = (_movers(before, after, sign) for sign in (-1, 1))
+    return "; ".join(
+        f"{label} {named}" for label, named in zip(labels, moved, strict=True) if named
+    )
 
 
 def _movers(before: Floats, after: Floats, sign: int) -> str:

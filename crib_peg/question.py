@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, in_order, spell
-from crib_peg.cribbage.errors import IllegalError, InputError, quoted, unknown_name
+from crib_peg.cribbage.errors import InputError, quoted, unknown_name
 from crib_peg.cribbage.notation import parse_cards, parse_play, tidy
 from crib_peg.cribbage.play import Pair
-from crib_peg.cribbage.position import Position
+from crib_peg.cribbage.position import Position, check_cards
 from crib_peg.cribbage.reading import read_position
 from crib_peg.cribbage.score import Score, board_at_start, board_now, parse_score
-from crib_peg.inference.styles import DEFAULT_SLIP, UNKNOWN, Opponent
+from crib_peg.inference.styles import OPPONENTS, UNKNOWN, Opponent
+from crib_peg.people import find_person, known_names
 from crib_peg.search.objectives import DEFAULT_EFFORT, MOST_EFFORT, OBJECTIVES, objective_named
 from crib_peg.tables.folders import Folder, table_folder
 
@@ -48,10 +49,7 @@ def read_discard(request: Request) -> DiscardQuestion:
     dealt = in_order(parse_cards(text(request, "cards"), "the deal"))
     if len(dealt) != HOLD_SIZE + 2:
         raise InputError(f"discard needs the six cards dealt, such as A49QKK, not {len(dealt)}")
-    try:
-        Position.start(PONE, dealt[:HOLD_SIZE], dealt[HOLD_SIZE:])
-    except IllegalError as error:
-        raise IllegalError(f"{str(error).partition(':')[0]} in {spell(dealt)}") from None
+    check_cards(dealt, f"in {spell(dealt)}")
     score = read_score(request)
     given = read_seat(request, score)
     seat = PONE if given is None else given
@@ -96,8 +94,20 @@ def read_question(request: Request) -> Question:
 
 
 def read_opponent(request: Request) -> Opponent:
-    name, holds = word(request, "opponent") or UNKNOWN, word(request, "holds") or "sound"
-    return Opponent.named(name, chance(request, "slip", DEFAULT_SLIP), holds)
+    """A style, or a person who already has a profile."""
+    name = word(request, "opponent") or UNKNOWN
+    if name in OPPONENTS:
+        return adjusted(Opponent.named(name), request)
+    person = find_person(text(request, "opponent"))
+    if person is None:
+        raise unknown_name("--opponent", name, [*OPPONENTS, *known_names()])
+    return adjusted(person.evidence().opponent(person.name), request)
+
+
+def adjusted(opponent: Opponent, request: Request) -> Opponent:
+    """With the request's `slip` and `holds`, if it has them."""
+    slip, holds = chance(request, "slip", opponent.slip), word(request, "holds") or opponent.holds
+    return Opponent.named(UNKNOWN, slip, holds)._replace(name=opponent.name, shares=opponent.shares)
 
 
 def read_effort(request: Request, default: int) -> int:

@@ -4,6 +4,18 @@ from collections.abc import Collection
 from difflib import get_close_matches
 
 _LONGEST_QUOTE = 40
+_IN_WORDS = {
+    "--hand": "the hand",
+    "--dead": "the discards",
+    "--cut": "the cut",
+    "--played": "the play",
+    "--start-score": "the score before the cut",
+    "--score": "the score",
+    "add --dealer": "choose dealer",
+    "add --pone": "choose pone",
+    "--opponent": "opponent",
+    "--objective": "aim",
+}
 
 
 class CribPegError(Exception):
@@ -26,6 +38,16 @@ class IllegalError(InputError):
     """Well-formed input that the rules refuse."""
 
 
+class RenegeError(IllegalError):
+    """A card that its player held back when they said go."""
+
+    at: int | None = None  # the count then
+
+
+class RecordError(CribPegError):
+    """A game record or a profile that cannot be read or written."""
+
+
 class TableError(CribPegError):
     """A table that is missing, damaged or cannot be written."""
 
@@ -36,8 +58,17 @@ def quoted(text: object) -> str:
     return repr(shown if len(shown) <= _LONGEST_QUOTE else shown[:_LONGEST_QUOTE] + "...")
 
 
+def without_flags(error: Exception) -> str:
+    """A message for someone who gave their cards at a prompt, on a page or in a file."""
+    message = str(error)
+    for flag, words in _IN_WORDS.items():
+        message = message.replace(flag, words)
+    return message
+
+
 def unknown_name(what: str, given: object, names: Collection[str]) -> InputError:
     """The error for a name outside `names`, with the nearest as a suggestion."""
-    near = get_close_matches(str(given)[:_LONGEST_QUOTE].lower(), names, n=1)
-    mend = f"did you mean {near[0]}?" if near else f"choose from {', '.join(names)}"
+    folded = {name.lower(): name for name in names}
+    near = get_close_matches(str(given)[:_LONGEST_QUOTE].lower(), folded, n=1)
+    mend = f"did you mean {folded[near[0]]}?" if near else f"choose from {', '.join(names)}"
     return InputError(f"unknown {what} {quoted(given)}: {mend}")

@@ -1,5 +1,6 @@
 """A deal as one player knows it. The opponent's unplayed cards are not in here."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import (
@@ -12,10 +13,59 @@ from crib_peg.cribbage.cards import (
     plural,
     spell,
 )
-from crib_peg.cribbage.errors import IllegalError, InputError
+from crib_peg.cribbage.errors import IllegalError, InputError, RenegeError
 from crib_peg.cribbage.play import GO, LIMIT, Pair, Play, with_seat
 
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "too many")
+
+
+def check_cards(
+    cards: Sequence[Card], where: str, places: Callable[[Card], str] | None = None
+) -> list[int]:
+    """Refuse what one deck cannot supply. Return the copies of each rank that are left.
+
+    The error says `where` the cards are, or else lists the `places` of the one at fault.
+    """
+    unseen = [COPIES] * len(RANKS)
+    for card in cards:
+        unseen[card.rank] -= 1
+    if (fewest := min(unseen)) < 0:
+        rank = unseen.index(fewest)
+        many = _NUMBERS[min(COPIES - fewest, len(_NUMBERS) - 1)]
+        raise IllegalError(
+            f"{many} {plural(rank)}" + (f": {places(Card(rank))}" if places else f" {where}")
+        )
+    for card in cards:
+        if card.suit is not None and cards.count(card) > 1:
+            named = places(card) if places else f"{card} {where}"
+            raise IllegalError(f"the same card twice: {named}")
+    return unseen
+
+
+def _take(
+    cards: Sequence[Card], wanted: Sequence[Card]
+) -> tuple[tuple[Card, ...], tuple[Card, ...]]:
+    """The wanted cards with all that is known of their suits, and the rest."""
+    taken, rest = [], list(cards)
+    for card in sorted(wanted, key=lambda card: (card.suit is None, card not in cards)):
+        alike = [each for each in rest if each.rank == card.rank]
+        if card.suit is not None:
+            alike = [each for each in alike if each.suit in (card.suit, None)]
+        if not alike:
+            raise IllegalError(f"you hold {spell(cards)}, not {spell(wanted)}")
+        found = card if card in alike else alike[0]
+        rest.remove(found)
+        taken.append(found if card.suit is None else card)
+    return tuple(taken), tuple(rest)
+
+
+def matched(cards: Sequence[Card], wanted: Sequence[Card]) -> tuple[Card, ...]:
+    """The wanted cards, which must be among these, with any suit that either gives."""
+    return _take(cards, wanted)[0]
+
+
+def without(cards: Sequence[Card], wanted: Sequence[Card]) -> tuple[Card, ...]:
+    return _take(cards, wanted)[1]
 
 
 class Move(NamedTuple):
@@ -111,15 +161,11 @@ class Position(NamedTuple):
 
     def _taken_from_hand(self, card: Card) -> tuple[Card, tuple[Card, ...]]:
         """The card with all that is known of its suit, and my hand without it."""
-        alike = [held for held in self.held if held.rank == card.rank]
-        if card.suit is not None:
-            alike = [held for held in alike if held.suit in (card.suit, None)]
-        if not alike:
-            raise IllegalError(f"it is your turn, and you hold {spell(self.held)}, not {card}")
-        taken = card if card in alike else alike[0]
-        rest = list(self.held)
-        rest.remove(taken)
-        return (taken if card.suit is None else card), tuple(rest)
+        try:
+            (taken,), rest = _take(self.held, (card,))
+        except IllegalError as error:
+            raise IllegalError(f"it is your turn, and {error}") from None
+        return taken, rest
 
     def _check_card(self, card: Card) -> None:
         if not self.play.fits(card.rank):
@@ -127,7 +173,9 @@ class Position(NamedTuple):
             raise IllegalError(f"{card} would take the count to {total}, past {LIMIT}")
         if not self.play.allows(card.rank):
             said = min(m.total for m in self.moves if not m.card and m.seat == self.play.turn)
-            raise IllegalError(f"they said go at {said}, where their {card} would have fitted")
+            error = RenegeError(f"they said go at {said}, where their {card} would have fitted")
+            error.at = said
+            raise error
 
     def _check_go(self) -> None:
         if self.my_turn and self.playable:
@@ -136,18 +184,8 @@ class Position(NamedTuple):
             raise IllegalError(f"they cannot say go at {self.play.total}: any card fits")
 
     def _check_deck(self) -> None:
-        """Refuse what one deck cannot supply."""
         cards = [*self.held, *self.dead, *(move.card for move in self.moves), self.cut]
-        unseen = [COPIES] * len(RANKS)
-        for card in filter(None, cards):
-            unseen[card.rank] -= 1
-        if (fewest := min(unseen)) < 0:
-            rank = unseen.index(fewest)
-            many = f"{_NUMBERS[COPIES - fewest]} {plural(rank)}"
-            raise IllegalError(f"{many}: {self._where(Card(rank))}")
-        for card in filter(None, cards):
-            if card.suit is not None and cards.count(card) > 1:
-                raise IllegalError(f"the same card twice: {self._where(card)}")
+        unseen = check_cards([card for card in cards if card], "", self._where)
         other = 1 - self.seat
         if sum(unseen[self.play.floor[other] :]) < self.play.left[other]:
             raise IllegalError("too few high cards are unseen for them to have said go")

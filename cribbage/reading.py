@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import combinations
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import DEALER, PONE, SEATS, Card
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, spell
 from crib_peg.cribbage.errors import IllegalError
 from crib_peg.cribbage.notation import Written
 from crib_peg.cribbage.play import ALWAYS_ROOM, GO
-from crib_peg.cribbage.position import Move, Position
+from crib_peg.cribbage.position import Move, Position, without
 
 
 class Reading(NamedTuple):
@@ -36,10 +37,14 @@ def read_position(
     cut: Card | None,
     written: Sequence[Written],
     seat: int | None,
+    theirs: tuple[Card, ...] = (),
 ) -> Reading:
-    """The position that a written play leads to, with a note for each thing assumed."""
+    """The position that a written play leads to, with a note for each thing assumed.
+
+    Their hand, where it is known afterwards, settles what would otherwise be assumed.
+    """
     seats = (PONE, DEALER) if seat is None else (seat,)
-    readers = [_Reader(Position.start(each, hand, dead, cut), written) for each in seats]
+    readers = [_Reader(Position.start(each, hand, dead, cut), written, theirs) for each in seats]
     found = [reading for reader in readers if (reading := reader.best())]
     if not found:
         raise IllegalError(_explain(readers))
@@ -51,6 +56,32 @@ def read_position(
     if len({tuple(m.seat for m in each.position.moves if m.card) for each in found}) > 1:
         note += " That changes who played which card."
     return chosen._replace(notes=(note, *chosen.notes))
+
+
+def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
+    """A play in which one player put down all four cards, as that player saw it.
+
+    Of the legal readings, it is the nearest to strict turns.
+    """
+    cards = [item.card for item in written if item.card]
+    if len(cards) not in (2 * HOLD_SIZE - 1, 2 * HOLD_SIZE):
+        raise IllegalError(
+            f"the play has {len(cards)} cards: give all eight, or a hand, as in pone A4KK"
+        )
+    refusal = None
+    for places in sorted(combinations(range(len(cards)), HOLD_SIZE), key=_out_of_turn):
+        hand, seat = tuple(cards[place] for place in places), DEALER if places[0] else PONE
+        if seat == DEALER and len(cards) == 2 * HOLD_SIZE:
+            continue
+        try:
+            return read_position(hand, (), cut, written, seat)
+        except IllegalError as error:
+            refusal = refusal or error
+    raise refusal or IllegalError("the play cannot be read")
+
+
+def _out_of_turn(places: tuple[int, ...]) -> int:
+    return sum(abs(place - 2 * turn) for turn, place in enumerate(places))
 
 
 def _explain(readers: Sequence["_Reader"]) -> str:
@@ -69,8 +100,10 @@ def _explain(readers: Sequence["_Reader"]) -> str:
 class _Reader:
     """Tries every way to share a written play between the players, from one seat."""
 
-    def __init__(self, start: Position, written: Sequence[Written]) -> None:
-        self.start = start
+    def __init__(
+        self, start: Position, written: Sequence[Written], theirs: tuple[Card, ...]
+    ) -> None:
+        self.start, self.theirs = start, theirs
         self.written = _without_repeated_gos(written)
         self._refusals: list[_Refusal] = []
 
@@ -100,7 +133,7 @@ class _Reader:
             yield from self._read_go(reading, index)
         else:
             yield from self._read_card(reading, index)
-            if after_go := _their_go(position):
+            if after_go := self._their_go(position):
                 yield from self._read(Reading(after_go, reading.unwritten + 1), index)
 
     def _read_card(self, reading: Reading, index: int) -> Iterator[Reading]:
@@ -110,7 +143,7 @@ class _Reader:
         try:
             if not position.play.over and item.seat not in (None, position.play.turn):
                 raise IllegalError(f"it is {SEATS[position.play.turn]}'s turn{_why(position)}")
-            after = position.after(item.card)
+            after = self._after(position, item.card)
         except IllegalError as error:
             hint = _why(position) if position.my_turn and item.seat is None else ""
             self._refuse(reading, index, f"{self._name(index)}: {error}{hint}")
@@ -128,7 +161,7 @@ class _Reader:
         try:
             if item.seat not in (None, play.turn):
                 raise IllegalError(f"it is {SEATS[play.turn]}'s turn")
-            after = position.after(None)
+            after = self._after(position, None)
         except IllegalError as error:
             self._refuse(reading, index, f"{self._name(index)}: {error}")
         else:
@@ -140,11 +173,32 @@ class _Reader:
 
     def _finish(self, reading: Reading) -> Iterator[Reading]:
         position = reading.position
-        if after_go := _their_go(position):
+        if after_go := self._their_go(position):
             note = f"The play stops on their turn at {position.play.total}: taking it as their go."
             yield from self._read(Reading(after_go, reading.unwritten, (note,)), len(self.written))
         elif self._points_agree(reading, len(self.written)):
             yield reading
+
+    def _after(self, position: Position, card: Card | None) -> Position:
+        after = position.after(card)
+        if self.theirs and not position.my_turn:
+            held = without(self.theirs, position.shown)
+            fitting = [each for each in held if position.play.fits(each.rank)]
+            if card is None and fitting:
+                raise IllegalError(f"that is a renege: the {fitting[0]} fits")
+            try:
+                without(self.theirs, after.shown)
+            except IllegalError:
+                who = SEATS[1 - position.seat]
+                raise IllegalError(f"it is {who}'s turn, who holds {spell(held)}") from None
+        return after
+
+    def _their_go(self, position: Position) -> Position | None:
+        """The position after the opponent's go, if they are on turn and could say it."""
+        if not position.my_turn and position.play.allows(GO):
+            with suppress(IllegalError):
+                return self._after(position, None)
+        return None
 
     def _points_agree(self, reading: Reading, index: int) -> bool:
         """Check the points written for the latest card, now that its go is settled."""
@@ -182,14 +236,6 @@ def _without_repeated_gos(written: Sequence[Written]) -> list[Written]:
         for index, item in enumerate(written)
         if index < 2 or any(each.card for each in written[index - 2 : index + 1])
     ]
-
-
-def _their_go(position: Position) -> Position | None:
-    """The position after the opponent's go, if they are on turn and could say it."""
-    if not position.my_turn and position.play.allows(GO):
-        with suppress(IllegalError):
-            return position.after(None)
-    return None
 
 
 def _why(position: Position) -> str:

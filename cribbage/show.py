@@ -8,6 +8,8 @@ from crib_peg.cribbage.cards import HOLD_SIZE, JACK, VALUES, Card
 from crib_peg.cribbage.play import FIFTEEN
 
 NOBS = 1
+MOST_POINTS = 29
+IMPOSSIBLE_POINTS = (19, 25, 26, 27)
 
 
 def rank_points(ranks: Sequence[int]) -> int:

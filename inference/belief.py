@@ -57,6 +57,7 @@ class Update(NamedTuple):
     place: Place  # where it was made
     before: Belief
     after: Belief
+    chance: float  # of the move, before it was seen
 
 
 class Inference(NamedTuple):
@@ -116,19 +117,19 @@ def follow(chooser: Chooser, position: Position, prior: Floats, opponent: Oppone
     updates = []
     for move in position.moves:
         if move.seat != position.seat:
-            after = observe(chooser, place, belief, move.action)
-            if after is None:
+            after, chance = observe(chooser, place, belief, move.action)
+            if not chance:
                 forgiving = make_chooser(chooser.states, _RARE_SLIP, chooser.strategy)
                 found = follow(forgiving, position, prior, opponent)
                 return found._replace(contradiction=move)
-            updates.append(Update(move, place, belief, after))
+            updates.append(Update(move, place, belief, after, chance))
             belief = after
         place = place.after(chooser.states, move.action)
     return Inference(belief, place, chooser, prior, tuple(updates), None)
 
 
-def observe(chooser: Chooser, place: Place, belief: Belief, action: int) -> Belief | None:
-    """The belief once they have taken this action; None if no hand and style would."""
+def observe(chooser: Chooser, place: Place, belief: Belief, action: int) -> tuple[Belief, float]:
+    """The belief once they have taken this action, and its chance: 0 if no hand and style would."""
     size = belief.size
     if action == GO:
         options = SETS["options"][
@@ -142,8 +143,8 @@ def observe(chooser: Chooser, place: Place, belief: Belief, action: int) -> Beli
         rows[SCRATCH:target] = belief.weights
         _split_all(chooser, place.state, place.spots, rows)
         weights = rows[target:].reshape(N_RANKS, -1, WIDTH)[action]
-    chance = weights.sum()
-    return Belief(weights / chance, size) if chance > 0 else None
+    chance = float(weights.sum())
+    return Belief(weights / (chance or 1), size), chance
 
 
 @kernel

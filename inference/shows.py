@@ -6,12 +6,12 @@ from itertools import product
 import numpy as np
 
 from crib_peg.cribbage.cards import COPIES, HOLD_SIZE, JACK, Card
-from crib_peg.cribbage.show import NOBS, flush_points, show_points
+from crib_peg.cribbage.show import MOST_POINTS, NOBS, flush_points, show_points
 from crib_peg.inference.prior import dealt_flush, suit_chances
 from crib_peg.tables.holds import HOLD_COUNTS
 from crib_peg.tables.rank_sets import DISCARDS, FIRST, MEMBERS, SETS, Floats, Ints
 
-COUNTS_TO = 30
+COUNTS_TO = MOST_POINTS + 1
 _FOUR, _FIVE = (flush_points(cut_matches=matches) for matches in (False, True))
 EXTRAS = (0, NOBS, _FOUR, _FIVE, _FIVE + NOBS)  # what suits can add to a hand
 

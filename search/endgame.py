@@ -64,9 +64,7 @@ class Subgame:
             state = states[self.place.state]
             seat, points = int(state["turn"]), int(state["points"][action])
             chooser = make_chooser(states, _SOLVED.slip, entries[seat])
-            belief = observe(chooser, self.place, beliefs[seat], action)
-            assert belief is not None
-            beliefs[seat] = belief
+            beliefs[seat] = observe(chooser, self.place, beliefs[seat], action)[0]
             pegs[seat if points > 0 else 1 - seat] += abs(points)
             if action != GO:
                 deck[action] -= 1

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import BOTH_SEATS, COPIES, DEALER, HOLD_SIZE, PONE, Card
+from crib_peg.cribbage.cards import BOTH_SEATS, COPIES, DEALER, HOLD_SIZE, PONE
 from crib_peg.cribbage.game import GAME, heels_points
 from crib_peg.cribbage.play import GO, Pair
 from crib_peg.cribbage.position import Position
@@ -18,7 +18,7 @@ from crib_peg.inference.styles import Opponent
 from crib_peg.search.expectimax import Plan
 from crib_peg.search.keeping import worth_for_the_win
 from crib_peg.search.playouts import mean_results, play_deals
-from crib_peg.search.simulation import Deals, Kept, keep, keep_best, seat_totals, shuffle
+from crib_peg.search.simulation import Deals, Kept, as_cards, keep, keep_best, seat_totals, shuffle
 from crib_peg.search.situation import size_up
 from crib_peg.search.tree import NODE
 from crib_peg.tables.jit import kernel, step
@@ -83,13 +83,9 @@ class Gains:
     def _plan(self, start: Pair, kept: Kept, cut: int, seat: int, deal: int) -> Plan:
         if self.stopping.is_set():
             raise InterruptedError
-        hand, dead = (tuple(map(_card, each[deal, seat].tolist())) for each in kept)
-        position = Position.start(seat, hand, dead, _card(cut))
+        hand, dead = (as_cards(each[deal, seat]) for each in kept)
+        position = Position.start(seat, hand, dead, *as_cards(np.array([cut])))
         return Plan(size_up(self.tables, position, Opponent.named(), start), "win")
-
-
-def _card(numbered: int) -> Card:
-    return Card(*divmod(numbered, COPIES))
 
 
 def _log_odds(chance: Floats) -> Floats:

@@ -70,13 +70,14 @@ def keep(deals: Deals, worths: Sequence[Floats]) -> Kept:
     return Kept(*(np.take_along_axis(deals.dealt, each[ways], axis=2) for each in (KEPT, THROWN)))
 
 
-def deal_for_referee(deals: Deals, kept: Kept, index: int, *, suits: bool = False) -> Deal:
-    def cards(numbered: Ints) -> tuple[Card, ...]:
-        pairs = (divmod(card, COPIES) for card in numbered.tolist())
-        return tuple(Card(rank, suit if suits else None) for rank, suit in pairs)
+def as_cards(numbered: Ints, *, suits: bool = True) -> tuple[Card, ...]:
+    pairs = (divmod(card, COPIES) for card in numbered.tolist())
+    return tuple(Card(rank, suit if suits else None) for rank, suit in pairs)
 
-    hands, discards = ([cards(seat) for seat in each[index]] for each in kept)
-    return Deal.start(hands, discards, *cards(deals.cut[index : index + 1]))
+
+def deal_for_referee(deals: Deals, kept: Kept, index: int, *, suits: bool = False) -> Deal:
+    hands, discards = ([as_cards(seat, suits=suits) for seat in each[index]] for each in kept)
+    return Deal.start(hands, discards, *as_cards(deals.cut[index : index + 1], suits=suits))
 
 
 def roll(chances: Floats, dice: Floats) -> Ints:

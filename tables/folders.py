@@ -22,11 +22,18 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("crib-peg", appauthor=False)
 
 
-def build_folder(chosen: Folder | None = None) -> Path:
-    """Where a build writes: the folder chosen, else the user's own."""
+def data_folder() -> Path:
+    """Where the user's records, profiles and regenerated tables are kept."""
+    if chosen := os.environ.get("CRIB_PEG_DATA"):
+        return Path(chosen).expanduser().absolute()
     import platformdirs
 
-    return _chosen(chosen) or platformdirs.user_data_path("crib-peg", appauthor=False) / "tables"
+    return platformdirs.user_data_path("crib-peg", appauthor=False)
+
+
+def build_folder(chosen: Folder | None = None) -> Path:
+    """Where a build writes: the folder chosen, else the user's own."""
+    return _chosen(chosen) or data_folder() / "tables"
 
 
 def table_folder(chosen: Folder | None = None) -> Path:

@@ -39,6 +39,14 @@ def spawn(*arguments, env=None, **options):
     return subprocess.run([*COMMAND, *map(str, arguments)], env=os.environ | (env or {}), **options)
 
 
+@pytest.fixture(autouse=True)
+def data(tmp_path_factory, monkeypatch):
+    """An empty folder for records and profiles."""
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("CRIB_PEG_DATA", str(folder))
+    return folder
+
+
 @pytest.fixture(scope="session")
 def tables():
     return open_tables()

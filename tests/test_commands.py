@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 import crib_peg
 from crib_peg.commands.engine import respond
-from crib_peg.commands.lines import LONGEST_LINE, read_lines
 from crib_peg.cribbage.cards import RANKS, spell
 from crib_peg.cribbage.reading import write_play
 from crib_peg.question import KEYS
+from crib_peg.text_files import LONGEST_LINE, read_lines
 
 EXAMPLE = ("--hand", "A4KK", "--dead", "9Q", "--cut", "5")
 

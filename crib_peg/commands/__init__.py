@@ -6,6 +6,10 @@ It imports numba, pandas and Rich only once its input is known to be good.
 
 COMMANDS = {
     "discard": "advise a discard",
+    "follow": "play along with a game on a real table",
+    "play": "play a game against the program",
+    "review": "price each play of a recorded game",
+    "profiles": "show what has been learnt of each opponent",
     "engine": "advise over JSON Lines on standard input and output",
     "match": "measure one player against another",
     "tables": "build, describe, verify or export the tables",

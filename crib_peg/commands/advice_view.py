@@ -11,6 +11,7 @@ from crib_peg.commands.terminal import fitted, percent
 
 _CARDS_EXPLAINED = 2
 _HOLDS_SHOWN = 6
+_REPLIES_SHOWN = 3
 _BAR = 14
 _RARE = 0.01  # a reply less likely than this is not worth a warning
 _AIMS = {
@@ -36,6 +37,22 @@ def show_advice(console: Console, advice: Advice) -> None:
         if index:
             console.print()
         for part in section:
+            console.print(part)
+
+
+def show_brief(console: Console, advice: Advice) -> None:
+    """For a prompt, where the position is already in view."""
+    if advice.best is None:
+        answers = [
+            f"{reply.card} {percent(reply.p)}" + f" (answer {reply.answer})" * bool(reply.answer)
+            for reply in advice.replies[:_REPLIES_SHOWN]
+        ]
+        chance = "" if advice.win is None else f" You win {percent(advice.win, 1)}."
+        console.print(f"Likeliest: {', '.join(answers)}.{chance}", style="dim")
+    elif len(advice.plays) == 1:
+        console.print(_headline(advice))
+    else:
+        for part in _verdict(console, advice):
             console.print(part)
 
 

@@ -9,14 +9,15 @@ examples:
 from argparse import Namespace
 
 from crib_peg import __version__
-from crib_peg.api import advise_request
+from crib_peg.asking import advise_request
 from crib_peg.commands import COMMANDS
 from crib_peg.commands.arguments import (
     Parser,
-    Words,
     add_effort_flag,
     add_json_flag,
+    add_objective_flag,
     add_opponent_flags,
+    add_position_flags,
     add_tables_flag,
 )
 from crib_peg.commands.terminal import console, die_on_interrupt, print_json
@@ -25,36 +26,21 @@ from crib_peg.question import KEYS
 
 def add_arguments(parser: Parser) -> None:
     parser.usage = "crib-peg --hand CARDS [options]\n       crib-peg COMMAND [options]"
-    listed = "\n".join(f"  {name:<9}{job}" for name, job in COMMANDS.items())
+    listed = "\n".join(f"  {name:<10}{job}" for name, job in COMMANDS.items())
     parser.epilog = f"other commands, each with its own --help:\n{listed}"
-    deal = parser.add_argument_group("the position")
-    for flag, meaning in {
-        "--hand": "the four that I kept, played ones included: A4KK, or 7c 9h 5h 5c",
-        "--dead": "my two discards",
-        "--cut": "the cut",
-        "--played": "both players' cards so far, in order; gos are optional",
-        "--score": "the board now, mine first: 117-111, or '117*-111' if I dealt",
-        "--start-score": "in place of --score, the board before the cut",
-    }.items():
-        deal.add_argument(
-            flag, action=Words, metavar="N-N" if "score" in flag else "CARD", help=meaning
-        )
-    for seat in ("dealer", "pone"):
-        meaning = "I dealt" if seat == "dealer" else "I lead (default: what the cards played show)"
-        deal.add_argument(f"--{seat}", action="store_true", default=None, help=meaning)
+    add_position_flags(parser)
     add_opponent_flags(parser)
-    aim = parser.add_argument_group("my aim")
-    aim.add_argument(
-        "--objective",
-        help="net (default), offense, defense; with a score win (default), match or money",
-    )
-    aim.add_argument(
+    add_objective_flag(parser)
+    parser.add_argument(
         "--balanced",
         action="store_true",
         help="draw the card from the solved mix, for an opponent who is studying me",
     )
-    aim.add_argument("--seed", metavar="N", help="makes the draw of --balanced repeat")
+    parser.add_argument("--seed", metavar="N", help="makes the draw of --balanced repeat")
     add_effort_flag(parser)
+    parser.add_argument(
+        "-i", "--interactive", action="store_true", help="follow the game from here"
+    )
     add_json_flag(parser)
     add_tables_flag(parser)
     parser.add_argument("--version", action="version", version=f"crib-peg {__version__}")

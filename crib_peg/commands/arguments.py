@@ -46,10 +46,37 @@ class Words(argparse.Action):
         setattr(namespace, self.dest, " ".join(values))
 
 
+def add_position_flags(parser: Parser, title: str = "the position") -> None:
+    deal = parser.add_argument_group(title)
+    for flag, meaning in {
+        "--hand": "the four that I kept, played ones included: A4KK, or 7c 9h 5h 5c",
+        "--dead": "my two discards",
+        "--cut": "the cut",
+        "--played": "both players' cards so far, in order; gos are optional",
+        "--score": "the board now, mine first: 117-111, or '117*-111' if I dealt",
+        "--start-score": "in place of --score, the board before the cut",
+    }.items():
+        deal.add_argument(
+            flag, action=Words, metavar="N-N" if "score" in flag else "CARD", help=meaning
+        )
+    for seat in ("dealer", "pone"):
+        meaning = "I dealt" if seat == "dealer" else "I lead (default: what the cards played show)"
+        deal.add_argument(f"--{seat}", action="store_true", default=None, help=meaning)
+
+
+def add_objective_flag(parser: Parser) -> None:
+    parser.add_argument(
+        "--objective",
+        help="net (default), offense, defense; with a score win (default), match or money",
+    )
+
+
 def add_opponent_flags(parser: Parser, title: str = "the opponent") -> None:
     group = parser.add_argument_group(title)
     group.add_argument(
-        "--opponent", metavar="STYLE", help=f"{', '.join(OPPONENTS)} (default: unknown)"
+        "--opponent",
+        metavar="NAME",
+        help=f"{', '.join(OPPONENTS)}, or a profile (default: unknown)",
     )
     group.add_argument(
         "--slip",

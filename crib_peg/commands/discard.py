@@ -7,12 +7,9 @@ examples:
 
 from argparse import Namespace
 
-from crib_peg.advice import DiscardAdvice
 from crib_peg.api import discard
 from crib_peg.commands.arguments import Parser, add_json_flag, add_tables_flag
-from crib_peg.commands.terminal import console, die_on_interrupt, fitted, percent, print_json
-
-_CLOSE = 0.01  # about the sampling error of a hold's chance in a pegging race
+from crib_peg.commands.terminal import console, die_on_interrupt, print_json
 
 
 def add_arguments(parser: Parser) -> None:
@@ -38,34 +35,7 @@ def run(options: Namespace) -> int:
     if options.json:
         print_json(advice.to_dict())
     else:
-        _show(advice)
+        from crib_peg.commands.discard_view import show_discard
+
+        show_discard(console(), advice)
     return 0
-
-
-def _show(advice: DiscardAdvice) -> None:
-    screen = console()
-    score = f", you {advice.score[0]}, they {advice.score[1]}" if advice.score else ""
-    screen.print(f"{advice.seat.capitalize()}, dealt {advice.dealt}{score}")
-    for note in advice.notes:
-        screen.print(f"Note: {note}", style="yellow")
-    screen.print(f"\nKeep {advice.best}, and discard {advice.discard}.", style="bold green")
-    best, for_points = advice.holds[0], max(advice.holds, key=lambda hold: hold.total)
-    if best.win is not None and for_points.win is not None and for_points is not best:
-        close = best.win - for_points.win < _CLOSE
-        screen.print(
-            f"{'Close call' if close else 'The score changes the hold'}: {for_points.keep} is best "
-            f"for points, and wins {percent(for_points.win, 1)} to {percent(best.win, 1)}."
-        )
-    rows = [
-        {
-            "Keep": hold.keep,
-            "Discard": hold.discard,
-            "Hand": f"{hold.hand:.2f}",
-            "Crib": f"{hold.crib:+z.2f}",
-            "Pegging": f"{hold.pegging:+z.2f}",
-            "Total": f"{hold.total:+z.2f}",
-            **({} if hold.win is None else {"Win": percent(hold.win, 1)}),
-        }
-        for hold in advice.holds
-    ]
-    screen.print(fitted(screen, rows, left=2, spare=("Discard", "Pegging", "Crib", "Hand")))

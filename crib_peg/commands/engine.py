@@ -11,12 +11,12 @@ import sys
 from argparse import Namespace
 from typing import Any, cast
 
-from crib_peg.api import advise_request
+from crib_peg.asking import advise_request
 from crib_peg.commands.arguments import Parser, add_effort_flag, add_opponent_flags, add_tables_flag
-from crib_peg.commands.lines import LONGEST_LINE, read_lines
 from crib_peg.commands.terminal import die_on_interrupt, print_json
 from crib_peg.cribbage.errors import CribPegError, InputError, quoted
 from crib_peg.question import Request, folder, read_effort, read_opponent
+from crib_peg.text_files import LONGEST_LINE, read_lines
 
 _PASSED_OVER = ("json", "count", "legal")  # a match sends the last two to help simple programs
 
@@ -35,7 +35,8 @@ def run(options: Namespace) -> int:
     folder(defaults)
     if sys.stdin is not None:
         for line in read_lines(cast("io.BufferedReader", sys.stdin.buffer)):
-            print_json(respond(line, defaults))
+            if line != "":
+                print_json(respond(line, defaults))
     return 0
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from crib_peg.tables.progress import Progress
+from crib_peg.tables.progress import Progress, no_progress
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -63,6 +63,10 @@ def percent(chance: float, places: int = 0) -> str:
     return f"{chance:z.{places}%}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def print_json(value: Any) -> None:
     print(json.dumps(value), flush=True)
 
@@ -74,8 +78,11 @@ def die_on_interrupt() -> None:
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Progress]:
+def progress_bar(title: str, *, hidden: bool = False) -> Iterator[Progress]:
     """A bar on standard error, moved by calling with the share done and a status."""
+    if hidden:
+        yield no_progress
+        return
     from rich import progress
 
     columns = (

@@ -27,7 +27,7 @@ Player = Callable[[Position, Floats, Pair | None], int]
 
 def seat_player(entrant: Entrant, tables: Tables, timeout: float, cleanup: ExitStack) -> Player:
     if isinstance(entrant, Style):
-        return _style(entrant, tables)
+        return style_player(entrant, tables)
     if isinstance(entrant, Searcher):
         return _search(entrant, tables)
     program = ProgramPlayer(entrant, timeout)
@@ -42,7 +42,7 @@ def hold_worths(entrant: Entrant, tables: Tables, ways: Ways, seat: int, start: 
     return ways.worth(seat, tables.crib)
 
 
-def _style(style: Style, tables: Tables) -> Player:
+def style_player(style: Style, tables: Tables) -> Player:
     seats = [StylePlayer(tables, style.model, seat) for seat in BOTH_SEATS]
 
     def card(position: Position, dice: Floats, start: Pair | None) -> int:

@@ -1,0 +1,88 @@
+"""Price each play and discard of a recorded game, or of deals in forum notation.
+
+A typed deal looks like this, on one line or several. All but the play is optional:
+  pone AA68 (9Q)  dealer 25JK  cut 5  score 100-95*  play 8 J 6 5 A A (31-4) 2 K
+"""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from crib_peg.commands.arguments import (
+    Parser,
+    add_effort_flag,
+    add_json_flag,
+    add_opponent_flags,
+    add_tables_flag,
+)
+from crib_peg.commands.terminal import console, print_json, progress_bar
+from crib_peg.cribbage.errors import InputError
+from crib_peg.games.records import all_records, records_folder
+from crib_peg.question import folder, read_effort, read_opponent
+from crib_peg.reviews.sources import read_source
+from crib_peg.text_files import read_file, read_stream
+
+_WORTH_A_BAR = 20  # deals, where nobody is watching
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument(
+        "file", nargs="?", metavar="FILE", help="- to paste or pipe (default: the last game)"
+    )
+    parser.add_argument(
+        "--csv", nargs="?", const="-", metavar="OUT", help="a row for each decision, here or to OUT"
+    )
+    add_json_flag(parser)
+    add_opponent_flags(parser)
+    add_effort_flag(parser, 0)
+    add_tables_flag(parser)
+
+
+def run(options: Namespace) -> int:
+    flags = vars(options)
+    if options.file is None and options.csv not in (None, "-") and Path(options.csv).is_file():
+        options.file, options.csv = options.csv, "-"  # review --csv FILE
+    if options.json and options.csv == "-":
+        raise InputError("--json and --csv both print: give --csv a file, or leave one out")
+    _refuse_to_overwrite(options.csv)
+    terms = (read_opponent(flags), read_effort(flags, 0), folder(flags))
+    source = read_source(_text(options.file))
+    quiet = len(source.entries) < _WORTH_A_BAR and not sys.stderr.isatty()
+    with progress_bar("review", hidden=quiet) as progress:
+        from crib_peg.reviews.judging import Judge
+
+        review = Judge(*terms).review(source, progress)
+    if options.csv not in (None, "-"):
+        from crib_peg.tables.store import replacing
+
+        with replacing(Path(options.csv)) as file:
+            file.write(review.to_csv().encode())
+    if options.json:
+        print_json(review.to_dict())
+    elif options.csv == "-":
+        print(review.to_csv(), end="")
+    else:
+        from crib_peg.commands.review_view import show_review
+
+        show_review(console(), review)
+    sys.stdout.flush()
+    for problem in review.problems:
+        print(f"crib-peg: line {problem.line}: {problem.message}", file=sys.stderr)
+    return 1 if review.problems else 0
+
+
+def _refuse_to_overwrite(out: str | None) -> None:
+    if out not in (None, "-") and (path := Path(str(out))).is_file():
+        with path.open("rb") as file:
+            if file.read(12) not in (b"", b"deal,player,"):
+                raise InputError(f"--csv would replace {path}, which is not an earlier export")
+
+
+def _text(name: str | None) -> str:
+    if name == "-":
+        if sys.stdin.isatty():
+            print("Paste the deals, then press Ctrl-D on a line of its own.", file=sys.stderr)
+        return read_stream(sys.stdin.buffer, "the input")
+    if name is None and not all_records():
+        raise InputError(f"give a FILE to review: no game is recorded in {records_folder()}")
+    return read_file(all_records()[0] if name is None else Path(name))

@@ -1,0 +1,53 @@
+"""Advice for the user in a game, and what a choice costs beside the best one."""
+
+from crib_peg.advice import Advice, DiscardAdvice
+from crib_peg.adviser import answer
+from crib_peg.cribbage.cards import RANKS, in_order, spell
+from crib_peg.discarding import answer_discard
+from crib_peg.games.events import Event
+from crib_peg.games.settings import Settings
+from crib_peg.games.state import KEEP, PLAY, GameState
+from crib_peg.inference.styles import Opponent
+from crib_peg.question import DiscardQuestion, Question
+from crib_peg.search.objectives import OBJECTIVES
+
+_COSTLY_CARD = 3  # times the objective's margin for a close call
+_COSTLY_DISCARD = 0.01  # of a win
+
+
+def advise_state(
+    settings: Settings, state: GameState, opponent: Opponent
+) -> Advice | DiscardAdvice | None:
+    objective = settings.objective or "win"
+    if state.stage == KEEP:
+        board = state.board if OBJECTIVES[objective].needs_score else None
+        return answer_discard(DiscardQuestion(state.dealt, state.seat, board, settings.tables, ()))
+    if state.stage != PLAY:
+        return None
+    board = state.board if state.view.cut else None
+    if board is None and OBJECTIVES[objective].needs_score:
+        objective = "net"
+    return answer(
+        Question(state.view, opponent, objective, board, settings.effort, tables=settings.tables)
+    )
+
+
+def compare(advice: Advice | DiscardAdvice, event: Event, after: GameState) -> tuple[str, bool]:
+    """A sentence on the user's card or discard, and whether it is costly."""
+    if isinstance(advice, DiscardAdvice):
+        best, keep = advice.holds[0], spell(in_order(after.view.hand))
+        hold = next(hold for hold in advice.holds if hold.keep == keep)
+        if hold.win is None or best.win is None:
+            worth, costly = f"is worth {hold.total:.2f} points to {best.total:.2f}", False
+        else:
+            worth = f"wins {hold.win:.1%} to {best.win:.1%}"
+            costly = best.win - hold.win >= _COSTLY_DISCARD
+        said = "is best" if hold is best else f"{worth} for {best.keep}"
+        return f"Keeping {keep} {said}.", costly
+    top, card = advice.plays[0], RANKS[event.cards[0].rank]
+    play = next(play for play in advice.plays if play.card == card)
+    style = ".1%" if advice.objective == "win" else "+.2f"
+    worth = f"{'wins' if advice.objective == 'win' else 'is worth'} {play.value:{style}}"
+    said = "is best" if play is top else f"{worth} to the {top.card}'s {top.value:{style}}"
+    costly = top.value - play.value >= _COSTLY_CARD * OBJECTIVES[advice.objective].close
+    return f"The {card} {said}.", costly

@@ -1,0 +1,60 @@
+"""What can happen in a game, and the line of a record that says it."""
+
+import re
+from typing import NamedTuple
+
+from crib_peg.cribbage.cards import SEATS, Card, spell
+from crib_peg.cribbage.errors import NotationError, quoted
+from crib_peg.cribbage.notation import parse_cards, tidy
+from crib_peg.cribbage.play import Pair
+from crib_peg.cribbage.score import parse_score
+
+_NO_CARD = {"cut": "unknown", "they": "go"}
+_CARD_COUNTS = {
+    "dealt": (4, 5, 6),
+    "keep": (4,),
+    "hidden": (6,),  # the program's: the four that it kept, then its discards
+    "cut": (1,),
+    "me": (1,),
+    "they": (1,),
+    "show": (4,),
+}
+_NUMBERED = re.compile(r"(count|undo) ([0-9]{1,4})")
+_DEAL = re.compile(r"deal ([0-9]{1,4}) (pone|dealer)(?: (.+))?")
+
+
+class Event(NamedTuple):
+    kind: str  # one of `_CARD_COUNTS`, or deal, score, count or undo
+    cards: tuple[Card, ...] = ()
+    number: int = 0  # of the deal, of points counted, or of events undone
+    seat: int | None = None  # mine
+    scores: Pair | None = None  # mine first
+
+    def __str__(self) -> str:
+        words = [self.kind]
+        if self.kind in _CARD_COUNTS:
+            words.append(spell(self.cards) or _NO_CARD[self.kind])
+        elif self.kind != "score":
+            words.append(str(self.number))
+        if self.seat is not None:
+            words.append(SEATS[self.seat])
+        if self.scores is not None:
+            words.append("{}-{}".format(*self.scores))
+        return " ".join(words)
+
+
+def parse_event(line: str) -> Event:
+    line = " ".join(tidy(line, "the line").split()).removesuffix(".").strip()
+    kind, _, rest = line.partition(" ")
+    if rest and rest == _NO_CARD.get(kind):
+        return Event(kind)
+    if kind in _CARD_COUNTS and len(cards := parse_cards(rest, kind)) in _CARD_COUNTS[kind]:
+        return Event(kind, cards)
+    if found := _NUMBERED.fullmatch(line):
+        return Event(kind, number=int(found[2]))
+    if (found := _DEAL.fullmatch(line)) and int(found[1]):
+        scores = parse_score(found[3], "the score")[:2] if found[3] else None
+        return Event(kind, (), int(found[1]), SEATS.index(found[2]), scores)
+    if kind == "score":
+        return Event(kind, scores=parse_score(rest, "the score")[:2])
+    raise NotationError(f"{quoted(line)} is not a line of a record")

@@ -1,0 +1,274 @@
+"""A game that takes what the user types and says what happened. It never touches a terminal."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+from crib_peg.advice import Advice, DiscardAdvice
+from crib_peg.cribbage.errors import InputError, RecordError, RenegeError, without_flags
+from crib_peg.cribbage.notation import tidy
+from crib_peg.cribbage.score import parse_score
+from crib_peg.games import state as s
+from crib_peg.games.coach import advise_state, compare
+from crib_peg.games.events import Event
+from crib_peg.games.learning import game_evidence
+from crib_peg.games.program import Program
+from crib_peg.games.records import Record, Step
+from crib_peg.games.settings import FOLLOW, Settings
+from crib_peg.games.typed import HELP, next_deal, read_entry, with_suggestion
+from crib_peg.games.views import GameView, Response, usual_count, view_game
+from crib_peg.inference.evidence import Evidence
+from crib_peg.inference.styles import UNKNOWN, Opponent
+from crib_peg.people import Person, find_person, save_game
+from crib_peg.question import adjusted
+
+_WHAT_IF = re.compile(
+    r"what ?if\b(?: (?:i|they|he|she) (?:play|lead|keep|discard|cut)s?)?(?: the| an?(?= ))?"
+)
+
+
+class Game:
+    """Get one from `crib_peg.follow`, `crib_peg.play` or `crib_peg.resume`, and close it after."""
+
+    def __init__(self, settings: Settings, record: Record | None, steps: Sequence[Step]) -> None:
+        self._settings, self._record, self._steps = settings, record, list(steps)
+        self._program = None if settings.mode == FOLLOW else Program(settings)
+        self._advised: tuple[s.GameState, Advice | DiscardAdvice | None] | None = None
+        self._offered: list[Event] = []  # what Enter does after a hint, or after a warning
+        self._reneged: int | None = None  # the step at which they said a false go
+        self._earlier, self._learnt = Evidence(), Evidence()
+        if settings.person and (person := find_person(settings.person)):
+            others = {game: seen for game, seen in person.games.items() if game != self._name}
+            self._earlier = Person(person.name, others).evidence()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the record, so that the game can be resumed."""
+        if self._record:
+            self._record.close()
+
+    @property
+    def path(self) -> Path | None:
+        """The record, once there is one."""
+        return self._record.path if self._record and self._record.exists else None
+
+    @property
+    def seed(self) -> int | None:
+        """Of the deals, when playing the program. It gives away the program's cards."""
+        return self._settings.seed
+
+    def view(self) -> GameView:
+        log = tuple(line for step in self._steps for line in step.state.news)
+        return view_game(self._settings, self._state, log)
+
+    def advice(self) -> Advice | DiscardAdvice | None:
+        """On the discard or the play, at those stages."""
+        if self._advised is None or self._advised[0] is not self._state:
+            self._advised = self._state, self._advise(self._state)
+        return self._advised[1]
+
+    def enter(self, text: str = "") -> Response:
+        """Take cards, a count or a command, as at the prompt. An error changes nothing."""
+        try:
+            return self._enter(" ".join(tidy(text, "what you typed").split()))
+        except InputError as error:
+            raise type(error)(without_flags(error)) from None
+
+    @property
+    def _state(self) -> s.GameState:
+        return self._steps[-1].state if self._steps else s.GameState()
+
+    @property
+    def _name(self) -> str | None:
+        return self._record.path.stem if self._record else None
+
+    def _begin(self, events: list[Event]) -> Self:
+        """Start or resume, and catch up with whatever needs no entry."""
+        if self._program and not self._state.number and all(e.kind != "deal" for e in events):
+            scores = events[0].scores if events else self._state.scores
+            events = [Event("deal", (), 1, self._program.first_seat(), scores)]
+        try:
+            self._learn()
+            self._accept(events)
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def _enter(self, text: str) -> Response:
+        command = text.strip(" .!")
+        if command in ("quit", "exit") or (not text and self._state.stage == s.OVER):
+            return Response(quit=True)
+        if command in ("help", "?"):
+            return Response(HELP[self._settings.mode])
+        if command in ("undo", "u", "back", "oops"):
+            return self._undo()
+        if command == "replay" and self._reneged is not None:
+            return self._rewind(self._reneged, "Back to before their go.")
+        if command.rstrip("?") in ("why", "hint", "h"):
+            return self._explain(detailed=command.startswith("why"))
+        if command.startswith("score"):
+            return self._score(command.removeprefix("score").strip())
+        if asked := _WHAT_IF.match(command):
+            return self._what_if(command[asked.end() :].strip(" ?"))
+        return self._move(text) if text else self._default()
+
+    def _move(self, text: str) -> Response:
+        state = self._state
+        try:
+            events = read_entry(state, text)
+        except RenegeError as error:
+            return self._renege(error)
+        except InputError as error:
+            raise with_suggestion(error, text) from None
+        if not events:
+            return Response(("That go has been said.",))
+        if self._program and len(events) > 1:
+            raise InputError("play one card at a time")
+        if self._settings.tutor and events != self._offered and (advice := self.advice()):
+            warning, costly = compare(advice, events[0], state.after(events[0]))
+            if costly:
+                self._offered = events
+                return Response((f"Tutor: {warning}", "Enter to do it anyway, or choose again."))
+        return self._accept(events)
+
+    def _default(self) -> Response:
+        """What Enter alone does."""
+        state = self._state
+        if self._offered:
+            return self._accept(self._offered)
+        if state.stage == s.NEXT and state.number:
+            return self._accept([next_deal(state)])
+        if state.stage == s.SHOW and usual_count(state) is not None:
+            return self._accept([Event("show", state.showing)])
+        advice = self.advice()
+        if advice is None or advice.best is None:
+            raise InputError("Enter has no advice or count to take here: type it, or help")
+        if self._program and not (isinstance(advice, Advice) and len(advice.plays) == 1):
+            return self._explain(detailed=False)
+        return self._accept(read_entry(state, advice.best.lower()))
+
+    def _explain(self, *, detailed: bool) -> Response:
+        advice = self.advice()
+        if advice is None:
+            return Response(("There is advice at the discard, and during the play.",))
+        if advice.best:
+            self._offered = read_entry(self._state, advice.best.lower())
+        taking = ("Enter takes it.",) * bool(self._program and advice.best)
+        return Response(taking, advice, detailed)
+
+    def _what_if(self, text: str) -> Response:
+        state = after = self._state
+        if not text or state.stage not in (s.KEEP, s.CUT, s.PLAY):
+            raise InputError("what if takes a card, a discard or a cut at its turn: what if 7")
+        events = read_entry(state, text)
+        said: list[str] = []
+        for event in events:
+            after = after.after(event)
+            said += after.news
+        advice = self.advice()
+        if events and advice and advice.best:
+            said.insert(0, compare(advice, events[0], state.after(events[0]))[0])
+        return Response(("Just supposing:", *said), self._advise(after))
+
+    def _score(self, text: str) -> Response:
+        state = self._state
+        if not text:
+            mend = " To correct it: score 45-38, yours first." * (self._program is None)
+            return Response(("You {}, they {}.".format(*state.scores) + mend,))
+        if self._program:
+            raise InputError("the program keeps the board in this game; undo takes a card back")
+        score = parse_score(text, "the score")
+        events = [Event("score", scores=score[:2])]
+        if score.seat is not None and (score.seat != state.seat or not state.number):
+            if state.stage not in (s.NEXT, s.DEALT):
+                raise InputError("that * changes who deals: undo back to before your cards first")
+            events.append(Event("deal", (), state.number or 1, score.seat, score[:2]))
+        return self._accept(events)
+
+    def _renege(self, error: RenegeError) -> Response:
+        gos = [at for at, step in enumerate(self._steps) if step.event == Event("they")]
+        deal = self._state.number
+        self._reneged = next(
+            (
+                at
+                for at in gos
+                if self._steps[at].state.number == deal and self._said(at) == error.at
+            ),
+            len(self._steps),
+        )
+        mend = "Type replay to go back to that go, or undo or the right card if it was mistyped."
+        return Response((f"That is a renege: {error}.", mend))
+
+    def _said(self, step: int) -> int:
+        """The count at which a step was taken."""
+        return self._steps[step - 1].state.view.play.total
+
+    def _undo(self) -> Response:
+        if self._reneged is not None:
+            self._reneged = None
+            return Response(("Took back the renege.",))
+        mine = ("keep", "me") if self._program else None
+        for at in range(len(self._steps) - 1, -1, -1):
+            event = self._steps[at].event
+            if event and (event.kind in mine if mine else event.kind != "deal"):
+                first = next(iter(self._steps[at].state.news), f"your cards, {event}")
+                return self._rewind(at, f"Took back: {first}")
+        raise InputError("there is nothing to undo")
+
+    def _rewind(self, length: int, said: str) -> Response:
+        self._write([Event("undo", number=len(self._steps) - length)])
+        del self._steps[length:]
+        return Response((said, *self._learn()), accepted=True)
+
+    def _accept(self, events: list[Event]) -> Response:
+        """Take these, and then all that follows without the user, or nothing at all."""
+        steps, state, waiting = [], self._state, list(events)
+        while event := waiting.pop(0) if waiting else self._unprompted(state):
+            state = state.after(event)
+            steps.append(Step(event, state))
+        if steps:
+            self._write([step.event for step in steps if step.event])
+            self._steps += steps
+        news = [line for step in steps for line in step.state.news]
+        return Response((*news, *self._learn()), accepted=True)
+
+    def _unprompted(self, state: s.GameState) -> Event | None:
+        if self._program:
+            return self._program.next_event(state, self._profiled())
+        return next_deal(state) if state.stage == s.NEXT and state.number else None
+
+    def _write(self, events: list[Event]) -> None:
+        if self._record:
+            self._record.append(events)
+        self._offered, self._reneged = [], None
+
+    def _learn(self) -> list[str]:
+        """Bring the profile up to date. Return what went wrong, which must not stop the game."""
+        person, before = self._settings.person, self._learnt
+        if person:
+            self._learnt = game_evidence(self._settings, self._steps)
+            if self._name and self._learnt != before:
+                try:
+                    save_game(person, self._name, self._learnt)
+                except RecordError as error:
+                    return [f"Warning: {error}."]
+        return []
+
+    def _profiled(self) -> Opponent:
+        person = self._settings.person
+        return self._earlier.plus(self._learnt).opponent(person) if person else Opponent.named()
+
+    def _advise(self, state: s.GameState) -> Advice | DiscardAdvice | None:
+        settings = self._settings
+        if settings.person is None:
+            opponent = Opponent.named(settings.opponent)
+        else:
+            opponent = Opponent.named(UNKNOWN) if self._program else self._profiled()
+        return advise_state(settings, state, adjusted(opponent, settings._asdict()))

@@ -1,0 +1,235 @@
+"""Game records: a header, and then a line for each event, written before the event is accepted."""
+
+import os
+import re
+import secrets
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from crib_peg.cribbage.errors import InputError, NotationError, RecordError, without_flags
+from crib_peg.cribbage.notation import tidy
+from crib_peg.games.events import Event, parse_event
+from crib_peg.games.state import OVER, GameState
+from crib_peg.tables.folders import data_folder
+from crib_peg.text_files import Line, decoded, numbered, read_file
+
+VERSION = 1
+SETTINGS = (
+    *("mode", "started", "opponent", "level", "seed"),
+    *("objective", "slip", "holds", "effort", "tutor"),
+)
+_TITLE = re.compile(r"crib-peg\s+record\s+([0-9]{1,4})\.?")
+_TITLE_WITHIN = 5  # lines
+
+
+class Step(NamedTuple):
+    event: Event | None  # None for a line that could not be used
+    state: GameState
+
+
+class Contents(NamedTuple):
+    settings: dict[str, str]
+    steps: list[Step]  # those that were not undone
+    problems: list[Line]  # the first bad line of each deal, and why
+
+
+def records_folder() -> Path:
+    return data_folder() / "records"
+
+
+def all_records() -> list[Path]:
+    """The last played first."""
+
+    def played(path: Path) -> float:
+        with suppress(OSError):
+            return path.stat().st_mtime
+        return 0
+
+    return sorted(records_folder().glob("*.crib"), key=played, reverse=True)
+
+
+def is_record(lines: Sequence[Line]) -> bool:
+    return _title(lines) is not None
+
+
+def _title(lines: Sequence[Line]) -> tuple[int, int] | None:
+    """Its index, and the version that it names."""
+    for index, line in enumerate(lines[:_TITLE_WITHIN]):
+        with suppress(NotationError):
+            if found := _TITLE.fullmatch(tidy(line.text, "the line").strip()):
+                return index, int(found[1])
+    return None
+
+
+def read_contents(text: str) -> Contents:
+    """After a bad line, the rest of its deal is passed over."""
+    lines = numbered(text)
+    title = _title(lines)
+    if title is None:
+        raise RecordError(f'it is not a game record, which starts "crib-peg record {VERSION}."')
+    if title[1] > VERSION:
+        raise RecordError(f"the record has format {title[1]}, which is newer: upgrade crib-peg")
+    if _is_torn(text):
+        lines.pop()
+    contents = Contents({}, [], [])
+    for line in lines[title[0] + 1 :]:
+        key, *value = line.text.split(maxsplit=1)
+        if key.lower() in SETTINGS and not contents.steps:
+            contents.settings[key.lower()] = "".join(value).removesuffix(".")
+        elif not key.startswith("#"):
+            _take(contents, line)
+    return contents
+
+
+def _take(contents: Contents, line: Line) -> None:
+    steps = contents.steps
+    state, broken = (steps[-1].state, steps[-1].event is None) if steps else (GameState(), False)
+    try:
+        event = parse_event(line.text)
+        if event.kind == "undo":
+            del steps[max(0, len(steps) - event.number) :]
+        elif broken and event.kind != "deal":
+            steps.append(Step(None, state))
+        else:
+            steps.append(Step(event, state.after(event)))
+    except InputError as error:
+        if not broken:
+            contents.problems.append(Line(line.number, without_flags(error)))
+        steps.append(Step(None, state))
+
+
+def _is_torn(text: str) -> bool:
+    """Whether its last line was cut short, as a power cut can leave it."""
+    return not text.rstrip(" \t\x1a").endswith(("\n", "\r", "."))
+
+
+def last_states(steps: Sequence[Step]) -> Iterator[GameState]:
+    """The last state of each deal in which cards were kept."""
+    for step, following in zip(steps, [*steps[1:], None], strict=False):
+        ends = following is None or (following.event and following.event.kind == "deal")
+        if ends and step.state.position:
+            yield step.state
+
+
+class Record:
+    """A record that is open for writing, and that no other game can open meanwhile."""
+
+    def __init__(self, path: Path, pending: str = "") -> None:
+        self.path, self._pending = path, pending
+        self._file: IO[bytes] | None = None
+
+    @classmethod
+    def new(cls, settings: dict[str, str]) -> "Record":
+        """Its file appears with the first event."""
+        now = datetime.now().astimezone()
+        settings = settings | {"started": now.isoformat(timespec="seconds")}
+        name = f"{now:%Y-%m-%d-%H%M}-{settings['mode']}-{secrets.token_hex(3)}.crib"
+        lines = (f"{key} {settings[key]}" for key in SETTINGS if key in settings)
+        return cls(records_folder() / name, _text([f"crib-peg record {VERSION}", *lines]))
+
+    @classmethod
+    def reopen(cls, path: Path) -> tuple["Record", Contents]:
+        record = cls(path)
+        read_file(path)  # for its errors
+        try:
+            file = record._open("r+b")
+            data = file.read()
+            text = decoded(data)
+            contents = read_contents(text)
+            if contents.problems:
+                raise RecordError("line {}: {}".format(*contents.problems[0]))
+            if b"\0" in data.rstrip(b"\0"):
+                raise RecordError("it has been saved as UTF-16: save it as UTF-8 to go on")
+            if _is_torn(text):
+                file.truncate(max(data.rfind(b"\n"), data.rfind(b"\r")) + 1)
+            elif not data.endswith((b"\n", b"\r")):
+                record._pending = "\n"
+        except (OSError, RecordError) as error:
+            record.close()
+            reason = error.strerror if isinstance(error, OSError) else error
+            raise RecordError(f"cannot resume {path}: {reason}") from None
+        return record, contents
+
+    @classmethod
+    def latest(cls, mode: str | None) -> tuple["Record", Contents]:
+        """The last game that is neither finished nor open."""
+        for path in all_records():
+            if mode is None or f"-{mode}-" in path.name:
+                with suppress(InputError, RecordError):
+                    steps = read_contents(read_file(path)).steps
+                    if (steps and steps[-1].state.stage == OVER) or _is_open(path):
+                        continue
+                return cls.reopen(path)
+        raise RecordError(f"there is no unfinished game to resume in {records_folder()}")
+
+    @property
+    def exists(self) -> bool:
+        return self._file is not None
+
+    def append(self, events: Iterable[Event]) -> None:
+        """All of them are on the disk when this returns, and none if it fails."""
+        data, size = (self._pending + _text(map(str, events))).encode(), None
+        try:
+            if self._file is None:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            file = self._file or self._open("x+b")
+            size = file.seek(0, os.SEEK_END)
+            while data:
+                data = data[file.write(data) :]
+            os.fsync(file.fileno())
+        except OSError as error:
+            with suppress(OSError):
+                if self._file and size is not None:
+                    self._file.truncate(size)
+            raise RecordError(
+                f"cannot save to {self.path}: {error.strerror}\n"
+                "that entry was not taken: mend this, and give it again"
+            ) from None
+        self._pending = ""
+
+    def close(self) -> None:
+        if self._file is not None and not self._file.closed:
+            empty = self._file.seek(0, os.SEEK_END) == 0 and self._pending
+            self._file.close()
+            if empty:
+                self.path.unlink(missing_ok=True)
+
+    def _open(self, mode: str) -> IO[bytes]:
+        file = self.path.open(mode, buffering=0)
+        if not _lock(file):
+            file.close()
+            raise RecordError("another crib-peg has it open")
+        self._file = file
+        return file
+
+
+def _text(lines: Iterable[str]) -> str:
+    return "".join(f"{line}.\n" for line in lines)
+
+
+def _is_open(path: Path) -> bool:
+    with suppress(OSError), path.open("r+b") as file:
+        return not _lock(file)
+    return False
+
+
+def _lock(file: IO[bytes]) -> bool:
+    """It lasts until the file is closed, or the process dies."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            file.seek(2**30)  # a byte that no reader reaches
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+            file.seek(0)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

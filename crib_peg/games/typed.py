@@ -1,0 +1,164 @@
+"""From what a player types at some stage of a deal to the events that it means."""
+
+import re
+from contextlib import suppress
+from difflib import get_close_matches
+
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS
+from crib_peg.cribbage.errors import AmbiguousError, IllegalError, InputError, NotationError, quoted
+from crib_peg.cribbage.known import Cards
+from crib_peg.cribbage.notation import Written, parse_cards, parse_play
+from crib_peg.cribbage.play import GO
+from crib_peg.cribbage.position import without
+from crib_peg.cribbage.show import IMPOSSIBLE_POINTS, MOST_POINTS
+from crib_peg.games.events import Event
+from crib_peg.games.state import CRIB, CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
+
+_SEAT_WORDS = {
+    DEALER: ("me", "i", "i do", "i deal", "mine", "m", "dealer", "d", "you"),
+    PONE: ("them", "they", "they do", "they deal", "theirs", "t", "pone", "p", "him", "her"),
+}
+_POINTS = re.compile(r"([0-9]{1,2})(\s*(?:points?|pts?|p))?\.?")
+_NOTHING = 19  # which no hand counts, so players say it for 0
+_WHERE = "what you typed"
+COMMANDS = ("undo", "score", "why", "what if", "hint", "help", "quit")
+_AT_ANY_PROMPT = (
+    "why          the advice with its reasons, and what they may hold",
+    "what if 7    try a card, a discard or a cut without taking it",
+    "help         this list",
+    "quit         leave: the game is saved, and --resume takes it up",
+)
+HELP = {
+    "follow": (
+        "Type each card as it falls, theirs too, or go when they say it. Suits are optional.",
+        "Enter        take the advice, or at the show the count in brackets",
+        "undo         take back the last entry",
+        "score 45-38  correct the board, yours first",
+        *_AT_ANY_PROMPT,
+    ),
+    "play": (
+        "Type the two cards to discard, and then each card to play. A rank is enough.",
+        "hint         the best choice; so does Enter, and Enter again takes it",
+        "undo         take back your last choice",
+        "score        the board",
+        *_AT_ANY_PROMPT,
+    ),
+}
+
+
+def next_deal(state: GameState, seat: int | None = None) -> Event:
+    """In the other seat, unless one is given."""
+    seat = 1 - state.seat if seat is None else seat
+    return Event("deal", (), state.number + 1, seat, state.scores if state.scored else None)
+
+
+def read_entry(state: GameState, text: str) -> list[Event]:
+    """`text` is tidy and not blank."""
+    if state.stage == OVER:
+        raise InputError("the game is over: undo takes the last entry back, and quit leaves")
+    readers = {NEXT: _seat, DEALT: _dealt, KEEP: _kept, CUT: _cut, PLAY: _play, SHOW: _show}
+    return readers[state.stage](state, text)
+
+
+def with_suggestion(error: InputError, text: str) -> InputError:
+    """The error for an entry, or a better one if that looks like a mistyped command."""
+    near = get_close_matches(text.partition(" ")[0][:20], COMMANDS, n=1, cutoff=0.7)
+    if near and isinstance(error, NotationError):
+        return NotationError(f"cannot read {quoted(text)}: did you mean {near[0]}?")
+    return error
+
+
+def _seat(state: GameState, text: str) -> list[Event]:
+    if state.number:
+        raise InputError("press Enter for the next deal")
+    for seat, words in _SEAT_WORDS.items():
+        if text.strip(" .!") in words:
+            return [next_deal(state, seat)]
+    with suppress(InputError):  # as in advice, the seat is pone unless it is given
+        return [next_deal(state, PONE), *_dealt(state, text)]
+    raise InputError("say who deals first: me or them")
+
+
+def _dealt(state: GameState, text: str) -> list[Event]:
+    cards = parse_cards(text, _WHERE)
+    if len(cards) not in (HOLD_SIZE, HOLD_SIZE + 2):
+        raise InputError(f"give your six cards, or the four that you kept, not {len(cards)}")
+    return [Event("dealt", cards)]
+
+
+def _kept(state: GameState, text: str) -> list[Event]:
+    cards = parse_cards(re.sub(r"^(keep|discard|throw|toss)\b", "", text), _WHERE)
+    if len(cards) not in (2, HOLD_SIZE):
+        raise InputError(f"give the two to discard, or the four to keep, not {len(cards)}")
+    return [Event("keep", cards if len(cards) == HOLD_SIZE else without(state.dealt, cards))]
+
+
+def _cut(state: GameState, text: str) -> list[Event]:
+    if text in ("unknown", "skip"):
+        return [Event("cut")]
+    cards = parse_cards(text.removeprefix("cut"), _WHERE)
+    if len(cards) != 1:
+        raise InputError(f"the cut is one card, not {len(cards)}")
+    return [Event("cut", cards)]
+
+
+def _play(state: GameState, text: str) -> list[Event]:
+    """One card or several."""
+    written = parse_play(text, _WHERE)
+    if not written:
+        raise NotationError("give a card, or go")
+    events: list[Event] = []
+    for item in written:
+        if state.stage != PLAY:
+            raise IllegalError("the play is over before the last of those cards")
+        for event in _one_card(state, item):
+            state = state.after(event)
+            events.append(event)
+        _check_figures(state, item)
+    return events
+
+
+def _one_card(state: GameState, item: Written) -> list[Event]:
+    view = state.view
+    if item.card is None:
+        if view.moves and not view.moves[-1].card and (view.my_turn or not view.play.allows(GO)):
+            return []  # it has been said for them
+        view.after(None)
+        return [Event("they")]
+    unwritten = not view.play.fits(item.card.rank) or item.seat not in (None, view.play.turn)
+    if unwritten and not view.my_turn and view.play.allows(GO):
+        after_go = state.after(Event("they"))
+        if after_go.stage == PLAY and after_go.view.play.fits(item.card.rank):
+            return [Event("they"), *_one_card(after_go, item)]
+    if item.seat not in (None, view.play.turn):
+        raise IllegalError(f"it is {SEATS[view.play.turn]}'s turn")
+    return [Event("me" if view.my_turn else "they", (item.card,))]
+
+
+def _check_figures(state: GameState, item: Written) -> None:
+    if item.total is not None:
+        move = next(move for move in reversed(state.view.moves) if move.card)
+        go_to_come = state.view.play.allows(GO) and not state.view.my_turn
+        if item.total != move.total:
+            raise IllegalError(f"{move.card} makes the count {move.total}, not {item.total}")
+        if item.points not in (None, move.points, move.points + go_to_come):
+            raise IllegalError(f"{move.card} scores {move.points}, not {item.points}")
+
+
+def _show(state: GameState, text: str) -> list[Event]:
+    known = state.showing if len(state.shows) == CRIB else ()
+    if found := _POINTS.fullmatch(text):
+        points, maybe_cards = int(found[1]), len(known) == 2 and not found[2]
+        if maybe_cards and 22 <= points <= MOST_POINTS and points not in IMPOSSIBLE_POINTS:
+            raise AmbiguousError(f"write {' '.join(found[1])} for two cards, or {points} points")
+        if points == _NOTHING or (points <= MOST_POINTS and points not in IMPOSSIBLE_POINTS):
+            return [Event("count", number=0 if points == _NOTHING else points)]
+        if not maybe_cards:
+            raise IllegalError(f"no hand counts {points}")
+    cards: Cards = parse_cards(text, _WHERE)
+    if len(cards) == len(known) == 2:
+        cards += known
+    if len(cards) != HOLD_SIZE:
+        theirs = ", their two discards" * (len(known) == 2)
+        raise InputError(f"give its four cards{theirs} or its points, not {len(cards)} cards")
+    return [Event("show", cards)]

@@ -1,0 +1,154 @@
+"""Price each discard and card, by what its player knew."""
+
+from collections.abc import Iterator
+from itertools import groupby, zip_longest
+from statistics import fmean
+
+from crib_peg.adviser import size_up_question
+from crib_peg.cribbage.cards import BOTH_SEATS, RANKS, SEATS, in_order, spell
+from crib_peg.cribbage.game import pegs_so_far, race
+from crib_peg.cribbage.known import KnownDeal
+from crib_peg.cribbage.position import Position
+from crib_peg.cribbage.reading import write_play
+from crib_peg.games.views import PLAYERS
+from crib_peg.inference.styles import Opponent
+from crib_peg.question import Question
+from crib_peg.reviews.results import Chance, Decision, Problem, Rate, Review
+from crib_peg.reviews.sheets import Entry
+from crib_peg.reviews.sources import Source
+from crib_peg.search.discards import rank_choices
+from crib_peg.search.expectimax import Line, search
+from crib_peg.search.objectives import OBJECTIVES, WIN
+from crib_peg.tables.folders import Folder
+from crib_peg.tables.library import open_tables
+from crib_peg.tables.progress import Progress
+
+_DISCARD_MARGINS = {"net": 0.1, "win": 0.004}  # twice a card's, since its values are rougher
+
+
+class Judge:
+    def __init__(self, opponent: Opponent, effort: int, tables: Folder | None) -> None:
+        """`opponent` is yours. Everyone else is taken to face an unknown one."""
+        self._opponent, self._effort, self._tables = opponent, effort, open_tables(tables)
+
+    def review(self, source: Source, progress: Progress) -> Review:
+        decisions: list[Decision] = []
+        chances: list[Chance] = []
+        for done, entry in enumerate(source.entries, start=1):
+            decisions += filter(None, (self._discard(entry, seat) for seat in BOTH_SEATS))
+            decisions += self._plays(entry, chances)
+            progress(done / len(source.entries), f"{done:,} of {len(source.entries):,} deals")
+        errors = (decision for decision in decisions if decision.error)
+        return Review(
+            len(source.entries),
+            tuple(decisions),
+            tuple(sorted(errors, key=lambda each: (-(each.win_cost or 0), -each.cost))),
+            tuple(_rates(decisions)),
+            tuple(chances),
+            tuple(Problem(*line) for line in source.problems),
+            tuple(
+                f"Deal {entry.number}: {note}" for entry in source.entries for note in entry.notes
+            ),
+        )
+
+    def _discard(self, entry: Entry, seat: int) -> Decision | None:
+        deal = entry.deal
+        kept, thrown = in_order(deal.hand(seat)), deal.discards[seat]
+        if not kept or len(thrown) != 2:
+            return None
+        dealt = in_order(kept + thrown)
+        choices = rank_choices(self._tables, dealt, seat, deal.start)
+        best, chosen = choices[0], next(choice for choice in choices if choice.kept == kept)
+        cost = 0.0 if chosen is best else max(choice.points for choice in choices) - chosen.points
+        win_cost = None if best.win is None else max(0.0, best.win - (chosen.win or 0))
+        error = (
+            cost >= _DISCARD_MARGINS["net"]
+            if win_cost is None
+            else win_cost >= _DISCARD_MARGINS["win"]
+        )
+        return Decision(
+            *_whose(entry, seat, "discard"),
+            hand=spell(dealt),
+            dead="",
+            cut=None,
+            played="",
+            chosen=spell(kept),
+            best=spell(best.kept),
+            cost=cost,
+            win=chosen.win,
+            win_cost=win_cost,
+            error=error,
+        )
+
+    def _plays(self, entry: Entry, chances: list[Chance]) -> Iterator[Decision]:
+        deal = entry.deal
+        charted = entry.me if deal.start and deal.cut else None
+        turns = zip_longest(*(deal.views(seat) for seat in BOTH_SEATS))
+        for views, move in zip(turns, [*deal.moves, None], strict=False):
+            for view in filter(None, views):
+                choosing = view.my_turn and len({card.rank for card in view.playable}) > 1
+                last = view.moves[-1] if view.moves else None
+                charting = view.seat == charted and (last is None or last.card is not None)
+                if not (charting or (choosing and move)):
+                    continue
+                root = self._search(entry, view)
+                if charting:
+                    win = root.outcomes[WIN] if root else float(_has_won(deal, view))
+                    player = PLAYERS[last.seat != charted] if last else None
+                    card = str(last.card) if last else None
+                    chances.append(Chance(entry.number, player, card, min(1.0, max(0.0, win))))
+                if choosing and move and root:
+                    yield _priced(entry, view, move.action, root)
+
+    def _search(self, entry: Entry, view: Position) -> Line | None:
+        """None once the game is won."""
+        start = entry.deal.start if view.cut else None
+        if start and race(start, pegs_so_far(view))[1]:
+            return None
+        opponent = self._opponent if entry.me in (None, view.seat) else Opponent.named()
+        question = Question(view, opponent, "win" if start else "net", start, self._effort)
+        return search(size_up_question(self._tables, question)[0], question.objective)
+
+
+def _has_won(deal: KnownDeal, view: Position) -> bool:
+    winner = race(deal.start or (0, 0), pegs_so_far(view))[1]
+    return winner is not None and winner.seat == view.seat
+
+
+def _whose(entry: Entry, seat: int, kind: str) -> tuple[int, str, str, str, str | None]:
+    """The first fields of a `Decision`."""
+    player, start = SEATS[seat] if entry.me is None else PLAYERS[seat != entry.me], entry.deal.start
+    return entry.number, player, SEATS[seat], kind, start and f"{start[seat]}-{start[1 - seat]}"
+
+
+def _priced(entry: Entry, view: Position, action: int, root: Line) -> Decision:
+    best, chosen = root.next[0], next(line for line in root.next if line.action == action)
+    scored, loss = bool(entry.deal.start and view.cut), max(0.0, best.value - chosen.value)
+    return Decision(
+        *_whose(entry, view.seat, "play"),
+        hand=spell(view.hand),
+        dead=spell(view.dead),
+        cut=str(view.cut) if view.cut else None,
+        played=write_play(view.moves),
+        chosen=RANKS[action],
+        best=RANKS[best.action],
+        cost=0.0 if chosen is best else max(line.most_net for line in root.next) - chosen.most_net,
+        win=min(1.0, max(0.0, chosen.value)) if scored else None,
+        win_cost=loss if scored else None,
+        error=loss >= OBJECTIVES["win" if scored else "net"].close,
+    )
+
+
+def _rates(decisions: list[Decision]) -> Iterator[Rate]:
+    def key(decision: Decision) -> tuple[int, int]:
+        return (*PLAYERS, *SEATS).index(decision.player), SEATS.index(decision.seat)
+
+    for _, grouped in groupby(sorted(decisions, key=key), key):
+        group = list(grouped)
+        errors = sum(each.error for each in group)
+        wins = [each.win_cost for each in group if each.win_cost is not None]
+        cost, win_cost = fmean(each.cost for each in group), fmean(wins) if wins else None
+        first = group[0]
+        yield Rate(
+            first.player, first.seat, len(group), errors, errors / len(group), cost, win_cost
+        )

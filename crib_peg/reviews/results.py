@@ -1,0 +1,103 @@
+"""A review as plain objects. Their fields are the JSON keys."""
+
+import csv
+import io
+from dataclasses import astuple, dataclass, fields
+from typing import TYPE_CHECKING, Any
+
+from crib_peg.advice import to_plain
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A discard, or a card played from a choice. It is judged by wins where the score is known."""
+
+    deal: int
+    player: str  # you or they; the seat where the file does not say which you were
+    seat: str
+    kind: str  # discard or play
+    score: str | None  # the player's first, before the cut
+    hand: str  # the six dealt or the four kept
+    dead: str
+    cut: str | None
+    played: str  # before it
+    chosen: str  # the card, or the four kept
+    best: str
+    cost: float  # in points, beside the best for points; 0 if it is `best`
+    win: float | None  # the player's chance after `chosen`
+    win_cost: float | None
+    error: bool  # it is more than a close call
+
+
+@dataclass(frozen=True)
+class Rate:
+    """One player's errors in one seat."""
+
+    player: str
+    seat: str
+    decisions: int
+    errors: int
+    error_rate: float
+    cost: float  # points a decision
+    win_cost: float | None
+
+
+@dataclass(frozen=True)
+class Chance:
+    """Your chance to win after the cut or a card, by what you then knew."""
+
+    deal: int
+    player: str | None  # who played the card
+    card: str | None
+    win: float
+
+
+@dataclass(frozen=True)
+class Problem:
+    line: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Review:
+    deals: int
+    decisions: tuple[Decision, ...]  # in the order of play
+    errors: tuple[Decision, ...]  # worst first
+    rates: tuple[Rate, ...]
+    chances: tuple[Chance, ...]
+    problems: tuple[Problem, ...]  # lines that could not be used
+    notes: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return to_plain(self)
+
+    def to_csv(self) -> str:
+        """A row for each decision. Cards are spaced, so that a spreadsheet keeps them as text."""
+        out = io.StringIO()
+        writer = csv.writer(out, lineterminator="\n")
+        writer.writerow(_COLUMNS)
+        for decision in self.decisions:
+            writer.writerow(map(_cell, _COLUMNS, astuple(decision)))
+        return out.getvalue()
+
+    def decisions_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.to_dict()["decisions"], columns=_COLUMNS)
+
+
+_COLUMNS = [field.name for field in fields(Decision)]
+
+
+def _cell(column: str, value: Any) -> Any:
+    if isinstance(value, float):
+        return round(value, 6)
+    if column == "score" and value:
+        return value.replace("-", " to ")  # not a date
+    if column in ("hand", "dead", "chosen", "best") and value.isalnum() and value == value.upper():
+        return " ".join(value)
+    return value

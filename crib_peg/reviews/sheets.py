@@ -1,0 +1,232 @@
+"""Deals as people type or paste them: labelled hands, a cut, a score, and the play."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, SEATS
+from crib_peg.cribbage.errors import InputError, NotationError, without_flags
+from crib_peg.cribbage.known import Cards, KnownDeal
+from crib_peg.cribbage.notation import Written, parse_cards, parse_play, tidy
+from crib_peg.cribbage.position import check_cards, matched, without
+from crib_peg.cribbage.reading import read_position, read_without_hands
+from crib_peg.cribbage.score import check_unfinished, parse_score
+from crib_peg.text_files import Line
+
+_LABELS = {
+    "pone": "pone(?:'s|\"s)?(?: hand)?",
+    "dealer": "dealer(?:'s|\"s)?(?: hand)?",
+    "hand": "(?:my )?hand|me|kept|keep|held|hold",
+    "theirs": "their hand|opponent|them",
+    "dealt": "dealt",
+    "dead": "dead|discards?|discarded|toss(?:ed)?|threw",
+    "cut": "cut(?: card)?|starter",
+    "score": "(?:start[-_ ])?score",
+    "play": "played|play|pegging",
+}
+_LABEL = re.compile(
+    "(?:--|(?<![a-z]))(?:"
+    + "|".join(f"(?P<{key}>{words})" for key, words in _LABELS.items())
+    + ")(?![a-z]) ?[:=]?"
+)
+_NUMBERING = re.compile(
+    r"^(?:crib-peg\b|(?:deal|hand|game) ?#?[0-9]{1,2} ?[.:)]|deal ?#?[0-9]+[.:)]?|[0-9]+[.):] )"
+)
+_WITH_DISCARDS = re.compile(r"([^()]+)\(([^()]+)\)\W*")
+_CARDS = 2 * HOLD_SIZE
+
+Field = tuple[str, str]  # a key of `_LABELS`, and its text
+
+
+class Entry(NamedTuple):
+    deal: KnownDeal
+    number: int
+    me: int | None  # my seat, where the file says
+    notes: tuple[str, ...] = ()
+
+
+class _Draft(NamedTuple):
+    fields: list[Field]
+    lines: list[int]  # of each field
+
+    def has(self, key: str) -> bool:
+        return any(each == key for each, _ in self.fields)
+
+
+class _FieldError(InputError):
+    def __init__(self, error: InputError, index: int) -> None:
+        super().__init__(without_flags(error))
+        self.index = index
+
+
+def read_sheet(lines: Sequence[Line]) -> tuple[list[Entry], list[Line]]:
+    """The deals, and each bad line with its fault. Deals are numbered with the bad ones counted."""
+    entries: list[Entry] = []
+    problems: list[Line] = []
+    for number, draft in enumerate(_drafts(lines, problems), start=1):
+        try:
+            entries.append(_entry(draft.fields, number))
+        except InputError as error:
+            index = error.index if isinstance(error, _FieldError) else -1
+            problems.append(Line(draft.lines[index], without_flags(error)))
+    return entries, sorted(problems)
+
+
+def _drafts(lines: Sequence[Line], problems: list[Line]) -> Iterator[_Draft]:
+    """A deal runs until its play is given, or one of its labels comes again."""
+    draft, begun = _Draft([], []), False
+    for line in lines:
+        try:
+            fields = _fields(line.text)
+        except NotationError as error:
+            problems.append(Line(line.number, str(error)))
+            continue
+        if not fields or (not begun and _is_title(fields)):
+            continue
+        begun = True
+        if _continues_play(draft, fields):
+            draft.fields[-1] = ("play", f"{draft.fields[-1][1]} {fields[0][1]}")
+            continue
+        if draft.has("play") or any(key != "dead" and draft.has(key) for key, _ in fields):
+            yield draft
+            draft = _Draft([], [])
+        draft.fields.extend(fields)
+        draft.lines.extend([line.number] * len(fields))
+    if draft.fields:
+        yield draft
+
+
+def _fields(text: str) -> list[Field]:
+    text = " ".join(
+        tidy(
+            text.partition("#")[0] if "#" in text[:1] or " # " in text else text, "the line"
+        ).split()
+    )
+    text = _NUMBERING.sub("", text.lstrip(">*-• ") if not text.startswith("--") else text)
+    labels = list(_LABEL.finditer(text))
+    ends = [label.start() for label in labels] + [len(text)]
+    fields = [("", text[: ends[0]])]
+    fields += [
+        (m.lastgroup or "", text[m.end() : end]) for m, end in zip(labels, ends[1:], strict=True)
+    ]
+    fields = [(key, value.strip(" ,;|.\"'=_~")) for key, value in fields]
+    return [(key or "play", value) for key, value in fields if key or value.strip("-* ")]
+
+
+def _is_title(fields: list[Field]) -> bool:
+    """Words with no cards or score among them, before the first deal."""
+    for key, value in fields:
+        with suppress(InputError):
+            if (
+                parse_score(value, "")
+                if key == "score"
+                else len(parse_play(value)) > (key == "play")
+            ):
+                return False
+    words = " ".join(value for _, value in fields).split()
+    return sum(len(word) > 2 for word in words if word.isalpha()) * 4 > len(words)
+
+
+def _continues_play(draft: _Draft, fields: list[Field]) -> bool:
+    """Whether this line is the rest of a play that was wrapped."""
+    if (
+        len(fields) == 1
+        and fields[0][0] == "play"
+        and draft.fields[-1:]
+        and draft.fields[-1][0] == "play"
+    ):
+        with suppress(InputError):
+            written = parse_play(f"{draft.fields[-1][1]} {fields[0][1]}")
+            return sum(item.card is not None for item in written) <= _CARDS
+    return False
+
+
+class _Given:
+    """What a deal's fields say, by whose hand it is: pone, dealer, hand (mine) or theirs."""
+
+    def __init__(self, fields: list[Field]) -> None:
+        self.kept: dict[str, Cards] = {}
+        self.dead: dict[str, Cards] = {}
+        self.dealt: dict[str, Cards] = {}
+        self.seat: int | None = None
+        self.cut: Cards = ()
+        self.score = None
+        self.written: tuple[Written, ...] = ()
+        owner = "hand"
+        for index, (key, value) in enumerate(fields):
+            try:
+                if key == "score":
+                    self.score = parse_score(value, "the score")
+                elif key == "play":
+                    self.written += parse_play(value, "the play")
+                elif key in SEATS and not value.strip("-() "):
+                    self.seat = SEATS.index(key)
+                else:
+                    owner = key if key in (*SEATS, "theirs", "hand") else owner
+                    self._take_cards(key, owner, value)
+            except InputError as error:
+                raise _FieldError(error, index) from None
+
+    def _take_cards(self, key: str, owner: str, value: str) -> None:
+        if key == owner and (found := _WITH_DISCARDS.fullmatch(value)):
+            self._take_cards(key, owner, found[1])
+            self._take_cards("dead", owner, found[2])
+            return
+        cards = parse_cards(value, f"the {'hand' if key == owner else key}")
+        sizes = {"cut": (1,), "dead": (2,), "dealt": (6,)}.get(key, (HOLD_SIZE, 6))
+        if len(cards) not in sizes:
+            raise InputError(f"{key} has {len(cards)} cards, not {' or '.join(map(str, sizes))}")
+        if key == "cut":
+            self.cut = cards
+        else:
+            {2: self.dead, HOLD_SIZE: self.kept, 6: self.dealt}[len(cards)][owner] = cards
+
+    def cards(self, owner: str) -> tuple[Cards, Cards]:
+        """The four kept and the two discarded, as far as they are known."""
+        kept, dead = self.kept.get(owner, ()), self.dead.get(owner, ())
+        if dealt := self.dealt.get(owner):
+            if not (kept or dead):
+                raise InputError("six cards are given: say which were kept, as in keep A4KK")
+            kept = matched(dealt, kept) if kept else without(dealt, dead)
+            dead = without(dealt, kept)
+        return kept, dead
+
+
+def _entry(fields: list[Field], number: int) -> Entry:
+    given = _Given(fields)
+    cut, score = next(iter(given.cut), None), given.score
+    mine, theirs = given.cards("hand"), given.cards("theirs")
+    me = given.seat if given.seat is not None else score.seat if score else None
+    by_seat = [given.cards(name) for name in SEATS]
+    notes: tuple[str, ...] = ()
+    if mine[0] and me is None:
+        reading = read_position(*mine, cut, given.written, None)
+        me = reading.position.seat
+        notes = tuple(f"Taking you as {SEATS[me]}." for n in reading.notes if "Taking you" in n)
+    elif me is None and bool(by_seat[PONE][0]) != bool(by_seat[DEALER][0]):
+        me = PONE if by_seat[PONE][0] else DEALER
+    if me is not None:
+        for seat, cards in ((me, mine), (1 - me, theirs)):
+            by_seat[seat] = cards if cards[0] else by_seat[seat]
+    hands, discards = zip(*by_seat, strict=True)
+    check_cards([*hands[0], *hands[1], *discards[0], *discards[1], *given.cut], "in this deal")
+    if any(hands):
+        seat = PONE if hands[PONE] else DEALER
+        reading = read_position(
+            hands[seat], discards[seat], cut, given.written, seat, hands[1 - seat]
+        )
+    else:
+        reading = read_without_hands(cut, given.written)
+    start = score.by_seat(PONE if me is None else me) if score else None
+    deal = KnownDeal(
+        (hands[0], hands[1]), (discards[0], discards[1]), cut, reading.position.moves, start
+    )
+    for each in BOTH_SEATS:
+        list(deal.views(each))  # for its errors
+    if start:
+        check_unfinished(start, reading.position)
+    notes += tuple(note for note in reading.notes if note.startswith("Reading"))
+    if start and cut is None and given.written:
+        notes += ("Without the cut, the play is judged by points.",)
+    return Entry(deal, number, me, notes)

@@ -1,0 +1,33 @@
+"""The deals in a text, whether it is a game record or typed. Nothing heavy is imported here."""
+
+from typing import NamedTuple
+
+from crib_peg.cribbage.errors import InputError
+from crib_peg.games.records import is_record, last_states, read_contents
+from crib_peg.games.state import NEXT, OVER
+from crib_peg.reviews.sheets import Entry, read_sheet
+from crib_peg.text_files import Line, numbered
+
+
+class Source(NamedTuple):
+    entries: list[Entry]
+    problems: list[Line]
+
+
+def read_source(text: str) -> Source:
+    lines = numbered(text)
+    source = _from_record(text) if is_record(lines) else Source(*read_sheet(lines))
+    if not source.entries:
+        fault = "write a deal like: pone AA68 dealer 25JK play 8 J 6 5 A A (31-4) 2 K"
+        if source.problems:
+            fault = "line {}: {}".format(*source.problems[0])
+        raise InputError(f"there is no deal to review\n{fault}")
+    return source
+
+
+def _from_record(text: str) -> Source:
+    contents, entries = read_contents(text), []
+    for state in last_states(contents.steps):
+        deal = state.known(secrets=state.stage in (NEXT, OVER))
+        entries.append(Entry(deal, state.number, state.seat))
+    return Source(entries, contents.problems)
