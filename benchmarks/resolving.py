@@ -1,8 +1,9 @@
 """Exploitability in win chance, of the score-blind strategy and the re-solved, in endgames.
 
 A position is a random deal at a random score from 105-105 on, played for a number of cards by the
-shipped strategy. Both strategies are judged in the same game: from the ranges that re-solving has
-there, against an exact best response over the whole tree.
+shipped strategy. Both strategies meet an exact best response over the whole tree from there: once
+with the ranges that re-solved play leaves, and once with those that the shipped strategy leaves.
+Before the lead the two are the same, and `0 --as-played` measures the whole deal as it is played.
 """
 
 import argparse
@@ -22,7 +23,7 @@ from crib_peg.search.objectives import DEFAULT_EFFORT, RESOLVE_FROM
 from crib_peg.search.resolving import Resolver, ending_chance
 from crib_peg.search.simulation import deal_for_referee, keep_best, shuffle
 from crib_peg.tables.library import open_tables
-from crib_peg.tables.rank_sets import N_RANKS
+from crib_peg.tables.rank_sets import FIRST, N_RANKS, number
 from crib_peg.tables.strategy import OPENING_LENGTH
 
 
@@ -67,23 +68,26 @@ def main():
         for _, (start, view) in zip(range(options.positions), sampled, strict=False):
             began, actions = time.perf_counter(), [move.action for move in view.moves]
             endgame = Endgame(tables, start, view.cut.rank)
-            resolver = Resolver(endgame, options.effort)
+            hold = number(card.rank for card in view.hand) - FIRST[4]
+            resolver = Resolver(endgame, options.effort, (view.seat, hold))
             entries = resolver.strategy(actions)
-            seconds, subgame = time.perf_counter() - began, Subgame(endgame, actions, entries)
+            seconds = time.perf_counter() - began
             if options.as_played and cards < OPENING_LENGTH:
                 solve_each_opening(resolver, actions, entries)
-            found[cards].append([*map(subgame.exploitability, (blind, entries)), seconds])
+            subgames = [
+                Subgame(endgame, actions, each) for each in (entries, blind)[: 1 + (cards > 0)]
+            ]
+            both = [[each.exploitability(blind), each.exploitability(entries)] for each in subgames]
+            found[cards].append([*both[0], *both[-1], seconds])
         report(f"{cards} cards played", found[cards])
     report("all", np.concatenate(list(found.values())))
 
 
 def report(title, rows):
-    (blind, resolved, seconds), longest = np.mean(rows, axis=0), np.max(rows, axis=0)[2]
-    print(
-        f"{title}: score-blind {blind:.2%}, re-solved {resolved:.2%} "
-        f"({resolved / blind:.0%} of it), in {seconds:.1f} s, at most {longest:.1f} s",
-        flush=True,
-    )
+    means = np.mean(rows, axis=0)
+    own, shipped = (f"{a:.2%} to {b:.2%} ({b / a:.0%} left)" for a, b in means[:4].reshape(2, 2))
+    seconds = f"{means[4]:.1f} s, at most {np.max(rows, axis=0)[4]:.1f} s"
+    print(f"{title}: re-solved ranges {own}; shipped ranges {shipped}; {seconds}", flush=True)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from crib_peg.advice import Advice, Discard, DiscardAdvice, Hold, OpponentView, Play, Reply
+    from crib_peg.advice import (
+        Advice,
+        Discard,
+        DiscardAdvice,
+        Hold,
+        OpponentView,
+        Play,
+        Played,
+        Reply,
+    )
     from crib_peg.api import (
         advise,
         discard,
@@ -33,7 +42,7 @@ if TYPE_CHECKING:
         TableError,
     )
     from crib_peg.games.game import Game
-    from crib_peg.games.views import Count, GameView, Played, Response
+    from crib_peg.games.views import Count, GameView, Response
     from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
     from crib_peg.people import Profile
     from crib_peg.reviews.results import Chance, Decision, Problem, Rate, Review

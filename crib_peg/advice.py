@@ -3,8 +3,30 @@
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
+from crib_peg.cribbage.position import Position
+
 if TYPE_CHECKING:
     import pandas as pd
+
+
+PLAYERS = ("you", "they")
+
+
+@dataclass(frozen=True)
+class Played:
+    """A card or a go of the play so far."""
+
+    player: str  # you or they
+    card: str  # or "go"
+    count: int
+    points: int
+
+
+def list_moves(position: Position) -> tuple[Played, ...]:
+    return tuple(
+        Played(PLAYERS[move.seat != position.seat], str(move.card or "go"), move.total, move.points)
+        for move in position.moves
+    )
 
 
 @dataclass(frozen=True)
@@ -78,6 +100,7 @@ class Advice:
     dead: str
     cut: str | None
     played: str
+    moves: tuple[Played, ...]
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""

@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from functools import cache
 
-from crib_peg.advice import Advice, Play, Reply
+from crib_peg.advice import Advice, Play, Reply, list_moves
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, RANKS, SEATS, Card, spell
 from crib_peg.cribbage.game import GAME
 from crib_peg.cribbage.play import GO
@@ -67,6 +67,7 @@ def answer(question: Question) -> Advice:
         dead=spell(position.dead),
         cut=str(position.cut) if position.cut else None,
         played=write_play(position.moves),
+        moves=list_moves(position),
     )
     return _drawn(advice, question.seed) if question.balanced and len(plays) > 1 else advice
 
@@ -160,4 +161,6 @@ def _drawn(advice: Advice, seed: int | None) -> Advice:
     plays = sorted(advice.plays, key=lambda play: play.card)
     drawn = dice.choices(plays, [play.mix for play in plays])[0]
     note = f"Drew the {drawn.card} from the solved mix, which plays it {drawn.mix:.0%} of the time."
+    if advice.score and not advice.resolved:
+        note += " That mix ignores the score."
     return replace(advice, best=drawn.card, notes=(*advice.notes, note))

@@ -1,5 +1,6 @@
 """From what a user or a program wrote to a checked question. Nothing heavy is imported here."""
 
+import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -43,6 +44,22 @@ class DiscardQuestion(NamedTuple):
     start: Pair | None
     tables: Folder
     notes: tuple[str, ...]
+
+
+def parse_request(line: str) -> dict[str, Any]:
+    """From JSON."""
+    try:
+        request = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the request is not JSON: {str(error)[:100]}") from None
+    if not isinstance(request, dict):
+        raise InputError('a request is one JSON object, such as {"hand": "A4KK"}')
+    for key, value in request.items():
+        try:
+            json.dumps(value, allow_nan=False)
+        except (ValueError, RecursionError):
+            raise InputError(f"{quoted(key)} must be finite, and not nested too deeply") from None
+    return {key.replace("-", "_"): value for key, value in request.items() if value is not None}
 
 
 def read_discard(request: Request) -> DiscardQuestion:

@@ -43,10 +43,10 @@ def score_reasons(situation: Situation, root: Line, objective: Objective) -> tup
 def _change(best: Line, for_points: Line, objective: Objective) -> Iterator[str]:
     card, other = RANKS[best.action], RANKS[for_points.action]
     ours, theirs = best.outcomes, for_points.outcomes
-    worse = f"wins {theirs[WIN]:.1%} to the {card}'s {ours[WIN]:.1%}"
+    worse = f"wins {theirs[WIN]:.1%} against the {card}'s {ours[WIN]:.1%}"
     if SKUNK in objective.stakes:
-        worse = f"is worth {for_points.value:.3f} to the {card}'s {best.value:.3f}"
-    yield f"The score changes the card: the {other} is best for points, but {worse}."
+        worse = f"is worth {for_points.value:.3f} against the {card}'s {best.value:.3f}"
+    yield f"The score changes the card: play for points starts with the {other}, but it {worse}."
     moved = [
         f"{event} {ours[each]:.0%} of the time after the {card}, "
         f"and {theirs[each]:.0%} after the {other}."

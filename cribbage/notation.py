@@ -31,7 +31,8 @@ _BARE_COUNT = re.compile(
 )
 _CARDS = re.compile(rf"{_GAP}|[()]|{_CARD}", re.VERBOSE)
 _PLAY = re.compile(
-    rf"{_GAP}|(?P<go>go|\(\s*go\s*\))|{_FIGURES}|{_CARD}|{_MARK}",
+    rf"{_GAP}|\(\s*last(?:\s+card)?\s*\)|for\s*(?P<pegs>[0-9]{{1,2}})(?![0-9])"
+    rf"|(?P<go>go|\(\s*go\s*\))|{_FIGURES}|{_CARD}|{_MARK}",
     re.VERBOSE,
 )
 
@@ -71,6 +72,8 @@ def parse_play(text: str, flag: str = "--played") -> tuple[Written, ...]:
             if seat is not None:
                 break
             seat = PONE if token["mark"].startswith("p") else DEALER
+        elif token["pegs"] and written and written[-1].card:
+            written[-1] = written[-1]._replace(points=int(token["pegs"]))
         elif token["total"]:
             _attach_figures(written, token, flag)
     if seat is not None:

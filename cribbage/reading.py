@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, spell
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, in_order, spell
 from crib_peg.cribbage.errors import IllegalError
 from crib_peg.cribbage.notation import Written
 from crib_peg.cribbage.play import ALWAYS_ROOM, GO
@@ -68,16 +68,28 @@ def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
         raise IllegalError(
             f"the play has {len(cards)} cards: give all eight, or a hand, as in pone A4KK"
         )
+    found: list[Reading] = []
     refusal = None
     for places in sorted(combinations(range(len(cards)), HOLD_SIZE), key=_out_of_turn):
         hand, seat = tuple(cards[place] for place in places), DEALER if places[0] else PONE
-        if seat == DEALER and len(cards) == 2 * HOLD_SIZE:
-            continue
-        try:
-            return read_position(hand, (), cut, written, seat)
-        except IllegalError as error:
-            refusal = refusal or error
-    raise refusal or IllegalError("the play cannot be read")
+        if _opens_in_turn(places) and (seat == PONE or len(cards) < 2 * HOLD_SIZE):
+            try:
+                found.append(read_position(hand, (), cut, written, seat))
+            except IllegalError as error:
+                refusal = refusal or error
+    if not found:
+        raise refusal or IllegalError("the play cannot be read")
+    first, *others = dict.fromkeys(spell(in_order(r.position.played_by(PONE))) for r in found)
+    note = (
+        f"Reading pone's cards as {first}. After an unwritten go they could be {' or '.join(others)}: "
+        "if so, give a hand, or write the go."
+    )
+    return found[0]._replace(notes=(note,) * bool(others))
+
+
+def _opens_in_turn(places: tuple[int, ...]) -> bool:
+    """Nobody can say go before the third card."""
+    return [place in places for place in range(3)] in ([True, False, True], [False, True, False])
 
 
 def _out_of_turn(places: tuple[int, ...]) -> int:

@@ -45,13 +45,6 @@ def board_now(start: Pair, position: Position) -> Pair:
     return scores
 
 
-def check_unfinished(start: Pair, position: Position) -> None:
-    """Refuse a card that was played after the game was won."""
-    winner = race(start, list(pegs_so_far(position))[: -1 if position.moves else 0])[1]
-    if winner is not None:
-        raise IllegalError(f"the play goes on after the game is won: {_winner(position, winner)}")
-
-
 def board_at_start(now: Pair, position: Position) -> Pair:
     """By seat: the board before the cut."""
     pegged = race((0, 0), pegs_so_far(position))[0]

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
+from itertools import product
 from math import prod
 
-from crib_peg.cribbage.cards import HOLD_SIZE, JACK, VALUES, Card
+from crib_peg.cribbage.cards import COPIES, HOLD_SIZE, JACK, VALUES, Card
 from crib_peg.cribbage.play import FIFTEEN
 
 NOBS = 1
@@ -19,6 +21,9 @@ def rank_points(ranks: Sequence[int]) -> int:
     return 2 * _fifteens(ranks) + pairs + _run_points(copies)
 
 
+_by_ranks = cache(rank_points)
+
+
 def flush_points(*, cut_matches: bool, crib: bool = False) -> int:
     """What four cards of one suit count."""
     if cut_matches:
@@ -28,13 +33,25 @@ def flush_points(*, cut_matches: bool, crib: bool = False) -> int:
 
 def show_points(cards: Sequence[Card], cut: Card, *, crib: bool = False) -> int:
     """The whole count. A card without a suit makes no flush and no nobs."""
-    points = rank_points([card.rank for card in (*cards, cut)])
+    points = _by_ranks(tuple(sorted(card.rank for card in (*cards, cut))))
     suits = {card.suit for card in cards}
     if len(suits) == 1 and None not in suits:
         points += flush_points(cut_matches=cut.suit in suits, crib=crib)
     if cut.suit is not None and Card(JACK, cut.suit) in cards:
         points += NOBS
     return points
+
+
+def could_count(cards: Sequence[Card], cut: Card, points: int) -> bool:
+    """Whether a hand counts so many with some suits, for the cards that have none."""
+    choices = [
+        [card] if card.suit is not None else [Card(card.rank, suit) for suit in range(COPIES)]
+        for card in (*cards, cut)
+    ]
+    return points == show_points(cards, cut) or any(
+        len(set(five)) == len(five) and show_points(five[:-1], five[-1]) == points
+        for five in product(*choices)
+    )
 
 
 def _fifteens(ranks: Sequence[int]) -> int:

@@ -5,7 +5,8 @@ split by the action taken, and each part is carried down. So neither player's ca
 what they cannot see. Points are counted to the last card even where the game ends before it.
 """
 
-import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ _LINE_FIELDS = ["action", "points", "net", "decided", "first", "children", "my_t
 _TINY = 1e-300
 _TIE_BREAK = 1e-10  # of net points, between cards that the objective cannot tell apart
 
-_spaces = threading.local()
+_spare: list[tuple[Records, Space]] = []  # working memory that no search is using, by its states
 
 
 class Line(NamedTuple):
@@ -42,16 +43,18 @@ class Line(NamedTuple):
 
 def search(situation: Situation, objective: str, depth: int = 1) -> Line:
     """The root of the tree, with its lines kept for `depth` actions."""
-    space, stakes, _ = _run(situation, objective, depth)
-    return _lines(space, stakes, 0, 1, False, 1.0, depth)[0]
+    with _space(situation.inference.chooser.states) as space:
+        stakes, _ = _run(space, situation, objective, depth)
+        return _lines(space, stakes, 0, 1, False, 1.0, depth)[0]
 
 
 class Plan:
     """My best card at every turn from a position on, which one search finds."""
 
     def __init__(self, situation: Situation, objective: str) -> None:
-        space, _, size = _run(situation, objective)
-        self.nodes = space.nodes[:size].view(np.uint8).copy().view(NODE)  # bytes copy fastest
+        with _space(situation.inference.chooser.states) as space:
+            _, size = _run(space, situation, objective)
+            self.nodes = space.nodes[:size].view(np.uint8).copy().view(NODE)  # bytes copy fastest
         self._start = len(situation.position.moves)
 
     def card(self, position: Position) -> int | None:
@@ -63,14 +66,13 @@ class Plan:
         return None if node["best"] == NONE else int(node["best"])
 
 
-def _run(situation: Situation, objective: str, depth: int = 0) -> tuple[Space, Floats, int]:
-    """Search. Return the tree, the stakes [plain or with ties broken, outcome], and its size."""
+def _run(space: Space, situation: Situation, objective: str, depth: int = 0) -> tuple[Floats, int]:
+    """Search. Return the stakes [plain or with ties broken, outcome], and the tree's size."""
     position, inference, leaves = situation
     stakes = np.zeros((2, WIDTH))
     for outcome, stake in OBJECTIVES[objective].stakes.items():
         stakes[:, outcome] = stake
     stakes[1, [FOR, AGAINST]] += _TIE_BREAK, -_TIE_BREAK
-    space = _space(inference.chooser.states)
     belief, shown = inference.belief, [card.rank for card in position.shown]
     weights = belief.weights
     if belief.size < 2:  # a lane for each last card
@@ -83,7 +85,7 @@ def _run(situation: Situation, objective: str, depth: int = 0) -> tuple[Space, F
     root["held"] = number(card.rank for card in position.held)
     root["seen"] = number(shown[: HOLD_SIZE - 1])
     root["listed"], root["decided"] = depth, NONE
-    return space, stakes, solve(Task(position.seat, inference.chooser, leaves, space), stakes[1])
+    return stakes, solve(Task(position.seat, inference.chooser, leaves, space), stakes[1])
 
 
 def _lines(
@@ -110,9 +112,16 @@ def _lines(
     return tuple(line for _, line in sorted(lines))
 
 
-def _space(states: Records) -> Space:
-    """This thread's own."""
-    if getattr(_spaces, "states", None) is not states:
-        _spaces.states, _spaces.space = states, Space.new(states)
-    space: Space = _spaces.space
-    return space
+@contextmanager
+def _space(states: Records) -> Iterator[Space]:
+    """The one last used, if it is free: its pages and its endings are warm."""
+    try:
+        made_for, space = _spare.pop()
+    except IndexError:
+        made_for = None
+    if made_for is not states:
+        space = Space.new(states)
+    try:
+        yield space
+    finally:
+        _spare.append((states, space))

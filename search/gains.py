@@ -123,11 +123,14 @@ def _play_plans(table: _Table, points: Ints, cards: Ints) -> None:
             seat, action = state.turn + 0, GO
             hand: Record = table.sets[table.held[deal, seat]]
             options = hand.options[state.fits]
-            for slot in range(options):
-                if options == 1 or hand.rank[slot] == table.nodes[places[seat]]["best"]:
-                    action, table.held[deal, seat] = hand.rank[slot] + 0, hand.rest[slot]
-                    cards[deal, played] = seat * N_RANKS + action
-                    played += 1
+            if options:
+                slot = 0
+                for other in range(1, options):
+                    if hand.rank[other] == table.nodes[places[seat]]["best"]:
+                        slot = other
+                action, table.held[deal, seat] = hand.rank[slot] + 0, hand.rest[slot]
+                cards[deal, played] = seat * N_RANKS + action
+                played += 1
             points[deal, played - 1] += abs(state.points[action])
             places = (
                 _follow(table.nodes, roots[PONE], places[PONE], action),

@@ -1,9 +1,10 @@
 """Re-solve the play for the win, where this deal may well end the game.
 
 The solve at a position needs both ranges there, so the positions before it are solved first: the
-lead, with the tree cut off; then the whole tree after the reply; then the position itself.
+lead and the reply, with the tree cut off; the whole tree after the reply; then the position itself.
 """
 
+import threading
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -33,6 +34,8 @@ _WORK, _LATER_WORK = 1_200_000, 250_000  # strategy entries, times iterations
 _ITERATIONS = (2, 15)  # the fewest and the most
 _FAINT = 1e-30  # the weight of the starting strategy: it lasts only where nothing is regretted
 
+_solving = threading.Lock()  # one solve takes every core, so others wait their turn
+
 
 def ending_chance(tables: Tables, position: Position, start: Pair) -> float:
     """That this deal ends the game, for usual hands, and pegging that is at least that so far."""
@@ -59,7 +62,8 @@ def resolved_strategy(
     focus = (position.seat, number(card.rank for card in position.hand) - FIRST[HOLD_SIZE])
     careless = 1 - position.seat if holds == "any" else None
     resolver = _resolver(tables, start, position.cut.rank, careless, effort, focus)
-    return resolver.strategy([move.action for move in position.moves])
+    with _solving:
+        return resolver.strategy([move.action for move in position.moves])
 
 
 class Resolver:
@@ -72,7 +76,7 @@ class Resolver:
 
     def strategy(self, actions: Sequence[int]) -> list[Bytes]:
         entries = [self.endgame.tables.strategy.need(seat).copy() for seat in BOTH_SEATS]
-        for length in sorted({0, min(len(actions), OPENING_LENGTH), len(actions)}):
+        for length in sorted({*range(min(len(actions), OPENING_LENGTH) + 1), len(actions)}):
             before = tuple(actions[:length])
             if length < OPENING_LENGTH:
                 self._solve_cut_off(before, entries, last=length == len(actions))

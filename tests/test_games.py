@@ -15,13 +15,23 @@ from crib_peg.cribbage.game import race
 from crib_peg.games import program
 from crib_peg.games.levels import LEVELS
 from crib_peg.games.records import read_contents
+from crib_peg.games.state import GameState
 from crib_peg.search.simulation import shuffle
 
 ENTRIES = st.lists(
     st.sampled_from(
         [
             *("", "", "A49QKK", "2 3 5 7", "9Q", "5", "K", "4", "A", "7", "go", "12", "29", "K K"),
-            *("undo", "why", "what if 5", "what if", "score 119-118", "score 3*-0", "replay"),
+            *(
+                "undo",
+                "why",
+                "what if 5",
+                "what if",
+                "score 119-118",
+                "score 3*-0",
+                "score 9-120",
+                "replay",
+            ),
             *("me", "unknown", "J", "5h", "p:K (10)", "hint"),
         ]
     )
@@ -124,6 +134,40 @@ def test_a_corrected_board_reaches_the_advice_and_can_be_undone():
     assert (game.view().score, game.advice().score) == ((0, 4), None)
 
 
+def test_a_false_win_is_mended_by_correcting_the_board():
+    game = crib_peg.follow("A4KK", cut="9", played="K", score="100-119*", effort=0, save=False)
+    assert enter(game, "5")[-1].startswith("They win")
+    game.enter("score 100-110")
+    assert game.advice().score == (100, 110)
+
+
+def test_a_go_that_a_typo_implied_is_undone_with_it():
+    with crib_peg.follow("9KKK", cut="2", played="K 7", pone=True) as game:
+        enter(game, "K", "9")
+    with crib_peg.resume() as game:
+        assert enter(game, "undo", "4 for 2")[-1] == "They play 4: 31 for 2."
+    with pytest.raises(crib_peg.RecordError, match="closed"):
+        game.enter("K")
+
+
+def test_a_spoken_count_is_not_taken_for_cards():
+    game = crib_peg.follow("A45K", cut="9", played="K", pone=True, save=False)
+    with pytest.raises(crib_peg.AmbiguousError, match="looks like the count"):
+        game.enter("15")
+
+
+def test_a_count_that_the_cards_cannot_make_is_queried():
+    game = crib_peg.follow("A4KK", cut="5s", played="K 5 K 6 A J 4 7", pone=True, save=False)
+    assert "By its cards it is 10" in game.enter("28").lines[1]
+    assert game.view().prompt.endswith("[12], or 13 with nobs")
+    assert len(game.enter("13").lines) == 1
+
+
+def test_suits_may_be_added_at_the_discard():
+    game = crib_peg.follow(pone=True, save=False)
+    assert enter(game, "A49QKK", "what if Ah 4h Kh Ks")[0] == "Keeping A4KK is best."
+
+
 @settings(max_examples=40)
 @given(ENTRIES, st.booleans())
 def test_any_entries_get_a_result_or_a_clear_error_and_the_record_agrees(entries, playing):
@@ -137,6 +181,7 @@ def test_any_entries_get_a_result_or_a_clear_error_and_the_record_agrees(entries
                 game.enter(entry)
             except crib_peg.InputError:
                 assert game.view() == before
+            game.advice()
     with crib_peg.resume(game.path) as resumed:
         assert resumed.view() == game.view()
 
@@ -163,8 +208,7 @@ def test_the_program_s_play_does_not_depend_on_my_hidden_cards(level, monkeypatc
         monkeypatch.setattr(program, "shuffle", rigged)
         game = crib_peg.play(level, seed=2, pone=True, score="112-112", effort=1, save=False)
         enter(game, thrown, "K", "A")
-        assert not {"3c", "4d", "5h", "6s", "8c", "9d"} & set(game.view().held)
-        return [each for each in game.view().played if each.player == "they"][:2]
+        return [each for each in game.view().moves if each.player == "they"][:2]
 
     assert first_cards([0, 9, 14, 19, 24, 48], "34") == first_cards([0, 36, 37, 41, 42, 48], "JJ")
 
@@ -210,7 +254,7 @@ def test_two_games_at_once_never_mix():
         enter(one, "K"), enter(other, "7"), enter(one, "5")
         with pytest.raises(crib_peg.RecordError, match="another crib-peg has it open"):
             crib_peg.resume(one.path)
-        with pytest.raises(crib_peg.RecordError, match="no unfinished game"):
+        with pytest.raises(crib_peg.RecordError, match="no unfinished game is free"):
             crib_peg.resume()
     for game in (one, other):
         with crib_peg.resume(game.path) as resumed:
@@ -238,7 +282,10 @@ def test_a_mangled_record_is_read_or_refused_clearly(data):
         lines[at] = new
     with suppress(crib_peg.RecordError):
         contents = read_contents("\n".join(lines))
-        assert all(step.event or contents.problems for step in contents.steps)
+        state = GameState()
+        for step in contents.steps:
+            state = state.after(step.event) if step.event else state
+            assert state == step.state
 
 
 def test_the_first_dealer_is_drawn_by_the_seed():

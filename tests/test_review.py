@@ -51,6 +51,9 @@ def test_a_file_reads_the_same_however_it_was_saved(text, how, tmp_path):
         "Deal 1.\nScore: 100-95*\nPone: AA68\nDiscards: 9 Q\nDealer's hand: 25JK\nStarter: 5\n"
         "8 J 6 5 A A (31-4)\n2 K (12-1)",
         '--hand AA68 --dead 9Q --cut 5 --start-score "100-95*" --played "8J65AA2K" them 25JK',
+        "Score 100-95, I was pone\nI held A-A-6-8 and the cut was a 5.\nCrib: 9Q\nthem 25JK\n"
+        "8 J 6 5 A A 2 K (last card)",
+        "Pone (100): AA68 (9Q)\nDealer (95*): 25JK\n8 J 6 5 A A 2 K\ncut 5",
         "1) dealt AA689Q; keep AA68; opponent 25JK; cut=5; score 100 to 95*;"
         " pegging: 8 J 6 5 A go A 2 K",
     ],
@@ -124,6 +127,23 @@ def test_an_unfinished_game_does_not_give_away_the_program_s_cards():
     with crib_peg.play("club", seed=4, dealer=True) as game:
         game.enter(game.advice().discard)
         assert {each.player for each in review(game.path).decisions} == {"you"}
+
+
+def test_hands_that_had_to_be_guessed_are_noted():
+    (note,) = review("8 J 6 5 A A (31-4) 2 K (12-1)").notes
+    assert "as A268" in note
+    assert "could be AA68" in note
+    assert review("8 J 6 5 A go A 2 K").decisions[0].hand == "AA68"
+
+
+def test_a_cut_may_follow_its_play():
+    deals, _ = deals_of("T 5 J 4 9 6 5 7\ncut 2\n\n8 J 6 5 A A 2 K\ncut 9")
+    assert [str(deal.cut) for deal in deals] == ["2", "9"]
+
+
+def test_cards_written_after_the_winning_one_are_passed_over():
+    result = review("pone AA68 dealer 25JK cut 5 score 118-100 play 8 J 6 5 A A 2 K")
+    assert (len(result.chances), result.chances[-1].win) == (7, 1)
 
 
 def test_the_exports(command, tmp_path):

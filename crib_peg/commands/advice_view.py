@@ -61,10 +61,8 @@ def _position(advice: Advice) -> Iterator[RenderableType]:
     facts = [f"{name} {cards}" for name, cards in known.items() if cards]
     yield Text.assemble((advice.seat.capitalize(), "bold"), ", ", ", ".join(facts))
     if advice.played:
-        mine = advice.seat[0]
         moves = [
-            f"{'you' if move[0] == mine else 'they'} {move[2:]}" if ":" in move else move
-            for move in advice.played.split()
+            "go" if move.card == "go" else f"{move.player} {move.card}" for move in advice.moves
         ]
         yield Text(f"Played: {', '.join(moves)}")
         held = (

@@ -22,7 +22,7 @@ def show_discard(screen: Console, advice: DiscardAdvice, most: int | None = None
         close = best.win - for_points.win < _CLOSE
         screen.print(
             f"{'Close call' if close else 'The score changes the hold'}: {for_points.keep} is best "
-            f"for points, and wins {percent(for_points.win, 1)} to {percent(best.win, 1)}."
+            f"for points, and wins {percent(for_points.win, 1)} against {percent(best.win, 1)}."
         )
     rows = [
         {

@@ -6,7 +6,6 @@ A bad request gets {"error": "..."}. An "id" is echoed. The flags below are defa
 """
 
 import io
-import json
 import sys
 from argparse import Namespace
 from typing import Any, cast
@@ -14,8 +13,8 @@ from typing import Any, cast
 from crib_peg.asking import advise_request
 from crib_peg.commands.arguments import Parser, add_effort_flag, add_opponent_flags, add_tables_flag
 from crib_peg.commands.terminal import die_on_interrupt, print_json
-from crib_peg.cribbage.errors import CribPegError, InputError, quoted
-from crib_peg.question import Request, folder, read_effort, read_opponent
+from crib_peg.cribbage.errors import CribPegError, InputError
+from crib_peg.question import Request, folder, parse_request, read_effort, read_opponent
 from crib_peg.text_files import LONGEST_LINE, read_lines
 
 _PASSED_OVER = ("json", "count", "legal")  # a match sends the last two to help simple programs
@@ -43,26 +42,11 @@ def run(options: Namespace) -> int:
 def respond(line: str | None, defaults: Request) -> dict[str, Any]:
     echo = {}
     try:
-        request = _parse(line)
+        if line is None:
+            raise InputError(f"the line is longer than the limit of {LONGEST_LINE:,} characters")
+        request = parse_request(line)
         echo = {"id": request.pop("id")} if "id" in request else {}
         request = {key: value for key, value in request.items() if key not in _PASSED_OVER}
         return advise_request({**defaults, **request}).to_dict() | echo
     except CribPegError as error:
         return {"error": str(error), **echo}
-
-
-def _parse(line: str | None) -> dict[str, Any]:
-    if line is None:
-        raise InputError(f"the line is longer than the limit of {LONGEST_LINE:,} characters")
-    try:
-        request = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"the line is not JSON: {str(error)[:100]}") from None
-    if not isinstance(request, dict):
-        raise InputError('a request is one JSON object, such as {"hand": "A4KK"}')
-    for key, value in request.items():
-        try:
-            json.dumps(value, allow_nan=False)
-        except (ValueError, RecursionError):
-            raise InputError(f"{quoted(key)} must be finite, and not nested too deeply") from None
-    return {key.replace("-", "_"): value for key, value in request.items() if value is not None}

@@ -1,7 +1,8 @@
 """A game drawn in a terminal: the board, the cards, and the advice in brief."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from difflib import get_close_matches
 
 from rich.console import Console
 from rich.text import Text
@@ -10,13 +11,14 @@ from crib_peg.advice import Advice, DiscardAdvice
 from crib_peg.commands.advice_view import show_advice, show_brief
 from crib_peg.commands.discard_view import show_discard
 from crib_peg.commands.terminal import counted
+from crib_peg.cribbage.errors import CribPegError
 from crib_peg.cribbage.game import GAME
 from crib_peg.games import state as s
 from crib_peg.games.game import Game
 from crib_peg.games.settings import FOLLOW
 from crib_peg.games.views import GameView, Response
 from crib_peg.inference.styles import OPPONENTS
-from crib_peg.people import find_person
+from crib_peg.people import find_person, known_names
 
 _HOLDS_SHOWN = 4
 _SIGNS = dict(zip("cdhs", "♣♦♥♠", strict=True))
@@ -41,22 +43,33 @@ class Table:
             person = find_person(view.opponent)
             seen = f"{counted(person.evidence().deals, 'deal')} seen" if person else "a new profile"
             self._screen.print(f"Learning how {view.opponent} plays: {seen}.")
+            near = [] if person else get_close_matches(view.opponent, [*OPPONENTS, *known_names()])
+            for name in near[:1]:
+                self._screen.print(
+                    f"If you meant {name}, quit now and start again.", style="yellow"
+                )
+        for note in self._game.notes:
+            self._screen.print(f"Note: {note}", style="yellow")
+        if not view.scored:
+            self._screen.print("Advice is for points until you give the board, as in: score 45-38")
         deals = [at for at, line in enumerate(view.log) if line.startswith("Deal ")]
         self.show(Response(view.log[deals[-1] if deals else 0 :], accepted=True))
 
     def prompt(self) -> str:
-        view = self._game.view()
-        advice = self._game.advice() if view.mode == FOLLOW else None
+        view, advice = self._game.view(), None
+        with suppress(CribPegError):  # it has been reported, and must not stand in the way of undo
+            advice = self._game.advice() if view.mode == FOLLOW else None
         taken = advice.discard if isinstance(advice, DiscardAdvice) else advice and advice.best
         return f"{view.prompt} [{taken}]" if taken else view.prompt
 
     def show(self, response: Response) -> None:
-        if response.advice and response.lines[:1] != ("Just supposing:",):
+        if response.advice and not response.supposing:
             self._advice(response.advice, detailed=response.detailed)
-            response = replace(response, advice=None)
+        if response.supposing:
+            self._screen.print("Just supposing:", style="bold")
         for line in response.lines:
-            self._screen.print(line, style="yellow" if line.startswith(_WARNINGS) else "")
-        if response.advice:
+            self._screen.print(line, style="yellow" if response.warning else "")
+        if response.advice and response.supposing:
             self._advice(response.advice, detailed=False)
         if response.accepted:
             self._position(self._game.view())
@@ -65,7 +78,7 @@ class Table:
         between = view.stage in (s.NEXT, s.DEALT, s.OVER) or (
             view.stage == s.KEEP and view.mode != FOLLOW
         )
-        if view.deal and view.score != self._drawn and (between or not self._drawn):
+        if view.deal and view.scored and view.score != self._drawn and (between or not self._drawn):
             self._drawn = view.score
             for row in _board(view, self._screen.width, plain=self._plain):
                 self._screen.print(row)
@@ -73,7 +86,7 @@ class Table:
             self._screen.print(self._status(view))
         if view.mode == FOLLOW and (advice := self._game.advice()):
             just_theirs = [
-                each for each in view.played if each.player == "they" or each.card != "go"
+                each for each in view.moves if each.player == "they" or each.card != "go"
             ]
             if isinstance(advice, Advice) and just_theirs and just_theirs[-1].player == "they":
                 for moved in filter(None, [advice.opponent.moved]):
@@ -87,11 +100,17 @@ class Table:
             (show_advice if detailed else show_brief)(self._screen, advice)
 
     def _status(self, view: GameView) -> Text:
-        parts = [Text("You {}, they {}".format(*view.score))]
+        parts = [
+            Text(
+                ("You {}, they {}" if view.scored else "From here: you {}, they {}").format(
+                    *view.score
+                )
+            )
+        ]
         if view.cut:
             parts.append(Text.assemble("cut ", self._cards([view.cut])))
         if view.count:
-            cards = [each for each in view.played if each.card != "go"]
+            cards = [each for each in view.moves if each.card != "go"]
             starts = [at for at in range(1, len(cards)) if cards[at].count <= cards[at - 1].count]
             pile = self._cards([each.card for each in cards[max(starts, default=0) :]])
             parts.append(Text.assemble(pile, f" = {view.count}"))
@@ -108,9 +127,6 @@ class Table:
             )
             for card in cards
         )
-
-
-_WARNINGS = ("Tutor:", "That is a renege", "Warning:")
 
 
 def _board(view: GameView, width: int, *, plain: bool) -> Iterator[Text]:

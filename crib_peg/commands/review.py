@@ -40,11 +40,12 @@ def add_arguments(parser: Parser) -> None:
 
 def run(options: Namespace) -> int:
     flags = vars(options)
-    if options.file is None and options.csv not in (None, "-") and Path(options.csv).is_file():
+    if options.csv not in (None, "-") and not _may_replace(Path(options.csv)):
+        if options.file is not None:
+            raise InputError(f"--csv would replace {options.csv}, which is not an earlier export")
         options.file, options.csv = options.csv, "-"  # review --csv FILE
     if options.json and options.csv == "-":
         raise InputError("--json and --csv both print: give --csv a file, or leave one out")
-    _refuse_to_overwrite(options.csv)
     terms = (read_opponent(flags), read_effort(flags, 0), folder(flags))
     source = read_source(_text(options.file))
     quiet = len(source.entries) < _WORTH_A_BAR and not sys.stderr.isatty()
@@ -71,11 +72,11 @@ def run(options: Namespace) -> int:
     return 1 if review.problems else 0
 
 
-def _refuse_to_overwrite(out: str | None) -> None:
-    if out not in (None, "-") and (path := Path(str(out))).is_file():
-        with path.open("rb") as file:
-            if file.read(12) not in (b"", b"deal,player,"):
-                raise InputError(f"--csv would replace {path}, which is not an earlier export")
+def _may_replace(path: Path) -> bool:
+    if not path.is_file():
+        return True
+    with path.open("rb") as file:
+        return file.read(12) in (b"", b"deal,player,")
 
 
 def _text(name: str | None) -> str:

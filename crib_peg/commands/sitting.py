@@ -3,8 +3,8 @@
 import io
 import shlex
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -62,16 +62,24 @@ def _converse(game: "Game", screen: "Console", ask: Callable[[str], str]) -> Non
     from crib_peg.commands.game_view import Table
 
     table = Table(game, screen)
-    table.greet()
+    with _reported(screen):
+        table.greet()
     with suppress(EOFError):
         while True:
-            try:
-                response = game.enter(ask(table.prompt()))
+            prompt = table.prompt()
+            with _reported(screen):
+                response = game.enter(ask(prompt))
                 if response.quit:
                     return
                 table.show(response)
-            except CribPegError as error:
-                screen.print(f"{error}"[0].upper() + f"{error}"[1:], style="red")
+
+
+@contextmanager
+def _reported(screen: "Console") -> Iterator[None]:
+    try:
+        yield
+    except CribPegError as error:
+        screen.print(str(error)[0].upper() + str(error)[1:], style="red")
 
 
 def _asker(screen: "Console") -> Callable[[str], str]:
@@ -108,7 +116,7 @@ def _part(game: "Game", screen: "Console") -> None:
     if game.path is not None:
         path = shlex.quote(str(game.path))
         if view.winner is None:
-            screen.print(f"Saved. To go on: crib-peg {view.mode} --resume", soft_wrap=True)
+            screen.print(f"Saved. To go on: crib-peg {view.mode} --resume {path}", soft_wrap=True)
         screen.print(f"To review it: crib-peg review {path}", soft_wrap=True)
     if game.seed is not None and view.winner:
         screen.print(f"For the same deals again: crib-peg play --seed {game.seed}", soft_wrap=True)

@@ -2,7 +2,8 @@
 
 from crib_peg.advice import Advice, DiscardAdvice
 from crib_peg.adviser import answer
-from crib_peg.cribbage.cards import RANKS, in_order, spell
+from crib_peg.cribbage.cards import RANKS, spell
+from crib_peg.cribbage.position import without
 from crib_peg.discarding import answer_discard
 from crib_peg.games.events import Event
 from crib_peg.games.settings import Settings
@@ -32,15 +33,15 @@ def advise_state(
     )
 
 
-def compare(advice: Advice | DiscardAdvice, event: Event, after: GameState) -> tuple[str, bool]:
+def compare(advice: Advice | DiscardAdvice, state: GameState, event: Event) -> tuple[str, bool]:
     """A sentence on the user's card or discard, and whether it is costly."""
     if isinstance(advice, DiscardAdvice):
-        best, keep = advice.holds[0], spell(in_order(after.view.hand))
+        best, keep = advice.holds[0], spell(without(state.dealt, state.after(event).view.dead))
         hold = next(hold for hold in advice.holds if hold.keep == keep)
         if hold.win is None or best.win is None:
-            worth, costly = f"is worth {hold.total:.2f} points to {best.total:.2f}", False
+            worth, costly = f"is worth {hold.total:.2f} points against {best.total:.2f}", False
         else:
-            worth = f"wins {hold.win:.1%} to {best.win:.1%}"
+            worth = f"wins {hold.win:.1%} against {best.win:.1%}"
             costly = best.win - hold.win >= _COSTLY_DISCARD
         said = "is best" if hold is best else f"{worth} for {best.keep}"
         return f"Keeping {keep} {said}.", costly
@@ -48,6 +49,6 @@ def compare(advice: Advice | DiscardAdvice, event: Event, after: GameState) -> t
     play = next(play for play in advice.plays if play.card == card)
     style = ".1%" if advice.objective == "win" else "+.2f"
     worth = f"{'wins' if advice.objective == 'win' else 'is worth'} {play.value:{style}}"
-    said = "is best" if play is top else f"{worth} to the {top.card}'s {top.value:{style}}"
+    said = "is best" if play is top else f"{worth} against the {top.card}'s {top.value:{style}}"
     costly = top.value - play.value >= _COSTLY_CARD * OBJECTIVES[advice.objective].close
     return f"The {card} {said}.", costly

@@ -10,6 +10,7 @@ from crib_peg.cribbage.play import Pair
 from crib_peg.cribbage.score import parse_score
 
 _NO_CARD = {"cut": "unknown", "they": "go"}
+_UNSAID = "they go unsaid"
 _CARD_COUNTS = {
     "dealt": (4, 5, 6),
     "keep": (4,),
@@ -29,8 +30,11 @@ class Event(NamedTuple):
     number: int = 0  # of the deal, of points counted, or of events undone
     seat: int | None = None  # mine
     scores: Pair | None = None  # mine first
+    unsaid: bool = False  # a go that the next card implies, and that is undone with it
 
     def __str__(self) -> str:
+        if self.unsaid:
+            return _UNSAID
         words = [self.kind]
         if self.kind in _CARD_COUNTS:
             words.append(spell(self.cards) or _NO_CARD[self.kind])
@@ -46,6 +50,8 @@ class Event(NamedTuple):
 def parse_event(line: str) -> Event:
     line = " ".join(tidy(line, "the line").split()).removesuffix(".").strip()
     kind, _, rest = line.partition(" ")
+    if line == _UNSAID:
+        return Event(kind, unsaid=True)
     if rest and rest == _NO_CARD.get(kind):
         return Event(kind)
     if kind in _CARD_COUNTS and len(cards := parse_cards(rest, kind)) in _CARD_COUNTS[kind]:

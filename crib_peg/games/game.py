@@ -33,6 +33,7 @@ class Game:
 
     def __init__(self, settings: Settings, record: Record | None, steps: Sequence[Step]) -> None:
         self._settings, self._record, self._steps = settings, record, list(steps)
+        self.notes: tuple[str, ...] = ()  # what was assumed about the position that it started from
         self._program = None if settings.mode == FOLLOW else Program(settings)
         self._advised: tuple[s.GameState, Advice | DiscardAdvice | None] | None = None
         self._offered: list[Event] = []  # what Enter does after a hint, or after a warning
@@ -69,9 +70,10 @@ class Game:
 
     def advice(self) -> Advice | DiscardAdvice | None:
         """On the discard or the play, at those stages."""
-        if self._advised is None or self._advised[0] is not self._state:
-            self._advised = self._state, self._advise(self._state)
-        return self._advised[1]
+        state, advised = self._state, self._advised  # another thread may be entering a card
+        if advised is None or advised[0] is not state:
+            advised = self._advised = state, self._advise(state)
+        return advised[1]
 
     def enter(self, text: str = "") -> Response:
         """Take cards, a count or a command, as at the prompt. An error changes nothing."""
@@ -88,8 +90,9 @@ class Game:
     def _name(self) -> str | None:
         return self._record.path.stem if self._record else None
 
-    def _begin(self, events: list[Event]) -> Self:
+    def _begin(self, events: list[Event], notes: tuple[str, ...] = ()) -> Self:
         """Start or resume, and catch up with whatever needs no entry."""
+        self.notes = notes
         if self._program and not self._state.number and all(e.kind != "deal" for e in events):
             scores = events[0].scores if events else self._state.scores
             events = [Event("deal", (), 1, self._program.first_seat(), scores)]
@@ -109,7 +112,9 @@ class Game:
             return Response(HELP[self._settings.mode])
         if command in ("undo", "u", "back", "oops"):
             return self._undo()
-        if command == "replay" and self._reneged is not None:
+        if command == "replay":
+            if self._reneged is None:
+                raise InputError("replay is for a renege; undo takes back the last entry")
             return self._rewind(self._reneged, "Back to before their go.")
         if command.rstrip("?") in ("why", "hint", "h"):
             return self._explain(detailed=command.startswith("why"))
@@ -132,10 +137,11 @@ class Game:
         if self._program and len(events) > 1:
             raise InputError("play one card at a time")
         if self._settings.tutor and events != self._offered and (advice := self.advice()):
-            warning, costly = compare(advice, events[0], state.after(events[0]))
+            warning, costly = compare(advice, state, events[0])
             if costly:
                 self._offered = events
-                return Response((f"Tutor: {warning}", "Enter to do it anyway, or choose again."))
+                lines = (f"Tutor: {warning}", "Enter to do it anyway, or choose again.")
+                return Response(lines, warning="tutor")
         return self._accept(events)
 
     def _default(self) -> Response:
@@ -174,8 +180,8 @@ class Game:
             said += after.news
         advice = self.advice()
         if events and advice and advice.best:
-            said.insert(0, compare(advice, events[0], state.after(events[0]))[0])
-        return Response(("Just supposing:", *said), self._advise(after))
+            said.insert(0, compare(advice, state, events[0])[0])
+        return Response(tuple(said), self._advise(after), supposing=True)
 
     def _score(self, text: str) -> Response:
         state = self._state
@@ -193,18 +199,16 @@ class Game:
         return self._accept(events)
 
     def _renege(self, error: RenegeError) -> Response:
-        gos = [at for at, step in enumerate(self._steps) if step.event == Event("they")]
-        deal = self._state.number
-        self._reneged = next(
-            (
-                at
-                for at in gos
-                if self._steps[at].state.number == deal and self._said(at) == error.at
-            ),
-            len(self._steps),
+        gos = (
+            at
+            for at, (event, state) in enumerate(self._steps)
+            if state.number == self._state.number and event and event[:2] == ("they", ())
         )
+        self._reneged = next((at for at in gos if self._said(at) == error.at), None)
+        if self._reneged is None:  # the go was in the same entry
+            raise RenegeError(f"that is a renege: {error}")
         mend = "Type replay to go back to that go, or undo or the right card if it was mistyped."
-        return Response((f"That is a renege: {error}.", mend))
+        return Response((f"That is a renege: {error}.", mend), warning="renege")
 
     def _said(self, step: int) -> int:
         """The count at which a step was taken."""
@@ -219,7 +223,9 @@ class Game:
             event = self._steps[at].event
             if event and (event.kind in mine if mine else event.kind != "deal"):
                 first = next(iter(self._steps[at].state.news), f"your cards, {event}")
-                return self._rewind(at, f"Took back: {first}")
+                before = self._steps[at - 1].event
+                unsaid = bool(at and before and before.unsaid)
+                return self._rewind(at - unsaid, f"Took back: {first}")
         raise InputError("there is nothing to undo")
 
     def _rewind(self, length: int, said: str) -> Response:

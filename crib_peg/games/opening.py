@@ -18,9 +18,11 @@ _POSITION = ("hand", "dead", "cut", "played")
 
 def open_game(request: Request) -> "Game":
     """`request` has a `mode`, the flags of that command, and `save`."""
-    settings, events = read_settings(request), _first_events(request)
+    settings = read_settings(request)
+    from_position = any(request.get(key) is not None for key in _POSITION)
+    events, notes = _position_events(request) if from_position else (_first_events(request), ())
     record = Record.new(settings.to_record()) if request.get("save", True) else None
-    return _game(settings, record, [], events)
+    return _game(settings, record, [])._begin(events, notes)
 
 
 def resume_game(path: Path | None, mode: str | None, changes: Request) -> "Game":
@@ -28,23 +30,19 @@ def resume_game(path: Path | None, mode: str | None, changes: Request) -> "Game"
     record, contents = Record.reopen(path) if path else Record.latest(mode)
     try:
         given = {key: value for key, value in changes.items() if value is not None}
-        return _game(read_settings(contents.settings | given), record, contents.steps, [])
+        return _game(read_settings(contents.settings | given), record, contents.steps)._begin([])
     except CribPegError:
         record.close()
         raise
 
 
-def _game(
-    settings: Settings, record: Record | None, steps: list[Step], events: list[Event]
-) -> "Game":
+def _game(settings: Settings, record: Record | None, steps: list[Step]) -> "Game":
     from crib_peg.games.game import Game
 
-    return Game(settings, record, steps)._begin(events)
+    return Game(settings, record, steps)
 
 
 def _first_events(request: Request) -> list[Event]:
-    if any(request.get(key) is not None for key in _POSITION):
-        return _position_events(request)
     score = read_score(request)
     seat = read_seat(request, score)
     if seat is None:
@@ -52,7 +50,8 @@ def _first_events(request: Request) -> list[Event]:
     return [Event("deal", (), 1, seat, score[:2] if score else (0, 0))]
 
 
-def _position_events(request: Request) -> list[Event]:
+def _position_events(request: Request) -> tuple[list[Event], tuple[str, ...]]:
+    """With the notes on reading it."""
     asked = {key: request.get(key) for key in KEYS} | {"opponent": None, "objective": None}
     score = read_score(request)
     before_the_cut = request.get("cut") is None and not request.get("played")
@@ -76,4 +75,4 @@ def _position_events(request: Request) -> list[Event]:
         if move.card or move.seat != position.seat:
             kind = "me" if move.seat == position.seat else "they"
             events.append(Event(kind, (move.card,) if move.card else ()))
-    return events
+    return events, question.notes

@@ -121,6 +121,7 @@ class Record:
     def __init__(self, path: Path, pending: str = "") -> None:
         self.path, self._pending = path, pending
         self._file: IO[bytes] | None = None
+        self._closed = False
 
     @classmethod
     def new(cls, settings: dict[str, str]) -> "Record":
@@ -157,14 +158,18 @@ class Record:
     @classmethod
     def latest(cls, mode: str | None) -> tuple["Record", Contents]:
         """The last game that is neither finished nor open."""
+        fault = f"there is no unfinished game to resume in {records_folder()}"
         for path in all_records():
             if mode is None or f"-{mode}-" in path.name:
                 with suppress(InputError, RecordError):
-                    steps = read_contents(read_file(path)).steps
-                    if (steps and steps[-1].state.stage == OVER) or _is_open(path):
+                    text = read_file(path)
+                    steps = read_contents(text).steps if text.count("\n") else []
+                    if not steps or steps[-1].state.stage == OVER:
                         continue
-                return cls.reopen(path)
-        raise RecordError(f"there is no unfinished game to resume in {records_folder()}")
+                if not _is_open(path):
+                    return cls.reopen(path)
+                fault = "no unfinished game is free to resume: another crib-peg has it open"
+        raise RecordError(fault)
 
     @property
     def exists(self) -> bool:
@@ -172,6 +177,8 @@ class Record:
 
     def append(self, events: Iterable[Event]) -> None:
         """All of them are on the disk when this returns, and none if it fails."""
+        if self._closed:
+            raise RecordError("the game has been closed: resume it to go on")
         data, size = (self._pending + _text(map(str, events))).encode(), None
         try:
             if self._file is None:
@@ -192,6 +199,7 @@ class Record:
         self._pending = ""
 
     def close(self) -> None:
+        self._closed = True
         if self._file is not None and not self._file.closed:
             empty = self._file.seek(0, os.SEEK_END) == 0 and self._pending
             self._file.close()

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, in_order, spell
 from crib_peg.cribbage.errors import IllegalError
-from crib_peg.cribbage.game import GAME, SKUNK, Peg, heels_points, race
+from crib_peg.cribbage.game import GAME, SKUNK, Peg, heels_points, pegs_so_far, race
 from crib_peg.cribbage.known import Cards, KnownDeal
 from crib_peg.cribbage.play import Pair, card_points
 from crib_peg.cribbage.position import Position, check_cards, matched, without
-from crib_peg.cribbage.show import MOST_POINTS, show_points
+from crib_peg.cribbage.show import MOST_POINTS, could_count, show_points
 from crib_peg.games.events import Event
 
 # The stages of a deal, in order. NEXT is before the first deal, or after one.
@@ -144,13 +144,14 @@ class GameState(NamedTuple):
 
     def _corrected(self, scores: Pair) -> "GameState":
         state = self._replace(scores=scores, behind=scores, scored=True)
-        if self.position is None or not (self.position.play.over or self.stage == OVER):
-            pone, dealer = (
-                max(0, self.start[seat] + scores[player] - self.scores[player])
-                for seat, player in enumerate(map(self._player, (PONE, DEALER)))
-            )
+        if not (self.scored and self.position and self.position.play.over):
+            pegs = list(pegs_so_far(self.position)) if self.position else []
+            pegs += [Peg(min(at, DEALER), shown.points, "") for at, shown in enumerate(self.shows)]
+            taken = race((0, 0), pegs)[0]
+            pone, dealer = (max(0, scores[self._player(s)] - taken[s]) for s in (PONE, DEALER))
             state = state._replace(start=(pone, dealer))
-        return state._told(f"The board is now: you {scores[ME]}, they {scores[THEM]}.")
+        said = f"The board is now: you {scores[ME]}, they {scores[THEM]}."
+        return state._told(said)._with_my_gos()
 
     def _kept(self, cards: Cards) -> "GameState":
         thrown = without(self.dealt, cards)
@@ -172,7 +173,10 @@ class GameState(NamedTuple):
     def _played(self, event: Event) -> "GameState":
         if self.view.my_turn != (event.kind == "me"):
             raise IllegalError(f"it is {'your' if self.view.my_turn else 'their'} turn")
-        state = self._moved(*event.cards)
+        return self._moved(*event.cards)._with_my_gos()
+
+    def _with_my_gos(self) -> "GameState":
+        state = self
         while state.stage == PLAY and state.view.my_turn and not state.view.playable:
             state = state._moved()
         return state
@@ -206,7 +210,12 @@ class GameState(NamedTuple):
         listed = f", {spell(in_order(cards))}," if cards else ""
         state = self._replace(shows=(*self.shows, Shown(in_order(cards), points)))
         seat = min(len(self.shows), DEALER)
-        return state._told(f"{name}{listed} counts {points}.")._pegging(seat, points)
+        state = state._told(f"{name}{listed} counts {points}.")
+        if cards and cut and not event.cards and not could_count(cards, cut, points):
+            state = state._told(
+                f"By its cards it is {show_points(cards, cut)}: undo if that was a slip."
+            )
+        return state._pegging(seat, points)
 
     def _checked_show(self, given: Cards, *, is_crib: bool) -> Cards:
         """With all that is known of their suits."""

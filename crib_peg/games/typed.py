@@ -8,7 +8,7 @@ from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS
 from crib_peg.cribbage.errors import AmbiguousError, IllegalError, InputError, NotationError, quoted
 from crib_peg.cribbage.known import Cards
 from crib_peg.cribbage.notation import Written, parse_cards, parse_play
-from crib_peg.cribbage.play import GO
+from crib_peg.cribbage.play import GO, LIMIT
 from crib_peg.cribbage.position import without
 from crib_peg.cribbage.show import IMPOSSIBLE_POINTS, MOST_POINTS
 from crib_peg.games.events import Event
@@ -104,6 +104,8 @@ def _cut(state: GameState, text: str) -> list[Event]:
 
 def _play(state: GameState, text: str) -> list[Event]:
     """One card or several."""
+    if text.isascii() and text.isdigit() and len(text) == 2 and 10 < int(text) <= LIMIT:
+        raise AmbiguousError(f"{text} looks like the count: give the card itself, or spaced cards")
     written = parse_play(text, _WHERE)
     if not written:
         raise NotationError("give a card, or go")
@@ -129,17 +131,17 @@ def _one_card(state: GameState, item: Written) -> list[Event]:
     if unwritten and not view.my_turn and view.play.allows(GO):
         after_go = state.after(Event("they"))
         if after_go.stage == PLAY and after_go.view.play.fits(item.card.rank):
-            return [Event("they"), *_one_card(after_go, item)]
+            return [Event("they", unsaid=True), *_one_card(after_go, item)]
     if item.seat not in (None, view.play.turn):
         raise IllegalError(f"it is {SEATS[view.play.turn]}'s turn")
     return [Event("me" if view.my_turn else "they", (item.card,))]
 
 
 def _check_figures(state: GameState, item: Written) -> None:
-    if item.total is not None:
+    if (item.total, item.points) != (None, None):
         move = next(move for move in reversed(state.view.moves) if move.card)
         go_to_come = state.view.play.allows(GO) and not state.view.my_turn
-        if item.total != move.total:
+        if item.total not in (None, move.total):
             raise IllegalError(f"{move.card} makes the count {move.total}, not {item.total}")
         if item.points not in (None, move.points, move.points + go_to_come):
             raise IllegalError(f"{move.card} scores {move.points}, not {item.points}")

@@ -3,17 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from crib_peg.advice import Advice, DiscardAdvice, to_plain
+from crib_peg.advice import PLAYERS, Advice, DiscardAdvice, Played, list_moves, to_plain
 from crib_peg.cribbage.cards import HOLD_SIZE, SEATS
 from crib_peg.cribbage.game import GAME
 from crib_peg.cribbage.known import Cards
 from crib_peg.cribbage.play import GO
-from crib_peg.cribbage.position import Position
-from crib_peg.cribbage.show import show_points
+from crib_peg.cribbage.show import NOBS, could_count, show_points
 from crib_peg.games import state as s
 from crib_peg.games.settings import FOLLOW, Settings
-
-PLAYERS = ("you", "they")
 
 
 @dataclass(frozen=True)
@@ -23,16 +20,13 @@ class Response:
     lines: tuple[str, ...] = ()
     advice: Advice | DiscardAdvice | None = None  # for hint, why and what if
     detailed: bool = False  # whether its reasons were asked for
+    supposing: bool = False  # whether all this is for a what if
     accepted: bool = False  # whether the game moved
+    warning: str | None = None  # why it did not: tutor or renege
     quit: bool = False
 
-
-@dataclass(frozen=True)
-class Played:
-    player: str  # you or they
-    card: str  # or "go"
-    count: int
-    points: int
+    def to_dict(self) -> dict[str, Any]:
+        return to_plain(self)
 
 
 @dataclass(frozen=True)
@@ -42,7 +36,7 @@ class Count:
     player: str
     crib: bool
     cards: tuple[str, ...]
-    points: int
+    points: int | None  # None for one still to come, whose cards are not all known
 
 
 @dataclass(frozen=True)
@@ -56,15 +50,18 @@ class GameView:
     seat: str | None
     score: tuple[int, int]  # mine, theirs
     behind: tuple[int, int]  # the back pegs
+    scored: bool  # False if the board was never given, and `score` counts from where we came in
     held: tuple[str, ...]  # my cards, until they are discarded or played
     playable: tuple[str, ...]
     dead: tuple[str, ...]
     cut: str | None
-    played: tuple[Played, ...]
+    moves: tuple[Played, ...]
     count: int
     my_turn: bool
+    may_say_go: bool  # whether it is their turn, at a count where they could
     their_cards: int
     shows: tuple[Count, ...]
+    next_show: Count | None
     winner: str | None
     log: tuple[str, ...]  # of the whole game
 
@@ -74,13 +71,6 @@ class GameView:
 
 def _names(cards: Cards) -> tuple[str, ...]:
     return tuple(map(str, cards))
-
-
-def list_played(position: Position) -> tuple[Played, ...]:
-    return tuple(
-        Played(PLAYERS[move.seat != position.seat], str(move.card or "go"), move.total, move.points)
-        for move in position.moves
-    )
 
 
 def view_game(settings: Settings, state: s.GameState, log: tuple[str, ...]) -> GameView:
@@ -95,21 +85,29 @@ def view_game(settings: Settings, state: s.GameState, log: tuple[str, ...]) -> G
         seat=SEATS[state.seat] if state.number else None,
         score=state.scores,
         behind=state.behind,
+        scored=state.scored,
         held=_names(view.held if view else state.dealt),
         playable=_names(view.playable if view and playing and view.my_turn else ()),
         dead=_names(view.dead if view else ()),
         cut=str(view.cut) if view and view.cut else None,
-        played=list_played(view) if view else (),
+        moves=list_moves(view) if view else (),
         count=view.play.total if view else 0,
         my_turn=bool(view and playing and view.my_turn),
+        may_say_go=bool(view and playing and not view.my_turn and view.play.allows(GO)),
         their_cards=view.play.left[1 - state.seat] if view else HOLD_SIZE + 2,
         shows=tuple(
             Count(PLAYERS[min(index, 1) != state.seat], index == s.CRIB, _names(cards), points)
             for index, (cards, points) in enumerate(state.shows)
         ),
+        next_show=_next_show(state) if state.stage == s.SHOW else None,
         winner=PLAYERS[state.scores.index(GAME)] if state.stage == s.OVER else None,
         log=log,
     )
+
+
+def _next_show(state: s.GameState) -> Count:
+    is_crib = len(state.shows) == s.CRIB
+    return Count(PLAYERS[state.owner], is_crib, _names(state.showing), usual_count(state))
 
 
 def usual_count(state: s.GameState) -> int | None:
@@ -126,10 +124,11 @@ def _prompt(state: s.GameState, *, following: bool) -> str:
         if len(state.shows) == s.CRIB:
             cards = "their two discards" if len(state.showing) == 2 else "its cards"
             return f"{whose} crib: {cards}, or the points"
-        points = usual_count(state)
-        return f"{whose} hand: " + (
-            "the points" if points is None else f"cards or points [{points}]"
-        )
+        points, cut = usual_count(state), state.view.cut
+        if points is None or cut is None:
+            return f"{whose} hand: the points"
+        nobs = f", or {points + NOBS} with nobs" * could_count(state.showing, cut, points + NOBS)
+        return f"{whose} hand: cards or points [{points}]{nobs}"
     if state.stage == s.PLAY:
         count, go = state.view.play.total, ", or go" * state.view.play.allows(GO)
         whose = "Your" if state.view.my_turn else "Their"

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import groupby, zip_longest
 from statistics import fmean
 
+from crib_peg.advice import PLAYERS
 from crib_peg.adviser import size_up_question
 from crib_peg.cribbage.cards import BOTH_SEATS, RANKS, SEATS, in_order, spell
 from crib_peg.cribbage.game import pegs_so_far, race
 from crib_peg.cribbage.known import KnownDeal
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.reading import write_play
-from crib_peg.games.views import PLAYERS
 from crib_peg.inference.styles import Opponent
 from crib_peg.question import Question
 from crib_peg.reviews.results import Chance, Decision, Problem, Rate, Review
@@ -97,7 +97,9 @@ class Judge:
                     player = PLAYERS[last.seat != charted] if last else None
                     card = str(last.card) if last else None
                     chances.append(Chance(entry.number, player, card, min(1.0, max(0.0, win))))
-                if choosing and move and root:
+                if root is None:  # any cards written after the winning one are passed over
+                    return
+                if choosing and move:
                     yield _priced(entry, view, move.action, root)
 
     def _search(self, entry: Entry, view: Position) -> Line | None:

@@ -9,18 +9,19 @@ from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, SEATS
 from crib_peg.cribbage.errors import InputError, NotationError, without_flags
 from crib_peg.cribbage.known import Cards, KnownDeal
 from crib_peg.cribbage.notation import Written, parse_cards, parse_play, tidy
+from crib_peg.cribbage.play import Pair
 from crib_peg.cribbage.position import check_cards, matched, without
 from crib_peg.cribbage.reading import read_position, read_without_hands
-from crib_peg.cribbage.score import check_unfinished, parse_score
+from crib_peg.cribbage.score import parse_score
 from crib_peg.text_files import Line
 
 _LABELS = {
     "pone": "pone(?:'s|\"s)?(?: hand)?",
     "dealer": "dealer(?:'s|\"s)?(?: hand)?",
-    "hand": "(?:my )?hand|me|kept|keep|held|hold",
+    "hand": "(?:my )?hand|me|(?:i )?(?:kept|keep|held|hold)|i had",
     "theirs": "their hand|opponent|them",
     "dealt": "dealt",
-    "dead": "dead|discards?|discarded|toss(?:ed)?|threw",
+    "dead": "dead|discards?|crib|(?:i )?(?:discarded|toss(?:ed)?|threw)",
     "cut": "cut(?: card)?|starter",
     "score": "(?:start[-_ ])?score",
     "play": "played|play|pegging",
@@ -33,6 +34,16 @@ _LABEL = re.compile(
 _NUMBERING = re.compile(
     r"^(?:crib-peg\b|(?:deal|hand|game) ?#?[0-9]{1,2} ?[.:)]|deal ?#?[0-9]+[.:)]?|[0-9]+[.):] )"
 )
+# Phrases, and the plain form that each stands for.
+_PHRASES = {
+    r"\(?\bi (?:was|am) (?:the )?(pone|dealer)\b\)?": r" \1 ;",
+    r"\(?\b(?:i dealt|my deal)\b\)?": " dealer ;",
+    r"\b(cut|starter) (?:was|is) (?:an? (?=\w)|the )?": r"\1 ",
+    r"\b(?:and|the|was|is)\b": " ",
+}
+_OWN_SCORE = re.compile(r"\(\s*\*?([0-9]{1,3})\s*\*?\s*\)[ :]*(.*)")
+_FOUR_CARDS = re.compile(r"(?:(?:10|[a2-9tjqk])[- ,]?){4}\b")
+_DASHED_CARDS = re.compile(r"\b(?:10|[a2-9tjqk])(?:-(?:10|[a2-9tjqk])){3}\b")
 _WITH_DISCARDS = re.compile(r"([^()]+)\(([^()]+)\)\W*")
 _CARDS = 2 * HOLD_SIZE
 
@@ -74,25 +85,32 @@ def read_sheet(lines: Sequence[Line]) -> tuple[list[Entry], list[Line]]:
 
 
 def _drafts(lines: Sequence[Line], problems: list[Line]) -> Iterator[_Draft]:
-    """A deal runs until its play is given, or one of its labels comes again."""
-    draft, begun = _Draft([], []), False
+    """A deal runs until one of its labels comes again, or until its play is given.
+
+    In a file that ends on a cut or a score, those follow their play instead.
+    """
+    rows: list[tuple[int, list[Field]]] = []
     for line in lines:
         try:
             fields = _fields(line.text)
         except NotationError as error:
             problems.append(Line(line.number, str(error)))
             continue
-        if not fields or (not begun and _is_title(fields)):
-            continue
-        begun = True
+        if fields and (rows or not _is_title(fields)):
+            rows.append((line.number, fields))
+    trailing = bool(rows) and all(key in ("cut", "score") for key, _ in rows[-1][1])
+    draft = _Draft([], [])
+    for number, fields in rows:
         if _continues_play(draft, fields):
             draft.fields[-1] = ("play", f"{draft.fields[-1][1]} {fields[0][1]}")
             continue
-        if draft.has("play") or any(key != "dead" and draft.has(key) for key, _ in fields):
+        if (draft.has("play") and not trailing) or any(
+            key != "dead" and draft.has(key) for key, _ in fields
+        ):
             yield draft
             draft = _Draft([], [])
         draft.fields.extend(fields)
-        draft.lines.extend([line.number] * len(fields))
+        draft.lines.extend([number] * len(fields))
     if draft.fields:
         yield draft
 
@@ -104,6 +122,8 @@ def _fields(text: str) -> list[Field]:
         ).split()
     )
     text = _NUMBERING.sub("", text.lstrip(">*-• ") if not text.startswith("--") else text)
+    for phrase, plain in _PHRASES.items():
+        text = re.sub(phrase, plain, text)
     labels = list(_LABEL.finditer(text))
     ends = [label.start() for label in labels] + [len(text)]
     fields = [("", text[: ends[0]])]
@@ -117,15 +137,18 @@ def _fields(text: str) -> list[Field]:
 def _is_title(fields: list[Field]) -> bool:
     """Words with no cards or score among them, before the first deal."""
     for key, value in fields:
+        if (
+            re.match("[0-9*]", value)
+            if key == "score"
+            else key != "play" and _FOUR_CARDS.match(value)
+        ):
+            return False
         with suppress(InputError):
-            if (
-                parse_score(value, "")
-                if key == "score"
-                else len(parse_play(value)) > (key == "play")
-            ):
+            if key != "score" and len(parse_play(value)) > (key == "play"):
                 return False
-    words = " ".join(value for _, value in fields).split()
-    return sum(len(word) > 2 for word in words if word.isalpha()) * 4 > len(words)
+    text = " ".join(value for _, value in fields)
+    wordy = sum(len(word) > 2 for word in text.split() if word.isalpha()) * 4 > len(text.split())
+    return wordy and not _DASHED_CARDS.search(text)
 
 
 def _continues_play(draft: _Draft, fields: list[Field]) -> bool:
@@ -152,10 +175,18 @@ class _Given:
         self.seat: int | None = None
         self.cut: Cards = ()
         self.score = None
+        self.board: Pair | None = None  # by seat, as in: dealer (95*)
         self.written: tuple[Written, ...] = ()
         owner = "hand"
+        own_scores = {}
         for index, (key, value) in enumerate(fields):
             try:
+                if key in SEATS and (found := _OWN_SCORE.fullmatch(value)):
+                    own_scores[key], value = found[1], found[2]
+                    if len(own_scores) == len(SEATS):
+                        self.board = parse_score(
+                            "{pone}-{dealer}".format(**own_scores), "the score"
+                        )[:2]
                 if key == "score":
                     self.score = parse_score(value, "the score")
                 elif key == "play":
@@ -218,14 +249,12 @@ def _entry(fields: list[Field], number: int) -> Entry:
         )
     else:
         reading = read_without_hands(cut, given.written)
-    start = score.by_seat(PONE if me is None else me) if score else None
+    start = score.by_seat(PONE if me is None else me) if score else given.board
     deal = KnownDeal(
         (hands[0], hands[1]), (discards[0], discards[1]), cut, reading.position.moves, start
     )
     for each in BOTH_SEATS:
         list(deal.views(each))  # for its errors
-    if start:
-        check_unfinished(start, reading.position)
     notes += tuple(note for note in reading.notes if note.startswith("Reading"))
     if start and cut is None and given.written:
         notes += ("Without the cut, the play is judged by points.",)

@@ -1,0 +1,106 @@
+"""The routes: JSON in and out, with the work on threads so that none holds up another."""
+
+import json
+import mimetypes
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from anyio import CapacityLimiter, to_thread
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from crib_peg import question
+from crib_peg.cribbage.errors import CribPegError, InputError, without_flags
+from crib_peg.text_files import decoded
+from crib_peg.web.guard import Guard
+from crib_peg.web.open_games import NoSuchGameError
+from crib_peg.web.service import Answer, Service
+
+STATIC = Path(__file__).parent / "static"
+LARGEST_REQUEST = 200_000  # bytes
+MOST_AT_ONCE = 128  # requests
+_MOST_REVIEWS = 2  # at once; others wait without a thread
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+class _TooLargeError(InputError):
+    pass
+
+
+def make_app(
+    effort: int, tables: Path, token: str | None = None, names: Collection[str] = ()
+) -> ASGIApp:
+    service = Service(effort, tables)
+    threads, reviews = CapacityLimiter(MOST_AT_ONCE), CapacityLimiter(_MOST_REVIEWS)
+
+    def route(
+        line: str, work: Callable[[question.Request], Answer], limiter: CapacityLimiter = threads
+    ) -> Route:
+        async def respond(request: Request) -> Answer:
+            asked = question.parse_request(decoded(await _body(request)) or "{}")
+            return await to_thread.run_sync(work, asked | request.path_params, limiter=limiter)
+
+        method, path = line.split()
+        return Route(path, _as_json(respond), methods=[method])
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        yield
+        service.games.close()
+
+    for suffix, kind in _TYPES.items():  # Windows can have .js down as plain text
+        mimetypes.add_type(kind, suffix)
+    routes = [
+        Route("/", lambda _: FileResponse(STATIC / "index.html")),
+        Mount("/static", StaticFiles(directory=STATIC)),
+        route("GET /api/options", service.options),
+        route("POST /api/advice", service.advice),
+        route("POST /api/discard", service.discard),
+        route("POST /api/position", service.position),
+        route("POST /api/review", service.review, reviews),
+        route("GET /api/games", service.list_games),
+        route("POST /api/games", service.new_game),
+        route("GET /api/games/{id}", service.game),
+        route("POST /api/games/{id}", service.enter),
+        route("GET /api/games/{id}/advice", service.game_advice),
+        Route("/api/text", _as_json(_text), methods=["POST"]),
+    ]
+    return Guard(Starlette(routes=routes, lifespan=lifespan), token, names)
+
+
+async def _text(request: Request) -> Answer:
+    """A file's bytes as text, however it was saved."""
+    return {"text": decoded(await _body(request))}
+
+
+async def _body(request: Request) -> bytes:
+    body, stated = b"", request.headers.get("content-length", "0")
+    if len(stated) <= len(str(LARGEST_REQUEST)) and int(stated) <= LARGEST_REQUEST:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > LARGEST_REQUEST:
+                break
+        else:
+            return body
+    raise _TooLargeError(f"that is more than the page's limit of {LARGEST_REQUEST // 1000} kB")
+
+
+def _as_json(respond: Callable[[Request], Awaitable[Answer]]) -> Callable[..., Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        try:
+            answer, status = await respond(request), 200
+        except ClientDisconnect:
+            return Response(status_code=400)
+        except CribPegError as error:
+            flag = re.search("--([a-z-]+)", str(error))
+            answer = {"error": without_flags(error), "field": flag and flag[1].replace("-", "_")}
+            status = {_TooLargeError: 413, NoSuchGameError: 404}.get(type(error), 400)
+        return Response(json.dumps(answer), status, media_type="application/json")
+
+    return endpoint

@@ -1,0 +1,86 @@
+"""The games that the server has open. Each is its record's name, so a restart loses none."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from crib_peg.api import resume
+from crib_peg.cribbage.errors import CribPegError
+from crib_peg.games.game import Game
+from crib_peg.games.records import all_records, read_contents, records_folder
+from crib_peg.games.state import OVER, GameState
+from crib_peg.text_files import read_file
+
+_MOST_OPEN = 64
+_MOST_LISTED = 30
+_NAME = re.compile(r"\w[\w .()-]{0,99}")
+
+
+class NoSuchGameError(CribPegError):
+    pass
+
+
+class _Open(NamedTuple):
+    game: Game
+    lock: threading.Lock
+
+
+def record_path(name: str) -> Path:
+    path = records_folder() / f"{name}.crib"
+    if not (_NAME.fullmatch(name) and path.is_file()):
+        raise NoSuchGameError("there is no such game: its record may have been moved")
+    return path
+
+
+def list_games() -> list[dict[str, Any]]:
+    """The last played first."""
+    games = []
+    for path in all_records()[:_MOST_LISTED]:
+        with suppress(CribPegError):
+            settings, steps, _ = read_contents(read_file(path))
+            state = steps[-1].state if steps else GameState()
+            public = {key: settings.get(key) for key in ("mode", "started", "opponent", "level")}
+            games.append(
+                public | {"id": path.stem, "score": state.scores, "over": state.stage == OVER}
+            )
+    return games
+
+
+class OpenGames:
+    def __init__(self, effort: int, tables: Path) -> None:
+        self._effort, self._tables = effort, tables
+        self._games: dict[str, _Open] = {}  # the last used last
+        self._lock = threading.Lock()
+
+    def add(self, game: Game) -> str:
+        assert game.path is not None
+        with self._lock:
+            self._keep(game.path.stem, _Open(game, threading.Lock()))
+        return game.path.stem
+
+    @contextmanager
+    def using(self, name: str) -> Iterator[Game]:
+        """The game, for one request at a time."""
+        with self._lock:
+            held = self._games.pop(name, None)
+            if held is None:
+                game = resume(record_path(name), effort=self._effort, tables=self._tables)
+                held = _Open(game, threading.Lock())
+            self._keep(name, held)
+        with held.lock:
+            yield held.game
+
+    def close(self) -> None:
+        for held in self._games.values():
+            held.game.close()
+        self._games.clear()
+
+    def _keep(self, name: str, held: _Open) -> None:
+        self._games[name] = held
+        for idle in [each for each, old in self._games.items() if not old.lock.locked()][
+            :-_MOST_OPEN
+        ]:
+            self._games.pop(idle).game.close()

@@ -1,0 +1,73 @@
+"""Listen, and say where."""
+
+import errno
+import os
+import secrets
+import socket
+from collections.abc import Callable
+from pathlib import Path
+
+import psutil
+import uvicorn
+
+from crib_peg.cribbage.errors import InputError, quoted
+
+DEFAULT_PORT = 8121
+_PORTS_TRIED = 20
+_EVERYWHERE = ("0.0.0.0", "::")
+
+
+def serve(
+    host: str | None,
+    port: int | None,
+    effort: int,
+    tables: Path,
+    ready: Callable[[list[str]], None],
+) -> None:
+    """Until Ctrl-C. `ready` is given the links, once they work."""
+    with _listen(host or "127.0.0.1", port) as listener:
+        from crib_peg.adviser import warm_up
+        from crib_peg.web.app import MOST_AT_ONCE, make_app
+
+        token = None if host is None else secrets.token_urlsafe(12)
+        own = socket.gethostname()
+        app = make_app(effort, tables, token, (host or own, own, f"{own}.local"))
+        config = uvicorn.Config(
+            app,
+            log_level="error",
+            proxy_headers=False,
+            server_header=False,
+            ws="none",
+            limit_concurrency=4 * MOST_AT_ONCE,
+            timeout_graceful_shutdown=0,
+        )
+        warm_up(tables)
+        ending = f":{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
+        ready([f"http://{f'[{name}]' if ':' in name else name}{ending}" for name in _names(host)])
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    """With no port given, on the first that is free."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for each in range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TRIED) if port is None else [port]:
+        try:
+            listener = socket.create_server((host, each), family=family)
+        except (OSError, UnicodeError, TypeError) as error:
+            code = getattr(error, "errno", None)
+            if code == errno.EADDRINUSE:
+                continue
+            reason = os.strerror(code) if code and code > 0 else "no such address"
+            raise InputError(f"cannot listen on {quoted(host)}, port {each}: {reason}") from None
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
+    raise InputError(f"port {port or DEFAULT_PORT} is in use: choose another with --port")
+
+
+def _names(host: str | None) -> list[str]:
+    if host not in _EVERYWHERE:
+        return [host or "127.0.0.1"]
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    found = [each for cards in psutil.net_if_addrs().values() for each in cards]
+    names = [each.address for each in found if each.family == family and "%" not in each.address]
+    return sorted(names, key=lambda name: not name.startswith(("127.", "::1")))

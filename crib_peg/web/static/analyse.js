@@ -1,0 +1,237 @@
+// Analyse one position. All of it is in the address, so Back, reload and bookmarks work.
+
+import { discardAdvice, playAdvice } from "./advice.js";
+import { api, inTurn } from "./api.js";
+import { belief } from "./belief.js";
+import { board } from "./board.js";
+import { cardButton, cardsIn, gap, playedCard } from "./cards.js";
+import { button, fill, h } from "./dom.js";
+import { keypad } from "./keypad.js";
+import { setup } from "./setup.js";
+
+const KEYS = ["hand", "dead", "cut", "played", "ahead", "seat", "score", "opponent", "objective"];
+const SLOTS = { hand: ["Your hand", 4], dead: ["Discards", 2], cut: ["Cut", 1] };
+const PROMPTS = { hand: "Tap the four cards that you kept", dead: "Your two discards, if you like", cut: "The cut, if you like" };
+const EXAMPLE = { hand: "4h 7c 7d 8s", dead: "9d Qs", cut: "7h", played: "Ks 7 7s 7 6c", seat: "dealer", score: "103-113" };
+
+export function address(position) {
+  const given = KEYS.filter((key) => position[key]).map((key) => [key, position[key]]);
+  return `#/analyse${given.length ? "?" : ""}${new URLSearchParams(given)}`;
+}
+
+const words = (text) => text.split(" ").filter(Boolean);
+
+function request(position, effort) {
+  const { hand, dead, cut, played, seat, score, opponent, objective } = position;
+  const scored = score && cut;
+  const aim = scored || ["net", "offense", "defense"].includes(objective) ? objective : "";
+  return { hand, dead, cut, played, dealer: seat === "dealer", start_score: scored ? score : "", opponent, objective: aim, effort };
+}
+
+export function analyseView() {
+  let position = {};
+  let advice = null;
+  let target = "hand";
+  const queue = inTurn();
+  const pegs = board();
+  const opponent = belief();
+  const slots = h("div.slots");
+  const play = h("div.play");
+  const verdict = h("section.panel.advice", { "aria-label": "Advice" });
+  const working = h("p.working", { role: "status" });
+  const announcer = h("p.unseen", { role: "status" });
+  const form = setup((changes) => change(() => changes, form.complain));
+  const keys = keypad({
+    card: (card) => change(() => added(card)),
+    go: () => change(() => playing("go")),
+    back: () => change(removed),
+  });
+
+  const held = (slot) => cardsIn(position[slot]);
+  const mark = (player) => ((player === "you") === (position.seat === "dealer") ? "d:" : "p:");
+  const line = () => (advice?.moves ?? []).filter((move) => move.card !== "go").map((move) => mark(move.player) + move.card);
+
+  function added(card) {
+    if (target === "played") return playing(card);
+    return { [target]: [...held(target).slice(0, SLOTS[target][1] - 1), card].join(" ") };
+  }
+
+  function removed() {
+    if (target === "played" && line().length) return stepTo(line().length - 1);
+    const filled = Object.keys(SLOTS).findLast((slot) => held(slot).length);
+    if (target === "played" || !held(target).length) target = filled ?? "hand";
+    return { [target]: held(target).slice(0, -1).join(" ") };
+  }
+
+  function playing(written) {
+    const [next = "", ...later] = words(position.ahead);
+    const same = cardsIn(next.slice(2))[0]?.[0] === cardsIn(written.replace(/^.:/, ""))[0]?.[0];
+    target = "played";
+    return { played: `${position.played} ${written}`.trim(), ahead: written === "go" ? position.ahead : same ? later.join(" ") : "" };
+  }
+
+  function stepTo(length) {
+    const whole = [...line(), ...words(position.ahead)];
+    target = "played";
+    return { played: whole.slice(0, Math.max(length, 0)).join(" "), ahead: whole.slice(Math.max(length, 0)).join(" ") };
+  }
+
+  // A change that the rules refuse is not made.
+  function change(changes, complain = (error) => keys.complain(error.message)) {
+    return queue(async () => {
+      const next = { ...position, ...changes() };
+      try {
+        const found = await advise(next);
+        if (!verdict.isConnected) return;
+        if (address(next) !== address(position)) history.pushState(null, "", address(next));
+        document.querySelector("nav a").hash = address(next);
+        show(next, found);
+      } catch (error) {
+        complain(error);
+      }
+    });
+  }
+
+  const advise = (next) => (cardsIn(next.hand).length >= 4 ? api("advice", request(next, 0)) : null);
+
+  function show(next, found) {
+    const size = (slot) => cardsIn(next[slot]).length;
+    const grew = target in SLOTS && size(target) > held(target).length;
+    if (size("hand") < 4) target = "hand";
+    else if (grew && size(target) === SLOTS[target][1]) target = Object.keys(SLOTS).find((slot) => !size(slot) && slot !== "hand" && !(slot === "dead" && target === "cut")) ?? "played";
+    [position, advice] = [next, found];
+    keys.complain();
+    form.update(position);
+    draw();
+    if (found?.score) refine(position);
+  }
+
+  // The quick answer is shown first, and the re-solved one takes its place.
+  async function refine(asked) {
+    const timer = setTimeout(async () => {
+      if (asked !== position) return;
+      working.textContent = "Checking whether the score calls for a re-solve…";
+      const found = await api("advice", request(asked)).catch(() => null);
+      if (asked !== position) return;
+      working.textContent = "";
+      if (found?.resolved) {
+        advice = found;
+        draw();
+      }
+    }, 200);
+    return timer;
+  }
+
+  function slot(name) {
+    const [title, size] = SLOTS[name];
+    const unplayed = cardsIn(advice?.held ?? position.hand);
+    const cards = (name === "hand" && advice ? cardsIn(advice.hand) : held(name)).map((card, index, all) => {
+      if (name !== "hand" || target !== "played") {
+        return cardButton(card, "Remove the", () => change(() => ((target = name), { [name]: all.toSpliced(index, 1).join(" ") })));
+      }
+      const left = unplayed.includes(card) && unplayed.splice(unplayed.indexOf(card), 1);
+      return cardButton(card, "Play your", () => change(() => playing(mark("you") + card)), { disabled: !left, class: left && card[0] === advice?.best && "advised" });
+    });
+    const gaps = Array.from({ length: Math.max(size - cards.length, 0) }, gap);
+    return h("div.slot", { class: name }, aim(name, title), h("div.cards", { onclick: (event) => event.target.matches(".gap") && point(name) }, cards, gaps));
+  }
+
+  const aim = (name, title) => button(title, () => point(name), { class: "aim", "aria-pressed": String(target === name), disabled: name !== "hand" && !advice });
+
+  function point(name) {
+    if (advice || name === "hand") target = name;
+    draw();
+  }
+
+  function drawPlay() {
+    const moves = (advice?.moves ?? []).filter((move) => move.card !== "go");
+    const ahead = words(position.ahead);
+    const step = (length) => () => change(() => stepTo(length()));
+    fill(
+      play,
+      h(
+        "div.heading",
+        {},
+        aim("played", "The play"),
+        advice && h("span.count", {}, `Count ${advice.count}`),
+        button("‹", step(() => line().length - 1), { "aria-label": "Step back", disabled: !moves.length }),
+        button("›", step(() => line().length + 1), { "aria-label": "Step forward", disabled: !ahead.length }),
+      ),
+      h(
+        "ol.line",
+        {},
+        moves.map((move, index) => playedCard(move, cardButton(move.card, "Go back to before the", step(() => index)))),
+        ahead.flatMap((written, index) =>
+          cardsIn(written.slice(2)).map((card) => h("li.ahead", {}, cardButton(card, "Go on to the", step(() => moves.length + index + 1)))),
+        ),
+      ),
+    );
+  }
+
+  async function rankDiscards() {
+    try {
+      const cards = `${position.hand} ${position.dead}`;
+      const found = await api("discard", { cards, dealer: position.seat === "dealer", score: position.score });
+      const keep = (hold) => change(() => ({ hand: hold.keep, dead: hold.discard, played: "", ahead: "" }));
+      fill(verdict, discardAdvice(found, keep), button("Back to the play", draw));
+    } catch (error) {
+      keys.complain(error.message);
+    }
+  }
+
+  function draw() {
+    const start = position.score.match(/\d+/g)?.map(Number) ?? [0, 0];
+    const now = advice?.score ?? [0, 1].map((player) => (start[player] ?? 0) + (advice?.pegged[player] ?? 0));
+    pegs.update(now, [start[0], start[1] ?? 0], position.seat === "dealer" ? "You dealt" : "They dealt");
+    fill(slots, Object.keys(SLOTS).map(slot));
+    drawPlay();
+    opponent.update(advice?.opponent);
+    working.textContent = "";
+    const whose = advice?.best ? "Your card" : advice?.replies.length ? "Their card" : "The pegging is over";
+    const assumed = advice?.notes.some((note) => note.includes("as their go"));
+    keys.ask(PROMPTS[target] ?? (assumed ? "Their card, or yours after their go" : whose), { canGo: target === "played" && assumed });
+    const choose = (card, player) => change(() => playing(card === "go" ? card : mark(player) + card));
+    fill(
+      verdict,
+      advice ? playAdvice(advice, choose) : welcome(),
+      advice && position.score && !position.cut && h("p.note", {}, "Give the cut to play to the score. Until then this is for points."),
+      working,
+      advice && h("div.actions", {}, held("dead").length === 2 && button("Rank the discards", rankDiscards), h("a.button", { href: "#/analyse" }, "New position")),
+    );
+    announcer.textContent = advice ? verdict.querySelector("h2").textContent : "";
+  }
+
+  const welcome = () => [
+    h("h2.verdict", {}, "Which card should you play?"),
+    h("p", {}, "Tap in the four cards that you kept, or paste a line from a forum. Then add each card as it falls, and watch what it says about their hand."),
+    h("p.hint.keyboard", {}, "On a keyboard: A, 2 to 9, T, J, Q, K for ranks; C, D, H or S first for a suit; G for go; the arrows to step."),
+    h("div.actions", {}, h("a.button.primary", { href: address(EXAMPLE) }, "Try an example")),
+  ];
+
+  return {
+    element: h(
+      "div.columns",
+      {},
+      h("h1.unseen", {}, "Analyse a position"),
+      h("div.side", {}, h("section.felt", { "aria-label": "The table" }, pegs.element, slots, play), keys.element, form.element),
+      h("div.side", {}, verdict, opponent.element, announcer),
+    ),
+    update(query) {
+      const next = Object.fromEntries(KEYS.map((key) => [key, query.get(key) ?? ""]));
+      queue(async () => {
+        target = "played";
+        try {
+          show(next, await advise(next));
+        } catch (error) {
+          show(next, null);
+          keys.complain(error.message);
+        }
+      });
+    },
+    key(name) {
+      const step = { ArrowLeft: -1, ArrowRight: 1 }[name];
+      if (step) change(() => stepTo(line().length + step));
+      return step || keys.key(name);
+    },
+  };
+}

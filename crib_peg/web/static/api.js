@@ -1,0 +1,23 @@
+// The server's routes. A failure is an Error whose message is for the user, with its `field`.
+
+export async function api(path, body) {
+  const sent = body instanceof Blob ? body : JSON.stringify(body);
+  let response;
+  try {
+    response = await fetch(`/api/${path}`, body === undefined ? {} : { method: "POST", body: sent });
+  } catch {
+    throw new Error("cannot reach crib-peg. Is crib-peg serve still running?");
+  }
+  if (response.headers.get("content-type") !== "application/json") {
+    throw new Error(await response.text());
+  }
+  const answer = await response.json();
+  if (!response.ok) throw Object.assign(new Error(answer.error), { field: answer.field });
+  return answer;
+}
+
+// Run tasks in the order asked, so that quick taps each see what the last one did.
+export function inTurn() {
+  let last = Promise.resolve();
+  return (task) => (last = last.then(task, task));
+}

@@ -1,0 +1,63 @@
+// The board: three streets of forty holes, with a front and a back peg for each player.
+
+import { h, svg } from "./dom.js";
+
+const STREET = 40;
+const GAME = 121;
+const SKUNK = 90;
+
+function hole(points, player) {
+  if (points >= GAME) return [439, 101];
+  const [street, along] = [Math.floor((Math.max(points, 1) - 1) / STREET), (Math.max(points, 1) - 1) % STREET];
+  const x = points ? 28 + 9 * along + 5.5 * Math.floor(along / 5) : 12;
+  return [x, 18 + 38 * street + 13 * player];
+}
+
+export function board() {
+  const holes = [];
+  for (let points = 0; points <= GAME; points++) {
+    for (const player of [0, 1]) {
+      const [cx, cy] = hole(points, player);
+      holes.push(svg("circle", { class: "hole", cx, cy, r: points === GAME ? 3.4 : 1.9 }));
+    }
+  }
+  const lanes = [1, 41, 81].flatMap((first) =>
+    ["you", "they"].map((name, player) =>
+      svg("rect", { class: `lane ${name}`, x: 21, y: hole(first, player)[1] - 5.5, width: 404, height: 11, rx: 5.5 }),
+    ),
+  );
+  const marks = [10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120].map((points) => {
+    const [x, y] = hole(points, 0);
+    return svg("text", { x, y: y - 7.5 }, points);
+  });
+  const [skunkX, skunkY] = hole(SKUNK, 0);
+  const pegs = ["you", "they"].map((name) => [3.6, 5.2].map((r) => svg("circle", { class: `peg ${name}`, r })));
+  const picture = svg(
+    "svg",
+    { class: "board", viewBox: "0 0 452 120", role: "img" },
+    svg("rect", { class: "wood", width: 452, height: 120, rx: 12 }),
+    lanes,
+    holes,
+    marks,
+    svg("path", { class: "skunk", d: `M${skunkX + 7.2} ${skunkY - 6}v25` }),
+    pegs,
+  );
+  const figures = [h("b"), h("b")];
+  const caption = h("span.caption");
+  const scores = h("div.scores", {}, h("span.you", {}, "You ", figures[0]), caption, h("span.they", {}, "They ", figures[1]));
+
+  return {
+    element: h("div", {}, scores, picture),
+    update(score, behind, text = "") {
+      picture.ariaLabel = `The board: you ${score[0]}, they ${score[1]}`;
+      caption.textContent = text;
+      pegs.forEach((both, player) => {
+        figures[player].textContent = score[player];
+        both.forEach((peg, front) => {
+          const [x, y] = hole((front ? score : behind)[player], player);
+          peg.style.transform = `translate(${x}px, ${y}px)`;
+        });
+      });
+    },
+  };
+}

@@ -1,0 +1,62 @@
+// The chance to win, card by card. Your errors are ringed.
+
+import { label } from "./cards.js";
+import { h, percent, svg } from "./dom.js";
+
+const [HEIGHT, LEFT, TOP, BOTTOM] = [230, 40, 10, 24];
+
+export function winChart(chances, errors, width) {
+  const x = (index) => LEFT + ((width - LEFT - 10) * index) / Math.max(chances.length - 1, 1);
+  const y = (win) => TOP + (HEIGHT - TOP - BOTTOM) * (1 - win);
+  const path = chances.map((each, index) => `${index ? "L" : "M"}${x(index)} ${y(each.win)}`).join("");
+  const starts = chances.flatMap((each, index) => (each.card ? [] : [[each.deal, index]]));
+  const every = Math.ceil((starts.length * 26) / width);
+  const describe = (each) =>
+    `Deal ${each.deal}, ${each.card ? `${each.player} play ${label(each.card)}` : "after the cut"}: you win ${percent(each.win, 1)}`;
+  const reading = h("p.hint", { "aria-live": "polite" }, "Point at the line, or use the arrow keys, to read it. Rings are your errors.");
+  const cursor = svg("circle", { class: "cursor", r: 0 });
+  let at = -1;
+
+  function point(index) {
+    at = Math.min(Math.max(index, 0), chances.length - 1);
+    for (const [name, value] of Object.entries({ cx: x(at), cy: y(chances[at].win), r: 5 })) cursor.setAttribute(name, value);
+    reading.textContent = describe(chances[at]);
+  }
+
+  function ring(error) {
+    const start = starts.find(([deal]) => deal === error.deal)?.[1];
+    const index = start + (error.kind === "play" ? 1 + error.played.split(":").length - 1 : 0);
+    return chances[index] && svg("circle", { class: "ring", cx: x(index), cy: y(chances[index].win), r: 6 });
+  }
+
+  const follow = (event) => {
+    const box = picture.getBoundingClientRect();
+    point(Math.round((((event.clientX - box.left) * width) / box.width - LEFT) / (x(1) - LEFT)));
+  };
+  const picture = svg(
+    "svg",
+    {
+      class: "chart",
+      viewBox: `0 0 ${width} ${HEIGHT}`,
+      role: "img",
+      tabindex: 0,
+      "aria-label": `Your chance to win goes from ${percent(chances[0].win)} to ${percent(chances.at(-1).win)}`,
+      onpointermove: follow,
+      onpointerdown: follow,
+      onkeydown: (event) => event.key.startsWith("Arrow") && point(at + (event.key === "ArrowLeft" ? -1 : 1)),
+    },
+    [0, 0.25, 0.5, 0.75, 1].map((win) => [
+      svg("path", { class: "grid", d: `M${LEFT} ${y(win)}H${width}` }),
+      svg("text", { x: LEFT - 6, y: y(win) + 4, "text-anchor": "end" }, percent(win)),
+    ]),
+    starts.map(([deal, index], place) => [
+      svg("path", { class: "grid", d: `M${x(index)} ${TOP}V${y(0)}` }),
+      place % every === 0 && svg("text", { x: x(index) + 2, y: HEIGHT - 6 }, starts.length * 60 < width ? `Deal ${deal}` : deal),
+    ]),
+    svg("path", { class: "area", d: `${path}V${y(0.5)}H${LEFT}z` }),
+    svg("path", { class: "curve", d: path }),
+    errors.filter((error) => error.player === "you").map(ring),
+    cursor,
+  );
+  return [picture, reading];
+}

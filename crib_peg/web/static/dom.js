@@ -1,0 +1,107 @@
+// Building elements. Text only ever goes in as text nodes, so nothing typed can become markup.
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "style") Object.assign(element.style, value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, children);
+}
+
+export function h(tag, attributes = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const element = filled(document.createElement(name), attributes, children);
+  element.classList.add(...classes);
+  return element;
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+// Replace the children. Focus stays on the control with the same data-key, or on the element.
+export function fill(element, ...children) {
+  const focused = element.contains(document.activeElement) && document.activeElement;
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  if (focused && !focused.isConnected) {
+    const same = [...element.querySelectorAll("[data-key]:enabled")].find(
+      (each) => each.dataset.key === focused.dataset.key,
+    );
+    if (!same) element.tabIndex = -1;
+    (same ?? element).focus({ preventScroll: true });
+  }
+  return element;
+}
+
+export function button(label, onclick, attributes = {}) {
+  return h("button", { type: "button", onclick, "data-key": label, ...attributes }, label);
+}
+
+let fields = 0;
+
+// A labelled control with a place beside it for its error.
+export function field(label, control, hint) {
+  control.id = `field-${++fields}`;
+  const error = h("p.error", { id: `${control.id}-error`, role: "alert" });
+  control.setAttribute("aria-describedby", error.id);
+  const element = h("div.field", {}, h("label", { for: control.id }, label), control, hint && h("p.hint", {}, hint), error);
+  element.complain = (message = "") => {
+    error.textContent = sentence(message);
+    control.setAttribute("aria-invalid", Boolean(message));
+  };
+  return element;
+}
+
+export function select(options, value) {
+  const element = h("select", {}, options.map(([key, label]) => h("option", { value: key }, label)));
+  element.value = value;
+  return element;
+}
+
+export function table(caption, headings, rows) {
+  return h(
+    "table",
+    {},
+    h("caption.unseen", {}, caption),
+    h("thead", {}, h("tr", {}, headings.filter(Boolean).map((name) => h("th", { scope: "col" }, name)))),
+    h("tbody", {}, rows),
+  );
+}
+
+export function row(cells, attributes = {}) {
+  return h("tr", attributes, cells.filter((cell) => cell !== false).map((cell) => h("td", {}, cell)));
+}
+
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function percent(chance, places = 0) {
+  const step = 10 ** -places;
+  const shown = 100 * chance;
+  if (chance > 1e-9 && shown < step / 2) return `<${step.toFixed(places)}%`;
+  if (chance < 1 - 1e-9 && shown > 100 - step / 2) return `>${(100 - step).toFixed(places)}%`;
+  return `${shown.toFixed(places)}%`;
+}
+
+export function signed(value, places = 2) {
+  const size = Math.abs(value).toFixed(places);
+  return `${value < 0 && Number(size) ? "−" : "+"}${size}`;
+}
+
+// Browser storage can be switched off or full, and the page then does without.
+export function remembered(storage, key) {
+  return {
+    get() {
+      try {
+        return window[storage].getItem(key) ?? "";
+      } catch {
+        return "";
+      }
+    },
+    set(value) {
+      try {
+        window[storage].setItem(key, value);
+      } catch {}
+    },
+  };
+}

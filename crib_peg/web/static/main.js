@@ -1,0 +1,52 @@
+// Chooses the view from the address. Each view is {element, update(rest, query), key(event)}.
+
+import { analyseView } from "./analyse.js";
+import { fill, remembered, sentence } from "./dom.js";
+import { gameView } from "./game.js";
+import { lobbyView } from "./lobby.js";
+import { reviewView } from "./review.js";
+
+const main = document.querySelector("main");
+const theme = remembered("localStorage", "theme");
+const links = Object.fromEntries([...document.querySelectorAll("nav a")].map((a) => [a.hash.slice(2), a]));
+let shown = {};
+
+function open(section, id) {
+  if (section === "analyse") return analyseView();
+  if (section === "review") return reviewView(id);
+  return id ? gameView(id) : lobbyView(section);
+}
+
+function route() {
+  const [path, query] = location.hash.slice(2).split("?");
+  const [named, id = ""] = path.split("/");
+  const section = Object.hasOwn(links, named) ? named : "analyse";
+  if (shown.path !== `${section}/${id}`) {
+    const first = !shown.view;
+    shown = { path: `${section}/${id}`, view: open(section, id) };
+    fill(main, shown.view.element);
+    document.title = `${sentence(section)} · crib-peg`;
+    window.scrollTo(0, 0);
+    if (!first) main.focus({ preventScroll: true });
+  }
+  for (const [name, link] of Object.entries(links)) link.ariaCurrent = name === section ? "page" : null;
+  if (section === "analyse") links.analyse.hash = location.hash || "#/analyse";
+  shown.view.update?.(new URLSearchParams(query));
+}
+
+window.addEventListener("hashchange", route);
+window.addEventListener("keydown", (event) => {
+  const typing = event.target.closest("input:not([type=radio], [type=checkbox]), textarea, select");
+  const pressing = ["Enter", " "].includes(event.key) && event.target.closest("button, a, summary");
+  const arrowing = event.key.startsWith("Arrow") && event.target.type === "radio";
+  if (typing || pressing || arrowing || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (shown.view.key?.(event.key)) event.preventDefault();
+});
+
+document.documentElement.dataset.theme = theme.get();
+document.querySelector("#theme").addEventListener("click", () => {
+  const now = document.documentElement.dataset.theme;
+  const dark = now ? now === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  theme.set((document.documentElement.dataset.theme = dark ? "light" : "dark"));
+});
+route();

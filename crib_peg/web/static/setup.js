@@ -1,0 +1,86 @@
+// The form beside a position: a pasted line, the seat, the score, the opponent and the aim.
+
+import { api } from "./api.js";
+import { field, h, select, sentence } from "./dom.js";
+
+const AIMS = [
+  ["", "Win, or net points without a score"],
+  ["net", "Net points"],
+  ["offense", "My points"],
+  ["defense", "Fewest for them"],
+  ["match", "Tournament points"],
+  ["money", "Money, skunks double"],
+];
+
+export function setup(change) {
+  let position = {};
+  const controls = {
+    paste: h("input", { placeholder: "hand 4778 play K 7 7 7 (31-8) 6", autocomplete: "off", autocapitalize: "off", spellcheck: "false" }),
+    seat: select([["", "Pone: I lead"], ["dealer", "Dealer"]], ""),
+    score: h("input", { placeholder: "yours first: 103-113", autocomplete: "off" }),
+    opponent: select([["", "Unknown"]], ""),
+    objective: select(AIMS, ""),
+  };
+  const fields = {
+    paste: field("Paste a forum line", controls.paste),
+    seat: field("Your seat", controls.seat),
+    score: field("Score before the cut", controls.score),
+    opponent: field("Opponent", controls.opponent),
+    objective: field("Play for", controls.objective),
+  };
+  let editing = "paste";
+
+  api("options").then(({ styles, people }) => {
+    const named = [...styles.slice(1).map((name) => [name, sentence(name)]), ...people.map((name) => [name, name])];
+    controls.opponent.append(...named.map(([value, label]) => h("option", { value }, label)));
+    controls.opponent.value = position.opponent ?? "";
+  }, () => {});
+
+  // Whose card was whose depends on the seat, so changing it takes the marks off the play.
+  const unmarked = () => ({ played: position.played.replace(/[pd]:/g, ""), ahead: "" });
+
+  for (const name of ["seat", "score", "opponent", "objective"]) {
+    controls[name].addEventListener("change", () => {
+      editing = name;
+      change({ [name]: controls[name].value.trim(), ...(name === "seat" && unmarked()) });
+    });
+  }
+
+  async function paste(event) {
+    event.preventDefault();
+    const text = controls.paste.value;
+    editing = "paste";
+    if (!text.trim()) return;
+    try {
+      const onlyPlay = position.hand && !/hand|pone|dealer|keep|cut|score/i.test(text);
+      const found = onlyPlay ? await withHand(text) : await api("position", { text });
+      change({ ahead: "", ...(onlyPlay ? found : { ...found, seat: found.dealer ? "dealer" : "", score: found.start_score }) });
+    } catch (error) {
+      fields.paste.complain(error.message);
+    }
+  }
+
+  // A bare play is read beside the hand on the table, from whichever seat fits.
+  async function withHand(played) {
+    const { hand, dead, cut } = position;
+    const found = await api("advice", { hand, dead, cut, played, opponent: "random" });
+    return { played, seat: found.seat === "dealer" ? "dealer" : "" };
+  }
+
+  return {
+    element: h(
+      "section.panel.setup",
+      { "aria-label": "Settings" },
+      h("form.inline", { onsubmit: paste }, fields.paste, h("button", {}, "Read")),
+      h("div.pairs", {}, fields.seat, fields.score, fields.opponent, fields.objective),
+    ),
+    update(next) {
+      position = next;
+      for (const [name, each] of Object.entries(fields)) {
+        each.complain();
+        if (name !== "paste") controls[name].value = position[name];
+      }
+    },
+    complain: (error) => fields[editing].complain(error.message),
+  };
+}
