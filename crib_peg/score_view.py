@@ -22,6 +22,7 @@ from crib_peg.search.situation import Situation
 _RANKS_NAMED = 4
 _WORTH_SAYING = 0.01
 _VISIBLE = 0.001  # a difference in value
+_WORTH_POINTS = 0.05
 _IN_REACH = 6  # points to peg
 _EVENTS = {
     SKUNK: "You skunk them",
@@ -56,9 +57,9 @@ def _change(best: Line, for_points: Line, objective: Objective) -> Iterator[str]
     ]
     yield from moved
     pegs, concedes = (round(ours[each] - theirs[each], 2) for each in (FOR, AGAINST))
-    if not moved and min(pegs, concedes) > 0:
+    if not moved and min(pegs, concedes) >= _WORTH_POINTS:
         yield f"Offense pays: the {card} pegs {pegs:.2f} more, and concedes {concedes:.2f} more."
-    elif not moved and max(pegs, concedes) < 0:
+    elif not moved and max(pegs, concedes) <= -_WORTH_POINTS:
         yield f"Defense pays: the {card} concedes {-concedes:.2f} less, and pegs {-pegs:.2f} less."
 
 

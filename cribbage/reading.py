@@ -81,8 +81,8 @@ def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
         raise refusal or IllegalError("the play cannot be read")
     first, *others = dict.fromkeys(spell(in_order(r.position.played_by(PONE))) for r in found)
     note = (
-        f"Reading pone's cards as {first}. After an unwritten go they could be {' or '.join(others)}: "
-        "if so, give a hand, or write the go."
+        f"Reading pone's cards as {first}. After an unwritten go they could be "
+        f"{' or '.join(others)}: if so, give a hand, or write the go."
     )
     return found[0]._replace(notes=(note,) * bool(others))
 

@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,30 @@ def data(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("CRIB_PEG_DATA", str(folder))
     return folder
+
+
+@contextmanager
+def serving(data, *arguments):
+    """`crib-peg serve` on a free port, as its link. CRIB_PEG_SERVER names another copy to run."""
+    command = [os.environ["CRIB_PEG_SERVER"]] if "CRIB_PEG_SERVER" in os.environ else COMMAND
+    with subprocess.Popen(
+        [*command, "serve", "--port", "0", "--effort", "1", *arguments],
+        env=os.environ | {"CRIB_PEG_DATA": str(data)},
+        cwd=data,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as server:
+        try:
+            assert server.stdout.readline() == "crib-peg is at\n"
+            yield server.stdout.readline().strip()
+        finally:
+            server.kill()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("served")) as link:
+        yield link
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from crib_peg.advice import PLAYERS
 from crib_peg.adviser import size_up_question
-from crib_peg.cribbage.cards import BOTH_SEATS, RANKS, SEATS, in_order, spell
+from crib_peg.cribbage.cards import BOTH_SEATS, PONE, RANKS, SEATS, in_order, spell
 from crib_peg.cribbage.game import pegs_so_far, race
 from crib_peg.cribbage.known import KnownDeal
 from crib_peg.cribbage.position import Position
@@ -82,7 +82,7 @@ class Judge:
 
     def _plays(self, entry: Entry, chances: list[Chance]) -> Iterator[Decision]:
         deal = entry.deal
-        charted = entry.me if deal.start and deal.cut else None
+        charted = (entry.me or PONE) if deal.start and deal.cut else None
         turns = zip_longest(*(deal.views(seat) for seat in BOTH_SEATS))
         for views, move in zip(turns, [*deal.moves, None], strict=False):
             for view in filter(None, views):

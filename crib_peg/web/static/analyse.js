@@ -11,7 +11,8 @@ import { setup } from "./setup.js";
 
 const KEYS = ["hand", "dead", "cut", "played", "ahead", "seat", "score", "opponent", "objective"];
 const SLOTS = { hand: ["Your hand", 4], dead: ["Discards", 2], cut: ["Cut", 1] };
-const PROMPTS = { hand: "Tap the four cards that you kept", dead: "Your two discards, if you like", cut: "The cut, if you like" };
+const PROMPTS = { hand: "Tap the four cards that you kept", dead: "Your two discards, or tap “The play” to skip", cut: "The cut, or tap “The play” to skip" };
+const PAUSE = 300; // milliseconds without a tap, before a re-solve is asked for
 const EXAMPLE = { hand: "4h 7c 7d 8s", dead: "9d Qs", cut: "7h", played: "Ks 7 7s 7 6c", seat: "dealer", score: "103-113" };
 
 export function address(position) {
@@ -40,7 +41,7 @@ export function analyseView() {
   const verdict = h("section.panel.advice", { "aria-label": "Advice" });
   const working = h("p.working", { role: "status" });
   const announcer = h("p.unseen", { role: "status" });
-  const form = setup((changes) => change(() => changes, form.complain));
+  const form = setup((changes) => change(() => changes, (error) => (form.complain(error), keys.complain(error.message))));
   const keys = keypad({
     card: (card) => change(() => added(card)),
     go: () => change(() => playing("go")),
@@ -98,7 +99,10 @@ export function analyseView() {
     const size = (slot) => cardsIn(next[slot]).length;
     const grew = target in SLOTS && size(target) > held(target).length;
     if (size("hand") < 4) target = "hand";
-    else if (grew && size(target) === SLOTS[target][1]) target = Object.keys(SLOTS).find((slot) => !size(slot) && slot !== "hand" && !(slot === "dead" && target === "cut")) ?? "played";
+    else if (grew && size(target) === SLOTS[target][1]) {
+      const later = Object.keys(SLOTS).slice(Object.keys(SLOTS).indexOf(target) + 1);
+      target = later.find((slot) => !size(slot)) ?? "played";
+    }
     [position, advice] = [next, found];
     keys.complain();
     form.update(position);
@@ -107,8 +111,8 @@ export function analyseView() {
   }
 
   // The quick answer is shown first, and the re-solved one takes its place.
-  async function refine(asked) {
-    const timer = setTimeout(async () => {
+  function refine(asked) {
+    setTimeout(async () => {
       if (asked !== position) return;
       working.textContent = "Checking whether the score calls for a re-solve…";
       const found = await api("advice", request(asked)).catch(() => null);
@@ -118,8 +122,7 @@ export function analyseView() {
         advice = found;
         draw();
       }
-    }, 200);
-    return timer;
+    }, PAUSE);
   }
 
   function slot(name) {
@@ -182,7 +185,9 @@ export function analyseView() {
   function draw() {
     const start = position.score.match(/\d+/g)?.map(Number) ?? [0, 0];
     const now = advice?.score ?? [0, 1].map((player) => (start[player] ?? 0) + (advice?.pegged[player] ?? 0));
-    pegs.update(now, [start[0], start[1] ?? 0], position.seat === "dealer" ? "You dealt" : "They dealt");
+    const dealt = position.seat === "dealer" ? "You dealt" : "They dealt";
+    const seat = button(`${dealt} ⇄`, form.swapSeat, { "aria-label": `${dealt}: change who dealt`, "data-key": "seat" });
+    pegs.update(now, [start[0], start[1] ?? 0], seat);
     fill(slots, Object.keys(SLOTS).map(slot));
     drawPlay();
     opponent.update(advice?.opponent);

@@ -1,6 +1,6 @@
 // What the opponent may hold. The bars stay in the page, so that each card is seen to move them.
 
-import { RANKS, chips, label, spoken } from "./cards.js";
+import { RANKS, chips, label, spoken, withSigns } from "./cards.js";
 import { fill, h, percent } from "./dom.js";
 
 const HOLDS_SHOWN = 8;
@@ -36,7 +36,7 @@ export function belief() {
         h("h3", {}, "Likeliest hands"),
         h("ul.holds", {}, holds.map((hold) => h("li", {}, chips(hold.cards), percent(hold.p, 1)))),
       ],
-      view.clues.length > 0 && [h("h3", {}, "What their play has shown"), h("ul.clues", {}, view.clues.map((clue) => h("li", {}, clue)))],
+      view.clues.length > 0 && [h("h3", {}, "What their play has shown"), h("ul.clues", {}, view.clues.map((clue) => h("li", {}, withSigns(clue))))],
       view.flush >= 0.1 && h("p", {}, `A flush: ${percent(view.flush)}.`),
       styles.length > 1 && h("p.hint", {}, `Style: ${styles.map(([name, p]) => `${name} ${percent(p)}`).join(", ")}.`),
     );

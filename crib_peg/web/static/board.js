@@ -1,6 +1,6 @@
 // The board: three streets of forty holes, with a front and a back peg for each player.
 
-import { h, svg } from "./dom.js";
+import { fill, h, svg } from "./dom.js";
 
 const STREET = 40;
 const GAME = 121;
@@ -48,9 +48,9 @@ export function board() {
 
   return {
     element: h("div", {}, scores, picture),
-    update(score, behind, text = "") {
+    update(score, behind, heading) {
       picture.ariaLabel = `The board: you ${score[0]}, they ${score[1]}`;
-      caption.textContent = text;
+      fill(caption, heading);
       pegs.forEach((both, player) => {
         figures[player].textContent = score[player];
         both.forEach((peg, front) => {

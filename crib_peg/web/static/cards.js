@@ -34,6 +34,11 @@ const HATS = {
 export const label = (card) => (card[0] === "T" ? "10" : card[0]);
 export const spoken = (card) => (NAMES[card[0]] ?? card[0]) + (card[1] ? ` of ${SUITS[card[1]]}` : "");
 
+// Sentences from the server write a card as "Th".
+export function withSigns(text) {
+  return text.replace(/\b([A2-9TJQK])([cdhs])\b/g, (card, rank, suit) => label(rank) + "♣♦♥♠"["cdhs".indexOf(suit)]);
+}
+
 export function cardsIn(text) {
   const cards = (text ?? "").replaceAll("10", "T").match(/[A2-9TJQK][cdhs]?/gi) ?? [];
   return cards.map((card) => card[0].toUpperCase() + card.slice(1).toLowerCase());

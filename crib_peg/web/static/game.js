@@ -3,7 +3,7 @@
 import { discardAdvice, playAdvice } from "./advice.js";
 import { api, inTurn } from "./api.js";
 import { belief } from "./belief.js";
-import { cardsIn } from "./cards.js";
+import { cardsIn, withSigns } from "./cards.js";
 import { button, field, fill, h, remembered, sentence } from "./dom.js";
 import { gameTable } from "./game_table.js";
 import { keypad, rankOf } from "./keypad.js";
@@ -137,7 +137,7 @@ export function gameView(id) {
       warning === "tutor" && act("Do it anyway", ""),
       warning === "renege" && act("Replay from their go", "replay", true),
       stage === "dealt" && drafted().length === 4 && act("I kept these four", draft.get(), true),
-      stage === "keep" && button("Discard", () => enter(chosen.map((at) => held[at]).join(" ")), { class: "primary", disabled: chosen.length < 2 }),
+      stage === "keep" && (chosen.length > 0 || !following()) && button("Discard", () => enter(chosen.map((at) => held[at]).join(" ")), { class: "primary", disabled: chosen.length < 2 }),
       stage === "next" && (game.view.deal ? act("Next deal", "", true) : [act("I deal", "me"), act("They deal", "them")]),
       winner && [h("a.button.primary", { href: `#/review/${id}` }, "Review the game"), h("a.button", { href: `#/${mode}` }, "New game")],
       !following() && ["keep", "play"].includes(stage) && button("Hint", advise),
@@ -157,8 +157,10 @@ export function gameView(id) {
     const { view, response } = game;
     const said = response?.warning ? response.lines.slice(0, 1) : (response?.lines ?? view.log.slice(-LOG_SHOWN));
     table.update(view, chosen, drafted());
-    fill(news, !following() && h("h2", {}, prompt()), h("p", { class: response?.warning && "note" }, said.join(" ")));
+    const told = said.filter((line) => following() || !line.includes(" counts ")).join(" ");
+    fill(news, !following() && h("h2", {}, prompt()), h("p", { class: response?.warning && "note" }, withSigns(told)));
     fill(controls, actions());
+    status.classList.toggle("bare", following() && view.stage !== "show");
     keys.element.hidden = !following();
     keys.ask(prompt(), { canGo: view.may_say_go, canRank: !["over", "next"].includes(view.stage) });
   }
@@ -174,7 +176,7 @@ export function gameView(id) {
     fill(
       more,
       following() && h("form.inline", { onsubmit }, labelled, h("button", {}, "Set")),
-      h("details", {}, h("summary", {}, "The game so far"), h("ol.log", {}, game.view.log.map((line) => h("li", { class: line.startsWith("Deal ") && "deal" }, line)))),
+      h("details", {}, h("summary", {}, "The game so far"), h("ol.log", {}, game.view.log.map((line) => h("li", { class: line.startsWith("Deal ") && "deal" }, withSigns(line))))),
       h("p.hint", {}, "Saved as it goes. ", h("a", { href: `#/review/${id}` }, "Review it"), game.seed && `. The seed was ${game.seed}.`),
     );
   }

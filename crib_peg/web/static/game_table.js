@@ -55,18 +55,17 @@ export function gameTable(tap) {
       const showing = view.shows.length > 0 || view.next_show;
       const begun = !["dealt", "keep"].includes(view.stage);
       pegs.update(view.score, view.behind, view.deal ? `Deal ${view.deal} · ${view.seat === "dealer" ? "your" : "their"} crib` : "");
+      const playing = view.mode === "play";
+      const mine = !showing && group("Your cards", hand(view, chosen, drafted));
+      const theirs = view.their_cards > 0 && group(`Their ${view.their_cards}`, h("div.fan", {}, times(view.their_cards, back)));
+      const count = view.stage === "play" && h("span.count", {}, `Count ${view.count}`);
+      const cut = group("Cut", view.cut ? still(view.cut) : back());
+      const beside = begun && !playing; // at a real table, the room goes to the advice
       fill(
         cards,
-        (begun || view.mode === "play") &&
-          h(
-            "div.across",
-            {},
-            group("Cut", view.cut ? still(view.cut) : back()),
-            view.stage === "play" && h("span.count", {}, `Count ${view.count}`),
-            view.their_cards > 0 && group(`Their ${view.their_cards}`, h("div.fan", {}, times(view.their_cards, back))),
-          ),
+        (begun || playing) && h("div.across", {}, beside ? [mine, count, cut] : [cut, count, theirs]),
         begun && view.stage !== "cut" && h("ol.line", { "aria-label": "The play" }, moves.map((move) => playedCard(move))),
-        showing ? shows(view, drafted) : h("div.mine", {}, group("Your cards", hand(view, chosen, drafted))),
+        showing ? shows(view, drafted) : !beside && h("div.mine", {}, mine),
       );
       mark();
     },

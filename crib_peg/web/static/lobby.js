@@ -35,7 +35,7 @@ export function lobbyView(mode) {
   const fields = {
     level: playing && field("Level", controls.level),
     dealer: field("Who deals first", controls.dealer),
-    score: field("Starting score, yours first", controls.score),
+    score: field("Starting score", controls.score, "Yours first."),
     opponent: playing
       ? field("Your name", controls.opponent, "Optional. The program then learns how you play.")
       : field("Opponent's name", controls.opponent, "Optional. It then learns how they play."),

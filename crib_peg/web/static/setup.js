@@ -4,7 +4,7 @@ import { api } from "./api.js";
 import { field, h, select, sentence } from "./dom.js";
 
 const AIMS = [
-  ["", "Win, or net points without a score"],
+  ["", "Win, or net"],
   ["net", "Net points"],
   ["offense", "My points"],
   ["defense", "Fewest for them"],
@@ -17,7 +17,7 @@ export function setup(change) {
   const controls = {
     paste: h("input", { placeholder: "hand 4778 play K 7 7 7 (31-8) 6", autocomplete: "off", autocapitalize: "off", spellcheck: "false" }),
     seat: select([["", "Pone: I lead"], ["dealer", "Dealer"]], ""),
-    score: h("input", { placeholder: "yours first: 103-113", autocomplete: "off" }),
+    score: h("input", { placeholder: "yours-theirs", autocomplete: "off" }),
     opponent: select([["", "Unknown"]], ""),
     objective: select(AIMS, ""),
   };
@@ -80,6 +80,10 @@ export function setup(change) {
         each.complain();
         if (name !== "paste") controls[name].value = position[name];
       }
+    },
+    swapSeat() {
+      controls.seat.value = controls.seat.value ? "" : "dealer";
+      controls.seat.dispatchEvent(new Event("change"));
     },
     complain: (error) => fields[editing].complain(error.message),
   };
