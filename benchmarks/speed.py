@@ -1,5 +1,10 @@
-"""Time the search, the whole command and matches on this machine. Run it on an idle one."""
+"""Print the current speed and memory figures. Run it on an idle machine.
 
+With no argument it runs every part but `tables`, which builds them all from nothing, takes half an
+hour, and compares them with the shipped ones. Name parts to run those alone, or `all`.
+"""
+
+import io
 import os
 import subprocess
 import sys
@@ -15,22 +20,32 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 import naive
 import numpy as np
+from deals import entries_of_a_game, random_deal
+from rich.console import Console
 
 import crib_peg
+from crib_peg.adviser import warm_up
+from crib_peg.commands.game_view import Table
+from crib_peg.cribbage.reading import write_play
 from crib_peg.inference.belief import infer
 from crib_peg.question import read_question
+from crib_peg.search.abstract_game import AbstractGame
 from crib_peg.search.expectimax import search
-from crib_peg.search.situation import Situation
+from crib_peg.search.situation import Situation, size_up
+from crib_peg.search.solver import Solver
+from crib_peg.tables import store
+from crib_peg.tables.catalogue import CATALOGUE, TARGETS
 from crib_peg.tables.folders import cores
-from crib_peg.tables.library import open_tables
+from crib_peg.tables.library import Tables, open_tables
 
 COMMAND = [sys.executable, "-m", "crib_peg"]
 EXAMPLE = [*COMMAND, "--hand", "A4KK", "--dead", "9Q", "--cut", "5"]
+LEAD = {"hand": "A49K", "dead": "9Q", "cut": "5", "pone": True}
 BARE = "import numba\n@numba.njit(cache=True)\ndef f(x): return x + 1\nf(1)\n"
 # A child starts with its parent's peak memory, so a small process stands between.
 MEASURE = """import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], capture_output=True)
+subprocess.run(sys.argv[1:], capture_output=True, stdin=subprocess.DEVNULL)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
 
@@ -66,11 +81,53 @@ def scores():
     """Each call has a score of its own, so that nothing worked out for the last is reused."""
     for name, low in (("mid-game", 40), ("near the end", 105)):
         boards = cycle(f"{a}-{b}*" for a in range(low, low + 15) for b in range(low, low + 15))
-        lead = milliseconds(
-            lambda b=boards: crib_peg.advise("A49K", dead="9Q", cut="5", score=next(b))
-        )
+        lead = milliseconds(lambda b=boards: crib_peg.advise(**LEAD, score=next(b), effort=0))
         discard = milliseconds(lambda b=boards: crib_peg.discard("A3579K", score=next(b)), 20)
         print(f"for the win, {name}: all of advise() for a lead {lead}; discard {discard}")
+    asked = read_question(LEAD | {"score": "110-110"})
+    situation = size_up(open_tables(), asked.position, asked.opponent, asked.start)
+    print(f"for the win, the search alone: {milliseconds(lambda: search(situation, 'win'))}")
+    boards = iter(f"{a}-{b}*" for a in range(110, 118) for b in range(110, 118))
+    for played in ("", "4", "4 3", "4 3 A 2"):
+        flags = LEAD | {"played": played}
+        seconds = timeit.repeat(
+            lambda f=flags: crib_peg.advise(**f, start_score=next(boards)), number=1, repeat=6
+        )[1:]
+        took = f"{median(seconds):.1f} s, at most {max(seconds):.1f}"
+        print(f"re-solving after {played or 'no card'}: {took}")
+
+
+def games():
+    """A followed game, with its record and a profile; and reviews."""
+    warm_up()
+    times = []
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["CRIB_PEG_DATA"] = scratch
+        for seed in range(0, 100, 20):
+            with crib_peg.follow(pone=True, opponent="Someone", effort=0) as game:
+                table = Table(game, Console(file=io.StringIO(), width=80))
+                for entry in entries_of_a_game(seed)[0]:
+                    if game.view().winner is None:
+                        began = time.perf_counter()
+                        table.show(game.enter(entry))
+                        if game.view().stage != "keep":
+                            times.append(1e3 * (time.perf_counter() - began))
+        middle, high, most = np.percentile(times, (50, 99, 100))
+        print(
+            f"follow, {len(times)} answers: {middle:.0f} ms, 99% in {high:.0f}, at most {most:.0f}"
+        )
+        for count in (100, 1000):
+            views = (random_deal(seed)[-1].mover for seed in range(count))
+            Path(scratch, "deals").write_text("".join(f"{write_play(v.moves)}\n" for v in views))
+            seconds, memory = process([*COMMAND, "review", Path(scratch, "deals")])
+            print(f"review of {count:,} deals: {seconds:.1f} s, {memory:.0f} MB")
+
+
+def solver():
+    learner = Solver(AbstractGame(open_tables()))
+    learner.iterate()
+    seconds = median(timeit.repeat(learner.iterate, number=1, repeat=3))
+    print(f"an iteration of the solver on {cores()} cores: {seconds:.1f} s")
 
 
 def commands():
@@ -94,15 +151,34 @@ def commands():
 def matches():
     for players, fewer in ((("search", "solved"), 1_000), (("solved", "club"), 400_000)):
         process([*COMMAND, "match", *players, "--deals", "1"])
-        for deals in (fewer, 10 * fewer):
-            seconds, memory = process([*COMMAND, "match", *players, "--deals", str(deals)])
+        for workers, deals in ((1, fewer), (2, fewer), (2, 10 * fewer)):
+            flags = ("--deals", str(deals), "--workers", str(workers))
+            seconds, memory = process([*COMMAND, "match", *players, *flags])
             print(
-                f"match {' '.join(players)}, {deals:,} deals on {cores()} cores: {seconds:.1f} s, "
+                f"match {' '.join(players)}, {deals:,} deals, {workers} workers: {seconds:.1f} s, "
                 f"{deals / seconds:,.0f} a second with start-up, {memory:.0f} MB a process"
             )
 
 
+def tables():
+    with tempfile.TemporaryDirectory() as scratch:
+        for target in TARGETS:
+            seconds, memory = process([*COMMAND, "tables", "build", target, "--tables", scratch])
+            print(f"tables build {target}: {seconds:.0f} s, {memory:.0f} MB", flush=True)
+        built, shipped = Tables(Path(scratch)), open_tables()
+        for name in CATALOGUE:
+            assert built.path(name).parent == Path(scratch), f"{name} was not built"
+            same = built.checksums(name) == shipped.checksums(name)
+            print(f"{name}: {'the same checksum' if same else 'another checksum'}")
+        header = store.read_header(built.path("strategy")).parameters
+        print(f"the strategy's exploitability: {header['exploitability']}")
+        for name in ("pegging", "board"):
+            gaps = np.abs(getattr(built, name) - getattr(shipped, name))
+            print(f"{name} differs by {gaps.mean():.6f} on average, and {gaps.max():.6f} at most")
+
+
 if __name__ == "__main__":
-    for part in (searches, scores, commands, matches):
-        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            part()
+    usual = (searches, scores, games, commands, solver, matches)
+    parts = {part.__name__: part for part in (*usual, tables)}
+    for name in list(parts) if sys.argv[1:] == ["all"] else sys.argv[1:] or list(parts)[:-1]:
+        parts[name]()

@@ -42,22 +42,22 @@ if TYPE_CHECKING:
         TableError,
     )
     from crib_peg.games.game import Game
-    from crib_peg.games.views import Count, GameView, Response
+    from crib_peg.games.views import GameView, Response, Show
     from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
     from crib_peg.people import Profile
-    from crib_peg.reviews.results import Chance, Decision, Problem, Rate, Review
+    from crib_peg.reviews.results import BadLine, Decision, ErrorRate, Review, WinChance
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Advice",
     "AmbiguousError",
-    "Chance",
-    "Count",
+    "BadLine",
     "CribPegError",
     "Decision",
     "Discard",
     "DiscardAdvice",
+    "ErrorRate",
     "Estimate",
     "Game",
     "GameSide",
@@ -71,15 +71,15 @@ __all__ = [
     "OpponentView",
     "Play",
     "Played",
-    "Problem",
     "Profile",
-    "Rate",
     "RecordError",
     "Reply",
     "Response",
     "Review",
+    "Show",
     "Side",
     "TableError",
+    "WinChance",
     "advise",
     "discard",
     "exact_match",

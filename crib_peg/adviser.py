@@ -1,6 +1,7 @@
 """From a question to advice: the one path that the terminal, `engine` and the API all take."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -14,7 +15,7 @@ from crib_peg.inference.belief import Inference, infer, opening_of
 from crib_peg.inference.styles import Opponent
 from crib_peg.opponent_view import view_opponent
 from crib_peg.question import Question
-from crib_peg.score_view import score_reasons
+from crib_peg.score_reasons import score_reasons
 from crib_peg.search.expectimax import Line, search
 from crib_peg.search.keeping import usual_points
 from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, SKUNK, SKUNKED, WIN
@@ -29,17 +30,24 @@ from crib_peg.tables.strategy import Bytes, mix
 _EXPLAINED = 3  # my card, their reply, my answer
 
 
-def size_up_question(tables: Tables, question: Question) -> tuple[Situation, list[Bytes] | None]:
-    """With the strategies that were re-solved for it, if any were."""
-    position, opponent, _, start, effort = question[:5]
-    wanted = opponent.may_be_solved or question.balanced
-    resolved = resolved_strategy(tables, position, start, opponent.holds, effort * wanted)
-    return size_up(tables, position, opponent, start, resolved), resolved
+def resolve(tables: Tables, question: Question) -> list[Bytes] | None:
+    """The re-solved strategies, if the question has a use for them."""
+    effort = question.effort * (question.opponent.may_be_solved or question.balanced)
+    position, holds = question.position, question.opponent.holds
+    return resolved_strategy(tables, position, question.start, holds, effort)
+
+
+def size_up_question(tables: Tables, question: Question, *, choices: bool = True) -> Situation:
+    resolved = resolve(tables, question)
+    return size_up(
+        tables, question.position, question.opponent, question.start, resolved, choices=choices
+    )
 
 
 def answer(question: Question) -> Advice:
     position, tables = question.position, open_tables(question.tables)
-    situation, resolved = size_up_question(tables, question)
+    situation = size_up_question(tables, question)
+    resolved = situation.resolved
     inference, scored = situation.inference, question.start is not None
     root = search(situation, question.objective, _EXPLAINED)
     if has_compiled():
@@ -90,7 +98,7 @@ def _compile_the_rest(tables: Tables) -> None:
 
 
 def _mix(
-    tables: Tables, position: Position, inference: Inference, resolved: list[Bytes] | None
+    tables: Tables, position: Position, inference: Inference, resolved: Sequence[Bytes] | None
 ) -> dict[int, float]:
     held = number(card.rank for card in position.held)
     if resolved:

@@ -4,17 +4,18 @@ import os
 from collections.abc import Callable
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from crib_peg.advice import Advice, DiscardAdvice
 from crib_peg.asking import advise_request
 from crib_peg.cribbage.errors import unknown_name
+from crib_peg.flags import folder
 from crib_peg.games.opening import open_game, resume_game
 from crib_peg.games.settings import FOLLOW, PLAY
-from crib_peg.matches.results import GamesResult, MatchResult
+from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
 from crib_peg.matches.terms import DEFAULT_DEALS, DEFAULT_GAMES, DEFAULT_TIMEOUT, read_terms
 from crib_peg.people import Profile, all_people
-from crib_peg.question import folder, read_discard, read_effort, read_opponent
+from crib_peg.question import read_discard, read_effort, read_opponent
 from crib_peg.reviews.results import Review
 from crib_peg.reviews.sources import read_source
 from crib_peg.tables.catalogue import EXPORTS
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from crib_peg.games.game import Game
+
+_Result = TypeVar("_Result", MatchResult, GamesResult)
 
 
 def advise(
@@ -114,7 +117,7 @@ def resume(
 
 
 def review(
-    text: str | os.PathLike[str],
+    source: str | os.PathLike[str],
     *,
     opponent: str | None = None,
     slip: float | None = None,
@@ -126,10 +129,10 @@ def review(
     """Price each choice in a record or in typed deals. For a file, pass a `Path`."""
     request = locals()
     terms = (read_opponent(request), read_effort(request, 0), folder(request))
-    source = read_source(text if isinstance(text, str) else read_file(Path(text)))
+    deals = read_source(source if isinstance(source, str) else read_file(Path(source)))
     from crib_peg.reviews.judging import Judge
 
-    return Judge(*terms).review(source, progress)
+    return Judge(*terms).review(deals, progress)
 
 
 def profiles() -> list[Profile]:
@@ -158,7 +161,7 @@ def match(
     terms = read_terms(locals())
     from crib_peg.matches.running import run_match
 
-    return run_match(terms, executor, log, progress)
+    return _unless_interrupted(run_match(terms, executor, log, progress))
 
 
 def match_games(
@@ -179,7 +182,14 @@ def match_games(
     terms = read_terms(locals())
     from crib_peg.matches.running import run_games
 
-    return run_games(terms, executor, progress)
+    return _unless_interrupted(run_games(terms, executor, progress))
+
+
+def _unless_interrupted(result: _Result) -> _Result:
+    """The command reports a match that Ctrl-C cut short, but a script must stop."""
+    if result.error == INTERRUPTED:
+        raise KeyboardInterrupt
+    return result
 
 
 def exact_match(a: str, b: str, *, tables: Folder | None = None) -> MatchResult:

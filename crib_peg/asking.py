@@ -1,7 +1,8 @@
 """The one way from text to advice. The text is checked before numba is loaded."""
 
 from crib_peg.advice import Advice
-from crib_peg.question import Request, read_question
+from crib_peg.flags import Request
+from crib_peg.question import read_question
 
 
 def advise_request(request: Request) -> Advice:

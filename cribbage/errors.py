@@ -15,6 +15,7 @@ _IN_WORDS = {
     "add --pone": "choose pone",
     "--opponent": "opponent",
     "--objective": "aim",
+    "--seed": "the seed",
 }
 
 

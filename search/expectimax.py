@@ -68,7 +68,7 @@ class Plan:
 
 def _run(space: Space, situation: Situation, objective: str, depth: int = 0) -> tuple[Floats, int]:
     """Search. Return the stakes [plain or with ties broken, outcome], and the tree's size."""
-    position, inference, leaves = situation
+    position, inference, leaves, _ = situation
     stakes = np.zeros((2, WIDTH))
     for outcome, stake in OBJECTIVES[objective].stakes.items():
         stakes[:, outcome] = stake

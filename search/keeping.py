@@ -10,6 +10,7 @@ from crib_peg.cribbage.game import GAME, heels_points
 from crib_peg.cribbage.play import Pair
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS, crib_spread, extra_chances
 from crib_peg.search.leaves import adding
+from crib_peg.search.objectives import POINT
 from crib_peg.tables import holds
 from crib_peg.tables.holds import FLUSH, FULL_DECK, HOLD_COUNTS, PLAIN, Chances
 from crib_peg.tables.holds_build import ANY_HOLD, OVERLOOKED_FLUSH, TEMPERATURE
@@ -20,7 +21,6 @@ from crib_peg.tables.worth import DEALT, KEPT, Ways
 
 NEAR_THE_END = 105  # from this score on, for either player, the opponent may keep other cards
 _ADAPTING = 0.7  # the share of opponents who then do
-_POINT = 1e-5  # of a win: only enough to choose among holds that win equally often
 _WIDEST = 70  # log odds, which keeps the odds within a float32
 
 
@@ -87,7 +87,7 @@ def hold_wins(tables: Tables, seat: int, start: Pair) -> HoldWins:
 
 def worth_for_the_win(tables: Tables, ways: Ways, seat: int, start: Pair) -> Floats:
     """[deal, way to keep], for the board before the cut."""
-    return hold_wins(tables, seat, start).of(ways) + _POINT * ways.worth(seat, tables.crib)
+    return hold_wins(tables, seat, start).of(ways) + POINT * ways.worth(seat, tables.crib)
 
 
 @lru_cache(maxsize=4)

@@ -7,6 +7,7 @@ from crib_peg.cribbage.errors import unknown_name
 # The outcomes, by lane. MASS is the chance of getting there at all. From WIN on they need a score.
 MASS, FOR, AGAINST, WIN, SKUNK, SKUNKED, I_PEG_OUT, THEY_PEG_OUT = range(8)
 
+POINT = 1e-5  # of a win: only enough to choose among holds or cards that win equally often
 RESOLVE_FROM = 0.3  # the chance that this deal ends the game
 DEFAULT_EFFORT, MOST_EFFORT = 4, 32
 

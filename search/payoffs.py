@@ -10,11 +10,10 @@ from crib_peg.cribbage.play import Pair
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS
 from crib_peg.search.endings import NO_LIMIT
 from crib_peg.search.leaves import SIDE, Finish, cell
+from crib_peg.search.objectives import POINT
 from crib_peg.tables.holds import CAN_FLUSH, HOLD_COUNTS, Chances
 from crib_peg.tables.jit import step
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, SETS, Floats, Ints
-
-_POINT = 1e-5  # of a win: keeps the play sensible where every card wins equally often
 
 
 class Payoffs(NamedTuple):
@@ -45,7 +44,7 @@ def make_payoffs(
     sides = finish.sides
     pone, dealer, *hands = np.ogrid[: sides[0], : sides[1], :COUNTS_TO, :COUNTS_TO]
     by_show = finish.results((pone, dealer), (hands[0], hands[1]))[..., 0]
-    pone_wins = spreads[0] @ by_show @ spreads[1].T + _POINT * (pone - dealer)
+    pone_wins = spreads[0] @ by_show @ spreads[1].T + POINT * (pone - dealer)
     kinds = np.zeros((FIRST[-1], N_RANKS), np.int16)
     three = slice(FIRST[HOLD_SIZE - 1], FIRST[HOLD_SIZE])
     kinds[three] = kind[SETS["plus"][three] - FIRST[HOLD_SIZE]]

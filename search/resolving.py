@@ -6,6 +6,7 @@ lead and the reply, with the tree cut off; the whole tree after the reply; then 
 
 import threading
 from collections.abc import Sequence
+from contextvars import ContextVar
 from functools import lru_cache
 
 import numpy as np
@@ -34,6 +35,8 @@ _WORK, _LATER_WORK = 1_200_000, 250_000  # strategy entries, times iterations
 _ITERATIONS = (2, 15)  # the fewest and the most
 _FAINT = 1e-30  # the weight of the starting strategy: it lasts only where nothing is regretted
 
+# A server sets this for a request, and the event when its client has gone.
+abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
 _solving = threading.Lock()  # one solve takes every core, so others wait their turn
 
 
@@ -46,6 +49,16 @@ def ending_chance(tables: Tables, position: Position, start: Pair) -> float:
     return 1 - lasting
 
 
+def is_endgame(tables: Tables, position: Position, start: Pair) -> bool:
+    """Whether the rest of the play is worth re-solving."""
+    is_open = _DECIDED < tables.board[start[DEALER], start[PONE], 0] < 1 - _DECIDED
+    return (
+        is_open
+        and not position.play.over
+        and ending_chance(tables, position, start) >= RESOLVE_FROM
+    )
+
+
 def resolved_strategy(
     tables: Tables, position: Position, start: Pair | None, holds: str, effort: int
 ) -> list[Bytes] | None:
@@ -53,11 +66,7 @@ def resolved_strategy(
 
     `holds` is the opponent's model of keeping.
     """
-    if not effort or start is None or position.cut is None or position.play.over:
-        return None
-    if not _DECIDED < tables.board[start[DEALER], start[PONE], 0] < 1 - _DECIDED:
-        return None
-    if ending_chance(tables, position, start) < RESOLVE_FROM:
+    if not (effort and start and position.cut and is_endgame(tables, position, start)):
         return None
     focus = (position.seat, number(card.rank for card in position.hand) - FIRST[HOLD_SIZE])
     careless = 1 - position.seat if holds == "any" else None
@@ -77,6 +86,8 @@ class Resolver:
     def strategy(self, actions: Sequence[int]) -> list[Bytes]:
         entries = [self.endgame.tables.strategy.need(seat).copy() for seat in BOTH_SEATS]
         for length in sorted({*range(min(len(actions), OPENING_LENGTH) + 1), len(actions)}):
+            if (gone := abandoned.get()) and gone.is_set():
+                raise InterruptedError
             before = tuple(actions[:length])
             if length < OPENING_LENGTH:
                 self._solve_cut_off(before, entries, last=length == len(actions))

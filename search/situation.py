@@ -25,6 +25,7 @@ class Situation(NamedTuple):
     position: Position
     inference: Inference
     leaves: Leaves = NO_SCORE
+    resolved: Sequence[Bytes] | None = None  # by seat
 
 
 def size_up(
@@ -52,7 +53,7 @@ def size_up(
     finish = Finish(tables.board, seat, scores, crib)
     outcomes = leaf_outcomes(finish, own_spread(position.hand, cut, known))
     extras = extra_chances(flush_share(inference.prior), cut, known, position.shown)
-    return Situation(position, inference, Leaves(finish.needs, outcomes, counts, extras))
+    return Situation(position, inference, Leaves(finish.needs, outcomes, counts, extras), resolved)
 
 
 def _own_discards(tables: Tables, position: Position) -> Floats:

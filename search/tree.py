@@ -55,6 +55,7 @@ NODE = np.dtype(
 _MOST_NODES = 400_000  # the largest trees are the dealer's before the lead; a test measures them
 _MOST_ROWS = 20_000
 _CACHE_LINE = 64
+_ROUNDING = 1e-14  # closer values are a tie, which goes to the lower rank on any processor
 
 
 class _Path(NamedTuple):
@@ -259,7 +260,7 @@ def _back_up(space: Space, size: int, stakes: Floats) -> None:
             value = total(offered * load(stakes, 0))
             if not node.my_turn:
                 outcomes += offered
-            elif value > most:
+            elif value > most + _ROUNDING * space.outcomes[child, MASS]:
                 outcomes, most, best = offered, value, child
         store(space.outcomes, index, outcomes)
         node.net = net

@@ -2,8 +2,8 @@
 
 import random
 
-from crib_peg.cribbage.cards import Card
-from crib_peg.cribbage.game import Deal
+from crib_peg.cribbage.cards import Card, spell
+from crib_peg.cribbage.game import Deal, race
 from crib_peg.question import read_question
 
 
@@ -21,3 +21,19 @@ def random_deal(seed, *, suits=False, ranks=range(13)):
         mover = stages[-1].mover
         stages.append(stages[-1].after(mover.seat, dice.choice(mover.playable)))
     return stages
+
+
+def entries_of_a_game(seed):
+    """For `follow`, from 0-0 as pone; and the referee's final score."""
+    entries, scores = [], (0, 0)
+    for number in range(100):
+        deal, seat = random_deal(seed + number, suits=True)[-1], number % 2
+        view = deal.views[seat]
+        entries += [spell(view.hand + view.dead), spell(view.dead), str(view.cut)]
+        entries += [str(m.card or "go") for m in view.moves if m.card or m.seat != seat]
+        entries += ["", "", spell(deal.views[1 - seat].dead)]
+        board, winner = race(scores[:: 1 - 2 * seat], deal.pegs())
+        scores = board[:: 1 - 2 * seat]
+        if winner:
+            return entries, scores
+    raise AssertionError

@@ -9,13 +9,15 @@ from math import comb, prod
 
 import numpy as np
 
-from crib_peg.cribbage.cards import VALUES
+from crib_peg.cribbage.cards import DEALER, PONE, VALUES
+from crib_peg.cribbage.game import SKUNK, race
 from crib_peg.cribbage.play import GO, Play, card_points
 from crib_peg.cribbage.traits import card_traits
 from crib_peg.inference import habits as h
 from crib_peg.inference.styles import STYLES
 from crib_peg.tables.rank_sets import number
 from crib_peg.tables.states import Place
+from crib_peg.tables.wins import for_the_other
 
 HOLDS = list(combinations_with_replacement(range(13), 4))
 DISCARDS = list(combinations_with_replacement(range(13), 2))
@@ -161,3 +163,14 @@ def expected_pegs(players, styles, hands, play=None, history=()):
             pegs += chance * expected_pegs(players, styles, rest, after, (*history, action))
             pegs[scorer] += chance * points
     return pegs
+
+
+def results_for(tables, seat, start, pegs):
+    """[win, skunk, skunked] after these pegs, by the rules and then the table."""
+    scores, winner = race(start, pegs)
+    if winner:
+        return np.array(
+            [winner.seat == seat, scores[1 - seat] <= SKUNK, scores[seat] <= SKUNK], float
+        )
+    for_pone = tables.board[scores[PONE], scores[DEALER]]
+    return for_pone if seat == PONE else for_the_other(for_pone)

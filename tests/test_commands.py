@@ -167,7 +167,7 @@ def test_the_engine_answers_each_line_at_once_and_goes_on_after_a_bad_one():
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_lines_are_read_however_they_were_saved(encoding, newline):
     saved = newline.join(['{"a": "2♠"}', "", "  ", "{}"]).encode(encoding)
-    assert list(read_lines(io.BufferedReader(io.BytesIO(saved)))) == ['{"a": "2♠"}', "{}"]
+    assert list(read_lines(io.BufferedReader(io.BytesIO(saved)))) == ['{"a": "2♠"}', "", "", "{}"]
 
 
 _SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8)

@@ -174,9 +174,15 @@ def test_a_log_replaces_only_a_log_and_only_with_deals(command, tmp_path):
 
 def test_ctrl_c_leaves_a_log_of_just_the_deals_reported(tmp_path):
     log = tmp_path / "log.parquet"
-    interrupt = lambda _: signal.raise_signal(signal.SIGINT)  # noqa: E731
-    result = crib_peg.match("club", "greedy", deals=10**6, log=log, progress=interrupt)
-    assert (result.error, len(pd.read_parquet(log))) == ("interrupted", 2 * result.deals)
+    reported = []
+
+    def interrupt(so_far):
+        reported.append(so_far.deals)
+        signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        crib_peg.match("club", "greedy", deals=10**6, log=log, progress=interrupt)
+    assert len(pd.read_parquet(log)) == 2 * reported[-1]
 
 
 def test_a_lost_executor_keeps_the_results_so_far():

@@ -141,10 +141,43 @@ def test_a_saved_record_is_reviewed_and_an_error_opened(page, tmp_path):
     expect(page.locator(".verdict")).to_have_text("Play the A")
 
 
+def test_fast_keys_all_count_and_a_double_tap_counts_once(page):
+    page.goto("/#/follow")
+    page.get_by_label("Who deals first").select_option("them")
+    tap(page, "Start")
+    expect(page.locator(".prompt")).to_contain_text("Your six cards")
+    page.keyboard.type("a49qkk")
+    tap(page, "Keep A4KK", "5")
+    page.get_by_role("button", name="Play the king").dblclick()
+    page.keyboard.type("8kGa")
+    expect(page.locator(".line li")).to_have_count(4)
+    assert [each.get_attribute("class") for each in page.locator(".line li").all()] == [
+        "you",
+        "they",
+        "you",
+        "you",
+    ]
+
+
+def test_a_pasted_deal_replaces_the_last_and_is_seen_from_both_sides(page):
+    page.goto("/#/analyse?hand=234Q")
+    page.get_by_label("Paste a forum line").fill("8 J 6 5 A A (31-4)\n2 K (12-1)")
+    tap(page, "Read")
+    expect(page.locator(".setup .note")).to_contain_text("could be AA68")
+    tap(page, "See their side", "Go back to before card 2, the jack")
+    expect(page.locator(".verdict")).to_have_text("Play the J")
+    assert "hand=J+5+A+K" in page.url
+
+
 def test_every_control_has_a_name_and_room_for_a_finger(page):
     page.goto("/#/analyse?hand=A4KK&dead=9Q&cut=5&played=K+5")
     expect(page.locator(".verdict")).to_have_text("Play the A")
-    for control in page.locator("button:visible, input, select, nav a").all():
+    for control in page.locator("button:visible, input, select, textarea, nav a").all():
         expect(control).to_have_accessible_name(re.compile(r"\w"))
         box = control.bounding_box()
         assert min(box["width"], box["height"]) >= 40
+    page.locator(".ranks").evaluate("(bars) => bars.scrollIntoView({block: 'end'})")
+    page.mouse.wheel(0, -120)
+    box = page.get_by_role("button", name="4", exact=True).bounding_box()
+    page.mouse.click(box["x"] + 20, box["y"] + 20)
+    expect(page.locator(".count")).to_have_text("Count 19")

@@ -69,7 +69,7 @@ def test_each_choice_is_priced_as_its_player_would_have_been_advised():
     assert {each.player for each in decisions} == {"you", "they"}
     for each in decisions[1:]:
         flags = {"dead": each.dead, "cut": each.cut, "played": each.played, "effort": 0}
-        flags |= {"dealer": each.seat == "dealer", "start_score": each.score}
+        flags |= {"dealer": each.seat == "dealer", "start_score": each.start_score}
         wins, points = (
             {play.card: play.value for play in advise(each.hand, **flags, objective=aim).plays}
             for aim in ("win", "net")
@@ -150,7 +150,7 @@ def test_the_exports(command, tmp_path):
     (tmp_path / "deals").write_text(DEALS)
     rows = list(csv.DictReader(io.StringIO(command("review", tmp_path / "deals", "--csv")[1])))
     assert len(rows) == len(review(DEALS).decisions_frame())
-    assert (rows[1]["hand"], rows[1]["score"]) == ("A A 6 8", "100 to 95")
+    assert (rows[1]["hand"], rows[1]["start_score"]) == ("A A 6 8", "100 to 95")
     status, out, _ = command("review", tmp_path / "deals", "--csv", tmp_path / "out.csv")
     assert (status, "Errors, worst first" in out, (tmp_path / "out.csv").exists()) == (
         0,

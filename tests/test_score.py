@@ -3,15 +3,14 @@ from itertools import combinations, product
 import naive
 import numpy as np
 import pytest
-from conftest import ROOT
 from deals import random_deal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import crib_peg
-from crib_peg import advise, discard
+from crib_peg import advise
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS, Card, spell
-from crib_peg.cribbage.game import GAME, SKUNK, Peg, race
+from crib_peg.cribbage.game import Peg, race
 from crib_peg.cribbage.notation import parse_cards
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.reading import write_play
@@ -19,34 +18,11 @@ from crib_peg.cribbage.show import show_points
 from crib_peg.inference import shows
 from crib_peg.inference.prior import dealt_flush
 from crib_peg.inference.styles import Opponent
-from crib_peg.matches.players import seat_player
-from crib_peg.matches.shards import play_deal
-from crib_peg.matches.terms import read_terms
 from crib_peg.question import read_question
-from crib_peg.search import playouts
-from crib_peg.search.expectimax import Plan
-from crib_peg.search.gains import play_plans
-from crib_peg.search.keeping import keep_chances
-from crib_peg.search.simulation import deal_for_referee, keep_best, shuffle
-from crib_peg.search.situation import size_up
-from crib_peg.search.wins_build import Effort, build_wins
-from crib_peg.tables.holds import FULL_DECK, weigh, weigh_discards
-from crib_peg.tables.library import Tables
+from crib_peg.tables.holds import FULL_DECK, weigh_discards
 from crib_peg.tables.rank_sets import names
-from crib_peg.tables.wins import for_the_other
 
 BARLOW = {"hand": "4778", "dealer": True, "played": "K 7 7 7 6", "cut": "7", "effort": 0}
-
-
-def results_for(tables, seat, start, pegs):
-    """[win, skunk, skunked] after these pegs, by the rules and then the table."""
-    scores, winner = race(start, pegs)
-    if winner:
-        return np.array(
-            [winner.seat == seat, scores[1 - seat] <= SKUNK, scores[seat] <= SKUNK], float
-        )
-    for_pone = tables.board[scores[PONE], scores[DEALER]]
-    return for_pone if seat == PONE else for_the_other(for_pone)
 
 
 @pytest.mark.parametrize(
@@ -204,7 +180,7 @@ def test_the_search_for_the_win_equals_its_naive_twin(tables, seed, start):
                 Peg(DEALER, counts[DEALER], ""),
                 Peg(DEALER, crib, ""),
             ]
-            results += p * q * results_for(tables, seat, start, [*pegs, *order])
+            results += p * q * naive.results_for(tables, seat, start, [*pegs, *order])
         return results
 
     def options(play, mine, theirs, belief, pegs):
@@ -276,140 +252,8 @@ def test_discards_not_given_are_weighed_by_the_ways_to_be_dealt_them(tables):
     assert found / found.sum() == pytest.approx(expected / expected.sum())
 
 
-def test_a_discard_s_chance_is_what_playing_it_out_gives(tables):
-    deals = shuffle(8, 0, 60_000)
-    mine = np.array([0, 13, 18, 35, 45, 50], np.int8)  # Ac 4d 5h 9s Qd Kh
-    others = np.hstack([deals.dealt[:, DEALER], deals.cut[:, None]])
-    deals = deals._make(each[~np.isin(others, mine).any(axis=1)] for each in deals)
-    for seat, start in ((PONE, (112, 116)), (DEALER, (100, 104))):
-        deals.dealt[:, 1 - seat] = others[~np.isin(others, mine).any(axis=1), :6]
-        deals.dealt[:, seat] = mine
-        kept = keep_best(deals, tables.crib)
-        wins = playouts.mean_results(tables.board, playouts.play_deals(tables, deals, kept), start)[
-            0
-        ]
-        keep = spell(Card(*divmod(card, 4)) for card in kept.holds[0, seat].tolist())
-        advice = discard(
-            "Ac4d5h9sQdKh", dealer=seat == DEALER, score=f"{start[seat]}-{start[1 - seat]}"
-        )
-        expected = wins if seat == DEALER else 1 - wins
-        assert next(h.win for h in advice.holds if h.keep == keep) == pytest.approx(
-            expected, abs=0.025
-        )
-
-
 def test_a_score_does_not_change_the_points():
     plain, scored = (
         advise(**BARLOW, objective="net", start_score=s).plays for s in (None, "50-60")
     )
     assert [play.value for play in plain] == pytest.approx([play.value for play in scored])
-
-
-def test_playouts_end_where_the_referee_ends_them(tables):
-    deals = shuffle(6, 0, 300)
-    kept = keep_best(deals, tables.crib)
-    solved = seat_player(read_terms({"a": "solved", "b": "solved"}).entrants[0], tables, 1, None)
-    pegs = []
-    for index in range(300):
-        deal = deal_for_referee(deals, kept, index, suits=True)
-        for move in play_deal([solved] * 2, deals, kept, index).mover.moves:
-            deal = deal.after(move.seat, move.card) if move.card else deal
-        pegs.append(list(deal.pegs()))
-    played = playouts.play_deals(tables, deals, kept)
-    for start in ((0, 0), (88, 110), (112, 89), (117, 117), (120, 119)):
-        expected = np.mean([results_for(tables, DEALER, start, each) for each in pegs], axis=0)
-        assert playouts.mean_results(tables.board, played, start) == pytest.approx(expected)
-
-
-def test_plans_played_in_bulk_peg_what_the_referee_gives_their_searchers(tables):
-    deals = shuffle(9, 0, 12)
-    kept = keep_best(deals, tables.crib)
-    searcher = seat_player(read_terms({"a": "search", "b": "solved"}).entrants[0], tables, 1, None)
-    plans = [
-        Plan(size_up(tables, view, Opponent.named()), "net")
-        for index in range(12)
-        for view in deal_for_referee(deals, kept, index).views
-    ]
-    totals = play_plans(tables, plans, np.arange(24).reshape(12, 2), kept.holds)
-    refereed = [play_deal([searcher] * 2, deals, kept, index).mover.pegged for index in range(12)]
-    assert list(map(tuple, totals[:, -1].tolist())) == refereed
-
-
-def test_the_shipped_win_table(tables):
-    wins = tables.board[:GAME, :GAME, 0]
-    assert 0.555 <= wins[0, 0] <= 0.565
-    assert np.diff(wins, axis=0).min() > -0.005
-    assert np.diff(wins, axis=1).max() < 0.005
-    assert not tables.board[:GAME, SKUNK + 1 : GAME, 1].any()
-    assert len(crib_peg.table("wins")) == GAME**2
-
-
-def test_a_rough_build_comes_near_the_shipped_win_table(tables, tmp_path):
-    build_wins(tmp_path, effort=Effort(20, 8_000, 3_000, 2, (4, 36)))
-    assert np.abs(Tables(tmp_path).board - tables.board).mean() < 0.01
-    assert Tables(tmp_path).stale("wins") == []
-
-
-def test_near_the_end_they_keep_other_cards(tables):
-    def chance_of_tens(seat, start):
-        weights = weigh(keep_chances(tables, seat, start), FULL_DECK).sum(axis=0)
-        assert weights.sum() == pytest.approx(20_358_520, rel=0.06)
-        return weights @ [set(hold) <= set("5TJQK") for hold in names(4)] / weights.sum()
-
-    assert chance_of_tens(DEALER, (120, 120)) < 0.7 * chance_of_tens(DEALER, (60, 60))
-    assert (
-        advise("A4KK", cut="5", score="120-120", effort=0).opponent
-        != advise("A4KK", cut="5").opponent
-    )
-
-
-def test_the_classic_discards():
-    assert (discard("A49QKK").best, discard("358TTT", pone=True).best) == ("A4KK", "5TTT")
-    assert len(discard("A3578K").holds) == 15
-
-
-def test_a_discard_s_hand_is_its_mean_over_the_cuts():
-    dealt = parse_cards("2h 5h 6h Jh Jc Kd", "")
-    cuts = [card for card in map(Card._make, product(range(13), range(4))) if card not in dealt]
-    for hold in discard(spell(dealt), dealer=True).holds:
-        kept = parse_cards(hold.keep, "")
-        assert hold.hand == pytest.approx(np.mean([show_points(kept, cut) for cut in cuts]))
-        assert hold.total == pytest.approx(hold.hand + hold.crib + hold.pegging)
-        assert hold.crib > 0
-
-
-def test_at_117_all_the_dealer_keeps_to_peg_and_pone_to_count():
-    dealer = discard("A49QKK", score="117*-117").holds
-    assert dealer[0].total < max(hold.total for hold in dealer)
-    assert dealer[0].pegging > max(dealer, key=lambda hold: hold.total).pegging
-    kept = parse_cards(discard("A3479K", score="117-117*").best, "")
-    assert np.mean([show_points(kept, Card(cut)) >= 4 for cut in range(13)]) > 0.5
-    assert discard("A49QKK", score="117-117*").holds[0].hand >= 4
-
-
-def test_discard_on_the_command_line(command):
-    status, out, _ = command("discard", *"a49qkk", "--score", "100-90*")
-    assert (status, "Keep A4KK, and discard 9Q." in out, "Win" in out) == (0, True, True)
-    assert "five kings in AKKKKK" in command("discard", "AKKKKK")[2]
-    assert "not 4" in command("discard", "A4KK")[2]
-
-
-def test_whole_games_are_duplicates():
-    result = crib_peg.match_games("club", "club", games=10)
-    assert (result.a.wins.mean, result.a.skunks) == (0.5, result.b.skunks)
-    assert result.a.game_points.mean == pytest.approx(1 + result.a.skunks.mean)
-
-
-def test_games_from_a_score_go_as_the_table_says(tables):
-    result = crib_peg.match_games("search", "search", games=150, start_score="113-113*", seed=3)
-    low, high = result.first_dealer_wins.interval
-    assert low < tables.board[113, 113, 0] < high
-
-
-def test_a_program_plays_whole_games_and_loses_to_search(command):
-    bot = ROOT / "examples" / "bot.py"
-    status, out, _ = command(
-        "match", "search", bot, "--games", 25, "--start-score", "119-119", "--workers", 1
-    )
-    assert status == 0
-    assert float(out.split(": ")[1].split("%")[0]) > 50

@@ -130,7 +130,8 @@ def test_games_at_once_never_mix(client):
 def test_a_game_that_was_put_away_is_taken_up_again(monkeypatch):
     monkeypatch.setattr(open_games, "_MOST_OPEN", 1)
     service = Service(0, SHIPPED)
-    first, _ = (service.new_game({"mode": "follow", "dealer": True})["id"] for _ in "12")
+    first, *_ = (service.new_game({"mode": "follow", "dealer": True})["id"] for _ in "123")
+    crib_peg.resume(open_games.record_path(first)).close()
     assert service.enter({"id": first, "text": "A4KK"})["view"]["stage"] == "cut"
     service.games.close()
 

@@ -173,8 +173,13 @@ def test_a_newer_format_is_refused(tmp_path, monkeypatch):
         load_crib(tmp_path / "crib.parquet")
 
 
-def test_a_table_of_format_1_opens():
-    assert load_crib(DATA / "format-1" / "crib.parquet")[DEALER, names(2).index("55")] > 8
+def test_tables_of_format_1_open_whole(command):
+    samples = DATA / "format-1"
+    assert {path.stem for path in samples.glob("*.parquet")} == set(CATALOGUE)
+    assert command("tables", "verify", "--tables", samples)[0] == 0
+    assert load_crib(samples / "crib.parquet")[DEALER, names(2).index("55")] > 8
+    assert crib_peg.discard("A49QKK", score="0-0", tables=samples).best == "A4KK"
+    assert crib_peg.advise("5TTT", cut="2", score="0-0", tables=samples).best == "T"
 
 
 def test_an_interrupted_write_leaves_the_old_table(tmp_path):

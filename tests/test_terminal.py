@@ -6,11 +6,9 @@ import signal
 
 import pytest
 from conftest import COMMAND, spawn
-from deals import random_deal
+from deals import entries_of_a_game
 
 import crib_peg
-from crib_peg.cribbage.cards import spell
-from crib_peg.cribbage.game import race
 
 pexpect = pytest.importorskip("pexpect")
 
@@ -39,22 +37,6 @@ class Terminal:
         self.ended = bool(self.child.expect([r"\x1b\[\?2004h.*?>", pexpect.EOF]))
         shown = self.child.before + ("" if self.ended else self.child.after)
         return re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", shown)
-
-
-def entries_of_a_game(seed):
-    """For `follow`, from 0-0 as pone; and the referee's final score."""
-    entries, scores = [], (0, 0)
-    for number in range(100):
-        deal, seat = random_deal(seed + number, suits=True)[-1], number % 2
-        view = deal.views[seat]
-        entries += [spell(view.hand + view.dead), spell(view.dead), str(view.cut)]
-        entries += [str(m.card or "go") for m in view.moves if m.card or m.seat != seat]
-        entries += ["", "", spell(deal.views[1 - seat].dead)]
-        board, winner = race(scores[:: 1 - 2 * seat], deal.pegs())
-        scores = board[:: 1 - 2 * seat]
-        if winner:
-            return entries, scores
-    raise AssertionError
 
 
 def test_a_whole_game_is_followed_through_typos_undo_and_a_kill(data):

@@ -14,7 +14,8 @@ from crib_peg.asking import advise_request
 from crib_peg.commands.arguments import Parser, add_effort_flag, add_opponent_flags, add_tables_flag
 from crib_peg.commands.terminal import die_on_interrupt, print_json
 from crib_peg.cribbage.errors import CribPegError, InputError
-from crib_peg.question import Request, folder, parse_request, read_effort, read_opponent
+from crib_peg.flags import Request, folder, parse_request
+from crib_peg.question import read_effort, read_opponent
 from crib_peg.text_files import LONGEST_LINE, read_lines
 
 _PASSED_OVER = ("json", "count", "legal")  # a match sends the last two to help simple programs

@@ -105,6 +105,7 @@ def _sampled(terms: Terms, options: Namespace) -> MatchResult | GamesResult:
             executor, workers = cleanup.enter_context(cluster(options.cluster))
             terms = terms._replace(workers=workers)
         progress = cleanup.enter_context(progress_bar("match"))
+        progress(0, "starting")
 
         def show(so_far: MatchResult) -> None:
             progress((so_far.deals or 0) / terms.length, f"{so_far.deals:,} deals: {_net(so_far)}")

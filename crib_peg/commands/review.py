@@ -8,6 +8,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from crib_peg import api
 from crib_peg.commands.arguments import (
     Parser,
     add_effort_flag,
@@ -18,11 +19,9 @@ from crib_peg.commands.arguments import (
 from crib_peg.commands.terminal import console, print_json, progress_bar
 from crib_peg.cribbage.errors import InputError
 from crib_peg.games.records import all_records, records_folder
-from crib_peg.question import folder, read_effort, read_opponent
-from crib_peg.reviews.sources import read_source
 from crib_peg.text_files import read_file, read_stream
 
-_WORTH_A_BAR = 20  # deals, where nobody is watching
+_WORTH_A_BAR = 2_000  # characters, where nobody is watching
 
 
 def add_arguments(parser: Parser) -> None:
@@ -46,13 +45,10 @@ def run(options: Namespace) -> int:
         options.file, options.csv = options.csv, "-"  # review --csv FILE
     if options.json and options.csv == "-":
         raise InputError("--json and --csv both print: give --csv a file, or leave one out")
-    terms = (read_opponent(flags), read_effort(flags, 0), folder(flags))
-    source = read_source(_text(options.file))
-    quiet = len(source.entries) < _WORTH_A_BAR and not sys.stderr.isatty()
-    with progress_bar("review", hidden=quiet) as progress:
-        from crib_peg.reviews.judging import Judge
-
-        review = Judge(*terms).review(source, progress)
+    asked = {key: flags[key] for key in ("opponent", "slip", "holds", "effort", "tables")}
+    text = _text(options.file)
+    with progress_bar("review", hidden=len(text) < _WORTH_A_BAR and not sys.stderr.isatty()) as bar:
+        review = api.review(text, **asked, progress=bar)
     if options.csv not in (None, "-"):
         from crib_peg.tables.store import replacing
 

@@ -6,6 +6,7 @@ from rich.console import Console
 
 from crib_peg.commands.terminal import counted, fitted
 from crib_peg.reviews.results import Decision, Review
+from crib_peg.search.objectives import DEFAULT_EFFORT
 
 _ROWS_A_TABLE = 200  # Rich takes much longer than in proportion over one long table
 _ERRORS_LISTED = 20
@@ -15,6 +16,9 @@ def show_review(screen: Console, review: Review) -> None:
     for note in review.notes:
         screen.print(f"Note: {note}", style="yellow")
     screen.print(counted(review.deals, "deal"), style="bold")
+    if review.unsolved:
+        endgames = counted(review.unsolved, "endgame")
+        screen.print(f"{endgames} not re-solved: --effort {DEFAULT_EFFORT} judges as advice does.")
     if not review.decisions:
         screen.print("No choice was made in them.")
         return
@@ -51,7 +55,7 @@ def _show_decisions(screen: Console, decisions: Sequence[Decision]) -> None:
             "Who": each.player,
             "Hand": _ranks(each.hand),
             "After": "(discard)" if each.kind == "discard" else _cards_before(each.played),
-            "Chose": each.chosen.replace(" ", "") + "?" * each.error,
+            "Chose": each.chosen.replace(" ", "") + "?" * each.is_error,
             "Best": "" if each.best == each.chosen else each.best.replace(" ", ""),
             "Cost": "" if each.best == each.chosen else f"{each.cost:z.2f}",
             **(

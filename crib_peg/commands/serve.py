@@ -15,7 +15,8 @@ from importlib.util import find_spec
 from crib_peg.commands import INTERRUPTED
 from crib_peg.commands.arguments import Parser, add_effort_flag, add_tables_flag
 from crib_peg.cribbage.errors import InputError
-from crib_peg.question import folder, read_effort, whole_number
+from crib_peg.flags import folder, whole_number
+from crib_peg.question import read_effort
 from crib_peg.search.objectives import DEFAULT_EFFORT
 
 

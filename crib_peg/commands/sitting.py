@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, cast
 from crib_peg.commands.arguments import Parser
 from crib_peg.commands.terminal import console
 from crib_peg.cribbage.errors import CribPegError, InputError
+from crib_peg.flags import Request, flag
 from crib_peg.games.opening import open_game, resume_game
 from crib_peg.games.typed import COMMANDS
-from crib_peg.question import Request, flag
 from crib_peg.text_files import LONGEST_LINE, read_lines
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from crib_peg.api import table
 from crib_peg.commands.arguments import Parser, add_json_flag, add_tables_flag
 from crib_peg.commands.terminal import console, die_on_interrupt, grid, print_json
 from crib_peg.cribbage.errors import TableError
-from crib_peg.question import folder, whole_number
+from crib_peg.flags import folder, whole_number
 from crib_peg.tables.catalogue import CATALOGUE, EXPORTS, TARGETS
 from crib_peg.tables.folders import build_folder
 

@@ -79,7 +79,7 @@ def die_on_interrupt() -> None:
 
 @contextmanager
 def progress_bar(title: str, *, hidden: bool = False) -> Iterator[Progress]:
-    """A bar on standard error, moved by calling with the share done and a status."""
+    """A bar on standard error, which appears when first called with the share done and a status."""
     if hidden:
         yield no_progress
         return
@@ -92,6 +92,15 @@ def progress_bar(title: str, *, hidden: bool = False) -> Iterator[Progress]:
         progress.TimeElapsedColumn(),
         progress.TextColumn("{task.description}", markup=False),
     )
-    with progress.Progress(*columns, console=console(stderr=True), redirect_stdout=False) as bar:
-        task = bar.add_task("", total=1.0)
-        yield lambda share, status: bar.update(task, completed=share, description=status)
+    bar = progress.Progress(*columns, console=console(stderr=True), redirect_stdout=False)
+    task = bar.add_task("", total=1.0)
+
+    def move(share: float, status: str) -> None:
+        bar.update(task, completed=share, description=status)
+        bar.start()
+
+    try:
+        yield move
+    finally:
+        if bar.live.is_started:
+            bar.stop()

@@ -25,12 +25,8 @@ def advise_state(
         return answer_discard(DiscardQuestion(state.dealt, state.seat, board, settings.tables, ()))
     if state.stage != PLAY:
         return None
-    board = state.board if state.view.cut else None
-    if board is None and OBJECTIVES[objective].needs_score:
-        objective = "net"
-    return answer(
-        Question(state.view, opponent, objective, board, settings.effort, tables=settings.tables)
-    )
+    question = Question(state.view, opponent, objective, state.board, settings.effort)
+    return answer(question._replace(tables=settings.tables).as_far_as_known())
 
 
 def compare(advice: Advice | DiscardAdvice, state: GameState, event: Event) -> tuple[str, bool]:

@@ -218,6 +218,8 @@ class Game:
         if self._reneged is not None:
             self._reneged = None
             return Response(("Took back the renege.",))
+        if self._program and self._state.stage == s.OVER:
+            raise InputError("the game is over, and the program's cards have been given away")
         mine = ("keep", "me") if self._program else None
         for at in range(len(self._steps) - 1, -1, -1):
             event = self._steps[at].event

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from crib_peg.cribbage.cards import PONE
 from crib_peg.cribbage.errors import CribPegError
+from crib_peg.flags import Request
 from crib_peg.games.events import Event
 from crib_peg.games.records import Record, Step
 from crib_peg.games.settings import Settings, read_settings
-from crib_peg.question import KEYS, Request, read_question, read_score, read_seat
+from crib_peg.question import KEYS, read_question, read_score, read_seat
 
 if TYPE_CHECKING:
     from crib_peg.games.game import Game

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from crib_peg.cribbage.errors import InputError, unknown_name
+from crib_peg.flags import Request, folder, text, whole_number, word
 from crib_peg.games.levels import DEFAULT_LEVEL, LEVELS, Level
 from crib_peg.inference.styles import OPPONENTS, UNKNOWN, Opponent
 from crib_peg.people import person_name
-from crib_peg.question import Request, adjusted, folder, read_effort, text, whole_number, word
+from crib_peg.question import adjusted, read_effort
 from crib_peg.search.objectives import DEFAULT_EFFORT, objective_named
 
 FOLLOW, PLAY = MODES = ("follow", "play")

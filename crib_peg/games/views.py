@@ -30,7 +30,7 @@ class Response:
 
 
 @dataclass(frozen=True)
-class Count:
+class Show:
     """One of the three shows."""
 
     player: str
@@ -60,8 +60,8 @@ class GameView:
     my_turn: bool
     may_say_go: bool  # whether it is their turn, at a count where they could
     their_cards: int
-    shows: tuple[Count, ...]
-    next_show: Count | None
+    shows: tuple[Show, ...]
+    next_show: Show | None
     winner: str | None
     log: tuple[str, ...]  # of the whole game
 
@@ -96,7 +96,7 @@ def view_game(settings: Settings, state: s.GameState, log: tuple[str, ...]) -> G
         may_say_go=bool(view and playing and not view.my_turn and view.play.allows(GO)),
         their_cards=view.play.left[1 - state.seat] if view else HOLD_SIZE + 2,
         shows=tuple(
-            Count(PLAYERS[min(index, 1) != state.seat], index == s.CRIB, _names(cards), points)
+            Show(PLAYERS[min(index, 1) != state.seat], index == s.CRIB, _names(cards), points)
             for index, (cards, points) in enumerate(state.shows)
         ),
         next_show=_next_show(state) if state.stage == s.SHOW else None,
@@ -105,9 +105,9 @@ def view_game(settings: Settings, state: s.GameState, log: tuple[str, ...]) -> G
     )
 
 
-def _next_show(state: s.GameState) -> Count:
+def _next_show(state: s.GameState) -> Show:
     is_crib = len(state.shows) == s.CRIB
-    return Count(PLAYERS[state.owner], is_crib, _names(state.showing), usual_count(state))
+    return Show(PLAYERS[state.owner], is_crib, _names(state.showing), usual_count(state))
 
 
 def usual_count(state: s.GameState) -> int | None:

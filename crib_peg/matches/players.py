@@ -4,21 +4,20 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import lru_cache
 
+from crib_peg.adviser import resolve, size_up_question
 from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE
 from crib_peg.cribbage.play import Pair
 from crib_peg.cribbage.position import Position
 from crib_peg.matches.programs import ProgramPlayer
 from crib_peg.matches.terms import Entrant, Searcher, Style
+from crib_peg.question import Question
 from crib_peg.search.expectimax import Plan
 from crib_peg.search.keeping import worth_for_the_win
 from crib_peg.search.objectives import OBJECTIVES
-from crib_peg.search.resolving import resolved_strategy
 from crib_peg.search.simulation import StylePlayer
-from crib_peg.search.situation import size_up
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import Floats, number
 from crib_peg.tables.states import Place
-from crib_peg.tables.strategy import Bytes
 from crib_peg.tables.worth import Ways
 
 # From a position, its seat's dice and in a game the board before the cut, to the rank to play.
@@ -50,7 +49,7 @@ def style_player(style: Style, tables: Tables) -> Player:
             return forced
         place = Place.reached(tables.states, (move.action for move in position.moves))
         player = seats[position.seat]
-        if resolved := _resolved(style, tables, position, start):
+        if resolved := resolve(tables, Question(position, style.model, "win", start, style.effort)):
             player = StylePlayer(tables, style.model, position.seat, resolved[position.seat])
         return player.card(place, number(c.rank for c in position.held), dice)
 
@@ -84,18 +83,8 @@ def _search(searcher: Searcher, tables: Tables) -> Player:
 def _plan(searcher: Searcher, tables: Tables, position: Position, start: Pair | None) -> Plan:
     if not searcher.dead:
         position = position._replace(dead=(), cut=position.cut if start else None)
-    resolved = _resolved(searcher, tables, position, start)
-    situation = size_up(
-        tables, position, searcher.model, start, resolved, choices=searcher.inference
-    )
-    return Plan(situation, searcher.objective)
-
-
-def _resolved(
-    entrant: Style | Searcher, tables: Tables, position: Position, start: Pair | None
-) -> list[Bytes] | None:
-    effort = entrant.effort if entrant.model.may_be_solved else 0
-    return resolved_strategy(tables, position, start, entrant.model.holds, effort)
+    question = Question(position, searcher.model, searcher.objective, start, searcher.effort)
+    return Plan(size_up_question(tables, question, choices=searcher.inference), searcher.objective)
 
 
 def _heeds_score(searcher: Searcher) -> bool:

@@ -8,17 +8,9 @@ from typing import NamedTuple
 
 from crib_peg.cribbage.errors import InputError, quoted, unknown_name
 from crib_peg.cribbage.score import Score
+from crib_peg.flags import Request, chance, folder, whole_number, word
 from crib_peg.inference.styles import OPPONENTS, Opponent
-from crib_peg.question import (
-    Request,
-    chance,
-    folder,
-    read_effort,
-    read_opponent,
-    read_score,
-    whole_number,
-    word,
-)
+from crib_peg.question import read_effort, read_opponent, read_score
 from crib_peg.search.objectives import OBJECTIVES, objective_named
 from crib_peg.tables.folders import SHIPPED, Folder
 

@@ -13,12 +13,13 @@ from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.reading import write_play
 from crib_peg.inference.styles import Opponent
 from crib_peg.question import Question
-from crib_peg.reviews.results import Chance, Decision, Problem, Rate, Review
+from crib_peg.reviews.results import BadLine, Decision, ErrorRate, Review, WinChance
 from crib_peg.reviews.sheets import Entry
 from crib_peg.reviews.sources import Source
 from crib_peg.search.discards import rank_choices
 from crib_peg.search.expectimax import Line, search
 from crib_peg.search.objectives import OBJECTIVES, WIN
+from crib_peg.search.resolving import is_endgame
 from crib_peg.tables.folders import Folder
 from crib_peg.tables.library import open_tables
 from crib_peg.tables.progress import Progress
@@ -30,22 +31,25 @@ class Judge:
     def __init__(self, opponent: Opponent, effort: int, tables: Folder | None) -> None:
         """`opponent` is yours. Everyone else is taken to face an unknown one."""
         self._opponent, self._effort, self._tables = opponent, effort, open_tables(tables)
+        self._unsolved: set[int] = set()
 
     def review(self, source: Source, progress: Progress) -> Review:
         decisions: list[Decision] = []
-        chances: list[Chance] = []
+        chances: list[WinChance] = []
+        progress(0, "starting")
         for done, entry in enumerate(source.entries, start=1):
             decisions += filter(None, (self._discard(entry, seat) for seat in BOTH_SEATS))
             decisions += self._plays(entry, chances)
             progress(done / len(source.entries), f"{done:,} of {len(source.entries):,} deals")
-        errors = (decision for decision in decisions if decision.error)
+        errors = (decision for decision in decisions if decision.is_error)
         return Review(
             len(source.entries),
+            len(self._unsolved),
             tuple(decisions),
             tuple(sorted(errors, key=lambda each: (-(each.win_cost or 0), -each.cost))),
             tuple(_rates(decisions)),
             tuple(chances),
-            tuple(Problem(*line) for line in source.problems),
+            tuple(BadLine(*line) for line in source.problems),
             tuple(
                 f"Deal {entry.number}: {note}" for entry in source.entries for note in entry.notes
             ),
@@ -77,10 +81,10 @@ class Judge:
             cost=cost,
             win=chosen.win,
             win_cost=win_cost,
-            error=error,
+            is_error=error,
         )
 
-    def _plays(self, entry: Entry, chances: list[Chance]) -> Iterator[Decision]:
+    def _plays(self, entry: Entry, chances: list[WinChance]) -> Iterator[Decision]:
         deal = entry.deal
         charted = (entry.me or PONE) if deal.start and deal.cut else None
         turns = zip_longest(*(deal.views(seat) for seat in BOTH_SEATS))
@@ -96,7 +100,7 @@ class Judge:
                     win = root.outcomes[WIN] if root else float(_has_won(deal, view))
                     player = PLAYERS[last.seat != charted] if last else None
                     card = str(last.card) if last else None
-                    chances.append(Chance(entry.number, player, card, min(1.0, max(0.0, win))))
+                    chances.append(WinChance(entry.number, player, card, min(1.0, max(0.0, win))))
                 if root is None:  # any cards written after the winning one are passed over
                     return
                 if choosing and move:
@@ -104,12 +108,13 @@ class Judge:
 
     def _search(self, entry: Entry, view: Position) -> Line | None:
         """None once the game is won."""
-        start = entry.deal.start if view.cut else None
-        if start and race(start, pegs_so_far(view))[1]:
-            return None
         opponent = self._opponent if entry.me in (None, view.seat) else Opponent.named()
-        question = Question(view, opponent, "win" if start else "net", start, self._effort)
-        return search(size_up_question(self._tables, question)[0], question.objective)
+        question = Question(view, opponent, "win", entry.deal.start, self._effort).as_far_as_known()
+        if question.start and race(question.start, pegs_so_far(view))[1]:
+            return None
+        if question.start and not self._effort and is_endgame(self._tables, view, question.start):
+            self._unsolved.add(entry.number)
+        return search(size_up_question(self._tables, question), question.objective)
 
 
 def _has_won(deal: KnownDeal, view: Position) -> bool:
@@ -137,20 +142,20 @@ def _priced(entry: Entry, view: Position, action: int, root: Line) -> Decision:
         cost=0.0 if chosen is best else max(line.most_net for line in root.next) - chosen.most_net,
         win=min(1.0, max(0.0, chosen.value)) if scored else None,
         win_cost=loss if scored else None,
-        error=loss >= OBJECTIVES["win" if scored else "net"].close,
+        is_error=loss >= OBJECTIVES["win" if scored else "net"].close,
     )
 
 
-def _rates(decisions: list[Decision]) -> Iterator[Rate]:
+def _rates(decisions: list[Decision]) -> Iterator[ErrorRate]:
     def key(decision: Decision) -> tuple[int, int]:
         return (*PLAYERS, *SEATS).index(decision.player), SEATS.index(decision.seat)
 
     for _, grouped in groupby(sorted(decisions, key=key), key):
         group = list(grouped)
-        errors = sum(each.error for each in group)
+        errors = sum(each.is_error for each in group)
         wins = [each.win_cost for each in group if each.win_cost is not None]
         cost, win_cost = fmean(each.cost for each in group), fmean(wins) if wins else None
         first = group[0]
-        yield Rate(
+        yield ErrorRate(
             first.player, first.seat, len(group), errors, errors / len(group), cost, win_cost
         )

@@ -19,7 +19,7 @@ class Decision:
     player: str  # you or they; the seat where the file does not say which you were
     seat: str
     kind: str  # discard or play
-    score: str | None  # the player's first, before the cut
+    start_score: str | None  # the player's first, before the cut
     hand: str  # the six dealt or the four kept
     dead: str
     cut: str | None
@@ -29,11 +29,11 @@ class Decision:
     cost: float  # in points, beside the best for points; 0 if it is `best`
     win: float | None  # the player's chance after `chosen`
     win_cost: float | None
-    error: bool  # it is more than a close call
+    is_error: bool  # it is more than a close call
 
 
 @dataclass(frozen=True)
-class Rate:
+class ErrorRate:
     """One player's errors in one seat."""
 
     player: str
@@ -46,7 +46,7 @@ class Rate:
 
 
 @dataclass(frozen=True)
-class Chance:
+class WinChance:
     """Your chance to win after the cut or a card, by what you then knew."""
 
     deal: int
@@ -56,7 +56,7 @@ class Chance:
 
 
 @dataclass(frozen=True)
-class Problem:
+class BadLine:
     line: int
     message: str
 
@@ -64,11 +64,12 @@ class Problem:
 @dataclass(frozen=True)
 class Review:
     deals: int
+    unsolved: int  # endgames among them, which an effort above 0 would re-solve
     decisions: tuple[Decision, ...]  # in the order of play
     errors: tuple[Decision, ...]  # worst first
-    rates: tuple[Rate, ...]
-    chances: tuple[Chance, ...]
-    problems: tuple[Problem, ...]  # lines that could not be used
+    rates: tuple[ErrorRate, ...]
+    chances: tuple[WinChance, ...]
+    problems: tuple[BadLine, ...]  # lines that could not be used
     notes: tuple[str, ...]
 
     def to_dict(self) -> dict[str, Any]:
@@ -96,7 +97,7 @@ _COLUMNS = [field.name for field in fields(Decision)]
 def _cell(column: str, value: Any) -> Any:
     if isinstance(value, float):
         return round(value, 6)
-    if column == "score" and value:
+    if column == "start_score" and value:
         return value.replace("-", " to ")  # not a date
     if column in ("hand", "dead", "chosen", "best") and value.isalnum() and value == value.upper():
         return " ".join(value)

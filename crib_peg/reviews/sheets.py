@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, SEATS
@@ -71,17 +72,21 @@ class _FieldError(InputError):
         self.index = index
 
 
-def read_sheet(lines: Sequence[Line]) -> tuple[list[Entry], list[Line]]:
+def read_sheet(lines: Sequence[Line], most: int | None) -> tuple[list[Entry], list[Line]]:
     """The deals, and each bad line with its fault. Deals are numbered with the bad ones counted."""
     entries: list[Entry] = []
     problems: list[Line] = []
-    for number, draft in enumerate(_drafts(lines, problems), start=1):
+    for number, draft in enumerate(islice(_drafts(lines, problems), most), start=1):
         try:
             entries.append(_entry(draft.fields, number))
         except InputError as error:
             index = error.index if isinstance(error, _FieldError) else -1
             problems.append(Line(draft.lines[index], without_flags(error)))
     return entries, sorted(problems)
+
+
+def count_drafts(lines: Sequence[Line]) -> int:
+    return sum(1 for _ in _drafts(lines, []))
 
 
 def _drafts(lines: Sequence[Line], problems: list[Line]) -> Iterator[_Draft]:

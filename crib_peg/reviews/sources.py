@@ -5,7 +5,7 @@ from typing import NamedTuple
 from crib_peg.cribbage.errors import InputError
 from crib_peg.games.records import is_record, last_states, read_contents
 from crib_peg.games.state import NEXT, OVER
-from crib_peg.reviews.sheets import Entry, read_sheet
+from crib_peg.reviews.sheets import Entry, count_drafts, read_sheet
 from crib_peg.text_files import Line, numbered
 
 
@@ -14,15 +14,22 @@ class Source(NamedTuple):
     problems: list[Line]
 
 
-def read_source(text: str) -> Source:
+def read_source(text: str, most: int | None = None) -> Source:
+    """With `most`, any typed deals after so many are not read."""
     lines = numbered(text)
-    source = _from_record(text) if is_record(lines) else Source(*read_sheet(lines))
+    source = _from_record(text) if is_record(lines) else Source(*read_sheet(lines, most))
     if not source.entries:
         fault = "write a deal like: pone AA68 dealer 25JK play 8 J 6 5 A A (31-4) 2 K"
         if source.problems:
             fault = "line {}: {}".format(*source.problems[0])
         raise InputError(f"there is no deal to review\n{fault}")
     return source
+
+
+def count_deals(text: str) -> int:
+    """Quickly, with the bad ones."""
+    lines = numbered(text)
+    return len(_from_record(text).entries) if is_record(lines) else count_drafts(lines)
 
 
 def _from_record(text: str) -> Source:

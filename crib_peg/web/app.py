@@ -1,10 +1,12 @@
 """The routes: JSON in and out, with the work on threads so that none holds up another."""
 
+import asyncio
 import json
 import mimetypes
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
-from contextlib import asynccontextmanager
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
 
 from anyio import CapacityLimiter, to_thread
@@ -15,8 +17,9 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from crib_peg import question
+from crib_peg import flags
 from crib_peg.cribbage.errors import CribPegError, InputError, without_flags
+from crib_peg.search.resolving import abandoned
 from crib_peg.text_files import decoded
 from crib_peg.web.guard import Guard
 from crib_peg.web.open_games import NoSuchGameError
@@ -40,11 +43,12 @@ def make_app(
     threads, reviews = CapacityLimiter(MOST_AT_ONCE), CapacityLimiter(_MOST_REVIEWS)
 
     def route(
-        line: str, work: Callable[[question.Request], Answer], limiter: CapacityLimiter = threads
+        line: str, work: Callable[[flags.Request], Answer], limiter: CapacityLimiter = threads
     ) -> Route:
         async def respond(request: Request) -> Answer:
-            asked = question.parse_request(decoded(await _body(request)) or "{}")
-            return await to_thread.run_sync(work, asked | request.path_params, limiter=limiter)
+            asked = flags.parse_request(decoded(await _body(request)) or "{}")
+            with _given_up_with(request) if path.endswith("/advice") else nullcontext():
+                return await to_thread.run_sync(work, asked | request.path_params, limiter=limiter)
 
         method, path = line.split()
         return Route(path, _as_json(respond), methods=[method])
@@ -74,6 +78,19 @@ def make_app(
     return Guard(Starlette(routes=routes, lifespan=lifespan), token, names)
 
 
+@contextmanager
+def _given_up_with(request: Request) -> Iterator[None]:
+    """Once its client has gone, a re-solve stops at its next stage."""
+    gone = threading.Event()
+    abandoned.set(gone)
+    watch = asyncio.ensure_future(request.receive())  # after the body, only a disconnect can come
+    watch.add_done_callback(lambda _: gone.set())
+    try:
+        yield
+    finally:
+        watch.cancel()
+
+
 async def _text(request: Request) -> Answer:
     """A file's bytes as text, however it was saved."""
     return {"text": decoded(await _body(request))}
@@ -95,7 +112,7 @@ def _as_json(respond: Callable[[Request], Awaitable[Answer]]) -> Callable[..., A
     async def endpoint(request: Request) -> Response:
         try:
             answer, status = await respond(request), 200
-        except ClientDisconnect:
+        except (ClientDisconnect, InterruptedError):
             return Response(status_code=400)
         except CribPegError as error:
             flag = re.search("--([a-z-]+)", str(error))

@@ -4,8 +4,9 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from crib_peg.api import resume
 from crib_peg.cribbage.errors import CribPegError
@@ -23,16 +24,23 @@ class NoSuchGameError(CribPegError):
     pass
 
 
-class _Open(NamedTuple):
-    game: Game
-    lock: threading.Lock
+@dataclass
+class _Open:
+    game: Game | None = None  # until it has been resumed
+    users: int = 0
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def close(self) -> None:
+        if self.game:
+            self.game.close()
 
 
 def record_path(name: str) -> Path:
     path = records_folder() / f"{name}.crib"
-    if not (_NAME.fullmatch(name) and path.is_file()):
-        raise NoSuchGameError("there is no such game: its record may have been moved")
-    return path
+    with suppress(OSError):
+        if _NAME.fullmatch(name) and path.is_file():
+            return path
+    raise NoSuchGameError("there is no such game: its record may have been moved")
 
 
 def list_games() -> list[dict[str, Any]]:
@@ -57,30 +65,32 @@ class OpenGames:
 
     def add(self, game: Game) -> str:
         assert game.path is not None
-        with self._lock:
-            self._keep(game.path.stem, _Open(game, threading.Lock()))
+        with self._holding(game.path.stem) as held:
+            held.game = game
         return game.path.stem
 
     @contextmanager
     def using(self, name: str) -> Iterator[Game]:
         """The game, for one request at a time."""
-        with self._lock:
-            held = self._games.pop(name, None)
-            if held is None:
-                game = resume(record_path(name), effort=self._effort, tables=self._tables)
-                held = _Open(game, threading.Lock())
-            self._keep(name, held)
-        with held.lock:
+        path = record_path(name)
+        with self._holding(name) as held:
+            held.game = held.game or resume(path, effort=self._effort, tables=self._tables)
             yield held.game
 
     def close(self) -> None:
-        for held in self._games.values():
-            held.game.close()
-        self._games.clear()
+        while self._games:
+            self._games.popitem()[1].close()
 
-    def _keep(self, name: str, held: _Open) -> None:
-        self._games[name] = held
-        for idle in [each for each, old in self._games.items() if not old.lock.locked()][
-            :-_MOST_OPEN
-        ]:
-            self._games.pop(idle).game.close()
+    @contextmanager
+    def _holding(self, name: str) -> Iterator[_Open]:
+        with self._lock:
+            held = self._games[name] = self._games.pop(name, _Open())
+            held.users += 1
+            for idle in [each for each, old in self._games.items() if not old.users][:-_MOST_OPEN]:
+                self._games.pop(idle).close()
+        try:
+            with held.lock:
+                yield held
+        finally:
+            with self._lock:
+                held.users -= 1

@@ -9,19 +9,21 @@ from typing import Any
 import crib_peg
 from crib_peg.cribbage.cards import DEALER, PONE, spell
 from crib_peg.cribbage.errors import InputError, unknown_name
+from crib_peg.cribbage.notation import tidy
 from crib_peg.cribbage.reading import write_play
+from crib_peg.flags import Request, switch, text, whole_number
 from crib_peg.games.levels import DEFAULT_LEVEL, LEVELS
 from crib_peg.games.settings import FOLLOW, MODES
 from crib_peg.inference.styles import OPPONENTS
 from crib_peg.people import known_names
-from crib_peg.question import KEYS, Request, read_seat, text, whole_number
-from crib_peg.reviews.sources import read_source
+from crib_peg.question import KEYS, read_seat
+from crib_peg.reviews.sources import count_deals, read_source
 from crib_peg.text_files import read_file
 from crib_peg.web.open_games import OpenGames, list_games, record_path
 
 Answer = dict[str, Any]
 
-MOST_DEALS = 100  # in a review
+MOST_DEALS, MOST_DEALS_RESOLVED = 100, 15  # in a review
 
 
 class Service:
@@ -52,7 +54,7 @@ class Service:
 
     def position(self, request: Request) -> Answer:
         """A pasted deal as the keys of advice."""
-        entry = read_source(text(request, "text")).entries[0]
+        entry = read_source(tidy(text(request, "text"), "the line"), most=1).entries[0]
         deal, seat = entry.deal, entry.me
         if seat is None:
             seat = PONE if deal.hand(PONE) else DEALER
@@ -62,15 +64,18 @@ class Service:
             "cut": str(deal.cut or ""),
             "played": write_play([move for move in deal.moves if move.card]),
             "dealer": seat == DEALER,
+            "notes": entry.notes,
             "start_score": f"{deal.start[seat]}-{deal.start[1 - seat]}" if deal.start else "",
         }
 
     def review(self, request: Request) -> Answer:
         name = text(request, "game")
         written = read_file(record_path(name)) if name else text(request, "text")
-        if len(read_source(written).entries) > MOST_DEALS:
-            raise InputError(f"the page reviews up to {MOST_DEALS} deals: use crib-peg review")
-        review = crib_peg.review(written, tables=self._tables)
+        resolve = switch(request, "resolve")
+        most = MOST_DEALS_RESOLVED if resolve else MOST_DEALS
+        if count_deals(written) > most:
+            raise InputError(f"the page does that for up to {most} deals: use crib-peg review")
+        review = crib_peg.review(written, effort=self._effort * bool(resolve), tables=self._tables)
         return review.to_dict() | {"csv": review.to_csv()}
 
     def list_games(self, request: Request) -> Answer:

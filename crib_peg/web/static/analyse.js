@@ -1,13 +1,13 @@
 // Analyse one position. All of it is in the address, so Back, reload and bookmarks work.
 
 import { discardAdvice, playAdvice } from "./advice.js";
-import { api, inTurn } from "./api.js";
+import { api, inTurn, latestOnly } from "./api.js";
 import { belief } from "./belief.js";
 import { board } from "./board.js";
-import { cardButton, cardsIn, gap, playedCard } from "./cards.js";
+import { cardButton, cardsIn, gap, playedCards } from "./cards.js";
 import { button, fill, h } from "./dom.js";
 import { keypad } from "./keypad.js";
-import { setup } from "./setup.js";
+import { seated, setup } from "./setup.js";
 
 const KEYS = ["hand", "dead", "cut", "played", "ahead", "seat", "score", "opponent", "objective"];
 const SLOTS = { hand: ["Your hand", 4], dead: ["Discards", 2], cut: ["Cut", 1] };
@@ -29,11 +29,20 @@ function request(position, effort) {
   return { hand, dead, cut, played, dealer: seat === "dealer", start_score: scored ? score : "", opponent, objective: aim, effort };
 }
 
+// The server sees nothing until the hand is whole, and the score not until the cut.
+function checkEarly({ hand, score }) {
+  const suited = cardsIn(hand).filter((card) => card[1]);
+  if (new Set(suited).size < suited.length) throw new Error("that card is already in your hand");
+  const figures = score.normalize("NFKC").match(/\d+/g) ?? [];
+  if (score && (figures.length !== 2 || Math.max(...figures) > 120)) throw new Error("write yours first, like 117-111, each up to 120");
+}
+
 export function analyseView() {
   let position = {};
   let advice = null;
   let target = "hand";
   const queue = inTurn();
+  const fresh = latestOnly();
   const pegs = board();
   const opponent = belief();
   const slots = h("div.slots");
@@ -41,7 +50,7 @@ export function analyseView() {
   const verdict = h("section.panel.advice", { "aria-label": "Advice" });
   const working = h("p.working", { role: "status" });
   const announcer = h("p.unseen", { role: "status" });
-  const form = setup((changes) => change(() => changes, (error) => (form.complain(error), keys.complain(error.message))));
+  const form = setup((changes) => change(() => aimed("hand" in changes ? "played" : target, changes), form.complain));
   const keys = keypad({
     card: (card) => change(() => added(card)),
     go: () => change(() => playing("go")),
@@ -52,12 +61,35 @@ export function analyseView() {
   const mark = (player) => ((player === "you") === (position.seat === "dealer") ? "d:" : "p:");
   const line = () => (advice?.moves ?? []).filter((move) => move.card !== "go").map((move) => mark(move.player) + move.card);
 
+  const trailingGos = () => advice?.moves.slice(advice.moves.findLastIndex((move) => move.card !== "go") + 1) ?? [];
+
+  const otherSeat = () => (position.seat === "dealer" ? "" : "dealer");
+
+  function aimed(name, changes) {
+    target = name;
+    return changes;
+  }
+
+  function theirHand() {
+    const theirs = [...line(), ...words(position.ahead)].filter((each) => each.startsWith(mark("they")));
+    return theirs.length === 4 && theirs.map((each) => each.slice(2)).join(" ");
+  }
+
+  function theirSide() {
+    const score = position.score.match(/\d+/g)?.reverse().join("-") ?? "";
+    return aimed("played", { hand: theirHand(), dead: "", seat: otherSeat(), score, played: line().join(" ") });
+  }
+
   function added(card) {
     if (target === "played") return playing(card);
     return { [target]: [...held(target).slice(0, SLOTS[target][1] - 1), card].join(" ") };
   }
 
   function removed() {
+    const written = words(position.played);
+    if (target === "played" && written.length && (!advice || written.at(-1) === "go")) {
+      return { played: written.slice(0, -1).join(" ") };
+    }
     if (target === "played" && line().length) return stepTo(line().length - 1);
     const filled = Object.keys(SLOTS).findLast((slot) => held(slot).length);
     if (target === "played" || !held(target).length) target = filled ?? "hand";
@@ -81,7 +113,9 @@ export function analyseView() {
   function change(changes, complain = (error) => keys.complain(error.message)) {
     return queue(async () => {
       const next = { ...position, ...changes() };
+      if (cardsIn(next.hand).length < 4) Object.assign(next, { played: "", ahead: "" });
       try {
+        checkEarly(next);
         const found = await advise(next);
         if (!verdict.isConnected) return;
         if (address(next) !== address(position)) history.pushState(null, "", address(next));
@@ -99,6 +133,7 @@ export function analyseView() {
     const size = (slot) => cardsIn(next[slot]).length;
     const grew = target in SLOTS && size(target) > held(target).length;
     if (size("hand") < 4) target = "hand";
+    else if (grew && next.played) target = size(target) === SLOTS[target][1] ? "played" : target;
     else if (grew && size(target) === SLOTS[target][1]) {
       const later = Object.keys(SLOTS).slice(Object.keys(SLOTS).indexOf(target) + 1);
       target = later.find((slot) => !size(slot)) ?? "played";
@@ -107,16 +142,17 @@ export function analyseView() {
     keys.complain();
     form.update(position);
     draw();
-    if (found?.score) refine(position);
+    const signal = fresh();
+    if (found?.score) refine(position, signal);
   }
 
   // The quick answer is shown first, and the re-solved one takes its place.
-  function refine(asked) {
+  function refine(asked, signal) {
     setTimeout(async () => {
-      if (asked !== position) return;
+      if (signal.aborted) return;
       working.textContent = "Checking whether the score calls for a re-solve…";
-      const found = await api("advice", request(asked)).catch(() => null);
-      if (asked !== position) return;
+      const found = await api("advice", request(asked), signal).catch(() => null);
+      if (signal.aborted) return;
       working.textContent = "";
       if (found?.resolved) {
         advice = found;
@@ -130,7 +166,7 @@ export function analyseView() {
     const unplayed = cardsIn(advice?.held ?? position.hand);
     const cards = (name === "hand" && advice ? cardsIn(advice.hand) : held(name)).map((card, index, all) => {
       if (name !== "hand" || target !== "played") {
-        return cardButton(card, "Remove the", () => change(() => ((target = name), { [name]: all.toSpliced(index, 1).join(" ") })));
+        return cardButton(card, "Remove the", () => change(() => aimed(name, { [name]: all.toSpliced(index, 1).join(" ") })));
       }
       const left = unplayed.includes(card) && unplayed.splice(unplayed.indexOf(card), 1);
       return cardButton(card, "Play your", () => change(() => playing(mark("you") + card)), { disabled: !left, class: left && card[0] === advice?.best && "advised" });
@@ -163,15 +199,16 @@ export function analyseView() {
       h(
         "ol.line",
         {},
-        moves.map((move, index) => playedCard(move, cardButton(move.card, "Go back to before the", step(() => index)))),
+        playedCards(advice?.moves ?? [], (card, index) => cardButton(card, `Go back to before card ${index + 1}, the`, step(() => index))),
         ahead.flatMap((written, index) =>
-          cardsIn(written.slice(2)).map((card) => h("li.ahead", {}, cardButton(card, "Go on to the", step(() => moves.length + index + 1)))),
+          cardsIn(written.slice(2)).map((card) => h("li.ahead", {}, cardButton(card, `Go on to card ${moves.length + index + 1}, the`, step(() => moves.length + index + 1)))),
         ),
       ),
     );
   }
 
   async function rankDiscards() {
+    fresh();
     try {
       const cards = `${position.hand} ${position.dead}`;
       const found = await api("discard", { cards, dealer: position.seat === "dealer", score: position.score });
@@ -186,14 +223,14 @@ export function analyseView() {
     const start = position.score.match(/\d+/g)?.map(Number) ?? [0, 0];
     const now = advice?.score ?? [0, 1].map((player) => (start[player] ?? 0) + (advice?.pegged[player] ?? 0));
     const dealt = position.seat === "dealer" ? "You dealt" : "They dealt";
-    const seat = button(`${dealt} ⇄`, form.swapSeat, { "aria-label": `${dealt}: change who dealt`, "data-key": "seat" });
+    const seat = button(`${dealt} ⇄`, () => change(() => seated(position, otherSeat())), { "aria-label": `${dealt}: change who dealt`, "data-key": "seat" });
     pegs.update(now, [start[0], start[1] ?? 0], seat);
     fill(slots, Object.keys(SLOTS).map(slot));
     drawPlay();
     opponent.update(advice?.opponent);
     working.textContent = "";
-    const whose = advice?.best ? "Your card" : advice?.replies.length ? "Their card" : "The pegging is over";
-    const assumed = advice?.notes.some((note) => note.includes("as their go"));
+    const whose = advice?.best ? "Your card" : advice?.replies.length ? "Their card" : advice ? "The pegging is over" : "Undo takes back the last card";
+    const assumed = !position.played.endsWith("go") && trailingGos().some((move) => move.player === "they");
     keys.ask(PROMPTS[target] ?? (assumed ? "Their card, or yours after their go" : whose), { canGo: target === "played" && assumed });
     const choose = (card, player) => change(() => playing(card === "go" ? card : mark(player) + card));
     fill(
@@ -201,7 +238,13 @@ export function analyseView() {
       advice ? playAdvice(advice, choose) : welcome(),
       advice && position.score && !position.cut && h("p.note", {}, "Give the cut to play to the score. Until then this is for points."),
       working,
-      advice && h("div.actions", {}, held("dead").length === 2 && button("Rank the discards", rankDiscards), h("a.button", { href: "#/analyse" }, "New position")),
+      h(
+        "div.actions",
+        {},
+        advice && held("dead").length === 2 && button("Rank the discards", rankDiscards),
+        advice && theirHand() && button("See their side", () => change(theirSide)),
+        position.hand && h("a.button", { href: "#/analyse" }, "New position"),
+      ),
     );
     announcer.textContent = advice ? verdict.querySelector("h2").textContent : "";
   }
@@ -227,6 +270,7 @@ export function analyseView() {
         target = "played";
         try {
           show(next, await advise(next));
+          if (query.has("discards")) rankDiscards();
         } catch (error) {
           show(next, null);
           keys.complain(error.message);

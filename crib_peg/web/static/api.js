@@ -1,10 +1,10 @@
 // The server's routes. A failure is an Error whose message is for the user, with its `field`.
 
-export async function api(path, body) {
+export async function api(path, body, signal) {
   const sent = body instanceof Blob ? body : JSON.stringify(body);
   let response;
   try {
-    response = await fetch(`/api/${path}`, body === undefined ? {} : { method: "POST", body: sent });
+    response = await fetch(`/api/${path}`, body === undefined ? { signal } : { method: "POST", body: sent, signal });
   } catch {
     throw new Error("cannot reach crib-peg. Is crib-peg serve still running?");
   }
@@ -14,6 +14,16 @@ export async function api(path, body) {
   const answer = await response.json();
   if (!response.ok) throw Object.assign(new Error(answer.error), { field: answer.field });
   return answer;
+}
+
+// Each call gives a signal, and aborts the one before: the server then drops that re-solve.
+export function latestOnly() {
+  let last = null;
+  return () => {
+    last?.abort();
+    last = new AbortController();
+    return last.signal;
+  };
 }
 
 // Run tasks in the order asked, so that quick taps each see what the last one did.

@@ -112,8 +112,12 @@ export function cardButton(card, verb, onclick, attributes = {}) {
   return h("button.card", { type: "button", "aria-label": name, "data-key": name, onclick, ...attributes }, face(card));
 }
 
-// A card of the play, with whose it was and what it made.
-export function playedCard(move, card = still(move.card)) {
-  const made = `${move.count}${move.points ? ` +${move.points}` : ""}`;
-  return h("li", { class: move.player }, card, h("span.made", {}, h("span.unseen", {}, `${move.player}: `), made));
+// The cards of the play, each with whose it was, what it made, and any go after it.
+export function playedCards(moves, draw = still) {
+  const cards = moves.flatMap((move, at) => (move.card === "go" ? [] : [{ ...move, go: moves[at + 1]?.card === "go" }]));
+  return cards.map((move, index) => {
+    const made = `${move.count}${move.points ? ` +${move.points}` : ""}`;
+    const said = move.go && h("span.said", {}, "go");
+    return h("li", { class: move.player }, draw(move.card, index), said, h("span.made", {}, h("span.unseen", {}, `${move.player}: `), made));
+  });
 }

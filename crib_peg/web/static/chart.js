@@ -25,7 +25,7 @@ export function winChart(chances, errors, width) {
 
   function ring(error) {
     const start = starts.find(([deal]) => deal === error.deal)?.[1];
-    const index = start + (error.kind === "play" ? 1 + error.played.split(":").length - 1 : 0);
+    const index = start + (error.kind === "play" ? error.played.split(":").length : 0);
     return chances[index] && svg("circle", { class: "ring", cx: x(index), cy: y(chances[index].win), r: 6 });
   }
 
@@ -38,6 +38,7 @@ export function winChart(chances, errors, width) {
     {
       class: "chart",
       viewBox: `0 0 ${width} ${HEIGHT}`,
+      style: { maxWidth: `${width}px` },
       role: "img",
       tabindex: 0,
       "aria-label": `Your chance to win goes from ${percent(chances[0].win)} to ${percent(chances.at(-1).win)}`,

@@ -1,11 +1,11 @@
 // A game, followed or played. The server keeps it; this sends entries and draws what comes back.
 
 import { discardAdvice, playAdvice } from "./advice.js";
-import { api, inTurn } from "./api.js";
+import { api, inTurn, latestOnly } from "./api.js";
 import { belief } from "./belief.js";
 import { cardsIn, withSigns } from "./cards.js";
 import { button, field, fill, h, remembered, sentence } from "./dom.js";
-import { gameTable } from "./game_table.js";
+import { gameTable, showName } from "./game_table.js";
 import { keypad, rankOf } from "./keypad.js";
 
 const LOG_SHOWN = 3;
@@ -15,6 +15,7 @@ export function gameView(id) {
   let chosen = []; // places in my hand, at the discard
   const draft = remembered("sessionStorage", `draft ${id}`); // cards tapped but not yet sent
   const queue = inTurn();
+  const fresh = latestOnly();
   const table = gameTable(tap);
   const opponent = belief();
   const status = h("section.panel.status", { "aria-label": "Your move" });
@@ -23,18 +24,24 @@ export function gameView(id) {
   const error = h("p.error", { role: "alert" });
   const verdict = h("section.panel.advice", { "aria-label": "Advice", hidden: true });
   const more = h("section.panel.more", { hidden: true });
-  const keys = keypad({ card: (card) => queue(() => keyed(card)), go: () => enter("go"), back: () => queue(rubOut) });
+  const keys = keypad({ card: (card) => queue(() => keyed(card)), go: () => queue(() => send("go")), back: () => queue(rubOut) });
   const following = () => game.view.mode === "follow";
   const drafted = () => cardsIn(draft.get());
   fill(status, news, controls, error);
   keys.element.hidden = true;
+
+  const advised = () => (following() && !verdict.inert ? verdict.querySelector(".best .pick") : null);
 
   function complain(message = "") {
     if (game && following()) keys.complain(message);
     else error.textContent = sentence(message);
   }
 
-  const enter = (text, complainer) => queue(() => send(text, complainer));
+  // A control stands for the moment at which it was drawn; a key, for whenever its turn comes.
+  function enter(text, complainer) {
+    const { version } = game;
+    queue(() => version === game.version && send(text, complainer));
+  }
 
   async function send(text, complainer = complain) {
     const slow = setTimeout(() => fill(controls, h("p.working", {}, "Thinking…")), 300);
@@ -61,15 +68,18 @@ export function gameView(id) {
 
   async function advise() {
     const { version, view } = game;
+    const signal = fresh();
+    const current = () => version === game.version && !signal.aborted;
     if (!["keep", "play"].includes(view.stage)) return showAdvice(null);
     verdict.inert = true;
     const slow = setTimeout(() => {
+      if (!current()) return;
       verdict.hidden = false;
       fill(verdict, h("p.working", {}, view.stage === "play" ? "Re-solving for the score…" : "Thinking…"));
     }, 400);
-    const found = await api(`games/${id}/advice`).catch((failure) => complain(failure.message));
+    const found = await api(`games/${id}/advice`, undefined, signal).catch((failure) => current() && complain(failure.message));
     clearTimeout(slow);
-    if (version === game.version) showAdvice(found?.advice);
+    if (current()) showAdvice(found?.advice);
   }
 
   function showAdvice(advice) {
@@ -77,11 +87,13 @@ export function gameView(id) {
     verdict.inert = false;
     opponent.update(advice?.opponent);
     table.advise(advice?.plays ? [advice.best] : cardsIn(advice?.discard));
-    if (advice) fill(verdict, advice.plays ? playAdvice(advice, (card) => enter(card)) : discardAdvice(advice, (hold) => enter(hold.keep)));
+    if (!advice) fill(verdict);
+    else fill(verdict, advice.plays ? playAdvice(advice, (card) => enter(card)) : discardAdvice(advice, (hold) => enter(hold.keep)));
   }
 
   function tap(place) {
     if (game.view.stage !== "keep") return enter(game.view.held[place]);
+    game.response = null;
     chosen = chosen.includes(place) ? chosen.filter((each) => each !== place) : [...chosen, place].slice(-2);
     draw();
   }
@@ -108,7 +120,8 @@ export function gameView(id) {
   }
 
   async function rubOut() {
-    if (!drafted().length) return send("undo");
+    if (!drafted().length && !chosen.length) return send("undo");
+    chosen.pop();
     draft.set(drafted().slice(0, -1).join(" "));
     complain();
     draw();
@@ -116,7 +129,7 @@ export function gameView(id) {
 
   function countForm(next) {
     const points = h("input", { inputmode: "numeric", autocomplete: "off", value: next.points });
-    const labelled = field(`${next.player === "you" ? "Your" : "Their"} ${next.crib ? "crib" : "hand"} counts`, points);
+    const labelled = field(`${showName(next)} counts`, points);
     const onsubmit = (event) => {
       event.preventDefault();
       const given = points.value.trim();
@@ -134,21 +147,21 @@ export function gameView(id) {
     return h(
       "div.actions",
       {},
-      warning === "tutor" && act("Do it anyway", ""),
+      warning === "tutor" && act("Do it anyway", "", true),
       warning === "renege" && act("Replay from their go", "replay", true),
       stage === "dealt" && drafted().length === 4 && act("I kept these four", draft.get(), true),
-      stage === "keep" && (chosen.length > 0 || !following()) && button("Discard", () => enter(chosen.map((at) => held[at]).join(" ")), { class: "primary", disabled: chosen.length < 2 }),
+      stage === "keep" && !warning && (chosen.length > 0 || !following()) && button("Discard", () => enter(chosen.map((at) => held[at]).join(" ")), { class: "primary", disabled: chosen.length < 2 }),
       stage === "next" && (game.view.deal ? act("Next deal", "", true) : [act("I deal", "me"), act("They deal", "them")]),
       winner && [h("a.button.primary", { href: `#/review/${id}` }, "Review the game"), h("a.button", { href: `#/${mode}` }, "New game")],
       !following() && ["keep", "play"].includes(stage) && button("Hint", advise),
-      !following() && act("Undo", "undo"),
+      !following() && !winner && act("Undo", "undo"),
     );
   }
 
   function prompt() {
     const { stage, prompt: asked, next_show: next, winner, seat } = game.view;
     if (winner) return winner === "you" ? "You win" : "They win";
-    if (stage === "show") return wanted() === 2 ? "Or tap their two discards" : `Or tap the cards${next.crib ? "" : ", with suits"}`;
+    if (stage === "show") return `${showName(next)}: count it above, or tap ${wanted() === 2 ? "their discards" : "its cards"}`;
     if (stage === "keep") return `Choose two cards for ${seat === "dealer" ? "your" : "their"} crib`;
     return stage === "next" && game.view.deal ? "The deal is over" : asked;
   }
@@ -183,21 +196,31 @@ export function gameView(id) {
 
   queue(() => api(`games/${id}`).then(show, (failure) => complain(failure.message)));
 
+  const element = h(
+    "div.columns",
+    {},
+    h("h1.unseen", {}, "A game"),
+    h("div.side", {}, table.element, status, keys.element),
+    h("div.side", {}, verdict, opponent.element, more),
+  );
+
+  // The second half of a double tap would land on whatever the first had drawn there.
+  function dropRepeat(event) {
+    if (event.detail < 2 || !event.target.closest("button") || event.target.closest(".keypad")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  element.addEventListener("click", dropRepeat, { capture: true });
+
   return {
-    element: h(
-      "div.columns",
-      {},
-      h("h1.unseen", {}, "A game"),
-      h("div.side", {}, table.element, status, keys.element),
-      h("div.side", {}, verdict, opponent.element, more),
-    ),
+    element,
     key(name) {
       if (!game) return false;
       if (name === "Enter") {
-        queue(() => (controls.querySelector(".primary:enabled, a.primary") ?? (following() && verdict.querySelector(".best .pick")))?.click?.());
+        queue(() => (controls.querySelector(".primary:enabled, a.primary") ?? advised())?.click());
       } else if (following()) return keys.key(name);
-      else if (name === "Backspace") enter("undo");
-      else if (name === "h") advise();
+      else if (name === "Backspace") queue(rubOut);
+      else if (name.toLowerCase() === "h") advise();
       else if (rankOf(name)) queue(() => tapRank(rankOf(name)));
       else return false;
       return true;

@@ -1,7 +1,7 @@
 // The felt of a game: the board, their cards, the cut, the play, the shows and my hand.
 
 import { board } from "./board.js";
-import { back, cardButton, chips, gap, playedCard, still } from "./cards.js";
+import { back, cardButton, chips, gap, playedCards, still } from "./cards.js";
 import { fill, h } from "./dom.js";
 
 const times = (count, make) => Array.from({ length: Math.max(count, 0) }, make);
@@ -10,9 +10,10 @@ function group(title, ...cards) {
   return h("div.slot", { role: "group", "aria-label": title }, h("span.aim", {}, title), h("div.cards", {}, cards));
 }
 
+export const showName = (show) => `${show.player === "you" ? "Your" : "Their"} ${show.crib ? "crib" : "hand"}`;
+
 function shows(view, drafted) {
-  const name = (show) => `${show.player === "you" ? "Your" : "Their"} ${show.crib ? "crib" : "hand"}`;
-  const item = (show, cards, points) => h("li", {}, h("span", {}, name(show)), chips(cards.join(" ")), h("b", {}, points));
+  const item = (show, cards, points) => h("li", {}, h("span", {}, showName(show)), chips(cards.join(" ")), h("b", {}, points));
   const next = view.next_show;
   const known = next && (next.crib && next.cards.length === 2 ? [...next.cards, ...drafted] : drafted.length ? drafted : next.cards);
   return h("ul.shows", {}, view.shows.map((show) => item(show, show.cards, show.points)), next && item(next, known, "?"));
@@ -51,7 +52,6 @@ export function gameTable(tap) {
       mark();
     },
     update(view, chosen, drafted) {
-      const moves = view.moves.filter((move) => move.card !== "go");
       const showing = view.shows.length > 0 || view.next_show;
       const begun = !["dealt", "keep"].includes(view.stage);
       pegs.update(view.score, view.behind, view.deal ? `Deal ${view.deal} · ${view.seat === "dealer" ? "your" : "their"} crib` : "");
@@ -64,7 +64,7 @@ export function gameTable(tap) {
       fill(
         cards,
         (begun || playing) && h("div.across", {}, beside ? [mine, count, cut] : [cut, count, theirs]),
-        begun && view.stage !== "cut" && h("ol.line", { "aria-label": "The play" }, moves.map((move) => playedCard(move))),
+        begun && view.stage !== "cut" && h("ol.line", { "aria-label": "The play" }, playedCards(view.moves)),
         showing ? shows(view, drafted) : !beside && h("div.mine", {}, mine),
       );
       mark();

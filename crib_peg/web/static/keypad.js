@@ -44,8 +44,8 @@ export function keypad({ card, go, back }) {
     key(name) {
       const rank = rankOf(name);
       if (rank) press(rank);
-      else if (Object.hasOwn(SUITS, name)) choose(name);
-      else if (name === "g") goKey.click();
+      else if (Object.hasOwn(SUITS, name.toLowerCase())) choose(name.toLowerCase());
+      else if (name.toLowerCase() === "g") go();
       else if (name === "Backspace") back();
       else return false;
       return true;

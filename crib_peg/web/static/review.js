@@ -4,13 +4,13 @@ import { address } from "./analyse.js";
 import { api } from "./api.js";
 import { cardsIn, chips } from "./cards.js";
 import { winChart } from "./chart.js";
-import { field, fill, h, percent, remembered, row, sentence, table } from "./dom.js";
+import { button, field, fill, h, percent, remembered, row, sentence, table } from "./dom.js";
 import { gameList } from "./lobby.js";
 
 const EXAMPLE = "pone AA68 (9Q)  dealer 25JK  cut 5  score 100-95*  play 8 J 6 5 A A (31-4) 2 K";
 
 function position(decision) {
-  const { cut, played, score } = decision;
+  const { cut, played, start_score: score } = decision;
   const seat = decision.seat === "dealer" ? "dealer" : "";
   if (decision.kind === "play") return { hand: decision.hand, dead: decision.dead, cut, played, seat, score };
   const dead = cardsIn(decision.hand);
@@ -21,16 +21,16 @@ function position(decision) {
 function decisions(caption, listed) {
   const scored = listed.some((each) => each.win_cost !== null);
   const rows = listed.map((each) => {
-    const what = each.kind === "discard" ? "discard" : `card ${each.played.split(":").length}`;
+    const what = each.kind === "discard" ? "kept" : `card ${each.played.split(":").length}`;
     const other = each.best !== each.chosen;
     return row(
       [
-        h("a", { href: address(position(each)) }, `Deal ${each.deal}, ${what}`, h("span.hint", {}, each.player)),
+        h("a", { href: address(position(each)) + (each.kind === "discard" ? "&discards" : "") }, `Deal ${each.deal}, ${what}`, h("span.hint", {}, each.player)),
         chips(each.chosen),
         other ? chips(each.best) : "✓",
         other ? [scored && each.win_cost !== null && h("b", {}, percent(each.win_cost, 1)), h("span.hint", {}, `${each.cost.toFixed(2)} points`)] : "",
       ],
-      { class: each.error && "wrong" },
+      { class: each.is_error && "wrong" },
     );
   });
   return h("div.decisions", {}, table(caption, ["Position", "Chose", "Best", "Cost"], rows));
@@ -49,11 +49,18 @@ function rates(listed) {
   return table("Error rate by seat", ["Who", "Errors", "Rate", "Points a choice", "Win a choice"], rows);
 }
 
-function report(review, width) {
+function report(review, width, resolve) {
   const csv = URL.createObjectURL(new Blob([review.csv], { type: "text/csv" }));
   const remarks = [...review.problems.map((each) => `Line ${each.line}: ${each.message}`), ...review.notes];
   return [
     remarks.length > 0 && h("section.panel", {}, remarks.map((remark) => h("p.note", {}, remark))),
+    review.unsolved > 0 &&
+      h(
+        "section.panel",
+        {},
+        h("p", {}, "The last cards are judged against an opponent who plays them for points, so they can differ from the hints."),
+        button("Re-solve the endgame", resolve),
+      ),
     review.chances.length > 1 && h("section.panel", {}, h("h2", {}, "Your chance to win"), winChart(review.chances, review.errors, width)),
     h(
       "section.panel",
@@ -74,7 +81,7 @@ export function reviewView(id) {
     fill(result, h("p.panel.working", { role: "status" }, "Reviewing…"));
     try {
       const review = await api("review", asked);
-      fill(result, report(review, Math.max(result.clientWidth - 40, 280)));
+      fill(result, report(review, Math.max(result.clientWidth - 40, 280), () => run({ ...asked, resolve: true }, complain)));
       return true;
     } catch (error) {
       fill(result);

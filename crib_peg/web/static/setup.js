@@ -12,10 +12,13 @@ const AIMS = [
   ["money", "Money, skunks double"],
 ];
 
+// Whose card was whose depends on the seat, so changing it takes the marks off the play.
+export const seated = (position, seat) => ({ seat, played: position.played.replace(/[pd]:/g, ""), ahead: "" });
+
 export function setup(change) {
   let position = {};
   const controls = {
-    paste: h("input", { placeholder: "hand 4778 play K 7 7 7 (31-8) 6", autocomplete: "off", autocapitalize: "off", spellcheck: "false" }),
+    paste: h("textarea", { rows: 1, onkeydown: (event) => event.key === "Enter" && paste(event), placeholder: "hand 4778 play K 7 7 7 (31-8) 6", autocomplete: "off", autocapitalize: "off", spellcheck: "false" }),
     seat: select([["", "Pone: I lead"], ["dealer", "Dealer"]], ""),
     score: h("input", { placeholder: "yours-theirs", autocomplete: "off" }),
     opponent: select([["", "Unknown"]], ""),
@@ -28,6 +31,7 @@ export function setup(change) {
     opponent: field("Opponent", controls.opponent),
     objective: field("Play for", controls.objective),
   };
+  const notes = h("p.note", { role: "status" });
   let editing = "paste";
 
   api("options").then(({ styles, people }) => {
@@ -36,13 +40,10 @@ export function setup(change) {
     controls.opponent.value = position.opponent ?? "";
   }, () => {});
 
-  // Whose card was whose depends on the seat, so changing it takes the marks off the play.
-  const unmarked = () => ({ played: position.played.replace(/[pd]:/g, ""), ahead: "" });
-
   for (const name of ["seat", "score", "opponent", "objective"]) {
     controls[name].addEventListener("change", () => {
       editing = name;
-      change({ [name]: controls[name].value.trim(), ...(name === "seat" && unmarked()) });
+      change(name === "seat" ? seated(position, controls.seat.value) : { [name]: controls[name].value.trim() });
     });
   }
 
@@ -52,12 +53,19 @@ export function setup(change) {
     editing = "paste";
     if (!text.trim()) return;
     try {
-      const onlyPlay = position.hand && !/hand|pone|dealer|keep|cut|score/i.test(text);
-      const found = onlyPlay ? await withHand(text) : await api("position", { text });
-      change({ ahead: "", ...(onlyPlay ? found : { ...found, seat: found.dealer ? "dealer" : "", score: found.start_score }) });
+      const found = await (position.hand ? withHand(text).catch((error) => whole(text, error)) : whole(text));
+      await change({ ...found, ahead: "" });
+      notes.textContent = found.notes?.join(" ") ?? "";
     } catch (error) {
       fields.paste.complain(error.message);
     }
+  }
+
+  async function whole(text, asPlay) {
+    const found = await api("position", { text }).catch((error) => {
+      throw asPlay && !/[a-z]{3}/i.test(text) ? asPlay : error;
+    });
+    return { ...found, seat: found.dealer ? "dealer" : "", score: found.start_score };
   }
 
   // A bare play is read beside the hand on the table, from whichever seat fits.
@@ -72,19 +80,20 @@ export function setup(change) {
       "section.panel.setup",
       { "aria-label": "Settings" },
       h("form.inline", { onsubmit: paste }, fields.paste, h("button", {}, "Read")),
+      notes,
       h("div.pairs", {}, fields.seat, fields.score, fields.opponent, fields.objective),
     ),
     update(next) {
       position = next;
+      if (!position.played) notes.textContent = "";
       for (const [name, each] of Object.entries(fields)) {
         each.complain();
         if (name !== "paste") controls[name].value = position[name];
       }
     },
-    swapSeat() {
-      controls.seat.value = controls.seat.value ? "" : "dealer";
-      controls.seat.dispatchEvent(new Event("change"));
+    complain(error) {
+      fields[editing].complain(error.message);
+      if (controls[editing].options) controls[editing].value = position[editing];
     },
-    complain: (error) => fields[editing].complain(error.message),
   };
 }

@@ -64,7 +64,7 @@ def _change(best: Line, for_points: Line, objective: Objective) -> Iterator[str]
 
 
 def _my_need(situation: Situation) -> Iterator[str]:
-    position, _, leaves = situation
+    position, leaves = situation.position, situation.leaves
     assert position.cut is not None
     need = leaves.needs[0]
     shows = np.flatnonzero(own_spread(position.hand, position.cut, position.known))
@@ -80,7 +80,7 @@ def _my_need(situation: Situation) -> Iterator[str]:
 
 
 def _their_need(situation: Situation, root: Line) -> Iterator[str]:
-    position, inference, leaves = situation
+    position, inference, leaves, _ = situation
     need, belief = leaves.needs[1], inference.belief
     who = f"{SEATS[1 - position.seat].capitalize()} needs {need}"
     pegs_out = root.outcomes[THEY_PEG_OUT]
