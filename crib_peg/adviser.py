@@ -1,5 +1,6 @@
 """From a question to advice: the one path that the terminal, `engine` and the API all take."""
 
+import gc
 import random
 from collections.abc import Sequence
 from dataclasses import replace
@@ -88,6 +89,7 @@ def warm_up(folder: Folder | None = None) -> None:
     position = Position.start(DEALER, (Card(0),) * HOLD_SIZE, cut=Card(1)).after(Card(2))
     answer(Question(position, Opponent.named(), "win", (GAME - 9,) * 2, tables=folder))
     usual_points(tables)
+    gc.freeze()  # or a collection would now and then take 0.2 s over numba's objects
 
 
 @cache

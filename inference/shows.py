@@ -1,7 +1,7 @@
 """What the three shows may count. A *spread* is the chance of each count, from 0 to 29."""
 
 from collections.abc import Sequence
-from itertools import product
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,7 +20,7 @@ def own_spread(hand: Sequence[Card], cut: Card, known: Sequence[Card]) -> Floats
     """My hand. Suits not given fall at random for nobs, but make no flush: I would have said."""
     unsuited = [card for card in hand if card.suit is None]
     spread = np.zeros(COUNTS_TO)
-    for suit, chance in enumerate(_own_suit(cut, known)):
+    for suit, chance in enumerate(_own_suit(cut, tuple(known))):
         points = show_points(hand, Card(cut.rank, suit))
         nobs = _nobs(unsuited.count(Card(JACK)), Card(cut.rank, suit), known)
         spread[points] += chance * (1 - nobs)
@@ -32,7 +32,7 @@ def extra_chances(
     flush: Floats, cut: Card, known: Sequence[Card], theirs: Sequence[Card]
 ) -> Floats:
     """[hold, EXTRAS] for their hand, where `flush` is each hold's chance of being one."""
-    cut_suits = _own_suit(cut, [*known, *theirs])
+    cut_suits = np.array(_own_suit(cut, (*known, *theirs)))
     by_suit = dealt_flush(known, theirs)
     dealt_as_flush = by_suit.sum(axis=1)
     dealt_five = by_suit @ cut_suits * (HOLD_COUNTS[:, cut.rank] == 0)
@@ -72,21 +72,18 @@ def crib_spread(counts: Ints, mine: Floats, theirs: Floats, cut: int, nobs: Floa
 def crib_nobs(dead: Sequence[Card], cut: Card, known: Sequence[Card]) -> Floats:
     """The `nobs` of `crib_spread`."""
     jacks = [card for card in dead if card.rank == JACK] or [Card(JACK)]
-    chances = np.zeros(2)
-    for (suit, chance), jack in product(enumerate(_own_suit(cut, known)), jacks):
+    mine = theirs = 0.0
+    for suit, chance in enumerate(_own_suit(cut, tuple(known))):
         unsuited = _nobs(1, Card(cut.rank, suit), known)
-        chances += (
-            chance
-            / len(jacks)
-            * np.array([unsuited if jack.suit is None else jack.suit == suit, unsuited])
-        )
-    return chances
+        mine += chance * sum(unsuited if j.suit is None else j.suit == suit for j in jacks)
+        theirs += chance * unsuited
+    return np.array([mine / len(jacks), theirs])
 
 
-def _own_suit(card: Card, known: Sequence[Card]) -> Floats:
+@lru_cache(maxsize=16)
+def _own_suit(card: Card, known: tuple[Card, ...]) -> tuple[float, ...]:
     """The chance of each suit for a card that I can see."""
-    chances: Floats = suit_chances(known, [card])[card.rank]
-    return chances
+    return tuple(suit_chances(known, [card])[card.rank].tolist())
 
 
 def _nobs(jacks: int, cut: Card, known: Sequence[Card]) -> float:

@@ -6,6 +6,7 @@ pick. Arrays have the choice as their first axis: a slot of a hold, or a continu
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -15,7 +16,7 @@ from crib_peg.cribbage.play import Pair
 from crib_peg.search.continuations import BALANCED, N_CONTINUATIONS, continuations, write_out
 from crib_peg.search.endgame import Endgame, Subgame
 from crib_peg.search.passes import threads
-from crib_peg.search.rollouts import Rollouts, add_values, roll_out, sample_pairs
+from crib_peg.search.rollouts import LEAF, Rollouts, add_values, roll_out, sample_pairs
 from crib_peg.search.solver import discounts
 from crib_peg.tables.holds import HOLD_COUNTS, Chances
 from crib_peg.tables.rank_sets import FIRST, HOLDS, N_HOLDS, N_RANKS, SETS, WIDTHS, Records
@@ -118,14 +119,16 @@ class CutOff:
         order = np.argsort(endgame.counts, kind="stable")
         pairs = sample_pairs(reaches, endgame.deck, order, size, focus)
         held = (HOLD_COUNTS > 0).astype(np.int32)
-        running = np.vstack([0 * held[0], held[pairs.rivals]]).cumsum(axis=0)
-        counts = held.T @ np.diff(running[pairs.starts], axis=0)
+        running = np.insert(held.T.take(pairs.rivals, axis=1), 0, 0, axis=1).cumsum(
+            axis=1, dtype=np.int32
+        )
+        counts = held.T @ np.diff(running[:, pairs.starts]).T
         pone, dealer = (self._tables.strategy.need(seat) for seat in BOTH_SEATS)
         game = Rollouts(continuations(self._tables), endgame.payoffs[PONE], (pone, dealer), pairs)
-        openings = product(self._leads, range(N_RANKS))
-        return list(
-            pool.map(lambda opening: roll_out(game, opening, counts.item(opening)), openings)
-        )
+        ends = np.cumsum(counts[self._leads])
+        leaves = np.split(np.zeros(ends[-1], LEAF), ends[:-1])  # one block, for large pages
+        list(pool.map(partial(roll_out, game), product(self._leads, range(N_RANKS)), leaves))
+        return leaves
 
     def _reach(self, seat: int) -> Chances:
         """[lead, reply, rest]: the chance of the seat's own first card, where either may be 1."""

@@ -41,6 +41,7 @@ class _Cut(NamedTuple):
     """One rank of cut, and the opponent's cards beside it."""
 
     card: Card
+    known: tuple[Card, ...]  # it, and my six
     chance: float
     their_show: Floats
     their_discards: Floats
@@ -71,7 +72,9 @@ def _cut(tables: Tables, dealt: Sequence[Card], seat: int, start: Pair | None, r
     extras = extra_chances(flush_share(weights), Card(rank), known, ())
     show = their_spread(holds, tables.outlooks.show[:, rank], extras)
     chance = unseen(dealt)[rank] / unseen(dealt).sum()
-    return _Cut(Card(rank), float(chance), show, weigh_discards(keep, deck, flush).sum(axis=1))
+    return _Cut(
+        Card(rank), known, float(chance), show, weigh_discards(keep, deck, flush).sum(axis=1)
+    )
 
 
 def _value(
@@ -87,7 +90,7 @@ def _value(
     counts = np.arange(COUNTS_TO)
     hand = crib = win = 0.0
     for cut in cuts:
-        known, rank = (*kept, *thrown, cut.card), cut.card.rank
+        known, rank = cut.known, cut.card.rank
         own = own_spread(kept, cut.card, known)
         nobs = crib_nobs(thrown, cut.card, known)
         cribs = crib_spread(tables.outlooks.show[:, rank], mine, cut.their_discards, rank, nobs)

@@ -45,7 +45,8 @@ def search(situation: Situation, objective: str, depth: int = 1) -> Line:
     """The root of the tree, with its lines kept for `depth` actions."""
     with _space(situation.inference.chooser.states) as space:
         stakes, _ = _run(space, situation, objective, depth)
-        return _lines(space, stakes, 0, 1, False, 1.0, depth)[0]
+        tree = _Tree(space.nodes[_LINE_FIELDS], space.outcomes, stakes.T.copy())
+        return _lines(tree, 0, 1, False, 1.0, depth)[0]
 
 
 class Plan:
@@ -88,23 +89,27 @@ def _run(space: Space, situation: Situation, objective: str, depth: int = 0) -> 
     return stakes, solve(Task(position.seat, inference.chooser, leaves, space), stakes[1])
 
 
+class _Tree(NamedTuple):
+    nodes: Records  # `_LINE_FIELDS` alone
+    outcomes: Floats
+    stakes: Floats  # [outcome, plain or with ties broken]
+
+
 def _lines(
-    space: Space, stakes: Floats, first: int, count: int, by_me: bool, reach: float, depth: int
+    tree: _Tree, first: int, count: int, by_me: bool, reach: float, depth: int
 ) -> tuple[Line, ...]:
     """These sibling nodes, best first, less any that cannot happen."""
-    outcomes = space.outcomes[first : first + count]
+    outcomes = tree.outcomes[first : first + count]
     masses = outcomes[:, MASS]
     outcomes = outcomes / np.maximum(masses, _TINY)[:, None]
-    nodes = space.nodes[_LINE_FIELDS][first : first + count].tolist()
-    facts = zip(
-        nodes, masses.tolist(), outcomes.tolist(), (outcomes @ stakes.T + 0.0).tolist(), strict=True
-    )
+    nodes, worths = tree.nodes[first : first + count].tolist(), outcomes.dot(tree.stakes) + 0.0
+    facts = zip(nodes, masses.tolist(), outcomes.tolist(), worths.tolist(), strict=True)
     lines = []
     for (action, points, net, decided, start, children, my_turn), mass, expected, values in facts:
         if mass > 0:
             after: tuple[Line, ...] = ()
-            if depth and decided == NONE:
-                after = _lines(space, stakes, start, children, my_turn, mass, depth - 1)
+            if depth and children and decided == NONE:
+                after = _lines(tree, start, children, my_turn, mass, depth - 1)
             line = Line(
                 action, by_me, points, mass / reach, (*expected,), values[0], net / mass, after
             )

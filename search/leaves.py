@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.game import GAME
@@ -17,6 +16,7 @@ from crib_peg.tables.rank_sets import Floats, Ints
 from crib_peg.tables.wins import Board, for_the_other
 
 SIDE = 32  # nobody pegs more than 30 in a deal
+_GAPS = GAME + np.arange(GAME + 1) - np.arange(GAME + 1)[:, None]  # [score, later score]
 
 
 class Leaves(NamedTuple):
@@ -35,7 +35,7 @@ def adding(spread: Floats) -> Floats:
     """[score, later score]: the chance of each, once a show with this spread has been counted."""
     padded = np.zeros(2 * GAME + 1)
     padded[GAME : GAME + len(spread)] = spread
-    chances: Floats = sliding_window_view(padded, GAME + 1)[::-1].copy()
+    chances: Floats = padded.take(_GAPS)
     chances[:, GAME] = np.cumsum(padded[::-1])[: GAME + 1]
     return chances
 
@@ -68,8 +68,8 @@ def leaf_outcomes(finish: Finish, own: Floats) -> Floats:
     """The `outcomes` of `Leaves`, for the spread of my hand."""
     needs, sides = finish.needs, finish.sides
     mine, theirs, their_show = np.ogrid[: sides[0], : sides[1], :COUNTS_TO]
-    outcomes = new_rows(sides[0] * SIDE * COUNTS_TO)
-    cube = outcomes.reshape(sides[0], SIDE, COUNTS_TO, WIDTH)[:, : sides[1]]
+    outcomes = new_rows(sides[0] * SIDE * COUNTS_TO + max(EXTRAS))
+    cube = outcomes[: -max(EXTRAS)].reshape(sides[0], SIDE, COUNTS_TO, WIDTH)[:, : sides[1]]
     cube[..., WIN : SKUNKED + 1] = sum(
         own[show] * finish.results((mine, theirs), (np.array(show), their_show))
         for show in np.flatnonzero(own)
@@ -89,8 +89,8 @@ def cell(needs: Pair, mine: int, theirs: int) -> int:
 def after_the_show(leaves: Leaves, pegs: int, hold: int) -> Lanes:
     """The outcomes from the cell `pegs`, when they kept this hold."""
     outcomes = splat(0.0)
-    row = pegs * COUNTS_TO + leaves.counts[hold]
-    for index in range(len(EXTRAS)):
-        if leaves.extras[hold, index] > 0:
-            outcomes += load(leaves.outcomes, row + EXTRAS[index]) * leaves.extras[hold, index]
+    row = pegs * COUNTS_TO + leaves.counts[np.uint64(hold)]
+    for index in range(len(EXTRAS)):  # a test for the many that are 0 would cost more than they do
+        chance = leaves.extras[np.uint64(hold), index]
+        outcomes += load(leaves.outcomes, row + EXTRAS[index]) * chance
     return outcomes

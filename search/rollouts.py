@@ -19,11 +19,14 @@ from crib_peg.tables.strategy import Bytes
 LEAF = np.dtype(
     [
         ("rests", "i2", 2),  # by seat: the three cards left, from 0
-        ("wins", "f4", (N_CONTINUATIONS, N_CONTINUATIONS)),  # pone's, times the pair's weight
+        ("wins", "f4", N_CONTINUATIONS**2),  # pone's, times the pair's weight: by pone's way first
     ]
 )
 _GOLDEN = (5**0.5 - 1) / 2
 _ANY = 2**N_CONTINUATIONS - 1  # a bit for each continuation
+_SPREAD = tuple(
+    int(f"{ways:b}", _ANY + 1) for ways in range(_ANY + 1)
+)  # each bit to its row of `wins`
 
 
 class Pairs(NamedTuple):
@@ -87,13 +90,12 @@ class Rollouts(NamedTuple):
     pairs: Pairs
 
 
-def roll_out(game: Rollouts, opening: Pair, count: int) -> Records:
-    """The leaves after an opening, which `count` of the pairs can play."""
+def roll_out(game: Rollouts, opening: Pair, leaves: Records) -> None:
+    """Fill in a leaf for each of the pairs that can play this opening."""
     states = game.ways.states
-    place, leaves = Place.reached(states, opening), np.zeros(count, LEAF)
+    place = Place.reached(states, opening)
     points = int(states[Place.reached(states, opening[:1]).state]["points"][opening[DEALER]])
     _roll_out(game, opening, (place.state, *place.spots, points), leaves)
-    return leaves
 
 
 @kernel
@@ -126,15 +128,15 @@ def _fill(
     kind = game.payoffs.kinds[hands[PONE], opening[PONE]]
     rival_kind = game.payoffs.kinds[hands[DEALER], opening[DEALER]]
     filled = 0
-    for both in range(N_CONTINUATIONS**2):
-        if not filled >> both & 1:
-            pegs, agreeing = _play(game, start, hands, divmod(both, N_CONTINUATIONS))
-            wins = weight * win_chance(game.payoffs, pegs, kind, rival_kind)
-            for pone in range(N_CONTINUATIONS):
-                for dealer in range(N_CONTINUATIONS):
-                    if agreeing[PONE] >> pone & agreeing[DEALER] >> dealer & 1:
-                        leaf.wins[pone, dealer] = wins
-                        filled |= 1 << (pone * N_CONTINUATIONS + dealer)
+    for pone_way in range(N_CONTINUATIONS):
+        for dealer_way in range(N_CONTINUATIONS):
+            if not filled >> (pone_way * N_CONTINUATIONS + dealer_way) & 1:
+                pegs, agreeing = _play(game, start, hands, (pone_way, dealer_way))
+                wins = np.float32(weight * win_chance(game.payoffs, pegs, kind, rival_kind))
+                served = agreeing[DEALER] * _SPREAD[agreeing[PONE]]
+                filled |= served
+                for both in range(N_CONTINUATIONS**2):
+                    leaf.wins[both] = wins if served >> both & 1 else leaf.wins[both]
 
 
 @step
@@ -176,12 +178,14 @@ def _play(
 @kernel
 def add_values(leaves: Records, seat: int, rivals: Chances, values: Chances) -> None:
     """Add pone's wins to the seat's `values`, by the other's reach: both [continuation, rest]."""
+    steps = (N_CONTINUATIONS, 1) if seat == PONE else (1, N_CONTINUATIONS)
     for index in range(len(leaves)):
         leaf: Record = leaves[index]
         own, other = np.uint64(leaf.rests[seat]), np.uint64(leaf.rests[1 - seat])
         for way in range(N_CONTINUATIONS):
             value = np.float32(0)
             for rival in range(N_CONTINUATIONS):
-                wins = leaf.wins[way, rival] if seat == PONE else leaf.wins[rival, way]
-                value += wins * rivals[rival, other]
+                value += (
+                    leaf.wins[np.uint64(way * steps[0] + rival * steps[1])] * rivals[rival, other]
+                )
             values[way, own] += value

@@ -70,6 +70,15 @@ class _Path(NamedTuple):
     decided: int
 
 
+class _Sums(NamedTuple):
+    """Over endings. The first three are spread across their lanes, which are dear to add up."""
+
+    mass: Lanes
+    mine: Lanes
+    theirs: Lanes
+    results: Lanes  # by outcome
+
+
 class Space(NamedTuple):
     """Working memory. Only the pages that a search touches are ever committed."""
 
@@ -131,8 +140,8 @@ def _expand(task: Task, node: Record) -> Lanes:
     first, spot, parts, listed = node.first, node.spot, node.free, node.listed
     node.children, node.my_turn = 0, my_turn
     if size == 0 or (listed == 0 and is_ending(state)):
-        return _settle(task, here)
-    free, children, settled = parts, 0, splat(0.0)
+        return _outcomes(_settle(task, here, _no_sums()))
+    free, children, settled = parts, 0, _no_sums()
     if not my_turn:
         _split(task, state, node)
         spot += state.entries
@@ -145,7 +154,7 @@ def _expand(task: Task, node: Record) -> Lanes:
         if not my_turn or (held.counts[action] > 0 if action < GO else children == 0):
             path = _path_after(task, here, action, children, parts + 0)
             if cards_end_it and action < GO:  # and an ending has no strategy entries to skip
-                settled += _settle(task, path)
+                settled = _settle(task, path, settled)
                 continue
             child: Record = task.space.nodes[first + children]
             child.state, child.belief, child.held, child.seen = path[:4]
@@ -157,7 +166,7 @@ def _expand(task: Task, node: Record) -> Lanes:
                 prefetch(task.chooser.strategy, spot + _CACHE_LINE * line)
         spot += states[state.child[action]]["span"][1 - seat]
     node.children = children
-    return settled
+    return _outcomes(settled)
 
 
 @step
@@ -212,19 +221,30 @@ def _split(task: Task, state: Record, node: Record) -> None:
 
 
 @step
-def _settle(task: Task, path: _Path) -> Lanes:
-    """The outcomes of an ending, over each last card that they may hold."""
+def _settle(task: Task, path: _Path, sums: _Sums) -> _Sums:
+    """Add an ending, over each last card that they may hold."""
     card = task.chooser.sets[path.held]["rank"][0] + 0
     pegs = ending(task.space.endings, task.chooser.states, path.state, task.seat, card)
     low, high = load(task.space.rows, path.belief), load(task.space.rows, path.belief + 1)
-    mass = total(low + high)
-    mine = total(low * load(pegs.mine, 0) + high * load(pegs.mine, 1))
-    theirs = total(low * load(pegs.theirs, 0) + high * load(pegs.theirs, 1))
-    outcomes = only(MASS, mass) + only(FOR, mine + mass * path.mine)
-    outcomes += only(AGAINST, theirs + mass * path.theirs)
+    mass, results = low + high, sums.results
+    mine = low * load(pegs.mine, 0) + high * load(pegs.mine, 1) + mass * path.mine
+    theirs = low * load(pegs.theirs, 0) + high * load(pegs.theirs, 1) + mass * path.theirs
     if path.decided != NONE:
-        return outcomes + load(task.leaves.outcomes, path.decided) * mass
-    return outcomes + _results(task, path, card, pegs) if len(task.leaves.outcomes) else outcomes
+        results += load(task.leaves.outcomes, path.decided) * total(mass)
+    elif len(task.leaves.outcomes):
+        results += _results(task, path, card, pegs)
+    return _Sums(sums.mass + mass, sums.mine + mine, sums.theirs + theirs, results)
+
+
+@step
+def _no_sums() -> _Sums:
+    return _Sums(splat(0.0), splat(0.0), splat(0.0), splat(0.0))
+
+
+@step
+def _outcomes(sums: _Sums) -> Lanes:
+    points = only(FOR, total(sums.mine)) + only(AGAINST, total(sums.theirs))
+    return only(MASS, total(sums.mass)) + points + sums.results
 
 
 @step

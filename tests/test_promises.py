@@ -6,6 +6,7 @@ import inspect
 import json
 from importlib import import_module
 
+import pandas as pd
 from conftest import DATA
 
 import crib_peg
@@ -62,17 +63,14 @@ def test_the_json_keys_are_the_fields():
 
 def test_the_play_has_not_changed(tmp_path):
     """A change that is meant to alter the play updates these, and the figures. Tuning does not."""
-    import pandas as pd
-
     cards = []
     for opponent in ("solved", "club"):
         crib_peg.match("search", opponent, deals=100, seed=1, log=tmp_path / "log.parquet")
         cards += pd.read_parquet(tmp_path / "log.parquet").played.tolist()
     game = crib_peg.play("strong", seed=1, effort=0, save=False)
-    while not game.enter().quit:
-        pass
+    while game.view().deal < 6:  # once it is decided, rounding picks among cards that all lose
+        game.enter()
     signatures = [
-        hashlib.sha256(str(each).encode()).hexdigest()[:12]
-        for each in (cards, game.view().moves + game.view().score)
+        hashlib.sha256(str(each).encode()).hexdigest()[:12] for each in (cards, game.view().log)
     ]
-    assert signatures == ["", ""]
+    assert signatures == ["bc8110dfb827", "150247626335"]

@@ -15,7 +15,7 @@ from crib_peg.search.continuations import continuations, write_out
 from crib_peg.search.endgame import Endgame, Subgame
 from crib_peg.search.passes import make_pass
 from crib_peg.search.resolving import Resolver, ending_chance
-from crib_peg.search.rollouts import Rollouts, add_values, roll_out, sample_pairs
+from crib_peg.search.rollouts import LEAF, Rollouts, add_values, roll_out, sample_pairs
 from crib_peg.tables.holds import HOLD_COUNTS
 from crib_peg.tables.rank_sets import FIRST, MEMBERS, number
 from crib_peg.tables.states import Place
@@ -109,7 +109,8 @@ def test_rollouts_equal_the_continuations_written_out_and_played_by_the_rules(ta
     playing = (HOLD_COUNTS[holds[0], opening[0]] > 0) & (HOLD_COUNTS[holds[1], opening[1]] > 0)
     pairs.weights[:] = 1
     game = Rollouts(ways, endgame.payoffs[PONE], tuple(blind), pairs)
-    leaves = roll_out(game, opening, int(playing.sum()))
+    leaves = np.zeros(playing.sum(), LEAF)
+    roll_out(game, opening, leaves)
     assert len({tuple(leaf["wins"].ravel()) for leaf in leaves if np.ptp(leaf["wins"]) > 0.1}) > 5
     place = Place.reached(tables.states, opening)
     for chosen in product((1, 2), repeat=2):
@@ -118,14 +119,16 @@ def test_rollouts_equal_the_continuations_written_out_and_played_by_the_rules(ta
             write_out(ways, seat, place, np.full(455, chosen[seat]), entries[seat])
         for leaf in leaves:
             both = [(opening[s], *MEMBERS[FIRST[3] + leaf["rests"][s]]) for s in BOTH_SEATS]
-            assert leaf["wins"][chosen] == pytest.approx(pone_wins(endgame, entries, both, opening))
+            assert leaf["wins"].reshape(3, 3)[chosen] == pytest.approx(
+                pone_wins(endgame, entries, both, opening)
+            )
     rivals, (found, expected) = (
         np.random.default_rng(0).random((3, 455), "f"),
         np.zeros((2, 3, 455), "f"),
     )
     add_values(leaves, DEALER, rivals, found)
     for (pone, dealer), wins in zip(leaves["rests"], leaves["wins"], strict=True):
-        expected[:, dealer] += rivals[:, pone] @ wins
+        expected[:, dealer] += rivals[:, pone] @ wins.reshape(3, 3)
     assert found == pytest.approx(expected, rel=1e-5)
 
 
