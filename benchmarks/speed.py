@@ -87,7 +87,7 @@ def scores():
     asked = read_question(LEAD | {"score": "110-110"})
     situation = size_up(open_tables(), asked.position, asked.opponent, asked.start)
     print(f"for the win, the search alone: {milliseconds(lambda: search(situation, 'win'))}")
-    boards = iter(f"{a}-{b}*" for a in range(110, 118) for b in range(110, 118))
+    boards = iter(f"{a}-{b}*" for a in range(110, 116) for b in range(110, 116))
     for played in ("", "4", "4 3", "4 3 A 2"):
         flags = LEAD | {"played": played}
         seconds = timeit.repeat(

@@ -16,12 +16,14 @@ from crib_peg.tables.rank_sets import Floats, Ints
 from crib_peg.tables.wins import Board, for_the_other
 
 SIDE = 32  # nobody pegs more than 30 in a deal
+_SPAN = SIDE + COUNTS_TO + max(EXTRAS)
 _GAPS = GAME + np.arange(GAME + 1) - np.arange(GAME + 1)[:, None]  # [score, later score]
 
 
 class Leaves(NamedTuple):
     needs: Pair  # mine and theirs, to reach 121
-    outcomes: Floats  # [`cell` * COUNTS_TO + their show, outcome]
+    # [row, outcome]: by my pegs and their pegs and hand together; then by the pegs that end it
+    outcomes: Floats
     counts: Ints  # [hold]: their show, without suits
     extras: Floats  # [hold, EXTRAS]
 
@@ -51,7 +53,6 @@ class Finish:
         self._by_cell = before_crib.reshape(-1, before_crib.shape[-1])
         self._seat, self._scores = seat, scores
         self.needs = (GAME - scores[seat], GAME - scores[1 - seat])
-        self.sides = tuple(min(need + 1, SIDE) for need in self.needs)  # pegs that can matter
 
     def results(self, pegs: tuple[Ints, Ints], shows: tuple[Ints, Ints]) -> Floats:
         """[..., result] after these pegs and hands, mine first in each, which broadcast."""
@@ -66,30 +67,35 @@ class Finish:
 
 def leaf_outcomes(finish: Finish, own: Floats) -> Floats:
     """The `outcomes` of `Leaves`, for the spread of my hand."""
-    needs, sides = finish.needs, finish.sides
-    mine, theirs, their_show = np.ogrid[: sides[0], : sides[1], :COUNTS_TO]
-    outcomes = new_rows(sides[0] * SIDE * COUNTS_TO + max(EXTRAS))
-    cube = outcomes[: -max(EXTRAS)].reshape(sides[0], SIDE, COUNTS_TO, WIDTH)[:, : sides[1]]
-    cube[..., WIN : SKUNKED + 1] = sum(
-        own[show] * finish.results((mine, theirs), (np.array(show), their_show))
+    needs, none = finish.needs, np.array(0)
+    mine, theirs = np.ogrid[:SIDE, :_SPAN]
+    outcomes = new_rows(2 * SIDE * _SPAN)
+    shown, pegged_out = outcomes.reshape(2, SIDE, _SPAN, WIDTH)
+    shown[..., WIN : SKUNKED + 1] = sum(
+        own[show] * finish.results((mine, none), (np.array(show), theirs))
         for show in np.flatnonzero(own)
     )
-    cube[needs[0] :, :, :, I_PEG_OUT] = 1
-    cube[:, needs[1] :, :, THEY_PEG_OUT] = 1
+    pegged_out[..., WIN : SKUNKED + 1] = finish.results((mine, theirs), (none, none))
+    pegged_out[needs[0] :, :, I_PEG_OUT] = 1
+    pegged_out[:, needs[1] :, THEY_PEG_OUT] = 1
     return outcomes
 
 
 @step
-def cell(needs: Pair, mine: int, theirs: int) -> int:
-    """A number for these points pegged, of which those past 121 do not count."""
-    return min(mine, needs[0]) * SIDE + min(theirs, needs[1])
+def is_won(needs: Pair, pegs: Pair) -> bool:
+    return bool((pegs[0] >= needs[0]) | (pegs[1] >= needs[1]))
 
 
 @step
-def after_the_show(leaves: Leaves, pegs: int, hold: int) -> Lanes:
-    """The outcomes from the cell `pegs`, when they kept this hold."""
+def pegged_out_row(pegs: Pair) -> int:
+    return (SIDE + pegs[0]) * _SPAN + pegs[1]
+
+
+@step
+def after_the_show(leaves: Leaves, pegs: Pair, hold: int) -> Lanes:
+    """The outcomes when nobody has pegged out, and they kept this hold."""
     outcomes = splat(0.0)
-    row = pegs * COUNTS_TO + leaves.counts[np.uint64(hold)]
+    row = pegs[0] * _SPAN + pegs[1] + leaves.counts[np.uint64(hold)]
     for index in range(len(EXTRAS)):  # a test for the many that are 0 would cost more than they do
         chance = leaves.extras[np.uint64(hold), index]
         outcomes += load(leaves.outcomes, row + EXTRAS[index]) * chance

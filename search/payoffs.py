@@ -9,7 +9,7 @@ from crib_peg.cribbage.cards import HOLD_SIZE, JACK
 from crib_peg.cribbage.play import Pair
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS
 from crib_peg.search.endings import NO_LIMIT
-from crib_peg.search.leaves import SIDE, Finish, cell
+from crib_peg.search.leaves import SIDE, Finish
 from crib_peg.search.objectives import POINT
 from crib_peg.tables.holds import CAN_FLUSH, HOLD_COUNTS, Chances
 from crib_peg.tables.jit import step
@@ -20,7 +20,7 @@ class Payoffs(NamedTuple):
     """For one seat. Holds that show alike are of one *kind*."""
 
     needs: Pair  # this seat's and the other's, from the board after heels
-    wins: Chances  # [`cell` of the points pegged, the other's kind, this seat's kind]
+    wins: Chances  # [its pegs * SIDE + the other's, the other's kind, this seat's kind]
     kinds: NDArray[np.int16]  # [three or four cards played as a rank set, the last card]
 
 
@@ -41,7 +41,7 @@ def make_payoffs(
     for spread, weight, chances in zip(spreads, weights, extras, strict=True):
         np.add.at(spread, (kind[:, None], shows), weight[:, None] * chances)
     spreads /= spreads.sum(axis=2, keepdims=True).clip(min=1e-300)
-    sides = finish.sides
+    sides = [min(need + 1, SIDE) for need in finish.needs]  # pegs past 121 do not count
     pone, dealer, *hands = np.ogrid[: sides[0], : sides[1], :COUNTS_TO, :COUNTS_TO]
     by_show = finish.results((pone, dealer), (hands[0], hands[1]))[..., 0]
     pone_wins = spreads[0] @ by_show @ spreads[1].T + POINT * (pone - dealer)
@@ -62,12 +62,7 @@ def _by_cell(wins: Floats) -> Chances:
 
 
 @step
-def is_won(needs: Pair, pegs: Pair) -> bool:
-    return bool((pegs[0] >= needs[0]) | (pegs[1] >= needs[1]))
-
-
-@step
 def win_chance(payoffs: Payoffs, pegs: Pair, kind: int, other_kind: int) -> float:
-    place = np.uint64(cell(payoffs.needs, pegs[0], pegs[1]))  # unsigned: no wrap-around test
-    chance: float = payoffs.wins[place, np.uint64(other_kind), np.uint64(kind)]
+    cell = min(pegs[0], payoffs.needs[0]) * SIDE + min(pegs[1], payoffs.needs[1])
+    chance: float = payoffs.wins[np.uint64(cell), np.uint64(other_kind), np.uint64(kind)]
     return chance

@@ -8,8 +8,9 @@ import numpy as np
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import GO, Pair
 from crib_peg.search.continuations import N_CONTINUATIONS, Continuations, likeliest
+from crib_peg.search.leaves import is_won
 from crib_peg.search.passes import ordered_ways
-from crib_peg.search.payoffs import Payoffs, is_won, win_chance
+from crib_peg.search.payoffs import Payoffs, win_chance
 from crib_peg.tables.holds import HOLD_COUNTS, Chances
 from crib_peg.tables.jit import kernel, step
 from crib_peg.tables.rank_sets import FIRST, N_HOLDS, N_RANKS, Floats, Ints, Record, Records

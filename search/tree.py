@@ -10,9 +10,8 @@ import numpy as np
 from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.choice import RANK_ROWS, Chooser, split, split_last_choice
-from crib_peg.inference.shows import COUNTS_TO
 from crib_peg.search.endings import ending, is_ending, new_endings, play_out
-from crib_peg.search.leaves import Leaves, after_the_show, cell
+from crib_peg.search.leaves import Leaves, after_the_show, is_won, pegged_out_row
 from crib_peg.search.objectives import AGAINST, FOR, MASS
 from crib_peg.tables.jit import kernel, step
 from crib_peg.tables.lanes import (
@@ -189,8 +188,8 @@ def _path_after(task: Task, here: _Path, action: int, slot: int, parts: int) -> 
             seen = task.chooser.sets[seen]["plus"][action]
     gained, conceded = pegged(state, action, task.seat)
     mine, theirs, decided = here.mine + gained, here.theirs + conceded, here.decided
-    if decided == NONE and (mine >= task.leaves.needs[0] or theirs >= task.leaves.needs[1]):
-        decided = cell(task.leaves.needs, mine, theirs) * COUNTS_TO
+    if decided == NONE and is_won(task.leaves.needs, (mine, theirs)):
+        decided = pegged_out_row((mine, theirs))
     return _Path(state.child[action] + 0, belief, held, seen, mine, theirs, decided)
 
 
@@ -252,16 +251,18 @@ def _results(task: Task, path: _Path, card: int, pegs: Record) -> Lanes:
     """The outcomes that need a score, for an ending that the game has lasted to."""
     leaves, results = task.leaves, splat(0.0)
     needs = (leaves.needs[0] - path.mine, leaves.needs[1] - path.theirs)
+    holds = task.chooser.sets[path.seen]["plus"]
     for last in range(N_RANKS):
-        weight = task.space.rows[path.belief + last // WIDTH, last % WIDTH]
+        weight = task.space.rows[np.uint64(path.belief + last // WIDTH), last % WIDTH]
         if weight > 0:
-            mine, theirs = pegs.mine[last] + 0, pegs.theirs[last] + 0
-            if mine >= needs[0] or theirs >= needs[1]:
-                cards = (card, last)
-                mine, theirs = play_out(task.chooser.states, path.state, task.seat, cards, needs)
-            hold = task.chooser.sets[path.seen]["plus"][last] - FIRST[HOLD_SIZE]
-            pegged_to = cell(leaves.needs, path.mine + mine, path.theirs + theirs)
-            results += after_the_show(leaves, pegged_to, hold) * weight
+            more = (pegs.mine[last] + 0, pegs.theirs[last] + 0)
+            if is_won(needs, more):
+                more = play_out(task.chooser.states, path.state, task.seat, (card, last), needs)
+                row = pegged_out_row((path.mine + more[0], path.theirs + more[1]))
+                results += load(leaves.outcomes, row) * weight
+            else:
+                ends = (path.mine + more[0], path.theirs + more[1])
+                results += after_the_show(leaves, ends, holds[last] - FIRST[HOLD_SIZE]) * weight
     return results
 
 

@@ -14,7 +14,8 @@ from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.play import GO, Pair
 from crib_peg.inference.choice import in_parts
 from crib_peg.search.endings import ending, is_ending, play_out
-from crib_peg.search.payoffs import FOR_POINTS, Payoffs, is_won, win_chance
+from crib_peg.search.leaves import is_won
+from crib_peg.search.payoffs import FOR_POINTS, Payoffs, win_chance
 from crib_peg.tables.jit import kernel, step
 from crib_peg.tables.lanes import WIDTH, load, total
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Record, Records
