@@ -11,7 +11,7 @@ from crib_peg.inference.shows import COUNTS_TO, EXTRAS
 from crib_peg.search.endings import NO_LIMIT
 from crib_peg.search.objectives import I_PEG_OUT, SKUNKED, THEY_PEG_OUT, WIN
 from crib_peg.tables.jit import step
-from crib_peg.tables.lanes import WIDTH, Lanes, load, new_rows, splat
+from crib_peg.tables.lanes import WIDTH, Lanes, load, new_rows
 from crib_peg.tables.rank_sets import Floats, Ints
 from crib_peg.tables.wins import Board, for_the_other
 
@@ -22,7 +22,7 @@ _GAPS = GAME + np.arange(GAME + 1) - np.arange(GAME + 1)[:, None]  # [score, lat
 
 class Leaves(NamedTuple):
     needs: Pair  # mine and theirs, to reach 121
-    # [row, outcome]: by my pegs and their pegs and hand together; then by the pegs that end it
+    # [row, outcome]: by my pegs and their pegs and hand together; then each `ending_row`
     outcomes: Floats
     counts: Ints  # [hold]: their show, without suits
     extras: Floats  # [hold, EXTRAS]
@@ -51,12 +51,12 @@ class Finish:
         if seat == DEALER:
             before_crib = for_the_other(before_crib)
         self._by_cell = before_crib.reshape(-1, before_crib.shape[-1])
-        self._seat, self._scores = seat, scores
+        self.seat, self._scores = seat, scores
         self.needs = (GAME - scores[seat], GAME - scores[1 - seat])
 
     def results(self, pegs: tuple[Ints, Ints], shows: tuple[Ints, Ints]) -> Floats:
         """[..., result] after these pegs and hands, mine first in each, which broadcast."""
-        order = slice(None, None, 1 if self._seat == PONE else -1)
+        order = slice(None, None, 1 if self.seat == PONE else -1)
         (pone, dealer), (pone_show, dealer_show) = pegs[order], shows[order]
         pone, dealer = pone + self._scores[PONE], dealer + self._scores[DEALER]
         pone_ends = (pone + pone_show * (dealer < GAME)).clip(max=GAME)
@@ -70,14 +70,16 @@ def leaf_outcomes(finish: Finish, own: Floats) -> Floats:
     needs, none = finish.needs, np.array(0)
     mine, theirs = np.ogrid[:SIDE, :_SPAN]
     outcomes = new_rows(2 * SIDE * _SPAN)
-    shown, pegged_out = outcomes.reshape(2, SIDE, _SPAN, WIDTH)
-    shown[..., WIN : SKUNKED + 1] = sum(
-        own[show] * finish.results((mine, none), (np.array(show), theirs))
-        for show in np.flatnonzero(own)
-    )
-    pegged_out[..., WIN : SKUNKED + 1] = finish.results((mine, theirs), (none, none))
-    pegged_out[needs[0] :, :, I_PEG_OUT] = 1
-    pegged_out[:, needs[1] :, THEY_PEG_OUT] = 1
+    after, before = outcomes.reshape(2, SIDE, _SPAN, WIDTH)  # their hand is counted
+    pegged_out = (mine >= needs[0]) | (theirs >= needs[1])
+    for show in map(np.array, np.flatnonzero(own)):
+        counts_out = (mine + show >= needs[0]) & (finish.seat == PONE)
+        lasting = finish.results((mine, none), (show, theirs))
+        ended = finish.results((mine, theirs), (show * ~pegged_out, none))
+        after[..., WIN : SKUNKED + 1] += (own[show] * ~counts_out)[..., None] * lasting
+        before[..., WIN : SKUNKED + 1] += (own[show] * (counts_out | pegged_out))[..., None] * ended
+    before[needs[0] :, :, I_PEG_OUT] = 1
+    before[:, needs[1] :, THEY_PEG_OUT] = 1
     return outcomes
 
 
@@ -87,14 +89,15 @@ def is_won(needs: Pair, pegs: Pair) -> bool:
 
 
 @step
-def pegged_out_row(pegs: Pair) -> int:
+def ending_row(pegs: Pair) -> int:
+    """For the games that end before their hand is counted: all of them, if someone pegs out."""
     return (SIDE + pegs[0]) * _SPAN + pegs[1]
 
 
 @step
 def after_the_show(leaves: Leaves, pegs: Pair, hold: int) -> Lanes:
     """The outcomes when nobody has pegged out, and they kept this hold."""
-    outcomes = splat(0.0)
+    outcomes = load(leaves.outcomes, ending_row(pegs))
     row = pegs[0] * _SPAN + pegs[1] + leaves.counts[np.uint64(hold)]
     for index in range(len(EXTRAS)):  # a test for the many that are 0 would cost more than they do
         chance = leaves.extras[np.uint64(hold), index]

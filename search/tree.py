@@ -11,7 +11,7 @@ from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.choice import RANK_ROWS, Chooser, split, split_last_choice
 from crib_peg.search.endings import ending, is_ending, new_endings, play_out
-from crib_peg.search.leaves import Leaves, after_the_show, is_won, pegged_out_row
+from crib_peg.search.leaves import Leaves, after_the_show, ending_row, is_won
 from crib_peg.search.objectives import AGAINST, FOR, MASS
 from crib_peg.tables.jit import kernel, step
 from crib_peg.tables.lanes import (
@@ -189,7 +189,7 @@ def _path_after(task: Task, here: _Path, action: int, slot: int, parts: int) -> 
     gained, conceded = pegged(state, action, task.seat)
     mine, theirs, decided = here.mine + gained, here.theirs + conceded, here.decided
     if decided == NONE and is_won(task.leaves.needs, (mine, theirs)):
-        decided = pegged_out_row((mine, theirs))
+        decided = ending_row((mine, theirs))
     return _Path(state.child[action] + 0, belief, held, seen, mine, theirs, decided)
 
 
@@ -258,7 +258,7 @@ def _results(task: Task, path: _Path, card: int, pegs: Record) -> Lanes:
             more = (pegs.mine[last] + 0, pegs.theirs[last] + 0)
             if is_won(needs, more):
                 more = play_out(task.chooser.states, path.state, task.seat, (card, last), needs)
-                row = pegged_out_row((path.mine + more[0], path.theirs + more[1]))
+                row = ending_row((path.mine + more[0], path.theirs + more[1]))
                 results += load(leaves.outcomes, row) * weight
             else:
                 ends = (path.mine + more[0], path.theirs + more[1])

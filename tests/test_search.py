@@ -109,10 +109,10 @@ def test_the_explained_answer_is_the_advice_after_that_reply():
 
 
 def test_the_largest_trees_fit_the_working_memory(tables):
-    opponent = Opponent.named("random", holds="any")
+    opponent, space = Opponent.named("random", holds="any"), expectimax.Space.new(tables.states)
     hands = ["".join(RANKS[rank] for rank in hold) for hold in naive.HOLDS if len(set(hold)) == 4]
     for hand in [*hands[::70], "A234", "A23K", "2345", "4567"]:
         view = position(hand=hand, dealer=True)
-        space, _, size = expectimax._run(size_up(tables, view, opponent), "net")
+        _, size = expectimax._run(space, size_up(tables, view, opponent), "net")
         assert size < len(space.nodes) / 1.5
         assert space.nodes["free"][:size].max() < len(space.rows) / 1.5
