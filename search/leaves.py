@@ -15,7 +15,7 @@ from crib_peg.tables.lanes import WIDTH, Lanes, load, new_rows
 from crib_peg.tables.rank_sets import Floats, Ints
 from crib_peg.tables.wins import Board, for_the_other
 
-SIDE = 32  # nobody pegs more than 30 in a deal
+SIDE = 32  # nobody pegs more than 30, but for a fifth card of a rank, which has no weight
 _SPAN = SIDE + COUNTS_TO + max(EXTRAS)
 _GAPS = GAME + np.arange(GAME + 1) - np.arange(GAME + 1)[:, None]  # [score, later score]
 
@@ -91,7 +91,7 @@ def is_won(needs: Pair, pegs: Pair) -> bool:
 @step
 def ending_row(pegs: Pair) -> int:
     """For the games that end before their hand is counted: all of them, if someone pegs out."""
-    return (SIDE + pegs[0]) * _SPAN + pegs[1]
+    return (SIDE + min(pegs[0], SIDE - 1)) * _SPAN + min(pegs[1], SIDE - 1)
 
 
 @step

@@ -63,6 +63,7 @@ def _by_cell(wins: Floats) -> Chances:
 
 @step
 def win_chance(payoffs: Payoffs, pegs: Pair, kind: int, other_kind: int) -> float:
-    cell = min(pegs[0], payoffs.needs[0]) * SIDE + min(pegs[1], payoffs.needs[1])
+    most = (min(payoffs.needs[0], SIDE - 1), min(payoffs.needs[1], SIDE - 1))
+    cell = min(pegs[0], most[0]) * SIDE + min(pegs[1], most[1])
     chance: float = payoffs.wins[np.uint64(cell), np.uint64(other_kind), np.uint64(kind)]
     return chance

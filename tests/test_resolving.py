@@ -10,12 +10,15 @@ from crib_peg import advise
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, PONE, RANKS
 from crib_peg.cribbage.game import GAME, Peg, race
 from crib_peg.cribbage.play import GO, Play
+from crib_peg.inference.styles import Opponent
 from crib_peg.search import resolving, walk
 from crib_peg.search.continuations import continuations, write_out
 from crib_peg.search.endgame import Endgame, Subgame
+from crib_peg.search.expectimax import search
 from crib_peg.search.passes import make_pass
 from crib_peg.search.resolving import Resolver, ending_chance
 from crib_peg.search.rollouts import LEAF, Rollouts, add_values, roll_out, sample_pairs
+from crib_peg.search.situation import size_up
 from crib_peg.tables.holds import HOLD_COUNTS
 from crib_peg.tables.rank_sets import FIRST, MEMBERS, number
 from crib_peg.tables.states import Place
@@ -189,3 +192,23 @@ def test_players_in_a_match_can_re_solve():
     result = crib_peg.match_games("search", "solved", games=1, start_score="119-119", effort=1)
     assert (result.games, result.error) == (1, None)
     assert resolving._resolver.cache_info().misses >= 2
+
+
+def before_a_moat(array):
+    """The array, with NaN in the memory after it."""
+    room = np.full((20 * len(array), *array.shape[1:]), np.nan, array.dtype)
+    room[: len(array)] = array
+    return room[: len(array)]
+
+
+def test_the_points_of_a_fifth_card_of_a_rank_stay_within_the_tables(tables, blind):
+    """Such plays have no weight, but the kernels still follow them."""
+    subgame = Subgame(Endgame(tables, (70, 70), 5), actions_of("AAAA"), blind)
+    for seat in BOTH_SEATS:
+        run = subgame.new_pass(seat, walk.FOLLOW, subgame.own_entries(blind))
+        run = run._replace(payoffs=run.payoffs._replace(wins=before_a_moat(run.payoffs.wins)))
+        assert np.isfinite(make_pass(run, subgame.root, None, 0)).all()
+    view = position(hand="AAAA", cut="6", dealer=True)
+    situation = size_up(tables, view, Opponent.named(), (80, 80))
+    leaves = situation.leaves._replace(outcomes=before_a_moat(situation.leaves.outcomes))
+    assert search(situation._replace(leaves=leaves), "win") == search(situation, "win")
