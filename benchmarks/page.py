@@ -51,15 +51,17 @@ def taps(link):
 
 
 def client(link, number, seconds):
-    """Plays games at random, with hints. Returns its timings, and each game with its entries."""
+    """Plays games at random, with hints. Returns its timings, re-solves aside, and its games."""
     dice, times, games = random.Random(number), [], []
     with httpx.Client(base_url=link, timeout=120, trust_env=False) as http:
 
         def ask(path, body=None):
             began = time.perf_counter()
             response = http.post(path, json=body) if body else http.get(path)
-            times.append(1e3 * (time.perf_counter() - began))
-            return response.raise_for_status().json()
+            answer = response.raise_for_status().json()
+            if not (answer.get("advice") or {}).get("resolved"):
+                times.append(1e3 * (time.perf_counter() - began))
+            return answer
 
         end, seen = time.monotonic() + seconds, None
         while time.monotonic() < end:

@@ -1,6 +1,6 @@
 """Advice as plain objects. Their fields are the JSON keys, but that `for` is spelled `for_`."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from typing import TYPE_CHECKING, Any
 
 from crib_peg.cribbage.position import Position
@@ -159,8 +159,12 @@ class DiscardAdvice:
 
 def to_plain(result: Any) -> dict[str, Any]:
     """A dataclass as JSON's own types."""
+    return {field.name.rstrip("_"): _plain(getattr(result, field.name)) for field in fields(result)}
 
-    def fields(items: list[tuple[str, Any]]) -> dict[str, Any]:
-        return {key.rstrip("_"): list(v) if isinstance(v, tuple) else v for key, v in items}
 
-    return asdict(result, dict_factory=fields)
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_plain(each) for each in value]
+    if isinstance(value, dict):
+        return dict(value)
+    return to_plain(value) if is_dataclass(value) else value

@@ -81,13 +81,19 @@ def answer(question: Question) -> Advice:
     return _drawn(advice, question.seed) if question.balanced and len(plays) > 1 else advice
 
 
-def warm_up(folder: Folder | None = None) -> None:
-    """Load all that advice needs, so that no answer at a prompt waits for it."""
+def warm_up(folder: Folder | None = None, *, resolving: bool = False) -> None:
+    """Load all that advice needs, so that no answer waits for it.
+
+    With `resolving`, a first run also compiles what an endgame will need.
+    """
     tables = open_tables(folder)
     for seat in BOTH_SEATS:
         tables.strategy.need(seat)
     position = Position.start(DEALER, (Card(0),) * HOLD_SIZE, cut=Card(1)).after(Card(2))
     answer(Question(position, Opponent.named(), "win", (GAME - 9,) * 2, tables=folder))
+    if resolving and has_compiled():
+        resolved_strategy(tables, position.after(Card(0)), (GAME - 9,) * 2, "sound", effort=1)
+        resolved_strategy(tables, position, (GAME - 9,) * 2, "sound", effort=1)
     usual_points(tables)
     gc.freeze()  # or a collection would now and then take 0.2 s over numba's objects
 

@@ -74,7 +74,7 @@ def test_a_forum_line_is_pasted_and_the_score_changes_the_card(page):
     score = page.get_by_label("Score before the cut")
     score.fill("103")
     score.press("Enter")
-    expect(score).to_have_accessible_description(re.compile("write yours first"))
+    expect(score).to_have_accessible_description(re.compile("Write yours first"))
     score.fill("103-113")
     score.press("Enter")
     expect(page.locator(".advice")).to_contain_text("worked out afresh")

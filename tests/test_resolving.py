@@ -203,7 +203,7 @@ def before_a_moat(array):
 
 def test_the_points_of_a_fifth_card_of_a_rank_stay_within_the_tables(tables, blind):
     """Such plays have no weight, but the kernels still follow them."""
-    subgame = Subgame(Endgame(tables, (70, 70), 5), actions_of("AAAA"), blind)
+    subgame = Subgame(Endgame(tables, (70, 70), 5), actions_of("7822"), blind)
     for seat in BOTH_SEATS:
         run = subgame.new_pass(seat, walk.FOLLOW, subgame.own_entries(blind))
         run = run._replace(payoffs=run.payoffs._replace(wins=before_a_moat(run.payoffs.wins)))

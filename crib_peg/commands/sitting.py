@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from crib_peg.commands.arguments import Parser
-from crib_peg.commands.terminal import console
+from crib_peg.commands.terminal import console, dying_on_interrupt
 from crib_peg.cribbage.errors import CribPegError, InputError
 from crib_peg.flags import Request, flag
 from crib_peg.games.opening import open_game, resume_game
@@ -36,12 +36,14 @@ def add_record_flags(parser: Parser) -> None:
 
 
 def sit_down(mode: str, flags: Request) -> int:
-    with _open(mode, flags) as game:
+    with dying_on_interrupt():
+        game = _open(mode, flags)
         from crib_peg.adviser import warm_up
 
+        warm_up(flags.get("tables"))
+    with game:
         screen = console()
         try:
-            warm_up(flags.get("tables"))
             _converse(game, screen, _asker(screen))
         finally:
             _part(game, screen)

@@ -78,6 +78,18 @@ def die_on_interrupt() -> None:
 
 
 @contextmanager
+def dying_on_interrupt() -> Iterator[None]:
+    """`die_on_interrupt`, for a while."""
+    handler = signal.getsignal(signal.SIGINT)
+    die_on_interrupt()
+    try:
+        yield
+    finally:
+        if signal.getsignal(signal.SIGINT) != handler:
+            signal.signal(signal.SIGINT, handler)
+
+
+@contextmanager
 def progress_bar(title: str, *, hidden: bool = False) -> Iterator[Progress]:
     """A bar on standard error, which appears when first called with the share done and a status."""
     if hidden:

@@ -29,7 +29,10 @@ _WHAT_IF = re.compile(
 
 
 class Game:
-    """Get one from `crib_peg.follow`, `crib_peg.play` or `crib_peg.resume`, and close it after."""
+    """Get one from `crib_peg.follow`, `crib_peg.play` or `crib_peg.resume`, and close it after.
+
+    Its constructor is internal.
+    """
 
     def __init__(self, settings: Settings, record: Record | None, steps: Sequence[Step]) -> None:
         self._settings, self._record, self._steps = settings, record, list(steps)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -79,13 +79,14 @@ def _run(
     keep: Callable[[_Outcome], None],
 ) -> str | None:
     """Return why it stopped short, if it did."""
-    opening = list(islice(cut_shards(terms), terms.workers))
+    shards = cut_shards(terms)
+    opening = list(islice(shards, terms.workers))
     with ExitStack() as cleanup:
         try:
             if executor is None and len(opening) > 1:
                 _compile(play, opening[0])
                 executor = cleanup.enter_context(local_cores(len(opening)))
-            for outcome in _in_order(executor, play, cut_shards(terms), _AHEAD * len(opening)):
+            for outcome in _in_order(executor, play, chain(opening, shards), _AHEAD * len(opening)):
                 with holding_interrupts():  # so that the result and the log have the same deals
                     keep(outcome)
                 if outcome.error:

@@ -41,7 +41,7 @@ def serve(
             limit_concurrency=4 * MOST_AT_ONCE,
             timeout_graceful_shutdown=0,
         )
-        warm_up(tables)
+        warm_up(tables, resolving=effort > 0)
         ending = f":{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
         ready([f"http://{f'[{name}]' if ':' in name else name}{ending}" for name in _names(host)])
         uvicorn.Server(config).run([listener])

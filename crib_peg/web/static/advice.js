@@ -18,14 +18,24 @@ function pick(name, content, onclick) {
   return h("button.pick", { type: "button", "aria-label": name, "data-key": name, onclick }, content);
 }
 
-const pegging = (card, points) => h("span.pegging", {}, card === "go" ? "go" : chip(card), points > 0 && ` for ${points}`);
+const pegging = (card, points) =>
+  h("span.pegging", {}, card === "go" ? "go" : chip(card), points > 0 && ` for ${points}`);
 
 function replyTable(advice, replies, caption, choose) {
   const [aim, shown] = AIMS[advice.objective];
   const rows = replies.map((reply) => {
     const card = pegging(reply.card, reply.points);
-    const first = choose ? pick(`They play ${reply.card === "go" ? "go" : spoken(reply.card)}`, card, () => choose(reply.card, "they")) : card;
-    return row([first, percent(reply.p), reply.answer ? pegging(reply.answer, reply.answer_points) : "–", shown(reply.value)]);
+    const first = choose
+      ? pick(`They play ${reply.card === "go" ? "go" : spoken(reply.card)}`, card, () =>
+          choose(reply.card, "they"),
+        )
+      : card;
+    return row([
+      first,
+      percent(reply.p),
+      reply.answer ? pegging(reply.answer, reply.answer_points) : "–",
+      shown(reply.value),
+    ]);
   });
   return table(caption, ["They play", "Chance", "Your answer", aim], rows);
 }
@@ -36,7 +46,12 @@ function why(advice, play, index) {
   const title = `After the ${label(play.card)}`;
   return (
     telling.length > 0 &&
-    h("details", { open: index === 0 }, h("summary", {}, title, h("span.hint", {}, " likeliest replies, and the worst")), replyTable(advice, telling, title))
+    h(
+      "details",
+      { open: index === 0 },
+      h("summary", {}, title, h("span.hint", {}, " likeliest replies, and the worst")),
+      replyTable(advice, telling, title),
+    )
   );
 }
 
@@ -57,7 +72,11 @@ function playTable(advice, choose) {
       { class: play === top && "best" },
     ),
   );
-  return table("Your cards, best first", ["Card", aim, "Cost", "For / against", skunks && "Skunk / skunked", "Solved mix"], rows);
+  return table(
+    "Your cards, best first",
+    ["Card", aim, "Cost", "For / against", skunks && "Skunk / skunked", "Solved mix"],
+    rows,
+  );
 }
 
 function headline(advice) {
@@ -77,7 +96,13 @@ export function playAdvice(advice, choose) {
     advice.resolved && h("p.hint", {}, "The solved play is worked out afresh for this score."),
   ];
   if (advice.best) {
-    return [headline(advice), notes, playTable(advice, choose), reasons, advice.plays.map((play, index) => why(advice, play, index))];
+    return [
+      headline(advice),
+      notes,
+      playTable(advice, choose),
+      reasons,
+      advice.plays.map((play, index) => why(advice, play, index)),
+    ];
   }
   const replies = advice.replies.filter((reply, place) => place < 2 * REPLIES_SHOWN);
   return [

@@ -4,7 +4,10 @@ export async function api(path, body, signal) {
   const sent = body instanceof Blob ? body : JSON.stringify(body);
   let response;
   try {
-    response = await fetch(`/api/${path}`, body === undefined ? { signal } : { method: "POST", body: sent, signal });
+    response = await fetch(
+      `/api/${path}`,
+      body === undefined ? { signal } : { method: "POST", body: sent, signal },
+    );
   } catch {
     throw new Error("cannot reach crib-peg. Is crib-peg serve still running?");
   }

@@ -8,7 +8,10 @@ const SKUNK = 90;
 
 function hole(points, player) {
   if (points >= GAME) return [439, 101];
-  const [street, along] = [Math.floor((Math.max(points, 1) - 1) / STREET), (Math.max(points, 1) - 1) % STREET];
+  const [street, along] = [
+    Math.floor((Math.max(points, 1) - 1) / STREET),
+    (Math.max(points, 1) - 1) % STREET,
+  ];
   const x = points ? 28 + 9 * along + 5.5 * Math.floor(along / 5) : 12;
   return [x, 18 + 38 * street + 13 * player];
 }
@@ -23,7 +26,14 @@ export function board() {
   }
   const lanes = [1, 41, 81].flatMap((first) =>
     ["you", "they"].map((name, player) =>
-      svg("rect", { class: `lane ${name}`, x: 21, y: hole(first, player)[1] - 5.5, width: 404, height: 11, rx: 5.5 }),
+      svg("rect", {
+        class: `lane ${name}`,
+        x: 21,
+        y: hole(first, player)[1] - 5.5,
+        width: 404,
+        height: 11,
+        rx: 5.5,
+      }),
     ),
   );
   const marks = [10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120].map((points) => {
@@ -31,7 +41,9 @@ export function board() {
     return svg("text", { x, y: y - 7.5 }, points);
   });
   const [skunkX, skunkY] = hole(SKUNK, 0);
-  const pegs = ["you", "they"].map((name) => [3.6, 5.2].map((r) => svg("circle", { class: `peg ${name}`, r })));
+  const pegs = ["you", "they"].map((name) =>
+    [3.6, 5.2].map((r) => svg("circle", { class: `peg ${name}`, r })),
+  );
   const picture = svg(
     "svg",
     { class: "board", viewBox: "0 0 452 120", role: "img" },
@@ -44,7 +56,13 @@ export function board() {
   );
   const figures = [h("b"), h("b")];
   const caption = h("span.caption");
-  const scores = h("div.scores", {}, h("span.you", {}, "You ", figures[0]), caption, h("span.they", {}, "They ", figures[1]));
+  const scores = h(
+    "div.scores",
+    {},
+    h("span.you", {}, "You ", figures[0]),
+    caption,
+    h("span.they", {}, "They ", figures[1]),
+  );
 
   return {
     element: h("div", {}, scores, picture),

@@ -21,9 +21,15 @@ const PIPS = {
   5: [[-1, 1], [0]],
   6: [[-1, 0, 1], []],
   7: [[-1, 0, 1], [-0.5]],
-  8: [[-1, 0, 1], [-0.5, 0.5]],
+  8: [
+    [-1, 0, 1],
+    [-0.5, 0.5],
+  ],
   9: [[-1, -1 / 3, 1 / 3, 1], [0]],
-  T: [[-1, -1 / 3, 1 / 3, 1], [-2 / 3, 2 / 3]],
+  T: [
+    [-1, -1 / 3, 1 / 3, 1],
+    [-2 / 3, 2 / 3],
+  ],
 };
 const HATS = {
   J: "M-10-25q3-11 13-9l9-5l-3 8q2 3 1 6z",
@@ -36,7 +42,10 @@ export const spoken = (card) => (NAMES[card[0]] ?? card[0]) + (card[1] ? ` of ${
 
 // Sentences from the server write a card as "Th".
 export function withSigns(text) {
-  return text.replace(/\b([A2-9TJQK])([cdhs])\b/g, (card, rank, suit) => label(rank) + "♣♦♥♠"["cdhs".indexOf(suit)]);
+  return text.replace(
+    /\b([A2-9TJQK])([cdhs])\b/g,
+    (card, rank, suit) => label(rank) + "♣♦♥♠"["cdhs".indexOf(suit)],
+  );
 }
 
 export function cardsIn(text) {
@@ -55,7 +64,10 @@ function court(rank) {
       "g",
       { transform },
       svg("path", { class: "robe", d: "M-19 0q1-11 13-12h12q12 1 13 12z" }),
-      svg("path", { class: "hair", d: rank === "Q" ? "M-8-26q-6 10-3 16h22q3-6-3-16z" : "M-8-26q-3 7-1 10h18q2-3-1-10z" }),
+      svg("path", {
+        class: "hair",
+        d: rank === "Q" ? "M-8-26q-6 10-3 16h22q3-6-3-16z" : "M-8-26q-3 7-1 10h18q2-3-1-10z",
+      }),
       svg("ellipse", { class: "skin", cy: -19, rx: 6.5, ry: 8 }),
       rank === "K" && svg("path", { class: "hair", d: "M-6-16q6-3 12 0q-1 9-6 10q-5-1-6-10z" }),
       [-2.5, 2.5].map((cx) => svg("circle", { class: "eye", cx, cy: -21, r: 0.9 })),
@@ -79,7 +91,14 @@ function middle(card) {
   return [sides.map(at(-12)), sides.map(at(12)), centre.map(at(0))];
 }
 
-export function face(card) {
+const faces = new Map();
+
+function face(card) {
+  if (!faces.has(card)) faces.set(card, drawn(card));
+  return faces.get(card).cloneNode(true);
+}
+
+function drawn(card) {
   const corner = (transform) =>
     svg(
       "g",
@@ -109,15 +128,27 @@ export const gap = () => h("span.card.gap", { "aria-hidden": "true" });
 
 export function cardButton(card, verb, onclick, attributes = {}) {
   const name = `${verb} ${spoken(card)}`;
-  return h("button.card", { type: "button", "aria-label": name, "data-key": name, onclick, ...attributes }, face(card));
+  return h(
+    "button.card",
+    { type: "button", "aria-label": name, "data-key": name, onclick, ...attributes },
+    face(card),
+  );
 }
 
 // The cards of the play, each with whose it was, what it made, and any go after it.
 export function playedCards(moves, draw = still) {
-  const cards = moves.flatMap((move, at) => (move.card === "go" ? [] : [{ ...move, go: moves[at + 1]?.card === "go" }]));
+  const cards = moves.flatMap((move, at) =>
+    move.card === "go" ? [] : [{ ...move, go: moves[at + 1]?.card === "go" }],
+  );
   return cards.map((move, index) => {
     const made = `${move.count}${move.points ? ` +${move.points}` : ""}`;
     const said = move.go && h("span.said", {}, "go");
-    return h("li", { class: move.player }, draw(move.card, index), said, h("span.made", {}, h("span.unseen", {}, `${move.player}: `), made));
+    return h(
+      "li",
+      { class: move.player },
+      draw(move.card, index),
+      said,
+      h("span.made", {}, h("span.unseen", {}, `${move.player}: `), made),
+    );
   });
 }

@@ -13,13 +13,18 @@ export function winChart(chances, errors, width) {
   const every = Math.ceil((starts.length * 26) / width);
   const describe = (each) =>
     `Deal ${each.deal}, ${each.card ? `${each.player} play ${label(each.card)}` : "after the cut"}: you win ${percent(each.win, 1)}`;
-  const reading = h("p.hint", { "aria-live": "polite" }, "Point at the line, or use the arrow keys, to read it. Rings are your errors.");
+  const reading = h(
+    "p.hint",
+    { "aria-live": "polite" },
+    "Point at the line, or use the arrow keys, to read it. Rings are your errors.",
+  );
   const cursor = svg("circle", { class: "cursor", r: 0 });
   let at = -1;
 
   function point(index) {
     at = Math.min(Math.max(index, 0), chances.length - 1);
-    for (const [name, value] of Object.entries({ cx: x(at), cy: y(chances[at].win), r: 5 })) cursor.setAttribute(name, value);
+    for (const [name, value] of Object.entries({ cx: x(at), cy: y(chances[at].win), r: 5 }))
+      cursor.setAttribute(name, value);
     reading.textContent = describe(chances[at]);
   }
 
@@ -52,7 +57,8 @@ export function winChart(chances, errors, width) {
     ]),
     starts.map(([deal, index], place) => [
       svg("path", { class: "grid", d: `M${x(index)} ${TOP}V${y(0)}` }),
-      place % every === 0 && svg("text", { x: x(index) + 2, y: HEIGHT - 6 }, starts.length * 60 < width ? `Deal ${deal}` : deal),
+      place % every === 0 &&
+        svg("text", { x: x(index) + 2, y: HEIGHT - 6 }, starts.length * 60 < width ? `Deal ${deal}` : deal),
     ]),
     svg("path", { class: "area", d: `${path}V${y(0.5)}H${LEFT}z` }),
     svg("path", { class: "curve", d: path }),

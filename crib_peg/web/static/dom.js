@@ -1,18 +1,21 @@
 // Building elements. Text only ever goes in as text nodes, so nothing typed can become markup.
 
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "style") Object.assign(element.style, value);
     else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
   }
-  return fill(element, children);
+  if (children.length) element.append(...present(children));
+  return element;
 }
 
 export function h(tag, attributes = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const element = filled(document.createElement(name), attributes, children);
-  element.classList.add(...classes);
+  if (classes.length) element.classList.add(...classes);
   return element;
 }
 
@@ -23,7 +26,7 @@ export function svg(tag, attributes = {}, ...children) {
 // Replace the children. Focus stays on the control with the same data-key, or on the element.
 export function fill(element, ...children) {
   const focused = element.contains(document.activeElement) && document.activeElement;
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  element.replaceChildren(...present(children));
   if (focused && !focused.isConnected) {
     const same = [...element.querySelectorAll("[data-key]:enabled")].find(
       (each) => each.dataset.key === focused.dataset.key,
@@ -45,7 +48,14 @@ export function field(label, control, hint) {
   control.id = `field-${++fields}`;
   const error = h("p.error", { id: `${control.id}-error`, role: "alert" });
   control.setAttribute("aria-describedby", error.id);
-  const element = h("div.field", {}, h("label", { for: control.id }, label), control, hint && h("p.hint", {}, hint), error);
+  const element = h(
+    "div.field",
+    {},
+    h("label", { for: control.id }, label),
+    control,
+    hint && h("p.hint", {}, hint),
+    error,
+  );
   element.complain = (message = "") => {
     error.textContent = sentence(message);
     control.setAttribute("aria-invalid", Boolean(message));
@@ -54,7 +64,11 @@ export function field(label, control, hint) {
 }
 
 export function select(options, value) {
-  const element = h("select", {}, options.map(([key, label]) => h("option", { value: key }, label)));
+  const element = h(
+    "select",
+    {},
+    options.map(([key, label]) => h("option", { value: key }, label)),
+  );
   element.value = value;
   return element;
 }
@@ -64,13 +78,25 @@ export function table(caption, headings, rows) {
     "table",
     {},
     h("caption.unseen", {}, caption),
-    h("thead", {}, h("tr", {}, headings.filter(Boolean).map((name) => h("th", { scope: "col" }, name)))),
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        headings.filter(Boolean).map((name) => h("th", { scope: "col" }, name)),
+      ),
+    ),
     h("tbody", {}, rows),
   );
 }
 
 export function row(cells, attributes = {}) {
-  return h("tr", attributes, cells.filter((cell) => cell !== false).map((cell) => h("td", {}, cell)));
+  return h(
+    "tr",
+    attributes,
+    cells.filter((cell) => cell !== false).map((cell) => h("td", {}, cell)),
+  );
 }
 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -24,7 +24,11 @@ export function gameView(id) {
   const error = h("p.error", { role: "alert" });
   const verdict = h("section.panel.advice", { "aria-label": "Advice", hidden: true });
   const more = h("section.panel.more", { hidden: true });
-  const keys = keypad({ card: (card) => queue(() => keyed(card)), go: () => queue(() => send("go")), back: () => queue(rubOut) });
+  const keys = keypad({
+    card: (card) => queue(() => keyed(card)),
+    go: () => queue(() => send("go")),
+    back: () => queue(rubOut),
+  });
   const following = () => game.view.mode === "follow";
   const drafted = () => cardsIn(draft.get());
   fill(status, news, controls, error);
@@ -77,7 +81,9 @@ export function gameView(id) {
       verdict.hidden = false;
       fill(verdict, h("p.working", {}, view.stage === "play" ? "Re-solving for the score…" : "Thinking…"));
     }, 400);
-    const found = await api(`games/${id}/advice`, undefined, signal).catch((failure) => current() && complain(failure.message));
+    const found = await api(`games/${id}/advice`, undefined, signal).catch(
+      (failure) => current() && complain(failure.message),
+    );
     clearTimeout(slow);
     if (current()) showAdvice(found?.advice);
   }
@@ -88,7 +94,13 @@ export function gameView(id) {
     opponent.update(advice?.opponent);
     table.advise(advice?.plays ? [advice.best] : cardsIn(advice?.discard));
     if (!advice) fill(verdict);
-    else fill(verdict, advice.plays ? playAdvice(advice, (card) => enter(card)) : discardAdvice(advice, (hold) => enter(hold.keep)));
+    else
+      fill(
+        verdict,
+        advice.plays
+          ? playAdvice(advice, (card) => enter(card))
+          : discardAdvice(advice, (hold) => enter(hold.keep)),
+      );
   }
 
   function tap(place) {
@@ -133,7 +145,8 @@ export function gameView(id) {
     const onsubmit = (event) => {
       event.preventDefault();
       const given = points.value.trim();
-      if (/^\d+$/.test(given)) enter(given === String(next.points) ? "" : `${given} points`, labelled.complain);
+      if (/^\d+$/.test(given))
+        enter(given === String(next.points) ? "" : `${given} points`, labelled.complain);
       else labelled.complain("give the points as a number, or tap the cards");
     };
     return h("form.inline", { onsubmit }, labelled, h("button.primary", { "data-key": "count" }, "Count"));
@@ -150,9 +163,19 @@ export function gameView(id) {
       warning === "tutor" && act("Do it anyway", "", true),
       warning === "renege" && act("Replay from their go", "replay", true),
       stage === "dealt" && drafted().length === 4 && act("I kept these four", draft.get(), true),
-      stage === "keep" && !warning && (chosen.length > 0 || !following()) && button("Discard", () => enter(chosen.map((at) => held[at]).join(" ")), { class: "primary", disabled: chosen.length < 2 }),
-      stage === "next" && (game.view.deal ? act("Next deal", "", true) : [act("I deal", "me"), act("They deal", "them")]),
-      winner && [h("a.button.primary", { href: `#/review/${id}` }, "Review the game"), h("a.button", { href: `#/${mode}` }, "New game")],
+      stage === "keep" &&
+        !warning &&
+        (chosen.length > 0 || !following()) &&
+        button("Discard", () => enter(chosen.map((at) => held[at]).join(" ")), {
+          class: "primary",
+          disabled: chosen.length < 2,
+        }),
+      stage === "next" &&
+        (game.view.deal ? act("Next deal", "", true) : [act("I deal", "me"), act("They deal", "them")]),
+      winner && [
+        h("a.button.primary", { href: `#/review/${id}` }, "Review the game"),
+        h("a.button", { href: `#/${mode}` }, "New game"),
+      ],
       !following() && ["keep", "play"].includes(stage) && button("Hint", advise),
       !following() && !winner && act("Undo", "undo"),
     );
@@ -161,17 +184,24 @@ export function gameView(id) {
   function prompt() {
     const { stage, prompt: asked, next_show: next, winner, seat } = game.view;
     if (winner) return winner === "you" ? "You win" : "They win";
-    if (stage === "show") return `${showName(next)}: count it above, or tap ${wanted() === 2 ? "their discards" : "its cards"}`;
+    if (stage === "show")
+      return `${showName(next)}: count it above, or tap ${wanted() === 2 ? "their discards" : "its cards"}`;
     if (stage === "keep") return `Choose two cards for ${seat === "dealer" ? "your" : "their"} crib`;
     return stage === "next" && game.view.deal ? "The deal is over" : asked;
   }
 
   function draw() {
     const { view, response } = game;
-    const said = response?.warning ? response.lines.slice(0, 1) : (response?.lines ?? view.log.slice(-LOG_SHOWN));
+    const said = response?.warning
+      ? response.lines.slice(0, 1)
+      : (response?.lines ?? view.log.slice(-LOG_SHOWN));
     table.update(view, chosen, drafted());
     const told = said.filter((line) => following() || !line.includes(" counts ")).join(" ");
-    fill(news, !following() && h("h2", {}, prompt()), h("p", { class: response?.warning && "note" }, withSigns(told)));
+    fill(
+      news,
+      !following() && h("h2", {}, prompt()),
+      h("p", { class: response?.warning && "note" }, withSigns(told)),
+    );
     fill(controls, actions());
     status.classList.toggle("bare", following() && view.stage !== "show");
     keys.element.hidden = !following();
@@ -189,8 +219,25 @@ export function gameView(id) {
     fill(
       more,
       following() && h("form.inline", { onsubmit }, labelled, h("button", {}, "Set")),
-      h("details", {}, h("summary", {}, "The game so far"), h("ol.log", {}, game.view.log.map((line) => h("li", { class: line.startsWith("Deal ") && "deal" }, withSigns(line))))),
-      h("p.hint", {}, "Saved as it goes. ", h("a", { href: `#/review/${id}` }, "Review it"), game.seed && `. The seed was ${game.seed}.`),
+      h(
+        "details",
+        {},
+        h("summary", {}, "The game so far"),
+        h(
+          "ol.log",
+          {},
+          game.view.log.map((line) =>
+            h("li", { class: line.startsWith("Deal ") && "deal" }, withSigns(line)),
+          ),
+        ),
+      ),
+      h(
+        "p.hint",
+        {},
+        "Saved as it goes. ",
+        h("a", { href: `#/review/${id}` }, "Review it"),
+        game.seed && `. The seed was ${game.seed}.`,
+      ),
     );
   }
 

@@ -7,16 +7,34 @@ import { fill, h } from "./dom.js";
 const times = (count, make) => Array.from({ length: Math.max(count, 0) }, make);
 
 function group(title, ...cards) {
-  return h("div.slot", { role: "group", "aria-label": title }, h("span.aim", {}, title), h("div.cards", {}, cards));
+  return h(
+    "div.slot",
+    { role: "group", "aria-label": title },
+    h("span.aim", {}, title),
+    h("div.cards", {}, cards),
+  );
 }
 
-export const showName = (show) => `${show.player === "you" ? "Your" : "Their"} ${show.crib ? "crib" : "hand"}`;
+export const showName = (show) =>
+  `${show.player === "you" ? "Your" : "Their"} ${show.crib ? "crib" : "hand"}`;
 
 function shows(view, drafted) {
-  const item = (show, cards, points) => h("li", {}, h("span", {}, showName(show)), chips(cards.join(" ")), h("b", {}, points));
+  const item = (show, cards, points) =>
+    h("li", {}, h("span", {}, showName(show)), chips(cards.join(" ")), h("b", {}, points));
   const next = view.next_show;
-  const known = next && (next.crib && next.cards.length === 2 ? [...next.cards, ...drafted] : drafted.length ? drafted : next.cards);
-  return h("ul.shows", {}, view.shows.map((show) => item(show, show.cards, show.points)), next && item(next, known, "?"));
+  const known =
+    next &&
+    (next.crib && next.cards.length === 2
+      ? [...next.cards, ...drafted]
+      : drafted.length
+        ? drafted
+        : next.cards);
+  return h(
+    "ul.shows",
+    {},
+    view.shows.map((show) => item(show, show.cards, show.points)),
+    next && item(next, known, "?"),
+  );
 }
 
 export function gameTable(tap) {
@@ -54,10 +72,16 @@ export function gameTable(tap) {
     update(view, chosen, drafted) {
       const showing = view.shows.length > 0 || view.next_show;
       const begun = !["dealt", "keep"].includes(view.stage);
-      pegs.update(view.score, view.behind, view.deal ? `Deal ${view.deal} · ${view.seat === "dealer" ? "your" : "their"} crib` : "");
+      pegs.update(
+        view.score,
+        view.behind,
+        view.deal ? `Deal ${view.deal} · ${view.seat === "dealer" ? "your" : "their"} crib` : "",
+      );
       const playing = view.mode === "play";
       const mine = !showing && group("Your cards", hand(view, chosen, drafted));
-      const theirs = view.their_cards > 0 && group(`Their ${view.their_cards}`, h("div.fan", {}, times(view.their_cards, back)));
+      const theirs =
+        view.their_cards > 0 &&
+        group(`Their ${view.their_cards}`, h("div.fan", {}, times(view.their_cards, back)));
       const count = view.stage === "play" && h("span.count", {}, `Count ${view.count}`);
       const cut = group("Cut", view.cut ? still(view.cut) : back());
       const beside = begun && !playing; // at a real table, the room goes to the advice

@@ -23,13 +23,28 @@ export function keypad({ card, go, back }) {
     each,
     h(
       "button.suit",
-      { type: "button", class: each, "aria-label": `Next card is ${name}`, "aria-pressed": "false", onclick: () => choose(each) },
+      {
+        type: "button",
+        class: each,
+        "aria-label": `Next card is ${name}`,
+        "aria-pressed": "false",
+        onclick: () => choose(each),
+      },
       svg("svg", { viewBox: "-11 -11 22 22" }, pip(each, 0, 0, 20)),
     ),
   ]);
-  const ranks = RANKS.map((rank) => button(label(rank), () => press(rank), { class: "rank", "aria-label": spoken(rank) }));
+  const ranks = RANKS.map((rank) =>
+    button(label(rank), () => press(rank), { class: "rank", "aria-label": spoken(rank) }),
+  );
   const goKey = button("Go", go, { class: "go" });
-  const keys = h("div.keys", {}, ranks, goKey, suits.map(([, key]) => key), button("Undo", back, { class: "rub" }));
+  const keys = h(
+    "div.keys",
+    {},
+    ranks,
+    goKey,
+    suits.map(([, key]) => key),
+    button("Undo", back, { class: "rub" }),
+  );
 
   return {
     element: h("section.keypad", { "aria-label": "Enter a card" }, prompt, error, keys),

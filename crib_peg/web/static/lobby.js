@@ -4,16 +4,37 @@ import { api } from "./api.js";
 import { field, fill, h, remembered, select, sentence } from "./dom.js";
 
 const TEXTS = {
-  follow: ["Follow a real game", "Keep this beside the board. Tap each card as it falls, and it keeps the score and advises you."],
-  play: ["Play the program", "A game to 121. Ask for a hint whenever you like, and review the game afterwards."],
+  follow: [
+    "Follow a real game",
+    "Keep this beside the board. Tap each card as it falls, and it keeps the score and advises you.",
+  ],
+  play: [
+    "Play the program",
+    "A game to 121. Ask for a hint whenever you like, and review the game afterwards.",
+  ],
 };
 
 export function gameList(games, link) {
   const item = (game) => {
-    const when = new Date(game.started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const who = game.mode === "play" ? `the program, ${game.level ?? game.opponent}` : game.opponent?.replace(/^unknown$/, "someone");
+    const when = new Date(game.started).toLocaleString(undefined, {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
+    const who =
+      game.mode === "play"
+        ? `the program, ${game.level ?? game.opponent}`
+        : game.opponent?.replace(/^unknown$/, "someone");
     const result = game.over ? (game.score[0] > game.score[1] ? "Won" : "Lost") : "At";
-    return h("li", {}, h("a", { href: link(game) }, h("b", {}, `${result} ${game.score.join("–")} against ${who}`), h("span.hint", {}, when)));
+    return h(
+      "li",
+      {},
+      h(
+        "a",
+        { href: link(game) },
+        h("b", {}, `${result} ${game.score.join("–")} against ${who}`),
+        h("span.hint", {}, when),
+      ),
+    );
   };
   return h("ul.games", {}, games.map(item));
 }
@@ -22,7 +43,11 @@ export function lobbyView(mode) {
   const playing = mode === "play";
   const lastLevel = remembered("localStorage", "level");
   const people = h("datalist", { id: "people" });
-  const deals = [["", "Cut for it"], ["me", "I do"], ["them", playing ? "The program" : "They do"]];
+  const deals = [
+    ["", "Cut for it"],
+    ["me", "I do"],
+    ["them", playing ? "The program" : "They do"],
+  ];
   const controls = {
     level: select([], ""),
     dealer: select(deals.slice(playing ? 0 : 1), playing ? "" : "me"),
@@ -45,25 +70,47 @@ export function lobbyView(mode) {
   const unfinished = h("section.panel", { hidden: true });
   if (playing) fields.level.append(about);
 
-  api("options").then((options) => {
-    fill(people, options.people.map((value) => h("option", { value })));
-    fill(controls.level, Object.keys(options.levels).map((value) => h("option", { value }, sentence(value))));
-    controls.level.value = lastLevel.get() in options.levels ? lastLevel.get() : options.level;
-    controls.level.onchange = () => (about.textContent = `It ${options.levels[controls.level.value]}.`);
-    controls.level.onchange();
-  }, (failure) => (error.textContent = sentence(failure.message)));
+  api("options").then(
+    (options) => {
+      fill(
+        people,
+        options.people.map((value) => h("option", { value })),
+      );
+      fill(
+        controls.level,
+        Object.keys(options.levels).map((value) => h("option", { value }, sentence(value))),
+      );
+      controls.level.value = lastLevel.get() in options.levels ? lastLevel.get() : options.level;
+      controls.level.onchange = () => (about.textContent = `It ${options.levels[controls.level.value]}.`);
+      controls.level.onchange();
+    },
+    (failure) => (error.textContent = sentence(failure.message)),
+  );
 
-  api("games").then(({ games }) => {
-    const open = games.filter((game) => game.mode === mode && !game.over);
-    unfinished.hidden = !open.length;
-    fill(unfinished, h("h2", {}, "Go on with a game"), gameList(open, (game) => `#/${mode}/${encodeURIComponent(game.id)}`));
-  }, () => {});
+  api("games").then(
+    ({ games }) => {
+      const open = games.filter((game) => game.mode === mode && !game.over);
+      unfinished.hidden = !open.length;
+      fill(
+        unfinished,
+        h("h2", {}, "Go on with a game"),
+        gameList(open, (game) => `#/${mode}/${encodeURIComponent(game.id)}`),
+      );
+    },
+    () => {},
+  );
 
   async function start(event) {
     event.preventDefault();
     const value = (name) => controls[name].value.trim() || null;
-    const asked = { mode, opponent: value("opponent"), score: value("score"), dealer: value("dealer") && value("dealer") === "me" };
-    if (playing) Object.assign(asked, { level: value("level"), seed: value("seed"), tutor: controls.tutor.checked });
+    const asked = {
+      mode,
+      opponent: value("opponent"),
+      score: value("score"),
+      dealer: value("dealer") && value("dealer") === "me",
+    };
+    if (playing)
+      Object.assign(asked, { level: value("level"), seed: value("seed"), tutor: controls.tutor.checked });
     for (const each of Object.values(fields)) each && each.complain();
     event.submitter.disabled = true;
     try {

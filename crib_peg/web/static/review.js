@@ -1,11 +1,11 @@
 // Review a recorded game, or deals that are pasted or opened from a file.
 
-import { address } from "./analyse.js";
 import { api } from "./api.js";
 import { cardsIn, chips } from "./cards.js";
 import { winChart } from "./chart.js";
 import { button, field, fill, h, percent, remembered, row, sentence, table } from "./dom.js";
 import { gameList } from "./lobby.js";
+import { address } from "./position.js";
 
 const EXAMPLE = "pone AA68 (9Q)  dealer 25JK  cut 5  score 100-95*  play 8 J 6 5 A A (31-4) 2 K";
 
@@ -25,10 +25,20 @@ function decisions(caption, listed) {
     const other = each.best !== each.chosen;
     return row(
       [
-        h("a", { href: address(position(each)) + (each.kind === "discard" ? "&discards" : "") }, `Deal ${each.deal}, ${what}`, h("span.hint", {}, each.player)),
+        h(
+          "a",
+          { href: address(position(each)) + (each.kind === "discard" ? "&discards" : "") },
+          `Deal ${each.deal}, ${what}`,
+          h("span.hint", {}, each.player),
+        ),
         chips(each.chosen),
         other ? chips(each.best) : "✓",
-        other ? [scored && each.win_cost !== null && h("b", {}, percent(each.win_cost, 1)), h("span.hint", {}, `${each.cost.toFixed(2)} points`)] : "",
+        other
+          ? [
+              scored && each.win_cost !== null && h("b", {}, percent(each.win_cost, 1)),
+              h("span.hint", {}, `${each.cost.toFixed(2)} points`),
+            ]
+          : "",
       ],
       { class: each.is_error && "wrong" },
     );
@@ -53,23 +63,49 @@ function report(review, width, resolve) {
   const csv = URL.createObjectURL(new Blob([review.csv], { type: "text/csv" }));
   const remarks = [...review.problems.map((each) => `Line ${each.line}: ${each.message}`), ...review.notes];
   return [
-    remarks.length > 0 && h("section.panel", {}, remarks.map((remark) => h("p.note", {}, remark))),
+    remarks.length > 0 &&
+      h(
+        "section.panel",
+        {},
+        remarks.map((remark) => h("p.note", {}, remark)),
+      ),
     review.unsolved > 0 &&
       h(
         "section.panel",
         {},
-        h("p", {}, "The last cards are judged against an opponent who plays them for points, so they can differ from the hints."),
+        h(
+          "p",
+          {},
+          "The last cards are judged against an opponent who plays them for points, so they can differ from the hints.",
+        ),
         button("Re-solve the endgame", resolve),
       ),
-    review.chances.length > 1 && h("section.panel", {}, h("h2", {}, "Your chance to win"), winChart(review.chances, review.errors, width)),
+    review.chances.length > 1 &&
+      h(
+        "section.panel",
+        {},
+        h("h2", {}, "Your chance to win"),
+        winChart(review.chances, review.errors, width),
+      ),
     h(
       "section.panel",
       {},
       h("h2", {}, review.errors.length ? "Errors, worst first" : "No errors"),
       review.errors.length > 0 && decisions("Errors", review.errors),
-      h("details", {}, h("summary", {}, `All ${review.decisions.length} choices`), decisions("Every choice", review.decisions)),
+      h(
+        "details",
+        {},
+        h("summary", {}, `All ${review.decisions.length} choices`),
+        decisions("Every choice", review.decisions),
+      ),
     ),
-    h("section.panel", {}, h("h2", {}, "By seat"), rates(review.rates), h("div.actions", {}, h("a.button", { href: csv, download: "review.csv" }, "Download CSV"))),
+    h(
+      "section.panel",
+      {},
+      h("h2", {}, "By seat"),
+      rates(review.rates),
+      h("div.actions", {}, h("a.button", { href: csv, download: "review.csv" }, "Download CSV")),
+    ),
   ];
 }
 
@@ -81,7 +117,12 @@ export function reviewView(id) {
     fill(result, h("p.panel.working", { role: "status" }, "Reviewing…"));
     try {
       const review = await api("review", asked);
-      fill(result, report(review, Math.max(result.clientWidth - 40, 280), () => run({ ...asked, resolve: true }, complain)));
+      fill(
+        result,
+        report(review, Math.max(result.clientWidth - 40, 280), () =>
+          run({ ...asked, resolve: true }, complain),
+        ),
+      );
       return true;
     } catch (error) {
       fill(result);
@@ -95,7 +136,11 @@ export function reviewView(id) {
     return { element: h("div.narrow", {}, h("h1", {}, "Review"), result) };
   }
 
-  const text = h("textarea", { rows: 4, placeholder: EXAMPLE, spellcheck: "false", oninput: () => pasted.set(text.value) }, pasted.get());
+  const text = h(
+    "textarea",
+    { rows: 4, placeholder: EXAMPLE, spellcheck: "false", oninput: () => pasted.set(text.value) },
+    pasted.get(),
+  );
   const file = h("input", { type: "file", onchange: open });
   const fields = [field("Deals in forum notation, or a record", text), field("Or open a file", file)];
   const games = h("section.panel", { hidden: true });
@@ -116,13 +161,26 @@ export function reviewView(id) {
     }
   }
 
-  api("games").then((found) => {
-    games.hidden = !found.games.length;
-    fill(games, h("h2", {}, "Your games"), gameList(found.games, (game) => `#/review/${encodeURIComponent(game.id)}`));
-  }, () => {});
+  api("games").then(
+    (found) => {
+      games.hidden = !found.games.length;
+      fill(
+        games,
+        h("h2", {}, "Your games"),
+        gameList(found.games, (game) => `#/review/${encodeURIComponent(game.id)}`),
+      );
+    },
+    () => {},
+  );
   if (text.value && text.value === reviewed.get()) submit();
 
-  const form = h("form.panel", { onsubmit: submit }, h("h1", {}, "Review"), fields, h("div.actions", {}, h("button.primary", {}, "Review")));
+  const form = h(
+    "form.panel",
+    { onsubmit: submit },
+    h("h1", {}, "Review"),
+    fields,
+    h("div.actions", {}, h("button.primary", {}, "Review")),
+  );
   return { element: h("div.narrow", {}, form, result, games) };
 }
 

@@ -2,6 +2,7 @@
 
 import { api } from "./api.js";
 import { field, h, select, sentence } from "./dom.js";
+import { seated } from "./position.js";
 
 const AIMS = [
   ["", "Win, or net"],
@@ -12,14 +13,24 @@ const AIMS = [
   ["money", "Money, skunks double"],
 ];
 
-// Whose card was whose depends on the seat, so changing it takes the marks off the play.
-export const seated = (position, seat) => ({ seat, played: position.played.replace(/[pd]:/g, ""), ahead: "" });
-
 export function setup(change) {
   let position = {};
   const controls = {
-    paste: h("textarea", { rows: 1, onkeydown: (event) => event.key === "Enter" && paste(event), placeholder: "hand 4778 play K 7 7 7 (31-8) 6", autocomplete: "off", autocapitalize: "off", spellcheck: "false" }),
-    seat: select([["", "Pone: I lead"], ["dealer", "Dealer"]], ""),
+    paste: h("textarea", {
+      rows: 1,
+      onkeydown: (event) => event.key === "Enter" && paste(event),
+      placeholder: "hand 4778 play K 7 7 7 (31-8) 6",
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+    }),
+    seat: select(
+      [
+        ["", "Pone: I lead"],
+        ["dealer", "Dealer"],
+      ],
+      "",
+    ),
     score: h("input", { placeholder: "yours-theirs", autocomplete: "off" }),
     opponent: select([["", "Unknown"]], ""),
     objective: select(AIMS, ""),
@@ -34,16 +45,23 @@ export function setup(change) {
   const notes = h("p.note", { role: "status" });
   let editing = "paste";
 
-  api("options").then(({ styles, people }) => {
-    const named = [...styles.slice(1).map((name) => [name, sentence(name)]), ...people.map((name) => [name, name])];
-    controls.opponent.append(...named.map(([value, label]) => h("option", { value }, label)));
-    controls.opponent.value = position.opponent ?? "";
-  }, () => {});
+  api("options").then(
+    ({ styles, people }) => {
+      const named = [
+        ...styles.slice(1).map((name) => [name, sentence(name)]),
+        ...people.map((name) => [name, name]),
+      ];
+      controls.opponent.append(...named.map(([value, label]) => h("option", { value }, label)));
+      controls.opponent.value = position.opponent ?? "";
+    },
+    () => {},
+  );
 
   for (const name of ["seat", "score", "opponent", "objective"]) {
     controls[name].addEventListener("change", () => {
       editing = name;
-      change(name === "seat" ? seated(position, controls.seat.value) : { [name]: controls[name].value.trim() });
+      const value = controls[name].value.trim();
+      change((study) => (name === "seat" ? seated(study, value) : { [name]: value }));
     });
   }
 
@@ -54,7 +72,7 @@ export function setup(change) {
     if (!text.trim()) return;
     try {
       const found = await (position.hand ? withHand(text).catch((error) => whole(text, error)) : whole(text));
-      await change({ ...found, ahead: "" });
+      await change(() => ({ ...found, ahead: "", target: "played" }));
       notes.textContent = found.notes?.join(" ") ?? "";
     } catch (error) {
       fields.paste.complain(error.message);
