@@ -6,21 +6,19 @@ from pathlib import Path
 from typing import Self
 
 from crib_peg.advice import Advice, DiscardAdvice
-from crib_peg.cribbage.errors import InputError, RecordError, RenegeError, without_flags
+from crib_peg.cribbage.errors import InputError, RenegeError, without_flags
 from crib_peg.cribbage.notation import tidy
 from crib_peg.cribbage.score import parse_score
 from crib_peg.games import state as s
 from crib_peg.games.coach import advise_state, compare
 from crib_peg.games.events import Event
-from crib_peg.games.learning import game_evidence
+from crib_peg.games.learning import Watcher
 from crib_peg.games.program import Program
 from crib_peg.games.records import Record, Step
 from crib_peg.games.settings import FOLLOW, Settings
 from crib_peg.games.typed import HELP, next_deal, read_entry, with_suggestion
 from crib_peg.games.views import GameView, Response, usual_count, view_game
-from crib_peg.inference.evidence import Evidence
 from crib_peg.inference.styles import UNKNOWN, Opponent
-from crib_peg.people import Person, find_person, save_game
 from crib_peg.question import adjusted
 
 _WHAT_IF = re.compile(
@@ -41,10 +39,7 @@ class Game:
         self._advised: tuple[s.GameState, Advice | DiscardAdvice | None] | None = None
         self._offered: list[Event] = []  # what Enter does after a hint, or after a warning
         self._reneged: int | None = None  # the step at which they said a false go
-        self._earlier, self._learnt = Evidence(), Evidence()
-        if settings.person and (person := find_person(settings.person)):
-            others = {game: seen for game, seen in person.games.items() if game != self._name}
-            self._earlier = Person(person.name, others).evidence()
+        self._watcher = Watcher(settings, record.path.stem if record else None)
 
     def __enter__(self) -> Self:
         return self
@@ -89,10 +84,6 @@ class Game:
     def _state(self) -> s.GameState:
         return self._steps[-1].state if self._steps else s.GameState()
 
-    @property
-    def _name(self) -> str | None:
-        return self._record.path.stem if self._record else None
-
     def _begin(self, events: list[Event], notes: tuple[str, ...] = ()) -> Self:
         """Start or resume, and catch up with whatever needs no entry."""
         self.notes = notes
@@ -100,7 +91,7 @@ class Game:
             scores = events[0].scores if events else self._state.scores
             events = [Event("deal", (), 1, self._program.first_seat(), scores)]
         try:
-            self._learn()
+            self._watcher.learn(self._steps)
             self._accept(events)
         except BaseException:
             self.close()
@@ -236,7 +227,7 @@ class Game:
     def _rewind(self, length: int, said: str) -> Response:
         self._write([Event("undo", number=len(self._steps) - length)])
         del self._steps[length:]
-        return Response((said, *self._learn()), accepted=True)
+        return Response((said, *self._watcher.learn(self._steps)), accepted=True)
 
     def _accept(self, events: list[Event]) -> Response:
         """Take these, and then all that follows without the user, or nothing at all."""
@@ -248,11 +239,11 @@ class Game:
             self._write([step.event for step in steps if step.event])
             self._steps += steps
         news = [line for step in steps for line in step.state.news]
-        return Response((*news, *self._learn()), accepted=True)
+        return Response((*news, *self._watcher.learn(self._steps)), accepted=True)
 
     def _unprompted(self, state: s.GameState) -> Event | None:
         if self._program:
-            return self._program.next_event(state, self._profiled())
+            return self._program.next_event(state, self._watcher.opponent())
         return next_deal(state) if state.stage == s.NEXT and state.number else None
 
     def _write(self, events: list[Event]) -> None:
@@ -260,26 +251,10 @@ class Game:
             self._record.append(events)
         self._offered, self._reneged = [], None
 
-    def _learn(self) -> list[str]:
-        """Bring the profile up to date. Return what went wrong, which must not stop the game."""
-        person, before = self._settings.person, self._learnt
-        if person:
-            self._learnt = game_evidence(self._settings, self._steps)
-            if self._name and self._learnt != before:
-                try:
-                    save_game(person, self._name, self._learnt)
-                except RecordError as error:
-                    return [f"Warning: {error}."]
-        return []
-
-    def _profiled(self) -> Opponent:
-        person = self._settings.person
-        return self._earlier.plus(self._learnt).opponent(person) if person else Opponent.named()
-
     def _advise(self, state: s.GameState) -> Advice | DiscardAdvice | None:
         settings = self._settings
         if settings.person is None:
             opponent = Opponent.named(settings.opponent)
         else:
-            opponent = Opponent.named(UNKNOWN) if self._program else self._profiled()
+            opponent = Opponent.named(UNKNOWN) if self._program else self._watcher.opponent()
         return advise_state(settings, state, adjusted(opponent, settings._asdict()))

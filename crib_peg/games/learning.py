@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 from pathlib import Path
 from typing import NamedTuple
 
-from crib_peg.cribbage.errors import CribPegError
+from crib_peg.cribbage.errors import CribPegError, RecordError
 from crib_peg.cribbage.play import Pair
 from crib_peg.cribbage.position import Position
 from crib_peg.games.records import Step, all_records, last_states, read_contents
@@ -13,7 +13,8 @@ from crib_peg.games.settings import PLAY, Settings, read_settings
 from crib_peg.games.state import OVER
 from crib_peg.inference.evidence import Evidence
 from crib_peg.inference.learning import weigh_deal
-from crib_peg.people import forget_games, save_game
+from crib_peg.inference.styles import Opponent
+from crib_peg.people import find_person, forget_games, save_game
 from crib_peg.search.objectives import RESOLVE_FROM
 from crib_peg.search.resolving import ending_chance
 from crib_peg.tables.folders import Folder
@@ -26,6 +27,33 @@ class Rebuilt(NamedTuple):
     games: int
     dropped: int  # games whose records are gone
     problems: list[str]
+
+
+class Watcher:
+    """Keeps a profile up to date through one game, whose record has this name."""
+
+    def __init__(self, settings: Settings, game: str | None) -> None:
+        self._settings, self._game = settings, game
+        self._earlier, self._learnt = Evidence(), Evidence()
+        if settings.person and (person := find_person(settings.person)):
+            person.games.pop(game or "", None)
+            self._earlier = person.evidence()
+
+    def opponent(self) -> Opponent:
+        person = self._settings.person
+        return self._earlier.plus(self._learnt).opponent(person) if person else Opponent.named()
+
+    def learn(self, steps: Sequence[Step]) -> list[str]:
+        """Return what went wrong, which must not stop the game."""
+        person, before = self._settings.person, self._learnt
+        if person:
+            self._learnt = game_evidence(self._settings, steps)
+            if self._game and self._learnt != before:
+                try:
+                    save_game(person, self._game, self._learnt)
+                except RecordError as error:
+                    return [f"Warning: {error}."]
+        return []
 
 
 def game_evidence(settings: Settings, steps: Sequence[Step]) -> Evidence:

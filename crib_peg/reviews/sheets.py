@@ -1,54 +1,23 @@
-"""Deals as people type or paste them: labelled hands, a cut, a score, and the play."""
+"""From the labelled parts of a typed deal to what is known of it."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, SEATS
-from crib_peg.cribbage.errors import InputError, NotationError, without_flags
+from crib_peg.cribbage.errors import InputError, without_flags
 from crib_peg.cribbage.known import Cards, KnownDeal
-from crib_peg.cribbage.notation import Written, parse_cards, parse_play, tidy
+from crib_peg.cribbage.notation import Written, parse_cards, parse_play
 from crib_peg.cribbage.play import Pair
 from crib_peg.cribbage.position import check_cards, matched, without
 from crib_peg.cribbage.reading import read_position, read_without_hands
 from crib_peg.cribbage.score import parse_score
+from crib_peg.reviews.layout import Field, find_drafts
 from crib_peg.text_files import Line
 
-_LABELS = {
-    "pone": "pone(?:'s|\"s)?(?: hand)?",
-    "dealer": "dealer(?:'s|\"s)?(?: hand)?",
-    "hand": "(?:my )?hand|me|(?:i )?(?:kept|keep|held|hold)|i had",
-    "theirs": "their hand|opponent|them",
-    "dealt": "dealt",
-    "dead": "dead|discards?|crib|(?:i )?(?:discarded|toss(?:ed)?|threw)",
-    "cut": "cut(?: card)?|starter",
-    "score": "(?:start[-_ ])?score",
-    "play": "played|play|pegging",
-}
-_LABEL = re.compile(
-    "(?:--|(?<![a-z]))(?:"
-    + "|".join(f"(?P<{key}>{words})" for key, words in _LABELS.items())
-    + ")(?![a-z]) ?[:=]?"
-)
-_NUMBERING = re.compile(
-    r"^(?:crib-peg\b|(?:deal|hand|game) ?#?[0-9]{1,2} ?[.:)]|deal ?#?[0-9]+[.:)]?|[0-9]+[.):] )"
-)
-# Phrases, and the plain form that each stands for.
-_PHRASES = {
-    r"\(?\bi (?:was|am) (?:the )?(pone|dealer)\b\)?": r" \1 ;",
-    r"\(?\b(?:i dealt|my deal)\b\)?": " dealer ;",
-    r"\b(cut|starter) (?:was|is) (?:an? (?=\w)|the )?": r"\1 ",
-    r"\b(?:and|the|was|is)\b": " ",
-}
 _OWN_SCORE = re.compile(r"\(\s*\*?([0-9]{1,3})\s*\*?\s*\)[ :]*(.*)")
-_FOUR_CARDS = re.compile(r"(?:(?:10|[a2-9tjqk])[- ,]?){4}\b")
-_DASHED_CARDS = re.compile(r"\b(?:10|[a2-9tjqk])(?:-(?:10|[a2-9tjqk])){3}\b")
 _WITH_DISCARDS = re.compile(r"([^()]+)\(([^()]+)\)\W*")
-_CARDS = 2 * HOLD_SIZE
-
-Field = tuple[str, str]  # a key of `_LABELS`, and its text
 
 
 class Entry(NamedTuple):
@@ -56,14 +25,6 @@ class Entry(NamedTuple):
     number: int
     me: int | None  # my seat, where the file says
     notes: tuple[str, ...] = ()
-
-
-class _Draft(NamedTuple):
-    fields: list[Field]
-    lines: list[int]  # of each field
-
-    def has(self, key: str) -> bool:
-        return any(each == key for each, _ in self.fields)
 
 
 class _FieldError(InputError):
@@ -76,98 +37,13 @@ def read_sheet(lines: Sequence[Line], most: int | None) -> tuple[list[Entry], li
     """The deals, and each bad line with its fault. Deals are numbered with the bad ones counted."""
     entries: list[Entry] = []
     problems: list[Line] = []
-    for number, draft in enumerate(islice(_drafts(lines, problems), most), start=1):
+    for number, draft in enumerate(islice(find_drafts(lines, problems), most), start=1):
         try:
             entries.append(_entry(draft.fields, number))
         except InputError as error:
             index = error.index if isinstance(error, _FieldError) else -1
             problems.append(Line(draft.lines[index], without_flags(error)))
     return entries, sorted(problems)
-
-
-def count_drafts(lines: Sequence[Line]) -> int:
-    return sum(1 for _ in _drafts(lines, []))
-
-
-def _drafts(lines: Sequence[Line], problems: list[Line]) -> Iterator[_Draft]:
-    """A deal runs until one of its labels comes again, or until its play is given.
-
-    In a file that ends on a cut or a score, those follow their play instead.
-    """
-    rows: list[tuple[int, list[Field]]] = []
-    for line in lines:
-        try:
-            fields = _fields(line.text)
-        except NotationError as error:
-            problems.append(Line(line.number, str(error)))
-            continue
-        if fields and (rows or not _is_title(fields)):
-            rows.append((line.number, fields))
-    trailing = bool(rows) and all(key in ("cut", "score") for key, _ in rows[-1][1])
-    draft = _Draft([], [])
-    for number, fields in rows:
-        if _continues_play(draft, fields):
-            draft.fields[-1] = ("play", f"{draft.fields[-1][1]} {fields[0][1]}")
-            continue
-        if (draft.has("play") and not trailing) or any(
-            key != "dead" and draft.has(key) for key, _ in fields
-        ):
-            yield draft
-            draft = _Draft([], [])
-        draft.fields.extend(fields)
-        draft.lines.extend([number] * len(fields))
-    if draft.fields:
-        yield draft
-
-
-def _fields(text: str) -> list[Field]:
-    text = " ".join(
-        tidy(
-            text.partition("#")[0] if "#" in text[:1] or " # " in text else text, "the line"
-        ).split()
-    )
-    text = _NUMBERING.sub("", text.lstrip(">*-• ") if not text.startswith("--") else text)
-    for phrase, plain in _PHRASES.items():
-        text = re.sub(phrase, plain, text)
-    labels = list(_LABEL.finditer(text))
-    ends = [label.start() for label in labels] + [len(text)]
-    fields = [("", text[: ends[0]])]
-    fields += [
-        (m.lastgroup or "", text[m.end() : end]) for m, end in zip(labels, ends[1:], strict=True)
-    ]
-    fields = [(key, value.strip(" ,;|.\"'=_~")) for key, value in fields]
-    return [(key or "play", value) for key, value in fields if key or value.strip("-* ")]
-
-
-def _is_title(fields: list[Field]) -> bool:
-    """Words with no cards or score among them, before the first deal."""
-    for key, value in fields:
-        if (
-            re.match("[0-9*]", value)
-            if key == "score"
-            else key != "play" and _FOUR_CARDS.match(value)
-        ):
-            return False
-        with suppress(InputError):
-            if key != "score" and len(parse_play(value)) > (key == "play"):
-                return False
-    text = " ".join(value for _, value in fields)
-    wordy = sum(len(word) > 2 for word in text.split() if word.isalpha()) * 4 > len(text.split())
-    return wordy and not _DASHED_CARDS.search(text)
-
-
-def _continues_play(draft: _Draft, fields: list[Field]) -> bool:
-    """Whether this line is the rest of a play that was wrapped."""
-    if (
-        len(fields) == 1
-        and fields[0][0] == "play"
-        and draft.fields[-1:]
-        and draft.fields[-1][0] == "play"
-    ):
-        with suppress(InputError):
-            written = parse_play(f"{draft.fields[-1][1]} {fields[0][1]}")
-            return sum(item.card is not None for item in written) <= _CARDS
-    return False
 
 
 class _Given:

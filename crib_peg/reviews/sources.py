@@ -5,7 +5,8 @@ from typing import NamedTuple
 from crib_peg.cribbage.errors import InputError
 from crib_peg.games.records import is_record, last_states, read_contents
 from crib_peg.games.state import NEXT, OVER
-from crib_peg.reviews.sheets import Entry, count_drafts, read_sheet
+from crib_peg.reviews.layout import find_drafts
+from crib_peg.reviews.sheets import Entry, read_sheet
 from crib_peg.text_files import Line, numbered
 
 
@@ -29,7 +30,9 @@ def read_source(text: str, most: int | None = None) -> Source:
 def count_deals(text: str) -> int:
     """Quickly, with the bad ones."""
     lines = numbered(text)
-    return len(_from_record(text).entries) if is_record(lines) else count_drafts(lines)
+    return (
+        len(_from_record(text).entries) if is_record(lines) else len(list(find_drafts(lines, [])))
+    )
 
 
 def _from_record(text: str) -> Source:
