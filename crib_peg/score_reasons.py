@@ -100,6 +100,8 @@ def _their_need(situation: Situation, root: Line) -> Iterator[str]:
             when = f": unless the last card is {_any_of(short.tolist())}"
         elif 0 < len(made) <= _RANKS_NAMED:
             when = f": if the last card is {_any_of(made.tolist())}"
+        if when.startswith(": if") and chance - belief.sets @ by_rank >= _WORTH_SAYING:
+            when += ", or with a flush or nobs"
     alone = " without the crib" * (position.seat == PONE)
     yield f"{who} and shows it{alone} {_how_often(chance)}{when}."
 

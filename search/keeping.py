@@ -29,32 +29,44 @@ def win_by_show(
     seat: int,
     scores: Pair,
     spreads: tuple[Floats, Floats],
-    which: Ints | slice = slice(None),
+    which: slice,
 ) -> Floats:
     """[hold, its show]: my chance to win, from the board after heels.
 
     `spreads` are those of their hand and of the crib, and `which` picks the holds.
     """
+    return _by_hold(tables, seat, _by_pegs(tables, seat, scores, spreads), which)
+
+
+def _by_pegs(tables: Tables, seat: int, scores: Pair, spreads: tuple[Floats, Floats]) -> Floats:
+    """[my pegs * PEGS + theirs, my show]: the wins in which nobody pegs out. One more column picks
+    the entry of `Outlooks.first` in which I do."""
     their_show, crib = spreads
-    pegs, first = (each[seat, which] for each in tables.outlooks[:2])
+    wins = np.zeros((PEGS, PEGS, COUNTS_TO + 1))
     if scores[DEALER] >= GAME:
-        return np.full((len(pegs), COUNTS_TO), float(seat == DEALER))
+        wins[..., :COUNTS_TO] = seat == DEALER
+        return wins.reshape(PEGS**2, -1)
     mine, theirs = (np.arange(scores[s], min(scores[s] + PEGS, GAME)) for s in (seat, 1 - seat))
     pone_wins = np.ascontiguousarray(tables.board[:, :, 0])  # pone deals next
+    # `shown` is [my score once my hand is counted, their pegs].
     if seat == PONE:
         shown = pone_wins @ adding(np.convolve(their_show, crib))[theirs].T
     else:
         shown = 1 - adding(crib) @ (adding(their_show)[theirs] @ pone_wins).T
-    # `shown` is [my score once my hand is counted, their pegs]. Pegging out is added below.
-    after = np.zeros((len(mine), PEGS, COUNTS_TO), np.float32)
     my_totals = np.minimum(mine[:, None] + np.arange(COUNTS_TO), GAME)
-    after[:, : len(theirs)] = shown[my_totals].swapaxes(1, 2)
-    chances = pegs[:, : len(mine) * PEGS] @ after.reshape(-1, COUNTS_TO)
-    need, their_need = GAME - scores[seat], min(GAME - scores[1 - seat], PEGS)
-    if need < PEGS:
-        chances += first[:, (need - 1) * PEGS + their_need - 1, None]
-    found: Floats = chances.astype(float)
-    return found
+    wins[: len(mine), : len(theirs), :COUNTS_TO] = shown[my_totals].swapaxes(1, 2)
+    if len(mine) < PEGS:
+        wins[len(mine) - 1, len(theirs) - 1, COUNTS_TO] = 1
+    return wins.reshape(PEGS**2, -1)
+
+
+def _by_hold(tables: Tables, seat: int, by_pegs: Floats, which: slice = slice(None)) -> Floats:
+    """[hold, its show], from `_by_pegs` or a weighted sum of several."""
+    used, firsts = np.flatnonzero(by_pegs.any(axis=1)), np.flatnonzero(by_pegs[:, COUNTS_TO])
+    rows = used[-1] + 1 if len(used) else 0
+    chances: Floats = tables.outlooks.pegs[seat, which, :rows] @ by_pegs[:rows, :COUNTS_TO]
+    chances += tables.outlooks.first[seat, which][:, firsts] @ by_pegs[firsts, COUNTS_TO:]
+    return chances
 
 
 class HoldWins(NamedTuple):
@@ -77,9 +89,10 @@ def hold_wins(tables: Tables, seat: int, start: Pair) -> HoldWins:
     usual = _usual(tables)
     their_show, richer = usual.hands[1 - seat], np.append(0, usual.crib)
     heels = (start[PONE], start[DEALER] + heels_points(JACK))
-    plain = win_by_show(tables, seat, start, (their_show, usual.crib))
-    by_show = plain + (win_by_show(tables, seat, heels, (their_show, usual.crib)) - plain) / N_RANKS
-    change = win_by_show(tables, seat, start, (their_show, richer)) - plain
+    plain = _by_pegs(tables, seat, start, (their_show, usual.crib))
+    with_heels = _by_pegs(tables, seat, heels, (their_show, usual.crib))
+    by_show = _by_hold(tables, seat, plain + (with_heels - plain) / N_RANKS)
+    change = _by_hold(tables, seat, _by_pegs(tables, seat, start, (their_show, richer)) - plain)
     mean_crib = usual.crib @ np.arange(COUNTS_TO)
     slope = (usual.shows[PLAIN] * change).sum(axis=1)
     return HoldWins((usual.shows * by_show).sum(axis=2), slope, tables.crib[seat] - mean_crib)

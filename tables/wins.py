@@ -8,7 +8,6 @@ import numpy as np
 from crib_peg.cribbage.cards import HOLD_SIZE, SEATS
 from crib_peg.cribbage.game import GAME, SKUNK
 from crib_peg.tables import store
-from crib_peg.tables.holds import Chances
 from crib_peg.tables.rank_sets import N_HOLDS, Floats, Ints, names
 
 RESULTS = ("win", "skunk", "skunked")
@@ -19,10 +18,13 @@ Board = Floats
 
 
 class Outlooks(NamedTuple):
-    """What a hold can expect under solved play."""
+    """What a hold can expect under solved play.
 
-    pegs: Chances  # [seat, hold, mine * PEGS + theirs]
-    first: Chances  # [seat, hold, a * PEGS + b]: that I peg a + 1 before they peg b + 1
+    In float32, products with these would round by the thread count, and re-solving magnifies that.
+    """
+
+    pegs: Floats  # [seat, hold, mine * PEGS + theirs]
+    first: Floats  # [seat, hold, a * PEGS + b]: that I peg a + 1 before they peg b + 1
     show: Ints  # [hold, cut rank], without flush or nobs
 
 
@@ -56,9 +58,7 @@ def board_columns(board: Board) -> store.Columns:
 def load_outlooks(path: Path) -> Outlooks:
     header, columns = store.read(path)
     shape, deals = (len(SEATS), N_HOLDS, -1), header.parameters["deals_a_hold"]
-    pegs, first = (
-        columns[name].reshape(shape).astype(np.float32) / deals for name in ("pegs", "first")
-    )
+    pegs, first = (columns[name].reshape(shape) / deals for name in ("pegs", "first"))
     return Outlooks(pegs, first, columns["show"][:N_HOLDS].astype(np.int64))
 
 

@@ -1,8 +1,10 @@
+import json
 from itertools import product
 
 import naive
 import numpy as np
 import pytest
+from conftest import spawn
 from deals import position
 
 import crib_peg
@@ -212,3 +214,13 @@ def test_the_points_of_a_fifth_card_of_a_rank_stay_within_the_tables(tables, bli
     situation = size_up(tables, view, Opponent.named(), (80, 80))
     leaves = situation.leaves._replace(outcomes=before_a_moat(situation.leaves.outcomes))
     assert search(situation._replace(leaves=leaves), "win") == search(situation, "win")
+
+
+def test_answers_repeat_on_any_number_of_numpy_s_threads():
+    asked = ("--hand", "5678", "--played", "6 7", "--cut", "K", "--start-score", "110-113*")
+    answers = [
+        spawn(*asked, "--effort", 1, "--json", env={"OPENBLAS_NUM_THREADS": n}) for n in "12"
+    ]
+    one, two = (json.loads(each.stdout) for each in answers)
+    assert one["resolved"]
+    assert one["win"] == pytest.approx(two["win"], abs=1e-9)

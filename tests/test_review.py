@@ -48,7 +48,8 @@ def test_a_file_reads_the_same_however_it_was_saved(text, how, tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "Game 2\nDeal 1.\nScore: 100-95*\nPone: AA68\nDiscards: 9 Q\nDealer's hand: 25JK\nStarter: 5\n"
+        "Game 2\nDeal 1.\nScore: 100-95*\n"
+        "Pone: AA68\nDiscards: 9 Q\nDealer's hand: 25JK\nStarter: 5\n"
         "8 J 6 5 A A (31-4)\n2 K (12-1)",
         '--hand AA68 --dead 9Q --cut 5 --start-score "100-95*" --played "8J65AA2K" them 25JK',
         "Score 100-95, I was pone\nI held A-A-6-8 and the cut was a 5.\nCrib: 9Q\nthem 25JK\n"

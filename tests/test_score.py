@@ -74,7 +74,11 @@ def test_the_card_changes_with_the_score_as_dan_barlow_says(start, card):
 
 
 def test_the_last_cards_named_are_those_that_count_enough():
-    assert advise(**BARLOW, start_score="103-113").reasons[-1].endswith("is a 2, 5 or 8.")
+    assert (
+        advise(**BARLOW, start_score="103-113")
+        .reasons[-1]
+        .endswith("is a 2, 5 or 8, or with a flush or nobs.")
+    )
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ COMMANDS = {
     "play": "play a game against the program",
     "review": "price each play of a recorded game",
     "profiles": "show what has been learnt of each opponent",
-    "serve": "all of those in a browser",
+    "serve": "analyse, follow, play and review in a browser",
     "engine": "advise over JSON Lines on standard input and output",
     "match": "measure one player against another",
     "tables": "build, describe, verify or export the tables",

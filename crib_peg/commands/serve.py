@@ -41,7 +41,7 @@ def run(options: Namespace) -> int:
     if not all(map(find_spec, ("starlette", "uvicorn", "psutil"))):
         raise InputError(
             "serve needs the extra crib-peg[web]\n"
-            'install it as you did crib-peg: in a clone, pip install ".[web]"'
+            'in a clone: pip install ".[web]"; otherwise add [web] to what you installed'
         )
     from crib_peg.web.server import serve
 

@@ -92,6 +92,8 @@ def read_terms(request: Request, *, exact: bool = False) -> Terms:
 
 
 def _entrant(name: str, flags: Request, games: bool) -> Entrant:
+    if not isinstance(name, str):
+        raise InputError(f"a player is text, such as greedy or a command, not {quoted(name)}")
     kind, _, written = name.strip().partition(":")
     kind = kind.lower()
     if kind == "search":
