@@ -104,6 +104,7 @@ def test_crib_values_are_near_schells():
 
 
 def test_a_build_repeats_the_shipped_tables_in_the_users_folder(command, tmp_path, monkeypatch):
+    monkeypatch.delenv("CRIB_PEG_DATA")
     monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path)
     status, out, err = command("tables", "build", "--json")
     assert (status, json.loads(out)["stale"]) == (0, [])

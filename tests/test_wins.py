@@ -61,7 +61,7 @@ def test_the_shipped_win_table(tables):
 
 
 def test_a_rough_build_comes_near_the_shipped_win_table(tables, tmp_path):
-    build_wins(tmp_path, effort=Effort(20, 8_000, 3_000, 2, (4, 36)))
+    build_wins(tmp_path, effort=Effort(10, 4_000, 3_000, 2, (4, 36)))
     assert np.abs(Tables(tmp_path).board - tables.board).mean() < 0.01
     assert Tables(tmp_path).stale("wins") == []
 
