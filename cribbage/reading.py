@@ -15,7 +15,14 @@ from crib_peg.cribbage.position import Move, Position, without
 class Reading(NamedTuple):
     position: Position
     unwritten: int = 0  # the opponent's gos that had to be supplied
-    notes: tuple[str, ...] = ()
+    # A note on each thing that was assumed, if it was:
+    on_seat: str = ""
+    on_owner: str = ""  # of a card that either player could have put down
+    on_last_go: str = ""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.on_seat, self.on_owner, self.on_last_go)))
 
 
 class _Refusal(NamedTuple):
@@ -55,7 +62,7 @@ def read_position(
     note = f"Taking you as {mine}; add --{other} if you are not."
     if len({tuple(m.seat for m in each.position.moves if m.card) for each in found}) > 1:
         note += " That changes who played which card."
-    return chosen._replace(notes=(note, *chosen.notes))
+    return chosen._replace(on_seat=note)
 
 
 def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
@@ -84,7 +91,7 @@ def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
         f"Reading pone's cards as {first}. After an unwritten go they could be "
         f"{' or '.join(others)}: if so, give a hand, or write the go."
     )
-    return found[0]._replace(notes=(note,) * bool(others))
+    return Reading(found[0].position, on_owner=note if others else "")
 
 
 def _opens_in_turn(places: tuple[int, ...]) -> bool:
@@ -130,7 +137,7 @@ class _Reader:
         best = readings[0]
         for other in readings[1:]:
             if note := _other_reading(best.position, other.position):
-                return best._replace(notes=(note, *best.notes))
+                return best._replace(on_owner=note)
         return best
 
     def _read(self, reading: Reading, index: int) -> Iterator[Reading]:
@@ -187,7 +194,8 @@ class _Reader:
         position = reading.position
         if after_go := self._their_go(position):
             note = f"The play stops on their turn at {position.play.total}: taking it as their go."
-            yield from self._read(Reading(after_go, reading.unwritten, (note,)), len(self.written))
+            taken = Reading(after_go, reading.unwritten, on_last_go=note)
+            yield from self._read(taken, len(self.written))
         elif self._points_agree(reading, len(self.written)):
             yield reading
 
@@ -220,7 +228,7 @@ class _Reader:
         moves = reading.position.moves
         move = next(move for move in reversed(moves) if move.card)
         earned_go = moves[-1].card is None and not reading.position.play.pile
-        go_apart = earlier[-1] + 1 < index or (index == len(self.written) and bool(reading.notes))
+        go_apart = earlier[-1] + 1 < index or bool(reading.on_last_go)
         if claimed == move.points or (earned_go and go_apart and claimed == move.points - 1):
             return True
         right = f"({move.total}-{move.points})" + " with the go" * earned_go

@@ -137,6 +137,11 @@ def test_hands_that_had_to_be_guessed_are_noted():
     assert review("8 J 6 5 A go A 2 K").decisions[0].hand == "AA68"
 
 
+def test_a_seat_that_had_to_be_guessed_is_noted():
+    assert review("hand A4KK, play K").notes == ("Deal 1: Taking you as dealer.",)
+    assert review("pone A4KK, play K").notes == ()
+
+
 def test_a_cut_may_follow_its_play():
     deals, _ = deals_of("T 5 J 4 9 6 5 7\ncut 2\n\n8 J 6 5 A A 2 K\ncut 9")
     assert [str(deal.cut) for deal in deals] == ["2", "9"]

@@ -115,7 +115,8 @@ def _entry(fields: list[Field], number: int) -> Entry:
     if mine[0] and me is None:
         reading = read_position(*mine, cut, given.written, None)
         me = reading.position.seat
-        notes = tuple(f"Taking you as {SEATS[me]}." for n in reading.notes if "Taking you" in n)
+        if reading.on_seat:
+            notes = (f"Taking you as {SEATS[me]}.",)
     elif me is None and bool(by_seat[PONE][0]) != bool(by_seat[DEALER][0]):
         me = PONE if by_seat[PONE][0] else DEALER
     if me is not None:
@@ -136,7 +137,8 @@ def _entry(fields: list[Field], number: int) -> Entry:
     )
     for each in BOTH_SEATS:
         list(deal.views(each))  # for its errors
-    notes += tuple(note for note in reading.notes if note.startswith("Reading"))
+    if reading.on_owner:
+        notes += (reading.on_owner,)
     if start and cut is None and given.written:
         notes += ("Without the cut, the play is judged by points.",)
     return Entry(deal, number, me, notes)
