@@ -42,7 +42,7 @@ if TYPE_CHECKING:
         TableError,
     )
     from crib_peg.games.game import Game
-    from crib_peg.games.views import GameView, Response, Show
+    from crib_peg.games.views import GameView, LogLine, Response, Show
     from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
     from crib_peg.people import Profile
     from crib_peg.reviews.results import BadLine, Decision, ErrorRate, Review, WinChance
@@ -66,6 +66,7 @@ __all__ = [
     "Hold",
     "IllegalError",
     "InputError",
+    "LogLine",
     "MatchResult",
     "NotationError",
     "OpponentView",

@@ -179,7 +179,7 @@ def match_games(
     progress: Callable[[GamesResult], None] | None = None,
 ) -> GamesResult:
     """As `match`, but whole games, each played twice with the players changing places."""
-    terms = read_terms(locals())
+    terms = read_terms(locals() | {"games": DEFAULT_GAMES if games is None else games})
     from crib_peg.matches.running import run_games
 
     return _unless_interrupted(run_games(terms, executor, progress))

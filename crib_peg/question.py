@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, in_order, spell
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, Card, in_order, spell
 from crib_peg.cribbage.errors import InputError, unknown_name
 from crib_peg.cribbage.notation import parse_cards, parse_play
 from crib_peg.cribbage.play import Pair
@@ -134,15 +134,11 @@ def read_score(request: Request) -> Score | None:
 
 def read_seat(request: Request, score: Score | None) -> int | None:
     dealer, pone = switch(request, "dealer"), switch(request, "pone")
-    marked = score.seat if score else None
     if dealer is None and pone is None:
-        return marked
+        return score.seat if score else None
     if dealer == pone:
         raise InputError("give one of --dealer and --pone: you have one seat")
     seat = DEALER if dealer or pone is False else PONE
-    if marked not in (None, seat):
-        raise InputError(
-            f"you are {SEATS[seat]}, but the score's * says not: "
-            "it marks the dealer, and your score comes first"
-        )
+    if score:
+        score.check_seat(seat)
     return seat

@@ -1,5 +1,6 @@
 """The errors that a user can cause. Each message names the cause and the mend."""
 
+import re
 from collections.abc import Collection
 from difflib import get_close_matches
 
@@ -13,10 +14,10 @@ _IN_WORDS = {
     "--score": "the score",
     "add --dealer": "choose dealer",
     "add --pone": "choose pone",
-    "--opponent": "opponent",
-    "--objective": "aim",
     "--seed": "the seed",
 }
+_QUOTED = r"""(?<!\w)(?P<quote>['"])(?:\\.|[^\\])*?(?P=quote)"""  # a user's own text
+_FLAG = re.compile(_QUOTED + "|(?:add (?=--dealer|--pone))?--(?P<flag>[a-z-]+)")
 
 
 class CribPegError(Exception):
@@ -61,10 +62,17 @@ def quoted(text: object) -> str:
 
 def without_flags(error: Exception) -> str:
     """A message for someone who gave their cards at a prompt, on a page or in a file."""
-    message = str(error)
-    for flag, words in _IN_WORDS.items():
-        message = message.replace(flag, words)
-    return message
+
+    def in_words(found: re.Match[str]) -> str:
+        return found[0] if found["quote"] else _IN_WORDS.get(found[0], found[0].replace("--", ""))
+
+    return _FLAG.sub(in_words, str(error))
+
+
+def key_at_fault(error: Exception) -> str | None:
+    """The request's key for the first flag that a message names."""
+    flags = (found["flag"] for found in _FLAG.finditer(str(error)))
+    return next((flag.replace("-", "_") for flag in flags if flag), None)
 
 
 def unknown_name(what: str, given: object, names: Collection[str]) -> InputError:

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, in_order, spell
-from crib_peg.cribbage.errors import IllegalError
+from crib_peg.cribbage.errors import IllegalError, RenegeError
 from crib_peg.cribbage.notation import Written
 from crib_peg.cribbage.play import ALWAYS_ROOM, GO
 from crib_peg.cribbage.position import Move, Position, without
@@ -30,7 +30,8 @@ class _Refusal(NamedTuple):
 
     progress: float
     unwritten: int
-    reason: str
+    at: int  # the index of the card or go at fault
+    error: IllegalError
 
 
 def write_play(moves: Sequence[Move]) -> str:
@@ -63,6 +64,17 @@ def read_position(
     if len({tuple(m.seat for m in each.position.moves if m.card) for each in found}) > 1:
         note += " That changes who played which card."
     return chosen._replace(on_seat=note)
+
+
+def read_on(position: Position, written: Sequence[Written], source: str) -> Position:
+    """The position after more of a play that is going on, so that their go may yet be said."""
+    reader = _Reader(position, written, (), going_on=True)
+    if reading := reader.best():
+        return reading.position
+    error = reader.refusal.error
+    if len(written) == 1 or isinstance(error, RenegeError):
+        raise error
+    raise IllegalError(reader.reason(source))
 
 
 def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
@@ -104,12 +116,11 @@ def _out_of_turn(places: tuple[int, ...]) -> int:
 
 
 def _explain(readers: Sequence["_Reader"]) -> str:
-    refusals = [reader.refusal for reader in readers]
-    furthest = max(refusal.progress for refusal in refusals)
+    furthest = max(reader.refusal.progress for reader in readers)
     reasons = {
-        refusal.reason: SEATS[reader.start.seat]
-        for reader, refusal in zip(readers, refusals, strict=True)
-        if refusal.progress == furthest
+        reader.reason("--played"): SEATS[reader.start.seat]
+        for reader in readers
+        if reader.refusal.progress == furthest
     }
     if len(reasons) == 1:
         return next(iter(reasons))
@@ -120,15 +131,29 @@ class _Reader:
     """Tries every way to share a written play between the players, from one seat."""
 
     def __init__(
-        self, start: Position, written: Sequence[Written], theirs: tuple[Card, ...]
+        self,
+        start: Position,
+        written: Sequence[Written],
+        theirs: tuple[Card, ...],
+        *,
+        going_on: bool = False,
     ) -> None:
-        self.start, self.theirs = start, theirs
+        self.start, self.theirs, self._going_on = start, theirs, going_on
         self.written = _without_repeated_gos(written)
         self._refusals: list[_Refusal] = []
 
     @property
     def refusal(self) -> _Refusal:
         return min(self._refusals, key=lambda each: (-each.progress, each.unwritten))
+
+    def reason(self, source: str) -> str:
+        """The refusal, with the card or go of `source` that it is about."""
+        _, _, index, error = self.refusal
+        number = sum(item.card is not None for item in self.written[: index + 1])
+        if card := self.written[index].card:
+            return f"card {number} of {source} ({card}): {error}"
+        go = f"the go after card {number}" if number else f"the go that starts {source}"
+        return f"{go}: {error}"
 
     def best(self) -> Reading | None:
         readings = sorted(self._read(Reading(self.start), 0), key=lambda each: each.unwritten)
@@ -165,14 +190,13 @@ class _Reader:
             after = self._after(position, item.card)
         except IllegalError as error:
             hint = _why(position) if position.my_turn and item.seat is None else ""
-            self._refuse(reading, index, f"{self._name(index)}: {error}{hint}")
+            self._refuse(reading, index, index, f"{error}{hint}" if hint else error)
             return
         total = after.moves[-1].total
         if item.total in (None, total):
             yield from self._read(reading._replace(position=after), index + 1)
         else:
-            reason = f"{self._name(index)}: the count is {total}, not {item.total}"
-            self._refuse(reading, index + 0.5, reason)
+            self._refuse(reading, index + 0.5, index, f"the count is {total}, not {item.total}")
 
     def _read_go(self, reading: Reading, index: int) -> Iterator[Reading]:
         position, item = reading.position, self.written[index]
@@ -182,7 +206,7 @@ class _Reader:
                 raise IllegalError(f"it is {SEATS[play.turn]}'s turn")
             after = self._after(position, None)
         except IllegalError as error:
-            self._refuse(reading, index, f"{self._name(index)}: {error}")
+            self._refuse(reading, index, index, error)
         else:
             yield from self._read(reading._replace(position=after), index + 1)
         # People also write "go" for the point itself, and for a player who cannot be on turn.
@@ -195,7 +219,11 @@ class _Reader:
         if after_go := self._their_go(position):
             note = f"The play stops on their turn at {position.play.total}: taking it as their go."
             taken = Reading(after_go, reading.unwritten, on_last_go=note)
-            yield from self._read(taken, len(self.written))
+            ended = list(self._read(taken, len(self.written)))
+            if not self._going_on:
+                yield from ended
+            elif ended or self._points_agree(reading, len(self.written)):  # with the go, or not
+                yield reading
         elif self._points_agree(reading, len(self.written)):
             yield reading
 
@@ -232,21 +260,17 @@ class _Reader:
         if claimed == move.points or (earned_go and go_apart and claimed == move.points - 1):
             return True
         right = f"({move.total}-{move.points})" + " with the go" * earned_go
-        reason = f"{self._name(earlier[-1])}: it scores {right}, not ({move.total}-{claimed})"
+        reason = f"it scores {right}, not ({move.total}-{claimed})"
         if claimed == move.points + 1 and reading.position.my_turn and reading.position.play.pile:
             reason += f": there is no go while your {reading.position.playable[0]} fits"
-        self._refuse(reading, index - 0.25, reason)
+        self._refuse(reading, index - 0.25, earlier[-1], reason)
         return False
 
-    def _refuse(self, reading: Reading, progress: float, reason: str) -> None:
-        self._refusals.append(_Refusal(progress, reading.unwritten, reason))
-
-    def _name(self, index: int) -> str:
-        number = sum(item.card is not None for item in self.written[: index + 1])
-        card = self.written[index].card
-        if card:
-            return f"card {number} of --played ({card})"
-        return f"the go after card {number}" if number else "the go that starts --played"
+    def _refuse(
+        self, reading: Reading, progress: float, index: int, why: str | IllegalError
+    ) -> None:
+        error = IllegalError(why) if isinstance(why, str) else why
+        self._refusals.append(_Refusal(progress, reading.unwritten, index, error))
 
 
 def _without_repeated_gos(written: Sequence[Written]) -> list[Written]:

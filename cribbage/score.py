@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import DEALER, PONE
-from crib_peg.cribbage.errors import IllegalError, NotationError, quoted
+from crib_peg.cribbage.cards import DEALER, PONE, SEATS
+from crib_peg.cribbage.errors import IllegalError, InputError, NotationError, quoted
 from crib_peg.cribbage.game import GAME, Peg, pegs_so_far, race
 from crib_peg.cribbage.notation import tidy
 from crib_peg.cribbage.play import Pair
@@ -21,6 +21,14 @@ class Score(NamedTuple):
 
     def by_seat(self, seat: int) -> Pair:
         return (self.mine, self.theirs) if seat == PONE else (self.theirs, self.mine)
+
+    def check_seat(self, seat: int | None) -> None:
+        """Refuse a seat of mine that the * contradicts."""
+        if seat is not None and self.seat not in (None, seat):
+            raise InputError(
+                f"you are {SEATS[seat]}, but the score's * says not: "
+                "it marks the dealer, and your score comes first"
+            )
 
 
 def parse_score(text: str, flag: str) -> Score:

@@ -150,6 +150,45 @@ def test_a_go_that_a_typo_implied_is_undone_with_it():
         game.enter("K")
 
 
+@pytest.mark.parametrize(
+    "played",
+    ["K Q 4 2h", "K Q 4 2 (26-1) 9", "K Q 4 2 go 9", "K Q 4 go 2 9", "K Q 4 (24-1)", "K Q (21)"],
+)
+def test_the_prompt_reads_a_play_as_advice_does(played):
+    game = crib_peg.follow("2h 4h Kh Ks", cut="7", pone=True, save=False)
+    try:
+        expected = crib_peg.advise("2h 4h Kh Ks", cut="7", pone=True, played=played)
+    except crib_peg.IllegalError as error:
+        with pytest.raises(crib_peg.IllegalError) as refusal:
+            game.enter(played)
+        assert str(refusal.value) == str(error).replace("--played", "what you typed")
+    else:
+        game.enter(played)
+        assert game.view().moves == expected.moves
+
+
+def test_points_may_include_a_go_that_is_still_to_be_said():
+    game = crib_peg.follow("A9KK", cut="7", played="K Q", pone=True, save=False)
+    game.enter("K (30)")
+    game.enter("undo")
+    with pytest.raises(crib_peg.IllegalError, match="there is no go while your A fits"):
+        game.enter("K (30-1)")
+    game = crib_peg.follow("89KK", cut="7", played="K Q", pone=True, save=False)
+    game.enter("K (30-1)")
+    assert game.view().may_say_go
+
+
+def test_a_guessed_seat_is_noted_with_a_score_too():
+    (note,) = crib_peg.follow("A4KK", score="88-95", save=False).notes
+    assert note.startswith("Taking you as pone")
+
+
+def test_undo_never_stops_at_five_cards():
+    game = crib_peg.follow("A4KK", dead="9", pone=True, save=False)
+    game.enter("undo")
+    assert (game.view().stage, game.view().held) == ("dealt", ())
+
+
 def test_a_spoken_count_is_not_taken_for_cards():
     game = crib_peg.follow("A45K", cut="9", played="K", pone=True, save=False)
     with pytest.raises(crib_peg.AmbiguousError, match="looks like the count"):

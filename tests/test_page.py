@@ -116,7 +116,7 @@ def test_a_game_against_the_program_is_played_to_its_end(page):
         expect(page.locator(".mine .card")).to_have_count(len(view.held) * (view.stage != "next"))
         if view.stage == "next":
             # The shows are drawn, so the news does not repeat them.
-            assert any(" counts " in line for line in view.log[-3:])
+            assert any("counts" in line.text for line in view.log[-3:])
             expect(page.locator(".news")).not_to_contain_text("counts")
             page.reload()
             tap(page, "Next deal")

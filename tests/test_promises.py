@@ -6,14 +6,21 @@ import inspect
 import json
 from importlib import import_module
 
+import httpx
 import pandas as pd
 from conftest import DATA
 
 import crib_peg
 from crib_peg.commands import COMMANDS
 from crib_peg.commands.arguments import Parser
+from crib_peg.commands.engine import respond
+from crib_peg.matches.programs import request_for
+from crib_peg.question import read_question
+from crib_peg.tables.catalogue import EXPORTS
 from crib_peg.tables.folders import SHIPPED
 from crib_peg.web.app import make_app
+
+BY_NAME = ("ranks", "ranks_before", "styles", "styles_interval", "levels", "parameters", "inputs")
 
 
 def surface():
@@ -35,10 +42,19 @@ def surface():
     for name in ("advise", *COMMANDS):
         parser = Parser(name)
         import_module(f"crib_peg.commands.{name}").add_arguments(parser)
-        yield from (f"command {name} {flag}" for flag in parser._option_string_actions)
+        yield from flags(f"command {name}", parser)
     for route in make_app(0, SHIPPED)._app.routes:
         for method in sorted(getattr(route, "methods", {"GET"}) - {"HEAD"}):
             yield f"route {method} {route.path}"
+
+
+def flags(name, parser):
+    for action in parser._actions:
+        if isinstance(action.choices, dict):
+            for word, inner in action.choices.items():
+                yield from flags(f"{name} {word}", inner)
+        else:
+            yield from (f"{name} {word}" for word in action.option_strings or action.choices or ())
 
 
 def arguments(name, function):
@@ -54,11 +70,56 @@ def test_the_public_surface_is_as_promised():
     assert sorted(surface()) == (DATA / "promises.txt").read_text().splitlines()
 
 
-def test_the_json_keys_are_the_fields():
-    advice = crib_peg.advise("A4KK", cut="5", played="K 5", score="50-50")
-    sent = json.loads(json.dumps(advice.to_dict()))
-    for result, keys in ((advice, sent), (advice.plays[0], sent["plays"][0])):
-        assert list(keys) == [field.name.rstrip("_") for field in dataclasses.fields(result)]
+def keys(name, sent):
+    """The paths of the keys in some JSON. Those of `BY_NAME` are data."""
+    for each in sent if isinstance(sent, list) else [sent]:
+        for key, value in each.items() if isinstance(each, dict) else ():
+            yield f"{name}.{key}"
+            if key not in BY_NAME:
+                yield from keys(f"{name}.{key}", value)
+
+
+def test_what_is_really_sent_has_the_promised_keys(command, server, tmp_path):
+    """As above: only ever add a line."""
+    deal = "pone AA68 (9Q) dealer 25JK cut 5 score 50-45* play 8 J 6 5 A A 2 K"
+    (tmp_path / "deals").write_text(f"{deal}\nhand KKKKK")
+    with crib_peg.follow("A4KK", cut="5", played="K 5", opponent="Alice") as game:
+        for entry in ("K", "6", "A", "4", "4", "7"):
+            game.enter(entry)
+    log = tmp_path / "log.parquet"
+    commands = {
+        "advice": ("--hand", "A4KK", "--cut", "5", "--played", "K 5", "--score", "50-50"),
+        "discard": ("discard", "A49QKK"),
+        "review": ("review", tmp_path / "deals"),
+        "profiles": ("profiles",),
+        "match": ("match", "greedy", "club", "--deals", 2, "--log", log),
+        "games": ("match", "greedy", "club", "--games", 2, "--workers", 1),
+        "info": ("tables", "info"),
+        "verify": ("tables", "verify"),
+        "export": ("tables", "export", "crib"),
+    }
+    sent = {name: json.loads(command(*each, "--json")[1]) for name, each in commands.items()}
+    sent["engine"] = respond('{"id": 1}', {})
+    sent["bot"] = request_for(read_question({"hand": "A4KK", "cut": "5"}).position, (0, 0))
+    for name in EXPORTS:
+        sent[f"table {name}"] = dict.fromkeys(crib_peg.table(name).columns)
+    sent["log"] = dict.fromkeys(pd.read_parquet(log).columns)
+    with httpx.Client(base_url=server, timeout=120, trust_env=False) as client:
+        opened = client.post("/api/games", json={"mode": "follow", "dealer": True}).json()
+        game = f"/api/games/{opened['id']}"
+        for name, response in {
+            "enter": client.post(game, json={"text": "A4KK"}),
+            "advice": client.get(f"{game}/advice"),
+            "games": client.get("/api/games"),
+            "options": client.get("/api/options"),
+            "position": client.post("/api/position", json={"text": deal}),
+            "review": client.post("/api/review", json={"text": "hand A4KK play K"}),
+            "text": client.post("/api/text", content=b"K"),
+            "refusal": client.post("/api/advice", json={}),
+        }.items():
+            sent[f"route {name}"] = response.json()
+    found = {path for name, each in sent.items() for path in keys(name, each)}
+    assert sorted(found) == (DATA / "promised_keys.txt").read_text().splitlines()
 
 
 def test_the_play_has_not_changed(tmp_path):
@@ -70,7 +131,6 @@ def test_the_play_has_not_changed(tmp_path):
     game = crib_peg.play("strong", seed=1, effort=0, save=False)
     while game.view().deal < 6:  # once it is decided, rounding picks among cards that all lose
         game.enter()
-    signatures = [
-        hashlib.sha256(str(each).encode()).hexdigest()[:12] for each in (cards, game.view().log)
-    ]
+    told = tuple(line.text for line in game.view().log)
+    signatures = [hashlib.sha256(str(each).encode()).hexdigest()[:12] for each in (cards, told)]
     assert signatures == ["bc8110dfb827", "150247626335"]

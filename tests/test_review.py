@@ -142,6 +142,23 @@ def test_a_seat_that_had_to_be_guessed_is_noted():
     assert review("pone A4KK, play K").notes == ()
 
 
+@pytest.mark.parametrize("flag", ["--score 61-52", "--score='61*-52'", "--start-score 53-50"])
+def test_a_pasted_command_s_score_means_what_it_does_in_advice(flag):
+    (deal,), _ = deals_of(f'crib-peg --hand 4778 --dealer --cut 7 --played "K 7 7 7 6" {flag}')
+    assert deal.start == (50, 53)
+
+
+def test_a_star_that_contradicts_the_seat_is_refused():
+    with pytest.raises(crib_peg.InputError, match="the score's \\* says not"):
+        review("dealer; hand 4778 cut 7 score 100-95* play K 7 7 7 6")
+
+
+def test_the_chances_name_the_players_as_the_decisions_do():
+    result = review("pone AA68 dealer 25JK cut 5 score 50-45 play 8 J 6 5 A A 2 K")
+    assert {each.player for each in result.chances[1:]} == {"pone", "dealer"}
+    assert {each.player for each in result.decisions} == {"pone", "dealer"}
+
+
 def test_a_cut_may_follow_its_play():
     deals, _ = deals_of("T 5 J 4 9 6 5 7\ncut 2\n\n8 J 6 5 A A 2 K\ncut 9")
     assert [str(deal.cut) for deal in deals] == ["2", "9"]

@@ -40,6 +40,12 @@ def test_an_error_names_its_field_in_words(client):
     assert response.json()["error"].startswith("the cut is one card")
 
 
+def test_an_error_leaves_what_was_typed_as_it_was(client):
+    answer = client.post("/api/advice", json={"hand": "A4KK", "score": "--hand"}).json()
+    assert answer["field"] == "score"
+    assert answer["error"].startswith("cannot read '--hand' as the score")
+
+
 def test_requests_are_limited(client):
     assert "from 0 to 1" in client.post("/api/advice", json={"hand": "A4KK", "effort": 2}).text
     assert "unknown key" in client.post("/api/advice", json={"hand": "A4KK", "tables": "."}).text

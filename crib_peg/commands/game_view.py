@@ -52,8 +52,8 @@ class Table:
             self._screen.print(f"Note: {note}", style="yellow")
         if not view.scored:
             self._screen.print("Advice is for points until you give the board, as in: score 45-38")
-        deals = [at for at, line in enumerate(view.log) if line.startswith("Deal ")]
-        self.show(Response(view.log[deals[-1] if deals else 0 :], accepted=True))
+        this_deal = tuple(line.text for line in view.log if line.deal == view.deal)
+        self.show(Response(this_deal, accepted=True))
 
     def prompt(self) -> str:
         view, advice = self._game.view(), None

@@ -2,7 +2,7 @@
 
 from crib_peg.advice import Advice, DiscardAdvice
 from crib_peg.adviser import answer
-from crib_peg.cribbage.cards import RANKS, spell
+from crib_peg.cribbage.cards import HOLD_SIZE, RANKS, spell
 from crib_peg.cribbage.position import without
 from crib_peg.discarding import answer_discard
 from crib_peg.games.events import Event
@@ -20,7 +20,7 @@ def advise_state(
     settings: Settings, state: GameState, opponent: Opponent
 ) -> Advice | DiscardAdvice | None:
     objective = settings.objective or "win"
-    if state.stage == KEEP:
+    if state.stage == KEEP and len(state.dealt) == HOLD_SIZE + 2:
         board = state.board if OBJECTIVES[objective].needs_score else None
         return answer_discard(DiscardQuestion(state.dealt, state.seat, board, settings.tables, ()))
     if state.stage != PLAY:

@@ -1,12 +1,14 @@
 """What can happen in a game, and the line of a record that says it."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import SEATS, Card, spell
 from crib_peg.cribbage.errors import NotationError, quoted
 from crib_peg.cribbage.notation import parse_cards, tidy
 from crib_peg.cribbage.play import Pair
+from crib_peg.cribbage.position import Move
 from crib_peg.cribbage.score import parse_score
 
 _NO_CARD = {"cut": "unknown", "they": "go"}
@@ -45,6 +47,17 @@ class Event(NamedTuple):
         if self.scores is not None:
             words.append("{}-{}".format(*self.scores))
         return " ".join(words)
+
+
+def play_events(moves: Sequence[Move], me: int, *, unsaid: bool = False) -> list[Event]:
+    """My own gos need none. `unsaid` is whether theirs were only implied."""
+    return [
+        Event("me" if move.seat == me else "they", (move.card,))
+        if move.card
+        else Event("they", unsaid=unsaid)
+        for move in moves
+        if move.card or move.seat != me
+    ]
 
 
 def parse_event(line: str) -> Event:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Self
 
 from crib_peg.advice import Advice, DiscardAdvice
-from crib_peg.cribbage.errors import InputError, RenegeError, without_flags
+from crib_peg.cribbage.cards import HOLD_SIZE
+from crib_peg.cribbage.errors import IllegalError, InputError, RenegeError, without_flags
 from crib_peg.cribbage.notation import tidy
 from crib_peg.cribbage.score import parse_score
 from crib_peg.games import state as s
@@ -17,10 +18,11 @@ from crib_peg.games.program import Program
 from crib_peg.games.records import Record, Step
 from crib_peg.games.settings import FOLLOW, Settings
 from crib_peg.games.typed import HELP, next_deal, read_entry, with_suggestion
-from crib_peg.games.views import GameView, Response, usual_count, view_game
+from crib_peg.games.views import GameView, LogLine, Response, usual_count, view_game
 from crib_peg.inference.styles import UNKNOWN, Opponent
 from crib_peg.question import adjusted
 
+_PART_DEAL = HOLD_SIZE + 1
 _WHAT_IF = re.compile(
     r"what ?if\b(?: (?:i|they|he|she) (?:play|lead|keep|discard|cut)s?)?(?: the| an?(?= ))?"
 )
@@ -34,7 +36,7 @@ class Game:
 
     def __init__(self, settings: Settings, record: Record | None, steps: Sequence[Step]) -> None:
         self._settings, self._record, self._steps = settings, record, list(steps)
-        self.notes: tuple[str, ...] = ()  # what was assumed about the position that it started from
+        self._notes: tuple[str, ...] = ()
         self._program = None if settings.mode == FOLLOW else Program(settings)
         self._advised: tuple[s.GameState, Advice | DiscardAdvice | None] | None = None
         self._offered: list[Event] = []  # what Enter does after a hint, or after a warning
@@ -58,12 +60,17 @@ class Game:
         return self._record.path if self._record and self._record.exists else None
 
     @property
+    def notes(self) -> tuple[str, ...]:
+        """What was assumed about the position that it started from."""
+        return self._notes
+
+    @property
     def seed(self) -> int | None:
         """Of the deals, when playing the program. It gives away the program's cards."""
         return self._settings.seed
 
     def view(self) -> GameView:
-        log = tuple(line for step in self._steps for line in step.state.news)
+        log = tuple(LogLine(state.number, *each) for _, state in self._steps for each in state.told)
         return view_game(self._settings, self._state, log)
 
     def advice(self) -> Advice | DiscardAdvice | None:
@@ -86,7 +93,7 @@ class Game:
 
     def _begin(self, events: list[Event], notes: tuple[str, ...] = ()) -> Self:
         """Start or resume, and catch up with whatever needs no entry."""
-        self.notes = notes
+        self._notes = notes
         if self._program and not self._state.number and all(e.kind != "deal" for e in events):
             scores = events[0].scores if events else self._state.scores
             events = [Event("deal", (), 1, self._program.first_seat(), scores)]
@@ -200,7 +207,7 @@ class Game:
         )
         self._reneged = next((at for at in gos if self._said(at) == error.at), None)
         if self._reneged is None:  # the go was in the same entry
-            raise RenegeError(f"that is a renege: {error}")
+            raise IllegalError(f"that is a renege: {error}")
         mend = "Type replay to go back to that go, or undo or the right card if it was mistyped."
         return Response((f"That is a renege: {error}.", mend), warning="renege")
 
@@ -220,8 +227,9 @@ class Game:
             if event and (event.kind in mine if mine else event.kind != "deal"):
                 first = next(iter(self._steps[at].state.news), f"your cards, {event}")
                 before = self._steps[at - 1].event
-                unsaid = bool(at and before and before.unsaid)
-                return self._rewind(at - unsaid, f"Took back: {first}")
+                # An implied go, and a deal with one discard known, were no entries of their own.
+                joined = bool(at and before and (before.unsaid or len(before.cards) == _PART_DEAL))
+                return self._rewind(at - joined, f"Took back: {first}")
         raise InputError("there is nothing to undo")
 
     def _rewind(self, length: int, said: str) -> Response:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from crib_peg.cribbage.cards import PONE
 from crib_peg.cribbage.errors import CribPegError
 from crib_peg.flags import Request
-from crib_peg.games.events import Event
+from crib_peg.games.events import Event, play_events
 from crib_peg.games.records import Record, Step
 from crib_peg.games.settings import Settings, read_settings
 from crib_peg.question import KEYS, read_question, read_score, read_seat
@@ -58,7 +58,8 @@ def _position_events(request: Request) -> tuple[list[Event], tuple[str, ...]]:
     before_the_cut = request.get("cut") is None and not request.get("played")
     if before_the_cut and score:
         seat = read_seat(request, score)
-        asked |= {"score": None, "start_score": None, "pone": None, "dealer": bool(seat)}
+        dealer = None if seat is None else seat != PONE
+        asked |= {"score": None, "start_score": None, "pone": None, "dealer": dealer}
     question = read_question(asked)
     position, start = question.position, question.start
     scores = score[:2] if score else None
@@ -72,8 +73,4 @@ def _position_events(request: Request) -> tuple[list[Event], tuple[str, ...]]:
         events.append(Event("keep", position.hand))
     if not before_the_cut:
         events.append(Event("cut", (position.cut,) if position.cut else ()))
-    for move in position.moves:
-        if move.card or move.seat != position.seat:
-            kind = "me" if move.seat == position.seat else "they"
-            events.append(Event(kind, (move.card,) if move.card else ()))
-    return events, question.notes
+    return events + play_events(position.moves, position.seat), question.notes

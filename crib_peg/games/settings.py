@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from crib_peg.cribbage.errors import InputError, unknown_name
-from crib_peg.flags import Request, folder, text, whole_number, word
+from crib_peg.flags import Request, folder, switch, text, whole_number, word
 from crib_peg.games.levels import DEFAULT_LEVEL, LEVELS, Level
 from crib_peg.inference.styles import OPPONENTS, UNKNOWN, Opponent
 from crib_peg.people import person_name
@@ -65,6 +65,6 @@ def read_settings(request: Request) -> Settings:
         None if request.get("slip") is None else str(model.slip),
         word(request, "holds") or None,
         read_effort(request, DEFAULT_EFFORT),
-        request.get("tutor") in (True, "on"),
+        request.get("tutor") == "on" or bool(switch(request, "tutor")),
         folder(request),
     )

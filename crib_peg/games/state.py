@@ -37,7 +37,7 @@ class GameState(NamedTuple):
     is_cut: bool = False
     hidden: Cards = ()  # as in the event
     shows: tuple[Shown, ...] = ()
-    news: tuple[str, ...] = ()  # what the last event did
+    told: tuple[tuple[str, str], ...] = ()  # what the last event did: each kind and sentence
 
     @property
     def stage(self) -> str:
@@ -48,6 +48,10 @@ class GameState(NamedTuple):
         if self.position is None:
             return KEEP if self.dealt else DEALT
         return CUT if not self.is_cut else SHOW if self.position.play.over else PLAY
+
+    @property
+    def news(self) -> tuple[str, ...]:
+        return tuple(sentence for _, sentence in self.told)
 
     @property
     def view(self) -> Position:
@@ -86,7 +90,7 @@ class GameState(NamedTuple):
         return KnownDeal(hands, discards, view.cut, view.moves, self.board)
 
     def after(self, event: Event) -> "GameState":
-        state = self._replace(news=())
+        state = self._replace(told=())
         if event.kind == "deal":
             return state._deal(event)
         if event.kind == "score":
@@ -112,8 +116,8 @@ class GameState(NamedTuple):
     def _player(self, seat: int) -> int:
         return ME if seat == self.seat else THEM
 
-    def _told(self, sentence: str) -> "GameState":
-        return self._replace(news=(*self.news, sentence))
+    def _told(self, kind: str, sentence: str) -> "GameState":
+        return self._replace(told=(*self.told, (kind, sentence)))
 
     def _pegging(self, seat: int, points: int) -> "GameState":
         player = self._player(seat)
@@ -127,7 +131,7 @@ class GameState(NamedTuple):
         if winner is None:
             return state
         skunk = ", a skunk" * (min(scores) <= SKUNK)
-        return state._told(f"{_WHO[player]} win, {GAME} to {min(scores)}{skunk}.")
+        return state._told("win", f"{_WHO[player]} win, {GAME} to {min(scores)}{skunk}.")
 
     def _deal(self, event: Event) -> "GameState":
         assert event.seat is not None
@@ -139,7 +143,7 @@ class GameState(NamedTuple):
         state = GameState(scores, behind, bool(event.scores), event.number, event.seat, start)
         crib = "your" if event.seat == DEALER else "their"
         return state._told(
-            f"Deal {event.number}: you are {SEATS[event.seat]}, and it is {crib} crib."
+            "deal", f"Deal {event.number}: you are {SEATS[event.seat]}, and it is {crib} crib."
         )
 
     def _corrected(self, scores: Pair) -> "GameState":
@@ -148,27 +152,28 @@ class GameState(NamedTuple):
             pegs = list(pegs_so_far(self.position)) if self.position else []
             pegs += [Peg(min(at, DEALER), shown.points, "") for at, shown in enumerate(self.shows)]
             taken = race((0, 0), pegs)[0]
+            # Not refused, as in advice: on a real board, points may never have been pegged.
             pone, dealer = (max(0, scores[self._player(s)] - taken[s]) for s in (PONE, DEALER))
             state = state._replace(start=(pone, dealer))
         said = f"The board is now: you {scores[ME]}, they {scores[THEM]}."
-        return state._told(said)._with_my_gos()
+        return state._told("score", said)._with_my_gos()
 
     def _kept(self, cards: Cards) -> "GameState":
         thrown = without(self.dealt, cards)
         position = Position.start(self.seat, matched(self.dealt, cards), thrown)
         discarding = f", and discard {spell(thrown)}" if thrown else ""
         return self._replace(position=position)._told(
-            f"You keep {spell(position.hand)}{discarding}."
+            KEEP, f"You keep {spell(position.hand)}{discarding}."
         )
 
     def _cut(self, card: Card | None = None) -> "GameState":
         position = Position.start(self.seat, self.view.hand, self.view.dead, card)
         state = self._replace(position=position, is_cut=True)
         if card is None:
-            return state._told("Without the cut, this deal's advice is for points.")
+            return state._told(CUT, "Without the cut, this deal's advice is for points.")
         heels = heels_points(card.rank)
         taken = f": {_WHO[self._player(DEALER)].lower()} peg {heels} for heels" if heels else ""
-        return state._told(f"The cut is {card}{taken}.")._pegging(DEALER, heels)
+        return state._told(CUT, f"The cut is {card}{taken}.")._pegging(DEALER, heels)
 
     def _played(self, event: Event) -> "GameState":
         if self.view.my_turn != (event.kind == "me"):
@@ -194,7 +199,7 @@ class GameState(NamedTuple):
             if points > card_points((*before.play.pile, card.rank), move.total):
                 sentence += ", with the last card" if after.play.over else ", with the go"
             sentence += "."
-        return self._replace(position=after)._told(sentence)._pegging(scorer, points)
+        return self._replace(position=after)._told(PLAY, sentence)._pegging(scorer, points)
 
     def _shown(self, event: Event) -> "GameState":
         is_crib, cut = len(self.shows) == CRIB, self.view.cut
@@ -210,10 +215,10 @@ class GameState(NamedTuple):
         listed = f", {spell(in_order(cards))}," if cards else ""
         state = self._replace(shows=(*self.shows, Shown(in_order(cards), points)))
         seat = min(len(self.shows), DEALER)
-        state = state._told(f"{name}{listed} counts {points}.")
+        state = state._told(SHOW, f"{name}{listed} counts {points}.")
         if cards and cut and not event.cards and not could_count(cards, cut, points):
             state = state._told(
-                f"By its cards it is {show_points(cards, cut)}: undo if that was a slip."
+                SHOW, f"By its cards it is {show_points(cards, cut)}: undo if that was a slip."
             )
         return state._pegging(seat, points)
 

@@ -4,14 +4,15 @@ import re
 from contextlib import suppress
 from difflib import get_close_matches
 
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE
 from crib_peg.cribbage.errors import AmbiguousError, IllegalError, InputError, NotationError, quoted
 from crib_peg.cribbage.known import Cards
-from crib_peg.cribbage.notation import Written, parse_cards, parse_play
-from crib_peg.cribbage.play import GO, LIMIT
+from crib_peg.cribbage.notation import parse_cards, parse_play
+from crib_peg.cribbage.play import LIMIT
 from crib_peg.cribbage.position import without
+from crib_peg.cribbage.reading import read_on
 from crib_peg.cribbage.show import IMPOSSIBLE_POINTS, MOST_POINTS
-from crib_peg.games.events import Event
+from crib_peg.games.events import Event, play_events
 from crib_peg.games.state import CRIB, CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
 
 _SEAT_WORDS = {
@@ -109,42 +110,9 @@ def _play(state: GameState, text: str) -> list[Event]:
     written = parse_play(text, _WHERE)
     if not written:
         raise NotationError("give a card, or go")
-    events: list[Event] = []
-    for item in written:
-        if state.stage != PLAY:
-            raise IllegalError("the play is over before the last of those cards")
-        for event in _one_card(state, item):
-            state = state.after(event)
-            events.append(event)
-        _check_figures(state, item)
-    return events
-
-
-def _one_card(state: GameState, item: Written) -> list[Event]:
     view = state.view
-    if item.card is None:
-        if view.moves and not view.moves[-1].card and (view.my_turn or not view.play.allows(GO)):
-            return []  # it has been said for them
-        view.after(None)
-        return [Event("they")]
-    unwritten = not view.play.fits(item.card.rank) or item.seat not in (None, view.play.turn)
-    if unwritten and not view.my_turn and view.play.allows(GO):
-        after_go = state.after(Event("they"))
-        if after_go.stage == PLAY and after_go.view.play.fits(item.card.rank):
-            return [Event("they", unsaid=True), *_one_card(after_go, item)]
-    if item.seat not in (None, view.play.turn):
-        raise IllegalError(f"it is {SEATS[view.play.turn]}'s turn")
-    return [Event("me" if view.my_turn else "they", (item.card,))]
-
-
-def _check_figures(state: GameState, item: Written) -> None:
-    if (item.total, item.points) != (None, None):
-        move = next(move for move in reversed(state.view.moves) if move.card)
-        go_to_come = state.view.play.allows(GO) and not state.view.my_turn
-        if item.total not in (None, move.total):
-            raise IllegalError(f"{move.card} makes the count {move.total}, not {item.total}")
-        if item.points not in (None, move.points, move.points + go_to_come):
-            raise IllegalError(f"{move.card} scores {move.points}, not {item.points}")
+    moves = read_on(view, written, _WHERE).moves[len(view.moves) :]
+    return play_events(moves, view.seat, unsaid=all(item.card for item in written))
 
 
 def _show(state: GameState, text: str) -> list[Event]:

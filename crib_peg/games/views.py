@@ -40,6 +40,13 @@ class Show:
 
 
 @dataclass(frozen=True)
+class LogLine:
+    deal: int
+    kind: str  # deal, keep, cut, play, show, score or win
+    text: str
+
+
+@dataclass(frozen=True)
 class GameView:
     mode: str  # follow or play
     stage: str  # next, dealt, keep, cut, play, show or over
@@ -63,7 +70,7 @@ class GameView:
     shows: tuple[Show, ...]
     next_show: Show | None
     winner: str | None
-    log: tuple[str, ...]  # of the whole game
+    log: tuple[LogLine, ...]  # of the whole game
 
     def to_dict(self) -> dict[str, Any]:
         return to_plain(self)
@@ -73,7 +80,7 @@ def _names(cards: Cards) -> tuple[str, ...]:
     return tuple(map(str, cards))
 
 
-def view_game(settings: Settings, state: s.GameState, log: tuple[str, ...]) -> GameView:
+def view_game(settings: Settings, state: s.GameState, log: tuple[LogLine, ...]) -> GameView:
     view, playing = state.position, state.stage == s.PLAY
     return GameView(
         mode=settings.mode,

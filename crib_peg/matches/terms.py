@@ -109,13 +109,13 @@ def _entrant(name: str, flags: Request, games: bool) -> Entrant:
         options = {"effort": flags["effort"], **_options(written, ("slip", "effort"))}
         model = Opponent.named(kind, chance(options, "slip", 0.0))
         return Style(name, model, read_effort(options, 0))
-    return Program(name, _command(written if kind == "cmd" else name))
+    return Program(name, _command(name))
 
 
 def _options(written: str, allowed: tuple[str, ...]) -> dict[str, str]:
     options = {}
-    for item in filter(None, written.lower().replace(" ", "").split(",")):
-        key, has_key, value = item.rpartition("=")
+    for item in filter(None, map(str.strip, written.lower().split(","))):
+        key, has_key, value = map(str.strip, item.rpartition("="))
         key = key if has_key else "objective" if value in OBJECTIVES else "opponent"
         if key not in allowed:
             raise unknown_name("player option", key if has_key else item, allowed)

@@ -98,7 +98,7 @@ class Judge:
                 root = self._search(entry, view)
                 if charting:
                     win = root.outcomes[WIN] if root else float(_has_won(deal, view))
-                    player = PLAYERS[last.seat != charted] if last else None
+                    player = _player(entry, last.seat) if last else None
                     card = str(last.card) if last else None
                     chances.append(WinChance(entry.number, player, card, min(1.0, max(0.0, win))))
                 if root is None:  # any cards written after the winning one are passed over
@@ -122,9 +122,13 @@ def _has_won(deal: KnownDeal, view: Position) -> bool:
     return winner is not None and winner.seat == view.seat
 
 
+def _player(entry: Entry, seat: int) -> str:
+    return SEATS[seat] if entry.me is None else PLAYERS[seat != entry.me]
+
+
 def _whose(entry: Entry, seat: int, kind: str) -> tuple[int, str, str, str, str | None]:
     """The first fields of a `Decision`."""
-    player, start = SEATS[seat] if entry.me is None else PLAYERS[seat != entry.me], entry.deal.start
+    player, start = _player(entry, seat), entry.deal.start
     return entry.number, player, SEATS[seat], kind, start and f"{start[seat]}-{start[1 - seat]}"
 
 

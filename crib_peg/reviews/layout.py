@@ -32,6 +32,7 @@ _NUMBERING = re.compile(
 )
 # Phrases, and the plain form that each stands for.
 _PHRASES = {
+    r"--score\b ?=?": " score now ",  # the flag is the board after the play
     r"\(?\bi (?:was|am) (?:the )?(pone|dealer)\b\)?": r" \1 ;",
     r"\(?\b(?:i dealt|my deal)\b\)?": " dealer ;",
     r"\b(cut|starter) (?:was|is) (?:an? (?=\w)|the )?": r"\1 ",
@@ -109,7 +110,7 @@ def _is_title(fields: list[Field]) -> bool:
 
 def _has_substance(key: str, value: str) -> bool:
     if key == "score":
-        return bool(re.match("[0-9*]", value))
+        return bool(re.match("now|[0-9*]", value))
     with suppress(InputError):
         return len(parse_play(value)) > (key == "play")
     return key != "play" and bool(_FOUR_CARDS.match(value))

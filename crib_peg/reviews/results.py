@@ -47,7 +47,7 @@ class ErrorRate:
 
 @dataclass(frozen=True)
 class WinChance:
-    """Your chance to win after the cut or a card, by what you then knew."""
+    """Your chance to win, or else pone's, after the cut or a card, by what was then known."""
 
     deal: int
     player: str | None  # who played the card

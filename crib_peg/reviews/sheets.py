@@ -12,7 +12,7 @@ from crib_peg.cribbage.notation import Written, parse_cards, parse_play
 from crib_peg.cribbage.play import Pair
 from crib_peg.cribbage.position import check_cards, matched, without
 from crib_peg.cribbage.reading import read_position, read_without_hands
-from crib_peg.cribbage.score import parse_score
+from crib_peg.cribbage.score import Score, board_at_start, parse_score
 from crib_peg.reviews.layout import Field, find_drafts
 from crib_peg.text_files import Line
 
@@ -55,7 +55,8 @@ class _Given:
         self.dealt: dict[str, Cards] = {}
         self.seat: int | None = None
         self.cut: Cards = ()
-        self.score = None
+        self.score: Score | None = None
+        self.score_is_now = False  # rather than before the cut
         self.board: Pair | None = None  # by seat, as in: dealer (95*)
         self.written: tuple[Written, ...] = ()
         owner = "hand"
@@ -69,7 +70,8 @@ class _Given:
                             "{pone}-{dealer}".format(**own_scores), "the score"
                         )[:2]
                 if key == "score":
-                    self.score = parse_score(value, "the score")
+                    self.score_is_now = value.startswith("now")
+                    self.score = parse_score(value.removeprefix("now").lstrip(" :"), "the score")
                 elif key == "play":
                     self.written += parse_play(value, "the play")
                 elif key in SEATS and not value.strip("-() "):
@@ -109,6 +111,8 @@ def _entry(fields: list[Field], number: int) -> Entry:
     given = _Given(fields)
     cut, score = next(iter(given.cut), None), given.score
     mine, theirs = given.cards("hand"), given.cards("theirs")
+    if score:
+        score.check_seat(given.seat)
     me = given.seat if given.seat is not None else score.seat if score else None
     by_seat = [given.cards(name) for name in SEATS]
     notes: tuple[str, ...] = ()
@@ -132,6 +136,8 @@ def _entry(fields: list[Field], number: int) -> Entry:
     else:
         reading = read_without_hands(cut, given.written)
     start = score.by_seat(PONE if me is None else me) if score else given.board
+    if start and given.score_is_now:
+        start = board_at_start(start, reading.position)
     deal = KnownDeal(
         (hands[0], hands[1]), (discards[0], discards[1]), cut, reading.position.moves, start
     )

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import mimetypes
-import re
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
@@ -18,7 +17,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from crib_peg import flags
-from crib_peg.cribbage.errors import CribPegError, InputError, without_flags
+from crib_peg.cribbage.errors import CribPegError, InputError, key_at_fault, without_flags
 from crib_peg.search.resolving import abandoned
 from crib_peg.text_files import decoded
 from crib_peg.web.guard import Guard
@@ -115,8 +114,7 @@ def _as_json(respond: Callable[[Request], Awaitable[Answer]]) -> Callable[..., A
         except (ClientDisconnect, InterruptedError):
             return Response(status_code=400)
         except CribPegError as error:
-            flag = re.search("--([a-z-]+)", str(error))
-            answer = {"error": without_flags(error), "field": flag and flag[1].replace("-", "_")}
+            answer = {"error": without_flags(error), "field": key_at_fault(error)}
             status = {_TooLargeError: 413, NoSuchGameError: 404}.get(type(error), 400)
         return Response(json.dumps(answer), status, media_type="application/json")
 

@@ -4,19 +4,24 @@ import { label } from "./cards.js";
 import { h, percent, svg } from "./dom.js";
 
 const [HEIGHT, LEFT, TOP, BOTTOM] = [230, 40, 10, 24];
+const OWNERS = { you: "your", they: "their", pone: "pone's", dealer: "the dealer's" };
+
+/** Whose chance it is: pone's, where the deals do not say which seat is yours. */
+export const whose = (chances) => (chances.some((each) => each.player === "pone") ? "Pone's" : "Your");
 
 export function winChart(chances, errors, width) {
+  const owner = whose(chances);
   const x = (index) => LEFT + ((width - LEFT - 10) * index) / Math.max(chances.length - 1, 1);
   const y = (win) => TOP + (HEIGHT - TOP - BOTTOM) * (1 - win);
   const path = chances.map((each, index) => `${index ? "L" : "M"}${x(index)} ${y(each.win)}`).join("");
   const starts = chances.flatMap((each, index) => (each.card ? [] : [[each.deal, index]]));
   const every = Math.ceil((starts.length * 26) / width);
   const describe = (each) =>
-    `Deal ${each.deal}, ${each.card ? `${each.player} play ${label(each.card)}` : "after the cut"}: you win ${percent(each.win, 1)}`;
+    `Deal ${each.deal}, ${each.card ? `after ${OWNERS[each.player]} ${label(each.card)}` : "after the cut"}: ${percent(each.win, 1)} to win`;
   const reading = h(
     "p.hint",
     { "aria-live": "polite" },
-    "Point at the line, or use the arrow keys, to read it. Rings are your errors.",
+    `Point at the line, or use the arrow keys, to read it. Rings are ${owner.toLowerCase()} errors.`,
   );
   const cursor = svg("circle", { class: "cursor", r: 0 });
   let at = -1;
@@ -46,7 +51,7 @@ export function winChart(chances, errors, width) {
       style: { maxWidth: `${width}px` },
       role: "img",
       tabindex: 0,
-      "aria-label": `Your chance to win goes from ${percent(chances[0].win)} to ${percent(chances.at(-1).win)}`,
+      "aria-label": `${owner} chance to win goes from ${percent(chances[0].win)} to ${percent(chances.at(-1).win)}`,
       onpointermove: follow,
       onpointerdown: follow,
       onkeydown: (event) => event.key.startsWith("Arrow") && point(at + (event.key === "ArrowLeft" ? -1 : 1)),
@@ -62,7 +67,7 @@ export function winChart(chances, errors, width) {
     ]),
     svg("path", { class: "area", d: `${path}V${y(0.5)}H${LEFT}z` }),
     svg("path", { class: "curve", d: path }),
-    errors.filter((error) => error.player === "you").map(ring),
+    errors.filter((error) => ["you", "pone"].includes(error.player)).map(ring),
     cursor,
   );
   return [picture, reading];

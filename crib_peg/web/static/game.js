@@ -194,9 +194,11 @@ export function gameView(id) {
     const { view, response } = game;
     const said = response?.warning
       ? response.lines.slice(0, 1)
-      : (response?.lines ?? view.log.slice(-LOG_SHOWN));
+      : (response?.lines ?? view.log.slice(-LOG_SHOWN).map((line) => line.text));
     table.update(view, chosen, drafted());
-    const told = said.filter((line) => following() || !line.includes(" counts ")).join(" ");
+    const drawn = (text) =>
+      !following() && view.log.some((line) => line.kind === "show" && line.text === text);
+    const told = said.filter((text) => !drawn(text)).join(" ");
     fill(
       news,
       !following() && h("h2", {}, prompt()),
@@ -227,7 +229,7 @@ export function gameView(id) {
           "ol.log",
           {},
           game.view.log.map((line) =>
-            h("li", { class: line.startsWith("Deal ") && "deal" }, withSigns(line)),
+            h("li", { class: line.kind === "deal" && "deal" }, withSigns(line.text)),
           ),
         ),
       ),

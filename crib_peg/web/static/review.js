@@ -2,7 +2,7 @@
 
 import { api } from "./api.js";
 import { cardsIn, chips } from "./cards.js";
-import { winChart } from "./chart.js";
+import { whose, winChart } from "./chart.js";
 import { button, field, fill, h, percent, remembered, row, sentence, table } from "./dom.js";
 import { gameList } from "./lobby.js";
 import { address } from "./position.js";
@@ -84,7 +84,7 @@ function report(review, width, resolve) {
       h(
         "section.panel",
         {},
-        h("h2", {}, "Your chance to win"),
+        h("h2", {}, `${whose(review.chances)} chance to win`),
         winChart(review.chances, review.errors, width),
       ),
     h(
