@@ -71,10 +71,15 @@ def read_on(position: Position, written: Sequence[Written], source: str) -> Posi
     reader = _Reader(position, written, (), going_on=True)
     if reading := reader.best():
         return reading.position
-    error = reader.refusal.error
-    if len(written) == 1 or isinstance(error, RenegeError):
-        raise error
-    raise IllegalError(reader.reason(source))
+    gos = [move.total for move in position.moves if not move.card and move.seat != position.seat]
+    for progress, _, _, error in reader.refusals:  # a renege comes first, even past an unsaid go
+        if (
+            progress == reader.refusal.progress
+            and isinstance(error, RenegeError)
+            and error.at in gos
+        ):
+            raise error
+    raise reader.refusal.error if len(written) == 1 else IllegalError(reader.reason(source))
 
 
 def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
@@ -140,11 +145,11 @@ class _Reader:
     ) -> None:
         self.start, self.theirs, self._going_on = start, theirs, going_on
         self.written = _without_repeated_gos(written)
-        self._refusals: list[_Refusal] = []
+        self.refusals: list[_Refusal] = []
 
     @property
     def refusal(self) -> _Refusal:
-        return min(self._refusals, key=lambda each: (-each.progress, each.unwritten))
+        return min(self.refusals, key=lambda each: (-each.progress, each.unwritten))
 
     def reason(self, source: str) -> str:
         """The refusal, with the card or go of `source` that it is about."""
@@ -270,7 +275,7 @@ class _Reader:
         self, reading: Reading, progress: float, index: int, why: str | IllegalError
     ) -> None:
         error = IllegalError(why) if isinstance(why, str) else why
-        self._refusals.append(_Refusal(progress, reading.unwritten, index, error))
+        self.refusals.append(_Refusal(progress, reading.unwritten, index, error))
 
 
 def _without_repeated_gos(written: Sequence[Written]) -> list[Written]:

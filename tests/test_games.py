@@ -178,6 +178,13 @@ def test_points_may_include_a_go_that_is_still_to_be_said():
     assert game.view().may_say_go
 
 
+def test_a_renege_is_named_after_a_go_that_was_not_typed():
+    played = "J 9 4 go 2 J J J"
+    game = crib_peg.follow("24JJ", cut="7", played=played, pone=True, save=False)
+    game.enter("undo")  # the go that a play stopping at 30 is taken for
+    assert (game.view().count, game.enter("6").warning) == (30, "renege")
+
+
 def test_a_guessed_seat_is_noted_with_a_score_too():
     (note,) = crib_peg.follow("A4KK", score="88-95", save=False).notes
     assert note.startswith("Taking you as pone")

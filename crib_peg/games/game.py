@@ -7,7 +7,7 @@ from typing import Self
 
 from crib_peg.advice import Advice, DiscardAdvice
 from crib_peg.cribbage.cards import HOLD_SIZE
-from crib_peg.cribbage.errors import IllegalError, InputError, RenegeError, without_flags
+from crib_peg.cribbage.errors import InputError, RenegeError, without_flags
 from crib_peg.cribbage.notation import tidy
 from crib_peg.cribbage.score import parse_score
 from crib_peg.games import state as s
@@ -205,9 +205,7 @@ class Game:
             for at, (event, state) in enumerate(self._steps)
             if state.number == self._state.number and event and event[:2] == ("they", ())
         )
-        self._reneged = next((at for at in gos if self._said(at) == error.at), None)
-        if self._reneged is None:  # the go was in the same entry
-            raise IllegalError(f"that is a renege: {error}")
+        self._reneged = next(at for at in gos if self._said(at) == error.at)
         mend = "Type replay to go back to that go, or undo or the right card if it was mistyped."
         return Response((f"That is a renege: {error}.", mend), warning="renege")
 
