@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import DEALER, PONE, RANK_NAMES, RANKS, SUITS, Card
+from crib_peg.cribbage.cards import DEALER, PONE, RANK_NAMES, RANKS, SUITS, VALUES, Card
 from crib_peg.cribbage.errors import AmbiguousError, NotationError, quoted
 
 LONGEST_TEXT = 1000
@@ -25,9 +26,8 @@ _CARD = rf"""(?P<rank>{_RANK})
       | (?:\s(?=[cdhs](?![a-z0-9])))?(?P<letter>[cdhs])(?!\s*:) )?"""
 _MARK = rf"(?P<mark>pone|dealer|p|d)(?:\s*:|(?=(?:{_RANK})))"
 _FIGURES = r"\(\s*(?P<total>[0-9]{1,3})\s*(?:(?:-+|for|[,/:])\s*(?P<points>[0-9]{1,3})\s*)?\)"
-# From 22 up, two digits are as likely to be two cards: those need points after them.
 _BARE_COUNT = re.compile(
-    r"(?<![^\s,;\[])(?:1[1-9]|[23][01]|2[2-9](?=-))(?:-[0-9]{1,2})?(?![^\s,;\]])"
+    r"(?<![^\s,;\[])(?:(?P<two_cards>2[2-9])|(?:1[1-9]|2[0-9]|3[01])(?:-[0-9]{1,2})?)(?![^\s,;\]])"
 )
 _CARDS = re.compile(rf"{_GAP}|[()]|{_CARD}", re.VERBOSE)
 _PLAY = re.compile(
@@ -85,11 +85,20 @@ def _refuse_bare_counts(text: str, flag: str) -> None:
     """Among spaced cards, 15 or 31-2 is a count that would be misread as more cards."""
     outside = re.sub(_FIGURES, " ", text)
     for found in _BARE_COUNT.finditer(outside):
-        if outside[: found.start()].strip(" \t\"'[-"):
+        before = outside[: found.start()]
+        if found["two_cards"] and not _may_count(before, int(found[0])):
+            continue  # from 22 up, two digits are as likely to be a 2 and another card
+        if before.strip(" \t\"'[-"):
             raise AmbiguousError(
                 f"{found[0]} in {flag} could be a count or cards: write ({found[0]}) for a count, "
                 "or put a space between cards (J, Q and K are letters)"
             )
+
+
+def _may_count(play: str, total: int) -> bool:
+    """Whether the last few cards of the play add up to this."""
+    values = [VALUES[_card(token).rank] for token in _PLAY.finditer(play) if token["rank"]]
+    return total in accumulate(reversed(values))
 
 
 def _attach_figures(written: list[Written], token: re.Match[str], flag: str) -> None:

@@ -45,6 +45,10 @@ def test_cards_as_people_type_them(typed, clean):
     assert spell(parse_cards(typed, "--hand")) == clean
 
 
+def test_two_digits_that_are_not_the_count_are_cards():
+    assert read(hand="A4KK", played="K 24") == read(hand="A4KK", played="K 2 4")
+
+
 @pytest.mark.parametrize(
     ("request_", "kind", "message"),
     [
@@ -82,6 +86,8 @@ def test_cards_as_people_type_them(typed, clean):
         ({"played": "A 2 4 5 K 9 K Q 3"}, IllegalError, "all eight cards"),
         ({"played": "K 5 15-2"}, AmbiguousError, r"write \(15-2\) for a count"),
         ({"played": "K Q 4 24-1"}, AmbiguousError, "could be a count"),
+        ({"played": "K Q 4 24"}, AmbiguousError, r"write \(24\) for a count"),
+        ({"played": "K Q A J K 9 4 23"}, AmbiguousError, r"write \(23\) for a count"),
         ({"played": ["K", 12]}, InputError, "as J, Q and K"),
         ({"played": "K Q K (30-1)"}, IllegalError, "no go while your A fits"),
         ({"played": "(15-2)"}, NotationError, "no card of its own"),
