@@ -1,7 +1,7 @@
 """Print the current speed and memory figures. Run it on an idle machine.
 
-With no argument it runs every part but `tables`, which builds them all from nothing, takes half an
-hour, and compares them with the shipped ones. Name parts to run those alone, or `all`.
+With no argument it runs every part but `tables`, which builds them all from nothing, takes 20
+minutes, and compares them with the shipped ones. Name parts to run those alone, or `all`.
 """
 
 import io
