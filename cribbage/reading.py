@@ -72,14 +72,11 @@ def read_on(position: Position, written: Sequence[Written], source: str) -> Posi
     if reading := reader.best():
         return reading.position
     gos = [move.total for move in position.moves if not move.card and move.seat != position.seat]
+    furthest = reader.refusal
     for progress, _, _, error in reader.refusals:  # a renege comes first, even past an unsaid go
-        if (
-            progress == reader.refusal.progress
-            and isinstance(error, RenegeError)
-            and error.at in gos
-        ):
+        if progress == furthest.progress and isinstance(error, RenegeError) and error.at in gos:
             raise error
-    raise reader.refusal.error if len(written) == 1 else IllegalError(reader.reason(source))
+    raise furthest.error if len(written) == 1 else IllegalError(reader.reason(source))
 
 
 def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:

@@ -56,6 +56,8 @@ export function line({ position, advice }) {
     .map((move) => mark(position, move.player) + move.card);
 }
 
+const wholeLine = (study) => [...line(study), ...words(study.position.ahead)];
+
 // Whether the advice takes them to have said a go that has not been entered.
 export function assumesGo({ position, advice }) {
   const gos = advice?.moves.slice(advice.moves.findLastIndex((move) => move.card !== "go") + 1) ?? [];
@@ -63,8 +65,7 @@ export function assumesGo({ position, advice }) {
 }
 
 export function theirHand(study) {
-  const whole = [...line(study), ...words(study.position.ahead)];
-  const theirs = whole.filter((each) => each.startsWith(mark(study.position, "they")));
+  const theirs = wholeLine(study).filter((each) => each.startsWith(mark(study.position, "they")));
   return theirs.length === SIZES.hand && theirs.map((each) => each.slice(2)).join(" ");
 }
 
@@ -77,7 +78,7 @@ export function playing({ position }, card, player) {
 }
 
 export function stepTo(study, length) {
-  const [whole, at] = [[...line(study), ...words(study.position.ahead)], Math.max(length, 0)];
+  const [whole, at] = [wholeLine(study), Math.max(length, 0)];
   return { played: whole.slice(0, at).join(" "), ahead: whole.slice(at).join(" "), target: "played" };
 }
 
