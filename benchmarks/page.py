@@ -51,7 +51,7 @@ def taps(link):
 
 
 def client(link, number, seconds):
-    """Plays games at random, with hints. Returns its timings, re-solves aside, and its games."""
+    """Plays games at random, with hints. Returns (re-solved, ms) by request, and its games."""
     dice, times, games = random.Random(number), [], []
     with httpx.Client(base_url=link, timeout=120, trust_env=False) as http:
 
@@ -59,8 +59,8 @@ def client(link, number, seconds):
             began = time.perf_counter()
             response = http.post(path, json=body) if body else http.get(path)
             answer = response.raise_for_status().json()
-            if not (answer.get("advice") or {}).get("resolved"):
-                times.append(1e3 * (time.perf_counter() - began))
+            resolved = bool((answer.get("advice") or {}).get("resolved"))
+            times.append((resolved, 1e3 * (time.perf_counter() - began)))
             return answer
 
         end, seen = time.monotonic() + seconds, None
@@ -91,7 +91,10 @@ def crowd(link, clients, seconds):
             alone.enter(entry)
         mixed += alone.view().to_dict() != view
     times = [each for timed, _ in results for each in timed]
-    print(f"{clients} clients for {seconds} s: {len(times):,} requests, no error, {spread(times)}")
+    print(f"{clients} clients for {seconds} s: {len(times):,} requests, no error")
+    for name, kind in (("re-solved", True), ("other", False)):
+        if these := [took for resolved, took in times if resolved == kind]:
+            print(f"{len(these):,} {name} answers: {spread(these)}")
     print(f"{mixed} of {len(games)} games differ from the same entries played alone")
 
 
