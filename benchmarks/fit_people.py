@@ -7,13 +7,14 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS, VALUES
-from crib_peg.cribbage.play import GO, Play, card_points, pair_length
+from crib_peg.cribbage.play import GO, PlayState, card_points, pair_length
 from crib_peg.inference.habits import Club, make_habits
 from crib_peg.inference.styles import Opponent
-from crib_peg.search.simulation import StylePlayer, keep_best, play_styles, shuffle
+from crib_peg.search.simulate.dealing import keep_best, shuffle
+from crib_peg.search.simulate.styles import StyleSampler, play_styles
 from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, weigh
 from crib_peg.tables.library import open_tables
-from crib_peg.tables.rank_sets import names
+from crib_peg.tables.rank_sets import set_names
 
 # Cribbage Pro's online games (blog.cribbagepro.net): how often pone holds another of the rank led,
 # ace to king, and how often the 4 is led from 4566.
@@ -33,7 +34,7 @@ def lead_figures(logs):
     appeal = np.exp(logs[:13]) * np.where(HOLD_COUNTS > 1, np.exp(logs[13]), HOLD_COUNTS)
     leads = appeal / appeal.sum(axis=1, keepdims=True)
     another = WEIGHTS @ (leads * (HOLD_COUNTS > 1)) / (WEIGHTS @ leads)
-    return np.append(another, leads[names(4).index("4566"), RANKS.index("4")])
+    return np.append(another, leads[set_names(4).index("4566"), RANKS.index("4")])
 
 
 def lead_misfit(logs):
@@ -45,13 +46,13 @@ def pairs_taken(club, deals=20_000):
     """How often club players who can pair do score: with their first card, and later."""
     dealt = shuffle(seed=1, first=0, count=deals)
     holds = keep_best(dealt, TABLES.crib).holds
-    players = [StylePlayer(TABLES, Opponent.named("club", 0), seat) for seat in (PONE, DEALER)]
+    players = [StyleSampler(TABLES, Opponent.named("club", 0), seat) for seat in (PONE, DEALER)]
     for player in players:
-        player.chooser = player.chooser._replace(habits=make_habits(club))
+        player.policy = player.policy._replace(habits=make_habits(club))
     _, cards = play_styles(*players, holds, dealt.dice)
     taken = [[], []]
     for hands, sequence in zip((holds // 4).tolist(), cards.tolist(), strict=True):
-        play = Play()
+        play = PlayState()
         for seat, rank in (divmod(card, 13) for card in sequence):
             while play.turn != seat or not play.fits(rank):
                 play = play.after(GO)[0]

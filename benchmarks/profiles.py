@@ -9,16 +9,16 @@ import argparse
 import numpy as np
 
 from crib_peg.cribbage.cards import BOTH_SEATS
-from crib_peg.inference.evidence import Evidence
-from crib_peg.inference.learning import weigh_deal
 from crib_peg.inference.styles import STYLES, Opponent
 from crib_peg.matches.executors import local_cores
-from crib_peg.matches.players import seat_player
+from crib_peg.matches.settings import Searcher, Style
 from crib_peg.matches.shards import play_deal
 from crib_peg.matches.tally import Z_95
-from crib_peg.matches.terms import Searcher, Style
-from crib_peg.search.simulation import keep_best, shuffle
-from crib_peg.tables.folders import cores
+from crib_peg.people.evidence import Evidence
+from crib_peg.people.weighing import weigh_deal
+from crib_peg.players.seating import seat_player
+from crib_peg.search.simulate.dealing import keep_best, shuffle
+from crib_peg.system.cores import cores
 from crib_peg.tables.library import open_tables
 
 

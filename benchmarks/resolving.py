@@ -13,17 +13,17 @@ from itertools import product
 
 import numpy as np
 
+from crib_peg.cribbage.board import GAME, race
 from crib_peg.cribbage.cards import BOTH_SEATS, Card
-from crib_peg.cribbage.game import GAME, race
 from crib_peg.inference.styles import Opponent
-from crib_peg.matches.players import seat_player
-from crib_peg.matches.terms import Style
-from crib_peg.search.endgame import Endgame, Subgame
+from crib_peg.matches.settings import Style
+from crib_peg.players.seating import seat_player
 from crib_peg.search.objectives import DEFAULT_EFFORT, RESOLVE_FROM
-from crib_peg.search.resolving import Resolver, ending_chance
-from crib_peg.search.simulation import deal_for_referee, keep_best, shuffle
+from crib_peg.search.resolve.resolver import Resolver, ending_chance
+from crib_peg.search.resolve.subgame import Endgame, Subgame
+from crib_peg.search.simulate.dealing import deal_for_referee, keep_best, shuffle
 from crib_peg.tables.library import open_tables
-from crib_peg.tables.rank_sets import FIRST, N_RANKS, number
+from crib_peg.tables.rank_sets import FIRST, N_RANKS, set_number
 from crib_peg.tables.strategy import OPENING_LENGTH
 
 
@@ -68,7 +68,7 @@ def main():
         for _, (start, view) in zip(range(options.positions), sampled, strict=False):
             began, actions = time.perf_counter(), [move.action for move in view.moves]
             endgame = Endgame(tables, start, view.cut.rank)
-            hold = number(card.rank for card in view.hand) - FIRST[4]
+            hold = set_number(card.rank for card in view.hand) - FIRST[4]
             resolver = Resolver(endgame, options.effort, (view.seat, hold))
             entries = resolver.strategy(actions)
             seconds = time.perf_counter() - began

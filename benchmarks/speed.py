@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "support"))
 
 import naive
 import numpy as np
@@ -24,18 +24,18 @@ from deals import entries_of_a_game, random_deal
 from rich.console import Console
 
 import crib_peg
-from crib_peg.adviser import warm_up
-from crib_peg.commands.game_view import Table
-from crib_peg.cribbage.reading import write_play
+from crib_peg.advice.play import warm_up
+from crib_peg.cli.render.game import Table
+from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.inference.belief import infer
-from crib_peg.question import read_question
-from crib_peg.search.abstract_game import AbstractGame
-from crib_peg.search.expectimax import search
-from crib_peg.search.situation import Situation, size_up
-from crib_peg.search.solver import Solver
+from crib_peg.requests.questions import read_question
+from crib_peg.search.cfr.abstract_game import AbstractGame
+from crib_peg.search.cfr.solver import Solver
+from crib_peg.search.expectimax.search import search
+from crib_peg.search.expectimax.situation import Situation, make_situation
+from crib_peg.system.cores import cores
 from crib_peg.tables import store
 from crib_peg.tables.catalogue import CATALOGUE, TARGETS
-from crib_peg.tables.folders import cores
 from crib_peg.tables.library import Tables, open_tables
 
 COMMAND = [sys.executable, "-m", "crib_peg"]
@@ -85,7 +85,7 @@ def scores():
         discard = milliseconds(lambda b=boards: crib_peg.discard("A3579K", score=next(b)), 20)
         print(f"for the win, {name}: all of advise() for a lead {lead}; discard {discard}")
     asked = read_question(LEAD | {"score": "110-110"})
-    situation = size_up(open_tables(), asked.position, asked.opponent, asked.start)
+    situation = make_situation(open_tables(), asked.position, asked.opponent, asked.start)
     print(f"for the win, the search alone: {milliseconds(lambda: search(situation, 'win'))}")
     boards = iter(f"{a}-{b}*" for a in range(110, 116) for b in range(110, 116))
     for played in ("", "4", "4 3", "4 3 A 2"):
@@ -172,7 +172,7 @@ def tables():
             print(f"{name}: {'the same checksum' if same else 'another checksum'}")
         header = store.read_header(built.path("strategy")).parameters
         print(f"the strategy's exploitability: {header['exploitability']}")
-        for name in ("pegging", "board"):
+        for name in ("pegging", "wins"):
             gaps = np.abs(getattr(built, name) - getattr(shipped, name))
             print(f"{name} differs by {gaps.mean():.6f} on average, and {gaps.max():.6f} at most")
 

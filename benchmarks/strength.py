@@ -12,12 +12,12 @@ import numpy as np
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.inference.styles import STYLES
 from crib_peg.matches.executors import local_cores
-from crib_peg.matches.players import seat_player
+from crib_peg.matches.settings import read_terms
 from crib_peg.matches.shards import play_deal
 from crib_peg.matches.tally import Z_95
-from crib_peg.matches.terms import read_terms
-from crib_peg.search.simulation import keep_best, shuffle
-from crib_peg.tables.folders import cores
+from crib_peg.players.seating import seat_player
+from crib_peg.search.simulate.dealing import keep_best, shuffle
+from crib_peg.system.cores import cores
 from crib_peg.tables.library import open_tables
 
 SHARD = 250

@@ -12,12 +12,12 @@ import numpy as np
 
 from crib_peg.matches.executors import local_cores
 from crib_peg.matches.games import play_one_deal
-from crib_peg.matches.players import seat_player
+from crib_peg.matches.settings import read_terms
 from crib_peg.matches.tally import Z_95
-from crib_peg.matches.terms import read_terms
-from crib_peg.search.playouts import mean_results, play_deals
-from crib_peg.search.simulation import keep_best, shuffle
-from crib_peg.tables.folders import cores
+from crib_peg.players.seating import seat_player
+from crib_peg.search.simulate.dealing import keep_best, shuffle
+from crib_peg.search.simulate.playouts import mean_results, play_deals
+from crib_peg.system.cores import cores
 from crib_peg.tables.library import open_tables
 
 SHARD = 50
@@ -36,7 +36,7 @@ def other_deals(seed):
 
 @cache
 def usual(seed, board):
-    return mean_results(open_tables().board, other_deals(seed), board)[0]
+    return mean_results(open_tables().wins, other_deals(seed), board)[0]
 
 
 def games(score, seed, first):
@@ -49,7 +49,7 @@ def games(score, seed, first):
         board, luck = (score, score), 0
         for deal in range(MOST_DEALS):
             number, sign = game * MOST_DEALS + deal, (-1) ** deal
-            these = mean_results(tables.board, solved_deals(seed, number, 1), board)[0]
+            these = mean_results(tables.wins, solved_deals(seed, number, 1), board)[0]
             luck += sign * (these - usual(seed, board))
             (pone, dealer), over = play_one_deal(tables, sides, board, seed, number)
             if over:
@@ -76,7 +76,7 @@ def main():
             wins, luck = np.concatenate([shard.result() for shard in shards]).T
             share = np.cov(wins, luck)[0, 1] / luck.var()  # of the luck that shows in the result
             print(
-                f"{score}-{score}: table {open_tables().board[score, score, 0]:.1%}, played "
+                f"{score}-{score}: table {open_tables().wins[score, score, 0]:.1%}, played "
                 f"{spread(wins)}, less luck {spread(wins - share * luck)}, in {len(wins):,} games",
                 flush=True,
             )

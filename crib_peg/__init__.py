@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from crib_peg.advice import (
+    from crib_peg.advice.results import (
         Advice,
         Discard,
         DiscardAdvice,
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         Played,
         Reply,
     )
-    from crib_peg.api import (
+    from crib_peg.api.functions import (
         advise,
         discard,
         exact_match,
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from crib_peg.games.game import Game
     from crib_peg.games.views import GameView, LogLine, Response, Show
     from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
-    from crib_peg.people import Profile
+    from crib_peg.people.store import Profile
     from crib_peg.reviews.results import BadLine, Decision, ErrorRate, Review, WinChance
 
 __version__ = "0.1.0"
@@ -96,7 +96,7 @@ __all__ = [
 
 # Each name is imported when first used, so that a command loads only what it needs.
 _HOMES = (
-    *("cribbage.errors", "advice", "api", "matches.results"),
+    *("cribbage.errors", "advice.results", "api.functions", "matches.results"),
     *("reviews.results", "games.views", "games.game"),
 )
 

@@ -1,4 +1,4 @@
-from crib_peg.cli import run
+from crib_peg.cli.main import run
 
 if __name__ == "__main__":
     run()

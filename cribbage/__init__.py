@@ -1,1 +1,1 @@
-"""The rules of two-player six-card cribbage, and its notation. Internal."""
+"""The rules of two-player six-card cribbage, in plain Python."""

@@ -13,6 +13,8 @@ RANK_NAMES = (
 JACK = RANKS.index("J")
 COPIES = len(SUITS)
 HOLD_SIZE = 4
+DISCARD_SIZE = 2
+DEALT_SIZE = HOLD_SIZE + DISCARD_SIZE
 
 BOTH_SEATS = PONE, DEALER = 0, 1
 SEATS = ("pone", "dealer")
@@ -24,6 +26,9 @@ class Card(NamedTuple):
 
     def __str__(self) -> str:
         return RANKS[self.rank] + ("" if self.suit is None else SUITS[self.suit])
+
+
+Cards = tuple[Card, ...]
 
 
 def spell_ranks(ranks: Iterable[int]) -> str:

@@ -1,27 +1,55 @@
 """The errors that a user can cause. Each message names the cause and the mend."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
+from typing import NamedTuple
 
 _LONGEST_QUOTE = 40
-_IN_WORDS = {
-    "--hand": "the hand",
-    "--dead": "the discards",
-    "--cut": "the cut",
-    "--played": "the play",
-    "--start-score": "the score before the cut",
-    "--score": "the score",
-    "add --dealer": "choose dealer",
-    "add --pone": "choose pone",
-    "--seed": "the seed",
-}
-_QUOTED = r"""(?<!\w)(?P<quote>['"])(?:\\.|[^\\])*?(?P=quote)"""  # a user's own text
-_FLAG = re.compile(_QUOTED + "|(?:add (?=--dealer|--pone))?--(?P<flag>[a-z-]+)")
+
+
+class Field(NamedTuple):
+    """One input of a request, by its key. Each front end has its own name for it."""
+
+    key: str
+
+
+Source = Field | str  # where some text came from: an input, or a place in plain words
 
 
 class CribPegError(Exception):
-    """Any failure that is the user's to mend rather than a bug."""
+    """Any failure that is the user's to mend rather than a bug.
+
+    Its message is given in parts: text, any `Field` that it speaks of, and any error that it wraps.
+    `field` is the key of the input at fault, by default the first one spoken of, or else None.
+    """
+
+    def __init__(self, *parts: object, field: str | None = None) -> None:
+        super().__init__(*parts)
+        self.field = field or _first_field(parts)
+
+    def __str__(self) -> str:
+        return self.worded(lambda key: f"`{key}`")
+
+    def worded(self, name_of: Callable[[str], str]) -> str:
+        """The message, with each field named by a function of its key."""
+        words = []
+        for part in self.args:
+            if isinstance(part, Field):
+                words.append(name_of(part.key))
+            elif isinstance(part, CribPegError):
+                words.append(part.worded(name_of))
+            else:
+                words.append(str(part))
+        return "".join(words)
+
+
+def _first_field(parts: Iterable[object]) -> str | None:
+    for part in parts:
+        if isinstance(part, Field):
+            return part.key
+        if isinstance(part, CribPegError) and part.field:
+            return part.field
+    return None
 
 
 class InputError(CribPegError, ValueError):
@@ -60,24 +88,9 @@ def quoted(text: object) -> str:
     return repr(shown if len(shown) <= _LONGEST_QUOTE else shown[:_LONGEST_QUOTE] + "...")
 
 
-def without_flags(error: Exception) -> str:
-    """A message for someone who gave their cards at a prompt, on a page or in a file."""
-
-    def in_words(found: re.Match[str]) -> str:
-        return found[0] if found["quote"] else _IN_WORDS.get(found[0], found[0].replace("--", ""))
-
-    return _FLAG.sub(in_words, str(error))
-
-
-def key_at_fault(error: Exception) -> str | None:
-    """The request's key for the first flag that a message names."""
-    flags = (found["flag"] for found in _FLAG.finditer(str(error)))
-    return next((flag.replace("-", "_") for flag in flags if flag), None)
-
-
-def unknown_name(what: str, given: object, names: Collection[str]) -> InputError:
+def unknown_name(what: Source, given: object, names: Collection[str]) -> InputError:
     """The error for a name outside `names`, with the nearest as a suggestion."""
     folded = {name.lower(): name for name in names}
     near = get_close_matches(str(given)[:_LONGEST_QUOTE].lower(), folded, n=1)
     mend = f"did you mean {folded[near[0]]}?" if near else f"choose from {', '.join(names)}"
-    return InputError(f"unknown {what} {quoted(given)}: {mend}")
+    return InputError("unknown ", what, f" {quoted(given)}: {mend}")

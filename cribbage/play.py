@@ -9,7 +9,7 @@ FIFTEEN = 15
 ALWAYS_ROOM = LIMIT - max(VALUES)  # up to this count any card fits, so nobody can say go
 GO = len(RANKS)  # the action that follows the thirteen ranks
 
-Pair = tuple[int, int]  # a figure for each seat: pone's, then the dealer's
+IntPair = tuple[int, int]  # a figure for each seat: pone's, then the dealer's
 
 
 def pair_length(pile: tuple[int, ...]) -> int:
@@ -35,11 +35,11 @@ def card_points(pile: tuple[int, ...], count: int) -> int:
     return (2 if count in (FIFTEEN, LIMIT) else 0) + alike * (alike - 1) + run_length(pile)
 
 
-def with_seat(pair: Pair, seat: int, figure: int) -> Pair:
+def with_seat(pair: IntPair, seat: int, figure: int) -> IntPair:
     return (figure, pair[DEALER]) if seat == PONE else (pair[PONE], figure)
 
 
-class Play(NamedTuple):
+class PlayState(NamedTuple):
     """The public state of the play. Saying go is an action, like a card.
 
     Both players say go before the go is pegged, unless one has no cards left.
@@ -48,10 +48,10 @@ class Play(NamedTuple):
     pile: tuple[int, ...] = ()  # the ranks played since the count was last 0
     total: int = 0  # the count
     turn: int = PONE
-    left: Pair = (HOLD_SIZE, HOLD_SIZE)  # cards in hand
+    left: IntPair = (HOLD_SIZE, HOLD_SIZE)  # cards in hand
     passed: bool = False  # the player who is not on turn has said go on this pile
     last: int = PONE  # who played the pile's last card
-    floor: Pair = (0, 0)  # the lowest rank that each can hold, as their gos have shown
+    floor: IntPair = (0, 0)  # the lowest rank that each can hold, as their gos have shown
 
     @property
     def over(self) -> bool:
@@ -68,16 +68,16 @@ class Play(NamedTuple):
             return self.total > ALWAYS_ROOM
         return self.fits(action) and action >= self.floor[self.turn]
 
-    def after(self, action: int) -> tuple["Play", int, int]:
+    def after(self, action: int) -> tuple["PlayState", int, int]:
         """The next state, the seat that pegs for this action, and its points."""
         return self._after_go() if action == GO else self._after_card(action)
 
-    def _after_card(self, rank: int) -> tuple["Play", int, int]:
+    def _after_card(self, rank: int) -> tuple["PlayState", int, int]:
         seat, other = self.turn, 1 - self.turn
         pile, total = (*self.pile, rank), self.total + VALUES[rank]
         left = with_seat(self.left, seat, self.left[seat] - 1)
         turn = other if left[other] and not self.passed else seat
-        play = Play(pile, total, turn, left, self.passed, seat, self.floor)
+        play = PlayState(pile, total, turn, left, self.passed, seat, self.floor)
         points = card_points(pile, total)
         if total == LIMIT:
             return play._restarted(), seat, points
@@ -85,7 +85,7 @@ class Play(NamedTuple):
             return play._restarted(), seat, points + 1
         return play, seat, points
 
-    def _after_go(self) -> tuple["Play", int, int]:
+    def _after_go(self) -> tuple["PlayState", int, int]:
         seat, other = self.turn, 1 - self.turn
         lowest_unfit = LIMIT - self.total  # as a rank, whose value is one more
         floor = with_seat(self.floor, seat, max(self.floor[seat], lowest_unfit))
@@ -93,6 +93,6 @@ class Play(NamedTuple):
             return self._replace(floor=floor)._restarted(), self.last, 1
         return self._replace(floor=floor, turn=other, passed=True), seat, 0
 
-    def _restarted(self) -> "Play":
+    def _restarted(self) -> "PlayState":
         leader = 1 - self.last if self.left[1 - self.last] else self.last
-        return Play(turn=leader, left=self.left, floor=self.floor)
+        return PlayState(turn=leader, left=self.left, floor=self.floor)

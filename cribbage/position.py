@@ -1,71 +1,20 @@
 """A deal as one player knows it. The opponent's unplayed cards are not in here."""
 
-from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import (
-    COPIES,
+    DEALT_SIZE,
+    DISCARD_SIZE,
     HOLD_SIZE,
-    RANKS,
     VALUES,
     Card,
+    Cards,
     in_order,
-    plural,
     spell,
 )
-from crib_peg.cribbage.errors import IllegalError, InputError, RenegeError
-from crib_peg.cribbage.play import GO, LIMIT, Pair, Play, with_seat
-
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "too many")
-
-
-def check_cards(
-    cards: Sequence[Card], where: str, places: Callable[[Card], str] | None = None
-) -> list[int]:
-    """Refuse what one deck cannot supply. Return the copies of each rank that are left.
-
-    The error says `where` the cards are, or else lists the `places` of the one at fault.
-    """
-    unseen = [COPIES] * len(RANKS)
-    for card in cards:
-        unseen[card.rank] -= 1
-    if (fewest := min(unseen)) < 0:
-        rank = unseen.index(fewest)
-        many = _NUMBERS[min(COPIES - fewest, len(_NUMBERS) - 1)]
-        raise IllegalError(
-            f"{many} {plural(rank)}" + (f": {places(Card(rank))}" if places else f" {where}")
-        )
-    for card in cards:
-        if card.suit is not None and cards.count(card) > 1:
-            named = places(card) if places else f"{card} {where}"
-            raise IllegalError(f"the same card twice: {named}")
-    return unseen
-
-
-def _take(
-    cards: Sequence[Card], wanted: Sequence[Card]
-) -> tuple[tuple[Card, ...], tuple[Card, ...]]:
-    """The wanted cards with all that is known of their suits, and the rest."""
-    taken, rest = [], list(cards)
-    for card in sorted(wanted, key=lambda card: (card.suit is None, card not in cards)):
-        alike = [each for each in rest if each.rank == card.rank]
-        if card.suit is not None:
-            alike = [each for each in alike if each.suit in (card.suit, None)]
-        if not alike:
-            raise IllegalError(f"you hold {spell(cards)}, not {spell(wanted)}")
-        found = card if card in alike else alike[0]
-        rest.remove(found)
-        taken.append(found if card.suit is None else card)
-    return tuple(taken), tuple(rest)
-
-
-def matched(cards: Sequence[Card], wanted: Sequence[Card]) -> tuple[Card, ...]:
-    """The wanted cards, which must be among these, with any suit that either gives."""
-    return _take(cards, wanted)[0]
-
-
-def without(cards: Sequence[Card], wanted: Sequence[Card]) -> tuple[Card, ...]:
-    return _take(cards, wanted)[1]
+from crib_peg.cribbage.deck import check_cards, take, unseen_copies
+from crib_peg.cribbage.errors import Field, IllegalError, InputError, RenegeError, Source
+from crib_peg.cribbage.play import GO, LIMIT, IntPair, PlayState, with_seat
 
 
 class Move(NamedTuple):
@@ -83,43 +32,44 @@ class Position(NamedTuple):
     """Immutable. Make one with `start`, and move on with `after`: both refuse what the rules do."""
 
     seat: int
-    held: tuple[Card, ...]  # my unplayed cards
-    dead: tuple[Card, ...]
+    held: Cards  # my unplayed cards
+    dead: Cards
     cut: Card | None
     moves: tuple[Move, ...] = ()
-    play: Play = Play()
-    pegged: Pair = (0, 0)  # by seat
+    play: PlayState = PlayState()
+    pegged: IntPair = (0, 0)  # by seat
 
     @classmethod
-    def start(
-        cls, seat: int, hand: tuple[Card, ...], dead: tuple[Card, ...] = (), cut: Card | None = None
-    ) -> "Position":
+    def start(cls, seat: int, hand: Cards, dead: Cards = (), cut: Card | None = None) -> "Position":
         if len(hand) != HOLD_SIZE:
+            size = "1 card" if len(hand) == 1 else f"{len(hand)} cards"
+            fault = f" has {size}: give the four that you kept, played ones included"
+            if len(hand) == DEALT_SIZE:
+                raise InputError(Field("hand"), fault, ", and discards as ", Field("dead"))
+            raise InputError(Field("hand"), fault)
+        if len(dead) > DISCARD_SIZE:
             raise InputError(
-                f"--hand has {len(hand)} card{'s' * (len(hand) != 1)}: give the four that you "
-                "kept, played ones included" + (", and discards as --dead" * (len(hand) == 6))
+                Field("dead"), f" has {len(dead)} cards: give the two that you discarded"
             )
-        if len(dead) > 2:
-            raise InputError(f"--dead has {len(dead)} cards: give the two that you discarded")
         position = cls(seat, in_order(hand), in_order(dead), cut)
         position._check_deck()
         return position
 
-    def played_by(self, seat: int) -> tuple[Card, ...]:
+    def played_by(self, seat: int) -> Cards:
         return tuple(move.card for move in self.moves if move.card and move.seat == seat)
 
     @property
-    def hand(self) -> tuple[Card, ...]:
+    def hand(self) -> Cards:
         """The four that I kept."""
         return in_order(self.held + self.played_by(self.seat))
 
     @property
-    def shown(self) -> tuple[Card, ...]:
+    def shown(self) -> Cards:
         """The opponent's played cards."""
         return self.played_by(1 - self.seat)
 
     @property
-    def known(self) -> tuple[Card, ...]:
+    def known(self) -> Cards:
         """The cards that the opponent cannot have been dealt."""
         return self.hand + self.dead + ((self.cut,) if self.cut else ())
 
@@ -128,8 +78,13 @@ class Position(NamedTuple):
         return self.play.turn == self.seat and not self.play.over
 
     @property
-    def playable(self) -> tuple[Card, ...]:
+    def playable(self) -> Cards:
         return tuple(card for card in self.held if self.play.fits(card.rank))
+
+    @property
+    def playable_ranks(self) -> list[int]:
+        """Each different one, lowest first. With more than one, I have a choice."""
+        return sorted({card.rank for card in self.playable})
 
     def after(self, card: Card | None) -> "Position":
         """The position once the player on turn has played this card, or said go (None)."""
@@ -147,7 +102,7 @@ class Position(NamedTuple):
             position._check_deck()
         return position
 
-    def _moved(self, card: Card | None, held: tuple[Card, ...]) -> "Position":
+    def _moved(self, card: Card | None, held: Cards) -> "Position":
         play, scorer, points = self.play.after(GO if card is None else card.rank)
         moves = list(self.moves)
         if card is not None:
@@ -159,10 +114,10 @@ class Position(NamedTuple):
         pegged = with_seat(self.pegged, scorer, self.pegged[scorer] + points)
         return Position(self.seat, held, self.dead, self.cut, tuple(moves), play, pegged)
 
-    def _taken_from_hand(self, card: Card) -> tuple[Card, tuple[Card, ...]]:
+    def _taken_from_hand(self, card: Card) -> tuple[Card, Cards]:
         """The card with all that is known of its suit, and my hand without it."""
         try:
-            (taken,), rest = _take(self.held, (card,))
+            (taken,), rest = take(self.held, (card,))
         except IllegalError as error:
             raise IllegalError(f"it is your turn, and {error}") from None
         return taken, rest
@@ -185,21 +140,23 @@ class Position(NamedTuple):
 
     def _check_deck(self) -> None:
         cards = [*self.held, *self.dead, *(move.card for move in self.moves), self.cut]
-        unseen = check_cards([card for card in cards if card], "", self._where)
+        seen = [card for card in cards if card]
+        check_cards(seen, self._where)
         other = 1 - self.seat
-        if sum(unseen[self.play.floor[other] :]) < self.play.left[other]:
+        if sum(unseen_copies(seen)[self.play.floor[other] :]) < self.play.left[other]:
             raise IllegalError("too few high cards are unseen for them to have said go")
 
-    def _where(self, wanted: Card) -> str:
-        """Where a card, or with no suit its rank, was given."""
-        places = {
-            "in --hand": self.hand,
-            "in --dead": self.dead,
-            "as --cut": (self.cut,) if self.cut else (),
-            "played by them": self.shown,
-        }
-        found = {
-            place: [card for card in cards if wanted in (card, Card(card.rank))]
-            for place, cards in places.items()
-        }
-        return ", ".join(f"{spell(cards)} {place}" for place, cards in found.items() if cards)
+    def _where(self, wanted: Card) -> list[Source]:
+        """Where a card, or with no suit its rank, was given: the parts of an error's message."""
+        places: list[tuple[Cards, list[Source]]] = [
+            (self.hand, [" in ", Field("hand")]),
+            (self.dead, [" in ", Field("dead")]),
+            ((self.cut,) if self.cut else (), [" as ", Field("cut")]),
+            (self.shown, [" played by them"]),
+        ]
+        parts: list[Source] = []
+        for cards, place in places:
+            found = [card for card in cards if wanted in (card, Card(card.rank))]
+            if found:
+                parts += [", " if parts else "", spell(found), *place]
+        return parts

@@ -3,7 +3,7 @@
 from enum import IntFlag
 
 from crib_peg.cribbage.cards import VALUES
-from crib_peg.cribbage.play import FIFTEEN, LIMIT, Play, run_length
+from crib_peg.cribbage.play import FIFTEEN, LIMIT, PlayState, run_length
 
 
 class Trait(IntFlag):
@@ -14,7 +14,7 @@ class Trait(IntFlag):
     TEN_ON_LOW = 16  # a ten-card on a lead of A to 4, whose usual partner then makes fifteen
 
 
-def card_traits(play: Play, rank: int) -> int:
+def card_traits(play: PlayState, rank: int) -> int:
     """The traits, as bits, of a card that follows another."""
     if not play.pile:
         return 0

@@ -1,1 +1,1 @@
-"""The opponent: their styles, and the belief over their hand. Internal."""
+"""The opponent: their styles, and the belief over their hand."""

@@ -8,22 +8,15 @@ import numpy as np
 from crib_peg.cribbage.cards import HOLD_SIZE, PONE
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.position import Move, Position
-from crib_peg.inference.choice import (
-    NO_STRATEGY,
-    SCRATCH,
-    Chooser,
-    as_lanes,
-    make_chooser,
-    split,
-)
+from crib_peg.inference.policy import NO_STRATEGY, SCRATCH, Policy, as_lanes, make_policy, split
 from crib_peg.inference.prior import hold_prior
 from crib_peg.inference.styles import STYLES, Opponent
 from crib_peg.tables.holds import Chances, flush_share
-from crib_peg.tables.jit import kernel
-from crib_peg.tables.lanes import WIDTH, new_rows
+from crib_peg.tables.kernels.jit import kernel
+from crib_peg.tables.kernels.lanes import WIDTH, new_rows
 from crib_peg.tables.library import Tables
-from crib_peg.tables.rank_sets import COUNTS, FIRST, N_RANKS, SETS, WIDTHS, Floats, Ints, Record
-from crib_peg.tables.states import Place
+from crib_peg.tables.rank_sets import COUNTS, FIRST, N_RANKS, SETS, WIDTHS, Floats, Ints, Struct
+from crib_peg.tables.states import Cursor
 from crib_peg.tables.strategy import OPENING_LENGTH, Bytes, Opening
 
 _RARE_SLIP = 1e-9  # explains a play that the style rules out, and changes nothing else
@@ -54,7 +47,7 @@ class Belief(NamedTuple):
 
 class Update(NamedTuple):
     move: Move
-    place: Place  # where it was made
+    cursor: Cursor  # where it was made
     before: Belief
     after: Belief
     chance: float  # of the move, before it was seen
@@ -64,8 +57,8 @@ class Inference(NamedTuple):
     """The belief in a position, and how it was reached."""
 
     belief: Belief
-    place: Place
-    chooser: Chooser
+    cursor: Cursor
+    policy: Policy
     prior: Floats  # [PLAIN or FLUSH, hold]
     updates: tuple[Update, ...]
     contradiction: Move | None  # the first move that the style, without slips, rules out
@@ -104,36 +97,36 @@ def infer(
     strategy = NO_STRATEGY
     if opponent.may_be_solved:
         strategy = tables.strategy.need(seat, _openings(position)) if solved is None else solved
-    chooser = make_chooser(tables.states, opponent.slip, strategy)
-    past = chooser if choices else make_chooser(tables.states, slip=1.0)
-    return follow(past, position, prior, opponent)._replace(chooser=chooser)
+    policy = make_policy(tables.states, opponent.slip, strategy)
+    past = policy if choices else make_policy(tables.states, slip=1.0)
+    return follow(past, position, prior, opponent)._replace(policy=policy)
 
 
-def follow(chooser: Chooser, position: Position, prior: Floats, opponent: Opponent) -> Inference:
+def follow(policy: Policy, position: Position, prior: Floats, opponent: Opponent) -> Inference:
     """Carry a prior through the moves of a position."""
     holds = prior.sum(axis=0)
     belief = Belief(np.outer(holds / holds.sum(), as_lanes(opponent.shares)), HOLD_SIZE)
-    place = Place.start(chooser.states)
+    cursor = Cursor.start(policy.states)
     updates = []
     for move in position.moves:
         if move.seat != position.seat:
-            after, chance = observe(chooser, place, belief, move.action)
+            after, chance = observe(policy, cursor, belief, move.action)
             if not chance:
-                forgiving = make_chooser(chooser.states, _RARE_SLIP, chooser.strategy)
+                forgiving = make_policy(policy.states, _RARE_SLIP, policy.strategy)
                 found = follow(forgiving, position, prior, opponent)
                 return found._replace(contradiction=move)
-            updates.append(Update(move, place, belief, after, chance))
+            updates.append(Update(move, cursor, belief, after, chance))
             belief = after
-        place = place.after(chooser.states, move.action)
-    return Inference(belief, place, chooser, prior, tuple(updates), None)
+        cursor = cursor.after(policy.states, move.action)
+    return Inference(belief, cursor, policy, prior, tuple(updates), None)
 
 
-def observe(chooser: Chooser, place: Place, belief: Belief, action: int) -> tuple[Belief, float]:
+def observe(policy: Policy, cursor: Cursor, belief: Belief, action: int) -> tuple[Belief, float]:
     """The belief once they have taken this action, and its chance: 0 if no hand and style would."""
     size = belief.size
     if action == GO:
         options = SETS["options"][
-            FIRST[size] : FIRST[size + 1], chooser.states[place.state]["fits"]
+            FIRST[size] : FIRST[size + 1], policy.states[cursor.state]["fits"]
         ]
         weights = belief.weights * (options == 0)[:, None]
     else:
@@ -141,18 +134,18 @@ def observe(chooser: Chooser, place: Place, belief: Belief, action: int) -> tupl
         size -= 1
         rows = new_rows(target + N_RANKS * WIDTHS[size])
         rows[SCRATCH:target] = belief.weights
-        _split_all(chooser, place.state, place.spots, rows)
+        _split_all(policy, cursor.state, cursor.offsets, rows)
         weights = rows[target:].reshape(N_RANKS, -1, WIDTH)[action]
     chance = float(weights.sum())
     return Belief(weights / (chance or 1), size), chance
 
 
 @kernel
-def _split_all(chooser: Chooser, index: int, spots: tuple[int, int], rows: Floats) -> None:
-    state: Record = chooser.states[index]
+def _split_all(policy: Policy, index: int, offsets: tuple[int, int], rows: Floats) -> None:
+    state: Struct = policy.states[index]
     size = state.left[state.turn]
     sets = (int(state.first), FIRST[size + 1])
-    split(chooser, state, spots[state.turn], rows, SCRATCH, SCRATCH + WIDTHS[size], sets)
+    split(policy, state, offsets[state.turn], rows, SCRATCH, SCRATCH + WIDTHS[size], sets)
 
 
 def opening_of(position: Position) -> Opening:

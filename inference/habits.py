@@ -11,7 +11,7 @@ import numpy as np
 from crib_peg.cribbage.cards import HOLD_SIZE, RANKS
 from crib_peg.cribbage.traits import Trait
 from crib_peg.inference.styles import STYLES
-from crib_peg.tables.lanes import new_rows
+from crib_peg.tables.kernels.lanes import new_rows
 from crib_peg.tables.rank_sets import N_RANKS, Floats
 
 _TRAITS = 2 ** len(Trait)

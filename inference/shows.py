@@ -16,7 +16,7 @@ _FOUR, _FIVE = (flush_points(cut_matches=matches) for matches in (False, True))
 EXTRAS = (0, NOBS, _FOUR, _FIVE, _FIVE + NOBS)  # what suits can add to a hand
 
 
-def own_spread(hand: Sequence[Card], cut: Card, known: Sequence[Card]) -> Floats:
+def own_distribution(hand: Sequence[Card], cut: Card, known: Sequence[Card]) -> Floats:
     """My hand. Suits not given fall at random for nobs, but make no flush: I would have said."""
     unsuited = [card for card in hand if card.suit is None]
     spread = np.zeros(COUNTS_TO)
@@ -49,14 +49,14 @@ def extra_chances(
     return np.stack(chances, axis=1).clip(min=0)
 
 
-def their_spread(weights: Floats, counts: Ints, extras: Floats) -> Floats:
+def their_distribution(weights: Floats, counts: Ints, extras: Floats) -> Floats:
     """Their hand, from each hold's weight, its count without suits, and its `extra_chances`."""
     points = (counts[:, None] + EXTRAS).clip(max=COUNTS_TO - 1)
     spread = np.bincount(points.ravel(), (weights[:, None] * extras).ravel(), COUNTS_TO)
     return spread / float(spread.sum())
 
 
-def crib_spread(counts: Ints, mine: Floats, theirs: Floats, cut: int, nobs: Floats) -> Floats:
+def crib_distribution(counts: Ints, mine: Floats, theirs: Floats, cut: int, nobs: Floats) -> Floats:
     """The crib, from each player's chance of each discard. Its rare flush is left out.
 
     `counts` is each hold's with this cut, and `nobs` the chance for one jack of mine, and theirs.
@@ -70,7 +70,7 @@ def crib_spread(counts: Ints, mine: Floats, theirs: Floats, cut: int, nobs: Floa
 
 
 def crib_nobs(dead: Sequence[Card], cut: Card, known: Sequence[Card]) -> Floats:
-    """The `nobs` of `crib_spread`."""
+    """The `nobs` of `crib_distribution`."""
     jacks = [card for card in dead if card.rank == JACK] or [Card(JACK)]
     mine = theirs = 0.0
     for suit, chance in enumerate(_own_suit(cut, tuple(known))):

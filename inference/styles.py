@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from crib_peg.cribbage.errors import InputError, quoted, unknown_name
+from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
 
 STYLES = ("random", "greedy", "club", "aggressive", "cautious", "solved")
 UNKNOWN = "unknown"
@@ -32,11 +32,13 @@ class Opponent(NamedTuple):
         cls, name: str = UNKNOWN, slip: float = DEFAULT_SLIP, holds: str = "sound"
     ) -> "Opponent":
         if name not in OPPONENTS:
-            raise unknown_name("--opponent", name, OPPONENTS)
+            raise unknown_name(Field("opponent"), name, OPPONENTS)
         if holds not in HOLD_MODELS:
-            raise unknown_name("--holds", holds, HOLD_MODELS)
+            raise unknown_name(Field("holds"), holds, HOLD_MODELS)
         if not 0 <= slip <= 1:
-            raise InputError(f"--slip is a chance from 0 to 1, such as 0.05, not {quoted(slip)}")
+            raise InputError(
+                Field("slip"), f" is a chance from 0 to 1, such as 0.05, not {quoted(slip)}"
+            )
         shares = UNKNOWN_SHARES if name == UNKNOWN else {name: 1.0}
         return cls(name, tuple(shares.get(style, 0.0) for style in STYLES), slip, holds)
 

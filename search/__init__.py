@@ -1,1 +1,1 @@
-"""Choosing a card: expectimax, objectives and the solver. Internal."""
+"""Finding the best choice. The modules here say what a deal's end is worth to every method."""

@@ -4,9 +4,9 @@ import numpy as np
 
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import GO
-from crib_peg.tables.jit import kernel, step
-from crib_peg.tables.lanes import WIDTH
-from crib_peg.tables.rank_sets import N_RANKS, Record, Records
+from crib_peg.tables.kernels.jit import kernel, step
+from crib_peg.tables.kernels.lanes import WIDTH
+from crib_peg.tables.rank_sets import N_RANKS, Struct, Structs
 from crib_peg.tables.states import NONE, pegged
 
 # What I and they peg, for each last card that they may hold. Padded to two rows of lanes.
@@ -14,12 +14,12 @@ ENDING = np.dtype([("mine", "i1", 2 * WIDTH), ("theirs", "i1", 2 * WIDTH), ("kno
 NO_LIMIT = 127
 
 
-def new_endings(states: Records) -> Records:
+def new_endings(states: Structs) -> Structs:
     """[seat, state, that seat's last card]. `ending` fills it in as rows are asked for."""
     return np.zeros((2, len(states), N_RANKS), ENDING)
 
 
-def all_endings(states: Records) -> Records:
+def all_endings(states: Structs) -> Structs:
     """A table that is already filled in, which threads can therefore share."""
     endings = new_endings(states)
     _fill(endings, states)
@@ -27,7 +27,7 @@ def all_endings(states: Records) -> Records:
 
 
 @kernel
-def _fill(endings: Records, states: Records) -> None:
+def _fill(endings: Structs, states: Structs) -> None:
     for index in range(len(states)):
         if is_ending(states[index]):
             for row in range(2 * N_RANKS):
@@ -35,17 +35,17 @@ def _fill(endings: Records, states: Records) -> None:
 
 
 @step
-def is_ending(state: Record) -> bool:
+def is_ending(state: Struct) -> bool:
     return bool((state.left[PONE] < 2) & (state.left[DEALER] < 2))
 
 
 @step
 def play_out(
-    states: Records, index: int, seat: int, cards: tuple[int, int], needs: tuple[int, int]
+    states: Structs, index: int, seat: int, cards: tuple[int, int], needs: tuple[int, int]
 ) -> tuple[int, int]:
     """What `seat` and the other peg with these last cards, until one has the points they need."""
     mine = theirs = 0
-    state: Record = states[index]
+    state: Struct = states[index]
     while state.left[state.turn] and mine < needs[0] and theirs < needs[1]:
         action = cards[0] if state.turn == seat else cards[1]
         if action >= state.fits:
@@ -59,9 +59,9 @@ def play_out(
 
 
 @step
-def ending(endings: Records, states: Records, index: int, seat: int, card: int) -> Record:
+def ending(endings: Structs, states: Structs, index: int, seat: int, card: int) -> Struct:
     """A player with no card left may be given any: it is not played."""
-    row: Record = endings[seat, index, card]
+    row: Struct = endings[seat, index, card]
     if not row.known:
         for other in range(N_RANKS):
             pegs = play_out(states, index, seat, (card, other), (NO_LIMIT, NO_LIMIT))

@@ -4,16 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import DEALER, PONE
-from crib_peg.cribbage.game import GAME
-from crib_peg.cribbage.play import Pair
+from crib_peg.cribbage.play import IntPair
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS
 from crib_peg.search.endings import NO_LIMIT
 from crib_peg.search.objectives import I_PEG_OUT, SKUNKED, THEY_PEG_OUT, WIN
-from crib_peg.tables.jit import step
-from crib_peg.tables.lanes import WIDTH, Lanes, load, new_rows
+from crib_peg.tables.kernels.jit import step
+from crib_peg.tables.kernels.lanes import WIDTH, Lanes, load, new_rows
 from crib_peg.tables.rank_sets import Floats, Ints
-from crib_peg.tables.wins import Board, for_the_other
+from crib_peg.tables.wins import WinTable, for_the_other
 
 SIDE = 32  # nobody pegs more than 30, but for a fifth card of a rank, which has no weight
 _SPAN = SIDE + COUNTS_TO + max(EXTRAS)
@@ -21,7 +21,7 @@ _GAPS = GAME + np.arange(GAME + 1) - np.arange(GAME + 1)[:, None]  # [score, lat
 
 
 class Leaves(NamedTuple):
-    needs: Pair  # mine and theirs, to reach 121
+    needs: IntPair  # mine and theirs, to reach 121
     # [row, outcome]: by my pegs and their pegs and hand together; then each `ending_row`
     outcomes: Floats
     counts: Ints  # [hold]: their show, without suits
@@ -45,7 +45,7 @@ def adding(spread: Floats) -> Floats:
 class Finish:
     """The rest of the game for one seat, from the board by seat and the crib's spread."""
 
-    def __init__(self, board: Board, seat: int, scores: Pair, crib: Floats) -> None:
+    def __init__(self, board: WinTable, seat: int, scores: IntPair, crib: Floats) -> None:
         before_crib = adding(crib) @ board  # pone deals next, so the board is as pone sees it
         before_crib[GAME] = board[GAME]
         if seat == DEALER:
@@ -84,18 +84,18 @@ def leaf_outcomes(finish: Finish, own: Floats) -> Floats:
 
 
 @step
-def is_won(needs: Pair, pegs: Pair) -> bool:
+def is_won(needs: IntPair, pegs: IntPair) -> bool:
     return bool((pegs[0] >= needs[0]) | (pegs[1] >= needs[1]))
 
 
 @step
-def ending_row(pegs: Pair) -> int:
+def ending_row(pegs: IntPair) -> int:
     """For the games that end before their hand is counted: all of them, if someone pegs out."""
     return (SIDE + min(pegs[0], SIDE - 1)) * _SPAN + min(pegs[1], SIDE - 1)
 
 
 @step
-def after_the_show(leaves: Leaves, pegs: Pair, hold: int) -> Lanes:
+def after_the_show(leaves: Leaves, pegs: IntPair, hold: int) -> Lanes:
     """The outcomes when nobody has pegged out, and they kept this hold."""
     outcomes = load(leaves.outcomes, ending_row(pegs))
     row = pegs[0] * _SPAN + pegs[1] + leaves.counts[np.uint64(hold)]

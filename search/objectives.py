@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from crib_peg.cribbage.errors import unknown_name
+from crib_peg.cribbage.errors import Field, unknown_name
 
 # The outcomes, by lane. MASS is the chance of getting there at all. From WIN on they need a score.
 MASS, FOR, AGAINST, WIN, SKUNK, SKUNKED, I_PEG_OUT, THEY_PEG_OUT = range(8)
@@ -35,5 +35,5 @@ _SPELLINGS = {"offence": "offense", "defence": "defense"}
 def objective_named(name: str) -> str:
     name = _SPELLINGS.get(name, name)
     if name not in OBJECTIVES:
-        raise unknown_name("--objective", name, OBJECTIVES)
+        raise unknown_name(Field("objective"), name, OBJECTIVES)
     return name

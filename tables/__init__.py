@@ -1,1 +1,1 @@
-"""The shipped tables, their format, and the builders that need only the rules. Internal."""
+"""The precomputed tables: what is in each, and how it is stored."""

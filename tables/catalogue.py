@@ -3,20 +3,20 @@
 from typing import NamedTuple
 
 
-class Entry(NamedTuple):
+class TableInfo(NamedTuple):
     version: int  # of its format
     target: str  # the argument of `tables build` that makes it
     description: str
 
 
 CATALOGUE = {
-    "states": Entry(1, "states", "every public state of the play, and where each card leads"),
-    "crib": Entry(1, "holds", "the mean crib for each discard"),
-    "holds": Entry(1, "holds", "the chance of each hold from each deal"),
-    "strategy": Entry(1, "strategy", "the solved strategy"),
-    "pegging": Entry(1, "strategy", "what each hold pegs and concedes under solved play"),
-    "outlooks": Entry(1, "wins", "the chances of what each hold pegs, concedes and shows"),
-    "wins": Entry(1, "wins", "the chances to win and to skunk, before a deal at each score"),
+    "states": TableInfo(1, "states", "every public state of the play, and where each card leads"),
+    "crib": TableInfo(1, "holds", "the mean crib for each discard"),
+    "holds": TableInfo(1, "holds", "the chance of each hold from each deal"),
+    "strategy": TableInfo(1, "strategy", "the solved strategy"),
+    "pegging": TableInfo(1, "strategy", "what each hold pegs and concedes under solved play"),
+    "outlooks": TableInfo(1, "wins", "the chances of what each hold pegs, concedes and shows"),
+    "wins": TableInfo(1, "wins", "the chances to win and to skunk, before a deal at each score"),
 }
 TARGETS = tuple(dict.fromkeys(entry.target for entry in CATALOGUE.values()))
 EXPORTS = ("holds", "crib", "pegging", "strategy", "wins")

@@ -6,7 +6,7 @@ import numpy as np
 
 from crib_peg.cribbage.cards import SEATS
 from crib_peg.tables import store
-from crib_peg.tables.rank_sets import N_DISCARDS, Floats, names
+from crib_peg.tables.rank_sets import N_DISCARDS, Floats, set_names
 
 
 def load_crib(path: Path) -> Floats:
@@ -17,6 +17,6 @@ def load_crib(path: Path) -> Floats:
 def crib_columns(crib: Floats) -> store.Columns:
     return {
         "seat": np.repeat(SEATS, N_DISCARDS),
-        "discard": np.tile(names(2), len(SEATS)),
+        "discard": np.tile(set_names(2), len(SEATS)),
         "average": crib.ravel(),
     }

@@ -1,34 +1,12 @@
-"""What this machine offers: its cores, and where tables and compiled kernels are kept."""
+"""Where tables are read from, and where a build writes them."""
 
 import os
 from pathlib import Path
 
-from crib_peg.cribbage.errors import TableError
+from crib_peg.cribbage.errors import Field, TableError
+from crib_peg.system.folders import Folder, data_folder
 
 SHIPPED = Path(__file__).parent / "data"
-
-Folder = str | os.PathLike[str]
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("CRIB_PEG_CACHE"):
-        return Path(chosen).expanduser().absolute()
-    import platformdirs
-
-    return platformdirs.user_cache_path("crib-peg", appauthor=False)
-
-
-def data_folder() -> Path:
-    """Where the user's records, profiles and regenerated tables are kept."""
-    if chosen := os.environ.get("CRIB_PEG_DATA"):
-        return Path(chosen).expanduser().absolute()
-    import platformdirs
-
-    return platformdirs.user_data_path("crib-peg", appauthor=False)
 
 
 def build_folder(chosen: Folder | None = None) -> Path:
@@ -47,8 +25,9 @@ def table_folder(chosen: Folder | None = None) -> Path:
         found = False
     if not found:
         raise TableError(
-            f"no tables in {str(folder)!r}: check --tables and CRIB_PEG_TABLES, "
-            "or fill it with: crib-peg tables build --tables DIR"
+            f"no tables in {str(folder)!r}: check ",
+            Field("tables"),
+            " and CRIB_PEG_TABLES, or fill it with: crib-peg tables build --tables DIR",
         )
     return folder
 

@@ -19,7 +19,7 @@ from crib_peg.tables.rank_sets import (
     SETS,
     Floats,
     Ints,
-    names,
+    set_names,
 )
 
 Chances = NDArray[np.float32]
@@ -63,7 +63,7 @@ def load_holds(path: Path) -> HoldTable:
 def hold_columns(table: HoldTable) -> store.Columns:
     columns: store.Columns = {
         "seat": np.repeat(SEATS, N_HOLDS),
-        "hold": np.tile(names(HOLD_SIZE), len(SEATS)),
+        "hold": np.tile(set_names(HOLD_SIZE), len(SEATS)),
     }
     for kind, keep in table._asdict().items():
         for suited, name in enumerate(_COLUMNS[kind]):

@@ -5,14 +5,15 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from crib_peg.cribbage.errors import TableError
+from crib_peg.system.folders import Folder
 from crib_peg.tables import store
 from crib_peg.tables.crib import load_crib
-from crib_peg.tables.folders import Folder, table_folder, table_path
+from crib_peg.tables.folders import table_folder, table_path
 from crib_peg.tables.holds import HoldTable, load_holds
-from crib_peg.tables.rank_sets import N_HOLDS, Floats, Records
+from crib_peg.tables.rank_sets import N_HOLDS, Floats, Structs
 from crib_peg.tables.states import load_states
 from crib_peg.tables.strategy import Strategy
-from crib_peg.tables.wins import Board, Outlooks, load_board, load_outlooks
+from crib_peg.tables.wins import Outlooks, WinTable, load_outlooks, load_wins
 
 
 class Tables:
@@ -41,7 +42,7 @@ class Tables:
             store.read(self.path(name))
 
     @cached_property
-    def states(self) -> Records:
+    def states(self) -> Structs:
         return load_states(self.path("states"))
 
     @cached_property
@@ -68,8 +69,8 @@ class Tables:
         return load_outlooks(self.path("outlooks"))
 
     @cached_property
-    def board(self) -> Board:
-        return load_board(self.path("wins"))
+    def wins(self) -> WinTable:
+        return load_wins(self.path("wins"))
 
 
 def open_tables(folder: Folder | None = None) -> Tables:

@@ -15,8 +15,8 @@ from crib_peg.cribbage.cards import HOLD_SIZE, RANKS, spell_ranks
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
-Records = NDArray[np.void]
-Record = Any  # one row of Records, inside a kernel
+Structs = NDArray[np.void]
+Struct = Any  # one row of Structs, inside a kernel
 
 N_RANKS = len(RANKS)
 MEMBERS = [
@@ -47,7 +47,7 @@ _SET = np.dtype(
 )
 
 
-def number(ranks: Iterable[int]) -> int:
+def set_number(ranks: Iterable[int]) -> int:
     return _NUMBERS[tuple(sorted(ranks))]
 
 
@@ -56,19 +56,19 @@ def first_from(size: int, floor: int) -> int:
     return _NUMBERS[(floor,) * size]
 
 
-def names(size: int) -> list[str]:
+def set_names(size: int) -> list[str]:
     return [spell_ranks(members) for members in MEMBERS[FIRST[size] : FIRST[size + 1]]]
 
 
-def numbers(ranks: Ints) -> Ints:
-    """`number` along the last axis of an array."""
+def set_numbers(ranks: Ints) -> Ints:
+    """`set_number` along the last axis of an array."""
     found: Ints = np.zeros(ranks.shape[:-1], np.int16)
     for column in range(ranks.shape[-1]):
         found = SETS["plus"][found, ranks[..., column]]
     return found
 
 
-def _describe() -> Records:
+def _describe() -> Structs:
     """A row for each set, and a last one that holds only the closing total of `before`."""
     table = np.zeros(len(MEMBERS) + 1, _SET)
     sets = table[:-1]

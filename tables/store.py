@@ -2,17 +2,17 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crib_peg.cribbage.errors import TableError
+from crib_peg.system.writing import replacing
 from crib_peg.tables.catalogue import CATALOGUE
 from crib_peg.tables.folders import SHIPPED
 
@@ -28,31 +28,6 @@ class Header:
     parameters: dict[str, Any]
     inputs: dict[str, str]  # the checksums of the tables that it was built from
     checksum: str
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` once it is whole. A pipe or device is just written."""
-    target = Path(os.path.realpath(path))
-    partial = target.parent / f".{target.name}.{os.getpid()}.partial"
-    try:
-        if path.exists() and not path.is_file():
-            with path.open("wb") as file:
-                yield file
-            return
-        partial.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise TableError(f"cannot write {path}: {error.strerror or error}") from None
-    finally:
-        with suppress(OSError):
-            partial.unlink()
 
 
 def write(

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from crib_peg.cribbage.cards import SEATS, spell_ranks
 from crib_peg.tables import store
-from crib_peg.tables.rank_sets import N_RANKS, SETS, Records
-from crib_peg.tables.states import NONE, Place
+from crib_peg.tables.rank_sets import N_RANKS, SETS, Structs
+from crib_peg.tables.states import NONE, Cursor
 
 Bytes = NDArray[np.uint8]
 Opening = tuple[int, ...]  # up to two ranks: the lead and the reply
@@ -32,32 +32,34 @@ class Piece(NamedTuple):
     entries: slice
 
 
-def pieces(states: Records) -> list[Piece]:
+def pieces(states: Structs) -> list[Piece]:
     """Both seats' strategies, cut up in order."""
 
-    def cut(opening: Opening, place: Place) -> Iterator[Piece]:
-        state = states[place.state]
+    def cut(opening: Opening, cursor: Cursor) -> Iterator[Piece]:
+        state = states[cursor.state]
         if len(opening) == OPENING_LENGTH:
-            for seat, (spot, span) in enumerate(zip(place.spots, state["span"], strict=True)):
-                yield Piece(seat, opening, slice(spot, spot + int(span)))
+            for seat, (offset, span) in enumerate(zip(cursor.offsets, state["span"], strict=True)):
+                yield Piece(seat, opening, slice(offset, offset + int(span)))
             return
         seat = int(state["turn"])
-        yield Piece(seat, opening, slice(place.spots[seat], place.spots[seat] + state["entries"]))
+        yield Piece(
+            seat, opening, slice(cursor.offsets[seat], cursor.offsets[seat] + state["entries"])
+        )
         for rank in range(N_RANKS):
             if state["child"][rank] != NONE:
-                yield from cut((*opening, rank), place.after(states, rank))
+                yield from cut((*opening, rank), cursor.after(states, rank))
 
-    return sorted(cut((), Place.start(states)), key=lambda piece: piece.seat)
+    return sorted(cut((), Cursor.start(states)), key=lambda piece: piece.seat)
 
 
-def mix(states: Records, entries: Bytes, place: Place, held: int) -> dict[int, float]:
+def mix(states: Structs, entries: Bytes, cursor: Cursor, held: int) -> dict[int, float]:
     """How often the player on turn, whose entries these are, plays each rank from a rank set."""
-    state, cards = states[place.state], SETS[held]
+    state, cards = states[cursor.state], SETS[held]
     seat, fits = state["turn"], state["fits"]
     ranks = cards["rank"][: cards["options"][fits]].tolist()
     if len(ranks) == 1:
         return {ranks[0]: 1.0}
-    start = place.spots[seat] + int(cards["before"][fits] - SETS[state["first"]]["before"][fits])
+    start = cursor.offsets[seat] + int(cards["before"][fits] - SETS[state["first"]]["before"][fits])
     weights = entries[start : start + len(ranks)].tolist()
     return {rank: weight / sum(weights) for rank, weight in zip(ranks, weights, strict=True)}
 
@@ -65,7 +67,7 @@ def mix(states: Records, entries: Bytes, place: Place, held: int) -> dict[int, f
 class Strategy:
     """`entries[seat]` is zero wherever `need` has not yet read it."""
 
-    def __init__(self, path: Path, states: Records) -> None:
+    def __init__(self, path: Path, states: Structs) -> None:
         self._path = path
         self._states = states
         self._unread = {piece[:2]: (row, piece) for row, piece in enumerate(pieces(states))}
@@ -83,10 +85,10 @@ class Strategy:
                         self._read(reader, row, piece)
         return self.entries[seat]
 
-    def mix(self, opening: Opening, place: Place, held: int) -> dict[int, float]:
+    def mix(self, opening: Opening, cursor: Cursor, held: int) -> dict[int, float]:
         """As `mix`, for the shipped strategy."""
-        seat = int(self._states[place.state]["turn"])
-        return mix(self._states, self.need(seat, [opening]), place, held)
+        seat = int(self._states[cursor.state]["turn"])
+        return mix(self._states, self.need(seat, [opening]), cursor, held)
 
     def verify(self) -> None:
         entries = [self.need(seat) for seat in range(len(SEATS))]
@@ -101,7 +103,7 @@ class Strategy:
 
 def save_strategy(
     folder: Path,
-    states: Records,
+    states: Structs,
     entries: Sequence[Bytes],
     parameters: Mapping[str, Any],
     inputs: Mapping[str, str],

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crib_peg.cribbage.board import GAME, SKUNK
 from crib_peg.cribbage.cards import HOLD_SIZE, SEATS
-from crib_peg.cribbage.game import GAME, SKUNK
 from crib_peg.tables import store
-from crib_peg.tables.rank_sets import N_HOLDS, Floats, Ints, names
+from crib_peg.tables.rank_sets import N_HOLDS, Floats, Ints, set_names
 
 RESULTS = ("win", "skunk", "skunked")
 PEGS = 16  # an outlook counts up to one less, and more as that many
 
 # [score of the player about to deal, the other's, result for that dealer], up to and with 121.
-Board = Floats
+WinTable = Floats
 
 
 class Outlooks(NamedTuple):
@@ -28,7 +28,7 @@ class Outlooks(NamedTuple):
     show: Ints  # [hold, cut rank], without flush or nobs
 
 
-def new_board() -> Board:
+def new_win_table() -> WinTable:
     """A board with only the finished games filled in."""
     board = np.zeros((GAME + 1, GAME + 1, len(RESULTS)))
     board[GAME, :, RESULTS.index("win")] = 1
@@ -42,14 +42,14 @@ def for_the_other(results: Floats) -> Floats:
     return np.stack([1 - results[..., 0], results[..., 2], results[..., 1]], axis=-1)
 
 
-def load_board(path: Path) -> Board:
-    columns, board = store.read(path)[1], new_board()
+def load_wins(path: Path) -> WinTable:
+    columns, board = store.read(path)[1], new_win_table()
     for index, name in enumerate(RESULTS):
         board[:GAME, :GAME, index] = columns[name].reshape(GAME, GAME)
     return board
 
 
-def board_columns(board: Board) -> store.Columns:
+def win_columns(board: WinTable) -> store.Columns:
     dealer, pone = np.indices((GAME, GAME), np.int16).reshape(2, -1)
     results = {name: board[dealer, pone, index].round(6) for index, name in enumerate(RESULTS)}
     return {"dealer": dealer, "pone": pone, **results}
@@ -66,7 +66,7 @@ def outlook_columns(pegs: Floats, first: Floats, show: Ints) -> store.Columns:
     """`pegs` and `first` are counts of deals."""
     return {
         "seat": np.repeat(SEATS, N_HOLDS),
-        "hold": np.tile(names(HOLD_SIZE), len(SEATS)),
+        "hold": np.tile(set_names(HOLD_SIZE), len(SEATS)),
         "pegs": pegs.reshape(-1, PEGS**2).astype(np.int16),
         "first": first.reshape(-1, PEGS**2).astype(np.int16),
         "show": np.tile(show, (len(SEATS), 1)),

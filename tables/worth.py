@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, JACK
 from crib_peg.cribbage.show import NOBS, flush_points, rank_points
-from crib_peg.tables.rank_sets import FIRST, HOLDS, MEMBERS, N_RANKS, Floats, Ints, numbers
+from crib_peg.tables.rank_sets import FIRST, HOLDS, MEMBERS, N_RANKS, Floats, Ints, set_numbers
 
 DEALT = 6
 CUTS = N_RANKS * COPIES - DEALT
@@ -49,7 +49,7 @@ def show_table() -> Ints:
 
 def ways_to_keep(ranks: Ints, suits: Ints) -> Ways:
     """For deals given as [deal, card] ranks and suits."""
-    hold = numbers(ranks[:, KEPT]) - FIRST[HOLD_SIZE]
+    hold = set_numbers(ranks[:, KEPT]) - FIRST[HOLD_SIZE]
     shows = show_table()
     total = (COPIES * shows.sum(axis=1))[hold]
     for place in range(DEALT):
@@ -62,7 +62,7 @@ def ways_to_keep(ranks: Ints, suits: Ints) -> Ways:
         matching * flush_points(cut_matches=True)
         + (CUTS - matching) * flush_points(cut_matches=False)
     )
-    discard = numbers(ranks[:, THROWN]) - FIRST[2]
+    discard = set_numbers(ranks[:, THROWN]) - FIRST[2]
     return Ways(hold, discard, flush, (total + flush_total) / CUTS, flush_total / CUTS)
 
 

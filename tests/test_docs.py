@@ -4,10 +4,10 @@ import re
 import shlex
 
 import pytest
-from conftest import ROOT
+from harness import ROOT
 
 import crib_peg
-from crib_peg.commands.engine import respond
+from crib_peg.cli.commands.engine import respond
 
 
 def test_the_readme_shows_real_output(command):

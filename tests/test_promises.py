@@ -8,14 +8,14 @@ from importlib import import_module
 
 import httpx
 import pandas as pd
-from conftest import DATA
+from harness import DATA
 
 import crib_peg
-from crib_peg.commands import COMMANDS
-from crib_peg.commands.arguments import Parser
-from crib_peg.commands.engine import respond
-from crib_peg.matches.programs import request_for
-from crib_peg.question import read_question
+from crib_peg.cli.arguments import Parser
+from crib_peg.cli.commands import COMMANDS
+from crib_peg.cli.commands.engine import respond
+from crib_peg.players.external import request_for
+from crib_peg.requests.questions import read_question
 from crib_peg.tables.catalogue import EXPORTS
 from crib_peg.tables.folders import SHIPPED
 from crib_peg.web.app import make_app
@@ -41,7 +41,7 @@ def surface():
                     yield f"{name}.{member}"
     for name in ("advise", *COMMANDS):
         parser = Parser(name)
-        import_module(f"crib_peg.commands.{name}").add_arguments(parser)
+        import_module(f"crib_peg.cli.commands.{name}").add_arguments(parser)
         yield from flags(f"command {name}", parser)
     for route in make_app(0, SHIPPED)._app.routes:
         for method in sorted(getattr(route, "methods", {"GET"}) - {"HEAD"}):

@@ -1,1 +1,1 @@
-"""A game in progress: its rules of order, its record and the program that plays. Internal."""
+"""A game in progress: its rules of order, its record and the program that plays."""

@@ -1,15 +1,15 @@
 """Advice for the user in a game, and what a choice costs beside the best one."""
 
-from crib_peg.advice import Advice, DiscardAdvice
-from crib_peg.adviser import answer
+from crib_peg.advice.discard import answer_discard
+from crib_peg.advice.play import answer
+from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.cribbage.cards import HOLD_SIZE, RANKS, spell
-from crib_peg.cribbage.position import without
-from crib_peg.discarding import answer_discard
+from crib_peg.cribbage.deck import without
 from crib_peg.games.events import Event
-from crib_peg.games.settings import Settings
+from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import KEEP, PLAY, GameState
 from crib_peg.inference.styles import Opponent
-from crib_peg.question import DiscardQuestion, Question
+from crib_peg.requests.questions import DiscardQuestion, Question
 from crib_peg.search.objectives import OBJECTIVES
 
 _COSTLY_CARD = 3  # times the objective's margin for a close call
@@ -17,7 +17,7 @@ _COSTLY_DISCARD = 0.01  # of a win
 
 
 def advise_state(
-    settings: Settings, state: GameState, opponent: Opponent
+    settings: GameSettings, state: GameState, opponent: Opponent
 ) -> Advice | DiscardAdvice | None:
     objective = settings.objective or "win"
     if state.stage == KEEP and len(state.dealt) == HOLD_SIZE + 2:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from crib_peg.cribbage.cards import SEATS, Card, spell
 from crib_peg.cribbage.errors import NotationError, quoted
-from crib_peg.cribbage.notation import parse_cards, tidy
-from crib_peg.cribbage.play import Pair
+from crib_peg.cribbage.notation.scores import parse_score
+from crib_peg.cribbage.notation.tokens import parse_cards, tidy
+from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Move
-from crib_peg.cribbage.score import parse_score
 
 _NO_CARD = {"cut": "unknown", "they": "go"}
 _UNSAID = "they go unsaid"
@@ -31,7 +31,7 @@ class Event(NamedTuple):
     cards: tuple[Card, ...] = ()
     number: int = 0  # of the deal, of points counted, or of events undone
     seat: int | None = None  # mine
-    scores: Pair | None = None  # mine first
+    scores: IntPair | None = None  # mine first
     unsaid: bool = False  # a go that the next card implies, and that is undone with it
 
     def __str__(self) -> str:

@@ -5,22 +5,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from crib_peg.advice import Advice, DiscardAdvice
+from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.cribbage.cards import HOLD_SIZE
-from crib_peg.cribbage.errors import InputError, RenegeError, without_flags
-from crib_peg.cribbage.notation import tidy
-from crib_peg.cribbage.score import parse_score
+from crib_peg.cribbage.errors import InputError, RenegeError
+from crib_peg.cribbage.notation.scores import parse_score
+from crib_peg.cribbage.notation.tokens import tidy
 from crib_peg.games import state as s
 from crib_peg.games.coach import advise_state, compare
 from crib_peg.games.events import Event
 from crib_peg.games.learning import Watcher
 from crib_peg.games.program import Program
 from crib_peg.games.records import Record, Step
-from crib_peg.games.settings import FOLLOW, Settings
+from crib_peg.games.settings import FOLLOW, GameSettings
 from crib_peg.games.typed import HELP, next_deal, read_entry, with_suggestion
 from crib_peg.games.views import GameView, LogLine, Response, usual_count, view_game
 from crib_peg.inference.styles import UNKNOWN, Opponent
-from crib_peg.question import adjusted
+from crib_peg.requests.questions import adjusted
+from crib_peg.requests.wording import in_words
 
 _PART_DEAL = HOLD_SIZE + 1
 _WHAT_IF = re.compile(
@@ -34,7 +35,9 @@ class Game:
     Its constructor is internal.
     """
 
-    def __init__(self, settings: Settings, record: Record | None, steps: Sequence[Step]) -> None:
+    def __init__(
+        self, settings: GameSettings, record: Record | None, steps: Sequence[Step]
+    ) -> None:
         self._settings, self._record, self._steps = settings, record, list(steps)
         self._notes: tuple[str, ...] = ()
         self._program = None if settings.mode == FOLLOW else Program(settings)
@@ -85,7 +88,7 @@ class Game:
         try:
             return self._enter(" ".join(tidy(text, "what you typed").split()))
         except InputError as error:
-            raise type(error)(without_flags(error)) from None
+            raise type(error)(in_words(error)) from None
 
     @property
     def _state(self) -> s.GameState:

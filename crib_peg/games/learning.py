@@ -6,21 +6,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crib_peg.cribbage.errors import CribPegError, RecordError
-from crib_peg.cribbage.play import Pair
+from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.games.records import Step, all_records, last_states, read_contents
-from crib_peg.games.settings import PLAY, Settings, read_settings
+from crib_peg.games.settings import PLAY, GameSettings, read_settings
 from crib_peg.games.state import OVER
-from crib_peg.inference.evidence import Evidence
-from crib_peg.inference.learning import weigh_deal
 from crib_peg.inference.styles import Opponent
-from crib_peg.people import find_person, forget_games, save_game
+from crib_peg.people.evidence import Evidence
+from crib_peg.people.store import find_person, forget_games, save_game
+from crib_peg.people.weighing import weigh_deal
 from crib_peg.search.objectives import RESOLVE_FROM
-from crib_peg.search.resolving import ending_chance
-from crib_peg.tables.folders import Folder
+from crib_peg.search.resolve.resolver import ending_chance
+from crib_peg.system.folders import Folder
+from crib_peg.system.progress import Progress
+from crib_peg.system.text import read_file
 from crib_peg.tables.library import Tables, open_tables
-from crib_peg.tables.progress import Progress
-from crib_peg.text_files import read_file
 
 
 class Rebuilt(NamedTuple):
@@ -32,7 +32,7 @@ class Rebuilt(NamedTuple):
 class Watcher:
     """Keeps a profile up to date through one game, whose record has this name."""
 
-    def __init__(self, settings: Settings, game: str | None) -> None:
+    def __init__(self, settings: GameSettings, game: str | None) -> None:
         self._settings, self._game = settings, game
         self._earlier, self._learnt = Evidence(), Evidence()
         if settings.person and (person := find_person(settings.person)):
@@ -56,13 +56,15 @@ class Watcher:
         return []
 
 
-def game_evidence(settings: Settings, steps: Sequence[Step]) -> Evidence:
+def game_evidence(settings: GameSettings, steps: Sequence[Step]) -> Evidence:
     tables = open_tables(settings.tables)
     weighed = (_weighed(tables, *deal) for deal in _watched(settings, steps))
     return reduce(Evidence.plus, weighed, Evidence())
 
 
-def _watched(settings: Settings, steps: Sequence[Step]) -> Iterator[tuple[Position, Pair | None]]:
+def _watched(
+    settings: GameSettings, steps: Sequence[Step]
+) -> Iterator[tuple[Position, IntPair | None]]:
     """Each deal whose play is over, as the person's opponent saw it."""
     for state in last_states(steps):
         if state.view.shown and (state.view.play.over or state.stage == OVER):
@@ -72,7 +74,7 @@ def _watched(settings: Settings, steps: Sequence[Step]) -> Iterator[tuple[Positi
 
 
 @lru_cache(maxsize=1024)
-def _weighed(tables: Tables, position: Position, start: Pair | None) -> Evidence:
+def _weighed(tables: Tables, position: Position, start: IntPair | None) -> Evidence:
     """An endgame says nothing: playing to the score would look like slipping."""
     before = Position.start(position.seat, position.hand)
     if start and ending_chance(tables, before, start) >= RESOLVE_FROM:

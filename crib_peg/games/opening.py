@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from crib_peg.cribbage.cards import PONE
 from crib_peg.cribbage.errors import CribPegError
-from crib_peg.flags import Request
 from crib_peg.games.events import Event, play_events
 from crib_peg.games.records import Record, Step
-from crib_peg.games.settings import Settings, read_settings
-from crib_peg.question import KEYS, read_question, read_score, read_seat
+from crib_peg.games.settings import GameSettings, read_settings
+from crib_peg.requests.questions import KEYS, read_question, read_score, read_seat
+from crib_peg.requests.values import Request
 
 if TYPE_CHECKING:
     from crib_peg.games.game import Game
@@ -37,7 +37,7 @@ def resume_game(path: Path | None, mode: str | None, changes: Request) -> "Game"
         raise
 
 
-def _game(settings: Settings, record: Record | None, steps: list[Step]) -> "Game":
+def _game(settings: GameSettings, record: Record | None, steps: list[Step]) -> "Game":
     from crib_peg.games.game import Game
 
     return Game(settings, record, steps)

@@ -4,20 +4,20 @@ import random
 
 import numpy as np
 
-from crib_peg.adviser import answer
-from crib_peg.cribbage.cards import RANKS, Card
-from crib_peg.cribbage.known import Cards
-from crib_peg.cribbage.play import Pair
-from crib_peg.cribbage.position import Position, matched, without
+from crib_peg.advice.play import answer
+from crib_peg.cribbage.cards import RANKS, Card, Cards
+from crib_peg.cribbage.deck import matched, without
+from crib_peg.cribbage.play import IntPair
+from crib_peg.cribbage.position import Position
 from crib_peg.games.events import Event
-from crib_peg.games.settings import Settings
+from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import CUT, DEALT, PLAY, SHOW, GameState
 from crib_peg.inference.styles import Opponent
-from crib_peg.matches.players import style_player
-from crib_peg.matches.terms import Style
-from crib_peg.question import Question
-from crib_peg.search.discards import rank_choices
-from crib_peg.search.simulation import Deals, as_cards, shuffle
+from crib_peg.matches.settings import Style
+from crib_peg.players.seating import style_player
+from crib_peg.requests.questions import Question
+from crib_peg.search.discard.ranking import rank_choices
+from crib_peg.search.simulate.dealing import Deals, as_cards, shuffle
 from crib_peg.tables.library import open_tables
 from crib_peg.tables.worth import KEPT, ways_to_keep
 
@@ -25,7 +25,7 @@ from crib_peg.tables.worth import KEPT, ways_to_keep
 class Program:
     """Its choices depend on the seed, its own cards and what both players have seen."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: GameSettings) -> None:
         self._settings, self._level = settings, settings.program
         self._tables, self._seed = open_tables(settings.tables), settings.seed or 0
 
@@ -55,7 +55,7 @@ class Program:
     def _deals(self, number: int) -> Deals:
         return shuffle(self._seed, number, 1)
 
-    def _keep(self, dealt: Cards, seat: int, start: Pair, number: int) -> Cards:
+    def _keep(self, dealt: Cards, seat: int, start: IntPair, number: int) -> Cards:
         if self._level.style is None:
             return rank_choices(self._tables, dealt, seat, start)[0].kept
         ranks, suits = np.array([dealt]).transpose(2, 0, 1)
@@ -63,7 +63,7 @@ class Program:
         worths = ways_to_keep(ranks, suits).worth(seat, self._tables.crib)[0]
         return tuple(dealt[at] for at in KEPT[np.argmax(worths + self._level.looseness * whims)])
 
-    def _card(self, position: Position, start: Pair, number: int, user: Opponent) -> int:
+    def _card(self, position: Position, start: IntPair, number: int, user: Opponent) -> int:
         level, ranks = self._level, {card.rank for card in position.playable}
         if len(ranks) == 1:
             return ranks.pop()

@@ -10,12 +10,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from crib_peg.cribbage.errors import InputError, NotationError, RecordError, without_flags
-from crib_peg.cribbage.notation import tidy
+from crib_peg.cribbage.errors import InputError, NotationError, RecordError
+from crib_peg.cribbage.notation.tokens import tidy
 from crib_peg.games.events import Event, parse_event
 from crib_peg.games.state import OVER, GameState
-from crib_peg.tables.folders import data_folder
-from crib_peg.text_files import Line, decoded, numbered, read_file
+from crib_peg.requests.wording import in_words
+from crib_peg.system.folders import data_folder
+from crib_peg.system.text import TextLine, decoded, numbered, read_file
 
 VERSION = 1
 SETTINGS = (
@@ -34,7 +35,7 @@ class Step(NamedTuple):
 class Contents(NamedTuple):
     settings: dict[str, str]
     steps: list[Step]  # those that were not undone
-    problems: list[Line]  # the first bad line of each deal, and why
+    problems: list[TextLine]  # the first bad line of each deal, and why
 
 
 def records_folder() -> Path:
@@ -52,11 +53,11 @@ def all_records() -> list[Path]:
     return sorted(records_folder().glob("*.crib"), key=played, reverse=True)
 
 
-def is_record(lines: Sequence[Line]) -> bool:
+def is_record(lines: Sequence[TextLine]) -> bool:
     return _title(lines) is not None
 
 
-def _title(lines: Sequence[Line]) -> tuple[int, int] | None:
+def _title(lines: Sequence[TextLine]) -> tuple[int, int] | None:
     """Its index, and the version that it names."""
     for index, line in enumerate(lines[:_TITLE_WITHIN]):
         with suppress(NotationError):
@@ -85,7 +86,7 @@ def read_contents(text: str) -> Contents:
     return contents
 
 
-def _take(contents: Contents, line: Line) -> None:
+def _take(contents: Contents, line: TextLine) -> None:
     steps = contents.steps
     state, broken = (steps[-1].state, steps[-1].event is None) if steps else (GameState(), False)
     try:
@@ -98,7 +99,7 @@ def _take(contents: Contents, line: Line) -> None:
             steps.append(Step(event, state.after(event)))
     except InputError as error:
         if not broken:
-            contents.problems.append(Line(line.number, without_flags(error)))
+            contents.problems.append(TextLine(line.number, in_words(error)))
         steps.append(Step(None, state))
 
 

@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from crib_peg.cribbage.errors import InputError, unknown_name
-from crib_peg.flags import Request, folder, switch, text, whole_number, word
-from crib_peg.games.levels import DEFAULT_LEVEL, LEVELS, Level
 from crib_peg.inference.styles import OPPONENTS, UNKNOWN, Opponent
-from crib_peg.people import person_name
-from crib_peg.question import adjusted, read_effort
+from crib_peg.people.store import person_name
+from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS, Level
+from crib_peg.requests.questions import adjusted, read_effort
+from crib_peg.requests.values import Request, folder, switch, text, whole_number, word
 from crib_peg.search.objectives import DEFAULT_EFFORT, objective_named
 
 FOLLOW, PLAY = MODES = ("follow", "play")
 
 
-class Settings(NamedTuple):
+class GameSettings(NamedTuple):
     mode: str
     opponent: str  # a style or a person. When playing the program, the person is its opponent
     level: str | None
@@ -42,7 +42,7 @@ class Settings(NamedTuple):
         return {key: str(value) for key, value in kept.items() if value is not None}
 
 
-def read_settings(request: Request) -> Settings:
+def read_settings(request: Request) -> GameSettings:
     """From a command's flags or a record's header."""
     mode, name = word(request, "mode"), word(request, "opponent") or UNKNOWN
     if mode not in MODES:
@@ -56,7 +56,7 @@ def read_settings(request: Request) -> Settings:
         level = level or DEFAULT_LEVEL
     seed, objective = whole_number(request, "seed"), word(request, "objective")
     model = adjusted(Opponent.named(), request)
-    return Settings(
+    return GameSettings(
         mode,
         name if name in OPPONENTS else person_name(text(request, "opponent")),
         level,

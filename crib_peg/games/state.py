@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, in_order, spell
+from crib_peg.cribbage.board import GAME, SKUNK, Peg, heels_points, pegs_so_far, race
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, Cards, in_order, spell
+from crib_peg.cribbage.deal import KnownDeal
+from crib_peg.cribbage.deck import check_cards, matched, without
 from crib_peg.cribbage.errors import IllegalError
-from crib_peg.cribbage.game import GAME, SKUNK, Peg, heels_points, pegs_so_far, race
-from crib_peg.cribbage.known import Cards, KnownDeal
-from crib_peg.cribbage.play import Pair, card_points
-from crib_peg.cribbage.position import Position, check_cards, matched, without
+from crib_peg.cribbage.play import IntPair, card_points
+from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.show import MOST_POINTS, could_count, show_points
 from crib_peg.games.events import Event
 
@@ -26,12 +27,12 @@ class Shown(NamedTuple):
 
 
 class GameState(NamedTuple):
-    scores: Pair = (0, 0)  # mine first
-    behind: Pair = (0, 0)  # the back pegs
+    scores: IntPair = (0, 0)  # mine first
+    behind: IntPair = (0, 0)  # the back pegs
     scored: bool = True  # False while the board is only counted from where we came in
     number: int = 0  # of the deal
     seat: int = PONE
-    start: Pair = (0, 0)  # by seat, before the cut
+    start: IntPair = (0, 0)  # by seat, before the cut
     dealt: Cards = ()
     position: Position | None = None
     is_cut: bool = False
@@ -60,7 +61,7 @@ class GameState(NamedTuple):
         return self.position
 
     @property
-    def board(self) -> Pair | None:
+    def board(self) -> IntPair | None:
         """`start`, where it is really known."""
         return self.start if self.scored else None
 
@@ -146,7 +147,7 @@ class GameState(NamedTuple):
             "deal", f"Deal {event.number}: you are {SEATS[event.seat]}, and it is {crib} crib."
         )
 
-    def _corrected(self, scores: Pair) -> "GameState":
+    def _corrected(self, scores: IntPair) -> "GameState":
         state = self._replace(scores=scores, behind=scores, scored=True)
         if not (self.scored and self.position and self.position.play.over):
             pegs = list(pegs_so_far(self.position)) if self.position else []

@@ -4,13 +4,12 @@ import re
 from contextlib import suppress
 from difflib import get_close_matches
 
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, Cards
+from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.errors import AmbiguousError, IllegalError, InputError, NotationError, quoted
-from crib_peg.cribbage.known import Cards
-from crib_peg.cribbage.notation import parse_cards, parse_play
+from crib_peg.cribbage.notation.plays import read_on
+from crib_peg.cribbage.notation.tokens import parse_cards, parse_play
 from crib_peg.cribbage.play import LIMIT
-from crib_peg.cribbage.position import without
-from crib_peg.cribbage.reading import read_on
 from crib_peg.cribbage.show import IMPOSSIBLE_POINTS, MOST_POINTS
 from crib_peg.games.events import Event, play_events
 from crib_peg.games.state import CRIB, CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from crib_peg.advice import PLAYERS, Advice, DiscardAdvice, Played, list_moves, to_plain
-from crib_peg.cribbage.cards import HOLD_SIZE, SEATS
-from crib_peg.cribbage.game import GAME
-from crib_peg.cribbage.known import Cards
+from crib_peg.advice.results import PLAYERS, Advice, DiscardAdvice, Played, list_moves
+from crib_peg.cribbage.board import GAME
+from crib_peg.cribbage.cards import HOLD_SIZE, SEATS, Cards
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.show import NOBS, could_count, show_points
 from crib_peg.games import state as s
-from crib_peg.games.settings import FOLLOW, Settings
+from crib_peg.games.settings import FOLLOW, GameSettings
+from crib_peg.system.plain import to_plain
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _names(cards: Cards) -> tuple[str, ...]:
     return tuple(map(str, cards))
 
 
-def view_game(settings: Settings, state: s.GameState, log: tuple[LogLine, ...]) -> GameView:
+def view_game(settings: GameSettings, state: s.GameState, log: tuple[LogLine, ...]) -> GameView:
     view, playing = state.position, state.stage == s.PLAY
     return GameView(
         mode=settings.mode,

@@ -1,1 +1,1 @@
-"""Matches between players on duplicate deals. Internal."""
+"""Matches between players on duplicate deals."""

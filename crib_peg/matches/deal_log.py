@@ -12,11 +12,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from crib_peg.cribbage.cards import COPIES, DEALER, PONE, RANKS, SEATS
-from crib_peg.cribbage.errors import InputError
-from crib_peg.matches.shards import Played
-from crib_peg.matches.terms import Terms
+from crib_peg.cribbage.errors import Field, InputError
+from crib_peg.matches.settings import MatchSettings
+from crib_peg.matches.shards import PlayedDeals
+from crib_peg.system.writing import replacing
 from crib_peg.tables.rank_sets import Ints
-from crib_peg.tables.store import replacing
 
 VERSION = 1
 _PARQUET = b"PAR1"
@@ -38,7 +38,7 @@ class _NothingToLogError(Exception):
 
 
 @contextmanager
-def open_log(path: Path, terms: Terms) -> Iterator[Callable[[Played], None]]:
+def open_log(path: Path, terms: MatchSettings) -> Iterator[Callable[[PlayedDeals], None]]:
     """Yield a function that adds a shard. The file appears when the block ends, if any has a deal.
 
     A failure to write is raised then too, so that it cannot cost the match.
@@ -54,7 +54,7 @@ def open_log(path: Path, terms: Terms) -> Iterator[Callable[[Played], None]]:
         pq.ParquetWriter(file, schema, compression="zstd") as log,
     ):
 
-        def add(played: Played) -> None:
+        def add(played: PlayedDeals) -> None:
             if failures or not len(played.cut):
                 return
             if sum(map(len, waiting)) >= _GROUP_ROWS:
@@ -76,10 +76,12 @@ def _refuse_to_replace_other_files(path: Path) -> None:
         if path.is_file():
             with path.open("rb") as file:
                 if file.read(len(_PARQUET)) not in (_PARQUET, b""):
-                    raise InputError(f"--log would replace {path}, which is not a Parquet file")
+                    raise InputError(
+                        Field("log"), f" would replace {path}, which is not a Parquet file"
+                    )
 
 
-def _rows(played: Played, terms: Terms) -> Any:
+def _rows(played: PlayedDeals, terms: MatchSettings) -> Any:
     count = len(played.cut)
     times = np.tile([0, 1], count)
     names = [entrant.name.encode(errors="replace").decode() for entrant in terms.entrants]

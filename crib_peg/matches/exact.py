@@ -2,23 +2,23 @@
 
 from crib_peg.cribbage.cards import BOTH_SEATS
 from crib_peg.matches.results import MatchResult, Side
-from crib_peg.matches.terms import Style, Terms
-from crib_peg.search import walk as w
-from crib_peg.search.abstract_game import AbstractGame
-from crib_peg.search.simulation import StylePlayer
-from crib_peg.search.tabulate import tabulate
+from crib_peg.matches.settings import MatchSettings, Style
+from crib_peg.search.cfr import kernel as w
+from crib_peg.search.cfr.abstract_game import AbstractGame
+from crib_peg.search.cfr.tabulate import tabulate
+from crib_peg.search.simulate.styles import StyleSampler
+from crib_peg.system.progress import Progress, no_progress
 from crib_peg.tables.library import open_tables
-from crib_peg.tables.progress import Progress, no_progress
 
 
-def evaluate(terms: Terms, progress: Progress = no_progress) -> MatchResult:
+def evaluate(terms: MatchSettings, progress: Progress = no_progress) -> MatchResult:
     tables = open_tables(terms.tables)
     game = AbstractGame(tables)
     styles = [entrant for entrant in terms.entrants if isinstance(entrant, Style)]
     progress(0.0, "writing out both styles")
     models = [style.model for style in styles]
     strategies = [
-        [tabulate(StylePlayer(tables, model, s).chooser, model.shares, s) for s in BOTH_SEATS]
+        [tabulate(StyleSampler(tables, model, s).policy, model.shares, s) for s in BOTH_SEATS]
         for model in models
     ]
     sides: list[Side] = []

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from crib_peg.cribbage.errors import InputError, quoted
+from crib_peg.cribbage.errors import Field, InputError, quoted
 
 _CONNECT_SECONDS = 10
 
@@ -39,12 +39,14 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
         from distributed import Client
     except ImportError:
         raise InputError(
-            "--cluster needs Dask: install crib-peg with its extra, [cluster]"
+            Field("cluster"), " needs Dask: install crib-peg with its extra, [cluster]"
         ) from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, AssertionError):
-        raise InputError(f"no Dask scheduler answers at --cluster {quoted(address)}") from None
+        raise InputError(
+            "no Dask scheduler answers at ", Field("cluster"), f" {quoted(address)}"
+        ) from None
     with client:
         threads = sum(client.nthreads().values())
         if not threads:
@@ -75,7 +77,7 @@ def _on_interrupt(handler: Any) -> Iterator[None]:
 
 
 def _watch(lifeline: Connection) -> None:
-    from crib_peg.matches.programs import stop_programs
+    from crib_peg.players.external import stop_programs
 
     def end(*_: object) -> None:
         stop_programs()

@@ -5,26 +5,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crib_peg.cribbage.board import race
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, PONE, Card
-from crib_peg.cribbage.game import race
-from crib_peg.cribbage.play import Pair
-from crib_peg.matches.players import Player, hold_worths, seat_player
-from crib_peg.matches.programs import ProgramError
+from crib_peg.cribbage.play import IntPair
+from crib_peg.matches.settings import Entrant, MatchSettings
 from crib_peg.matches.shards import Shard, checked_tables
-from crib_peg.matches.terms import Entrant, Terms
-from crib_peg.search.simulation import deal_for_referee, keep, shuffle
+from crib_peg.players.external import ProgramError
+from crib_peg.players.seating import Player, hold_worths, seat_player
+from crib_peg.search.simulate.dealing import deal_for_referee, keep, shuffle
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import Ints
 
 _MOST_DEALS = 256  # set aside in the seed's series; the dealer always pegs, so none is longer
 
 
-class Games(NamedTuple):
+class PlayedGames(NamedTuple):
     scores: Ints  # [game, time, A or B] at the end. A has the first score of the terms first
     error: str | None
 
 
-def play_games(shard: Shard) -> Games:
+def play_games(shard: Shard) -> PlayedGames:
     terms, tables = shard.terms, checked_tables(shard)
     scores = np.zeros((shard.size, 2, 2), np.int64)
     index = 0
@@ -37,11 +37,13 @@ def play_games(shard: Shard) -> Games:
                 scores[index, 0] = play_game(tables, terms, sides, shard.first + index)
                 scores[index, 1] = play_game(tables, terms, sides[::-1], shard.first + index)[::-1]
     except ProgramError as error:
-        return Games(scores[:index], f"game {shard.first + index + 1}: {error}")
-    return Games(scores, None)
+        return PlayedGames(scores[:index], f"game {shard.first + index + 1}: {error}")
+    return PlayedGames(scores, None)
 
 
-def play_game(tables: Tables, terms: Terms, sides: list[tuple[Entrant, Player]], game: int) -> Pair:
+def play_game(
+    tables: Tables, terms: MatchSettings, sides: list[tuple[Entrant, Player]], game: int
+) -> IntPair:
     """The final scores of the two sides, the first of whom starts as the terms' score says."""
     seat = DEALER if terms.start.seat is None else terms.start.seat  # the first side's
     board = terms.start.by_seat(seat)
@@ -55,8 +57,8 @@ def play_game(tables: Tables, terms: Terms, sides: list[tuple[Entrant, Player]],
 
 
 def play_one_deal(
-    tables: Tables, sides: list[tuple[Entrant, Player]], start: Pair, seed: int, number: int
-) -> tuple[Pair, bool]:
+    tables: Tables, sides: list[tuple[Entrant, Player]], start: IntPair, seed: int, number: int
+) -> tuple[IntPair, bool]:
     """The board after it, by seat, and whether the game is over."""
     deals = shuffle(seed, number, 1)
     worths = [

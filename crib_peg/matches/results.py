@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from crib_peg.advice import to_plain
+from crib_peg.system.plain import to_plain
 
 INTERRUPTED = "interrupted"  # the `error` after Ctrl-C
 

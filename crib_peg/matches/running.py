@@ -10,16 +10,16 @@ from typing import TypeVar
 
 from crib_peg.cribbage.errors import CribPegError, TableError
 from crib_peg.matches.executors import holding_interrupts, local_cores
-from crib_peg.matches.games import Games, play_games
+from crib_peg.matches.games import PlayedGames, play_games
 from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
-from crib_peg.matches.shards import Played, Shard, cut_shards, play_shard
+from crib_peg.matches.settings import MatchSettings, Program
+from crib_peg.matches.shards import PlayedDeals, Shard, cut_shards, play_shard
 from crib_peg.matches.tally import GamesTally, Tally
-from crib_peg.matches.terms import Program, Terms
-from crib_peg.tables.folders import Folder
+from crib_peg.system.folders import Folder
 
 _AHEAD = 3  # shards handed out for each worker, which bounds memory
 
-_Outcome = TypeVar("_Outcome", Played, Games)
+_Outcome = TypeVar("_Outcome", PlayedDeals, PlayedGames)
 
 
 class _WorkerError(CribPegError):
@@ -27,7 +27,7 @@ class _WorkerError(CribPegError):
 
 
 def run_match(
-    terms: Terms,
+    terms: MatchSettings,
     executor: Executor | None = None,
     log: Folder | None = None,
     progress: Callable[[MatchResult], None] | None = None,
@@ -41,7 +41,7 @@ def run_match(
 
             add_to_log = files.enter_context(open_log(Path(log), terms))
 
-        def keep(played: Played) -> None:
+        def keep(played: PlayedDeals) -> None:
             tally.add(played)
             if add_to_log:
                 add_to_log(played)
@@ -58,13 +58,13 @@ def run_match(
 
 
 def run_games(
-    terms: Terms,
+    terms: MatchSettings,
     executor: Executor | None = None,
     progress: Callable[[GamesResult], None] | None = None,
 ) -> GamesResult:
     tally = GamesTally(terms)
 
-    def keep(games: Games) -> None:
+    def keep(games: PlayedGames) -> None:
         tally.add(games)
         if progress and not games.error:
             progress(tally.result())
@@ -73,7 +73,7 @@ def run_games(
 
 
 def _run(
-    terms: Terms,
+    terms: MatchSettings,
     play: Callable[[Shard], _Outcome],
     executor: Executor | None,
     keep: Callable[[_Outcome], None],

@@ -7,21 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.cards import HOLD_SIZE, PONE, Card
+from crib_peg.cribbage.deal import Deal
 from crib_peg.cribbage.errors import TableError
-from crib_peg.cribbage.game import Deal
-from crib_peg.matches.players import Player, seat_player
-from crib_peg.matches.programs import ProgramError
-from crib_peg.matches.terms import Program, Style, Terms
-from crib_peg.search.simulation import (
-    Deals,
-    Kept,
-    StylePlayer,
-    deal_for_referee,
-    keep_best,
-    play_styles,
-    seat_totals,
-    shuffle,
-)
+from crib_peg.matches.settings import MatchSettings, Program, Style
+from crib_peg.players.external import ProgramError
+from crib_peg.players.seating import Player, seat_player
+from crib_peg.search.simulate.dealing import Deals, Kept, deal_for_referee, keep_best, shuffle
+from crib_peg.search.simulate.styles import StyleSampler, play_styles, seat_totals
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import N_RANKS, Ints
 
@@ -30,13 +22,13 @@ _DEALS_A_GAME = 9  # roughly
 
 
 class Shard(NamedTuple):
-    terms: Terms
+    terms: MatchSettings
     first: int
     size: int
     checksums: dict[str, str]  # of the tables, which every worker must have
 
 
-class Played(NamedTuple):
+class PlayedDeals(NamedTuple):
     """The deals that were finished. Each is played twice: first with A as pone, then with B."""
 
     first: int
@@ -47,7 +39,7 @@ class Played(NamedTuple):
     error: str | None
 
 
-def cut_shards(terms: Terms) -> Iterator[Shard]:
+def cut_shards(terms: MatchSettings) -> Iterator[Shard]:
     used = (*_FOR_DEALS, *_FOR_GAMES * terms.games)
     checksums = open_tables(terms.tables).checksums(*used)
     first = 0
@@ -57,7 +49,7 @@ def cut_shards(terms: Terms) -> Iterator[Shard]:
         first += size
 
 
-def shard_size(terms: Terms, first: int) -> int:
+def shard_size(terms: MatchSettings, first: int) -> int:
     """A second or so of work."""
     if any(isinstance(entrant, Program) for entrant in terms.entrants):
         # It is started afresh for each shard, and may be slow to start or slow to play.
@@ -76,24 +68,26 @@ def checked_tables(shard: Shard) -> Tables:
     return tables
 
 
-def play_shard(shard: Shard) -> Played:
+def play_shard(shard: Shard) -> PlayedDeals:
     tables = checked_tables(shard)
     deals = shuffle(shard.terms.seed, shard.first, shard.size)
     kept = keep_best(deals, tables.crib)
     pegs = np.zeros((shard.size, 2, 2), np.int8)
     cards = np.zeros((shard.size, 2, 2 * HOLD_SIZE), np.int8)
-    played = Played(shard.first, kept, deals.cut, pegs, cards, None)
+    played = PlayedDeals(shard.first, kept, deals.cut, pegs, cards, None)
     styles = [entrant for entrant in shard.terms.entrants if isinstance(entrant, Style)]
     if len(styles) < 2:
         return _play_one_by_one(shard.terms, tables, deals, played)
     for time, order in enumerate((styles, styles[::-1])):
-        pone, dealer = (StylePlayer(tables, style.model, seat) for seat, style in enumerate(order))
+        pone, dealer = (StyleSampler(tables, style.model, seat) for seat, style in enumerate(order))
         points, cards[:, time] = play_styles(pone, dealer, kept.holds, deals.dice)
         pegs[:, time] = seat_totals(points, cards[:, time])[:, -1]
     return played
 
 
-def _play_one_by_one(terms: Terms, tables: Tables, deals: Deals, played: Played) -> Played:
+def _play_one_by_one(
+    terms: MatchSettings, tables: Tables, deals: Deals, played: PlayedDeals
+) -> PlayedDeals:
     index = 0
     try:
         with ExitStack() as cleanup:
@@ -108,7 +102,7 @@ def _play_one_by_one(terms: Terms, tables: Tables, deals: Deals, played: Played)
     except ProgramError as error:
         kept = Kept(*(each[:index] for each in played.kept))
         cut, pegs, cards = (each[:index] for each in (played.cut, played.pegs, played.cards))
-        return Played(
+        return PlayedDeals(
             played.first, kept, cut, pegs, cards, f"deal {played.first + index + 1}: {error}"
         )
     return played

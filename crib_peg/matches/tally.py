@@ -4,12 +4,12 @@ from math import sqrt
 
 import numpy as np
 
+from crib_peg.cribbage.board import GAME, SKUNK
 from crib_peg.cribbage.cards import DEALER, PONE
-from crib_peg.cribbage.game import GAME, SKUNK
-from crib_peg.matches.games import Games
+from crib_peg.matches.games import PlayedGames
 from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
-from crib_peg.matches.shards import Played
-from crib_peg.matches.terms import Terms
+from crib_peg.matches.settings import MatchSettings
+from crib_peg.matches.shards import PlayedDeals
 from crib_peg.search.objectives import OBJECTIVES, WIN
 from crib_peg.search.objectives import SKUNK as SKUNKING
 from crib_peg.tables.rank_sets import Ints
@@ -42,12 +42,12 @@ class _Mean:
 
 
 class Tally:
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: MatchSettings) -> None:
         self._terms = terms
         self._pegs = np.zeros((2, 2), np.int64)  # [time, seat]
         self._net = _Mean()
 
-    def add(self, played: Played) -> None:
+    def add(self, played: PlayedDeals) -> None:
         self._pegs += played.pegs.sum(axis=0, dtype=np.int64)
         self._net.add((played.pegs[:, :, PONE] - played.pegs[:, :, DEALER]) * [1, -1])
 
@@ -62,12 +62,12 @@ class Tally:
 
 
 class GamesTally:
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: MatchSettings) -> None:
         self._terms = terms
         self._sides = [[_Mean(), _Mean(), _Mean()] for _ in terms.entrants]
         self._first_dealer = _Mean()
 
-    def add(self, games: Games) -> None:
+    def add(self, games: PlayedGames) -> None:
         wins, skunks = games.scores == GAME, games.scores[..., ::-1] <= SKUNK
         stakes = OBJECTIVES["match"].stakes
         points = int(stakes[WIN]) * wins + int(stakes[SKUNKING]) * skunks

@@ -1,1 +1,1 @@
-"""Reviewing records and typed deals: reading them, and pricing each choice. Internal."""
+"""Reviewing records and typed deals: reading them, and pricing each choice."""

@@ -4,25 +4,25 @@ from collections.abc import Iterator
 from itertools import groupby, zip_longest
 from statistics import fmean
 
-from crib_peg.advice import PLAYERS
-from crib_peg.adviser import size_up_question
+from crib_peg.advice.play import size_up_question
+from crib_peg.advice.results import PLAYERS
+from crib_peg.cribbage.board import pegs_so_far, race
 from crib_peg.cribbage.cards import BOTH_SEATS, PONE, RANKS, SEATS, in_order, spell
-from crib_peg.cribbage.game import pegs_so_far, race
-from crib_peg.cribbage.known import KnownDeal
+from crib_peg.cribbage.deal import KnownDeal
+from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.position import Position
-from crib_peg.cribbage.reading import write_play
 from crib_peg.inference.styles import Opponent
-from crib_peg.question import Question
+from crib_peg.requests.questions import Question
 from crib_peg.reviews.results import BadLine, Decision, ErrorRate, Review, WinChance
-from crib_peg.reviews.sheets import Entry
+from crib_peg.reviews.sheets import ReadDeal
 from crib_peg.reviews.sources import Source
-from crib_peg.search.discards import rank_choices
-from crib_peg.search.expectimax import Line, search
+from crib_peg.search.discard.ranking import rank_choices
+from crib_peg.search.expectimax.search import Line, search
 from crib_peg.search.objectives import OBJECTIVES, WIN
-from crib_peg.search.resolving import is_endgame
-from crib_peg.tables.folders import Folder
+from crib_peg.search.resolve.resolver import is_endgame
+from crib_peg.system.folders import Folder
+from crib_peg.system.progress import Progress
 from crib_peg.tables.library import open_tables
-from crib_peg.tables.progress import Progress
 
 _DISCARD_MARGINS = {"net": 0.1, "win": 0.004}  # twice a card's, since its values are rougher
 
@@ -55,7 +55,7 @@ class Judge:
             ),
         )
 
-    def _discard(self, entry: Entry, seat: int) -> Decision | None:
+    def _discard(self, entry: ReadDeal, seat: int) -> Decision | None:
         deal = entry.deal
         kept, thrown = in_order(deal.hand(seat)), deal.discards[seat]
         if not kept or len(thrown) != 2:
@@ -84,7 +84,7 @@ class Judge:
             is_error=error,
         )
 
-    def _plays(self, entry: Entry, chances: list[WinChance]) -> Iterator[Decision]:
+    def _plays(self, entry: ReadDeal, chances: list[WinChance]) -> Iterator[Decision]:
         deal = entry.deal
         charted = (entry.me or PONE) if deal.start and deal.cut else None
         turns = zip_longest(*(deal.views(seat) for seat in BOTH_SEATS))
@@ -106,7 +106,7 @@ class Judge:
                 if choosing and move:
                     yield _priced(entry, view, move.action, root)
 
-    def _search(self, entry: Entry, view: Position) -> Line | None:
+    def _search(self, entry: ReadDeal, view: Position) -> Line | None:
         """None once the game is won."""
         opponent = self._opponent if entry.me in (None, view.seat) else Opponent.named()
         question = Question(view, opponent, "win", entry.deal.start, self._effort).as_far_as_known()
@@ -122,17 +122,17 @@ def _has_won(deal: KnownDeal, view: Position) -> bool:
     return winner is not None and winner.seat == view.seat
 
 
-def _player(entry: Entry, seat: int) -> str:
+def _player(entry: ReadDeal, seat: int) -> str:
     return SEATS[seat] if entry.me is None else PLAYERS[seat != entry.me]
 
 
-def _whose(entry: Entry, seat: int, kind: str) -> tuple[int, str, str, str, str | None]:
+def _whose(entry: ReadDeal, seat: int, kind: str) -> tuple[int, str, str, str, str | None]:
     """The first fields of a `Decision`."""
     player, start = _player(entry, seat), entry.deal.start
     return entry.number, player, SEATS[seat], kind, start and f"{start[seat]}-{start[1 - seat]}"
 
 
-def _priced(entry: Entry, view: Position, action: int, root: Line) -> Decision:
+def _priced(entry: ReadDeal, view: Position, action: int, root: Line) -> Decision:
     best, chosen = root.next[0], next(line for line in root.next if line.action == action)
     scored, loss = bool(entry.deal.start and view.cut), max(0.0, best.value - chosen.value)
     return Decision(

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.errors import InputError, NotationError
-from crib_peg.cribbage.notation import parse_play, tidy
-from crib_peg.text_files import Line
+from crib_peg.cribbage.notation.tokens import parse_play, tidy
+from crib_peg.system.text import TextLine
 
 _LABELS = {
     "pone": "pone(?:'s|\"s)?(?: hand)?",
@@ -42,28 +42,28 @@ _FOUR_CARDS = re.compile(r"(?:(?:10|[a2-9tjqk])[- ,]?){4}\b")
 _DASHED_CARDS = re.compile(r"\b(?:10|[a2-9tjqk])(?:-(?:10|[a2-9tjqk])){3}\b")
 _CARDS = 2 * HOLD_SIZE
 
-Field = tuple[str, str]  # a key of `_LABELS`, and its text
+Part = tuple[str, str]  # a key of `_LABELS`, and its text
 
 
 class Draft(NamedTuple):
-    fields: list[Field]
+    fields: list[Part]
     lines: list[int]  # of each field
 
     def has(self, key: str) -> bool:
         return any(each == key for each, _ in self.fields)
 
 
-def find_drafts(lines: Sequence[Line], problems: list[Line]) -> Iterator[Draft]:
+def find_drafts(lines: Sequence[TextLine], problems: list[TextLine]) -> Iterator[Draft]:
     """A deal runs until one of its labels comes again, or until its play is given.
 
     In a file that ends on a cut or a score, those follow their play instead.
     """
-    rows: list[tuple[int, list[Field]]] = []
+    rows: list[tuple[int, list[Part]]] = []
     for line in lines:
         try:
             fields = _fields(line.text)
         except NotationError as error:
-            problems.append(Line(line.number, str(error)))
+            problems.append(TextLine(line.number, str(error)))
             continue
         if fields and (rows or not _is_title(fields)):
             rows.append((line.number, fields))
@@ -84,7 +84,7 @@ def find_drafts(lines: Sequence[Line], problems: list[Line]) -> Iterator[Draft]:
         yield draft
 
 
-def _fields(text: str) -> list[Field]:
+def _fields(text: str) -> list[Part]:
     text = " ".join(tidy(_COMMENT.sub("", text), "the line").split())
     text = _NUMBERING.sub("", text.lstrip(">*-• ") if not text.startswith("--") else text)
     for phrase, plain in _PHRASES.items():
@@ -99,7 +99,7 @@ def _fields(text: str) -> list[Field]:
     return [(key or "play", value) for key, value in fields if key or value.strip("-* ")]
 
 
-def _is_title(fields: list[Field]) -> bool:
+def _is_title(fields: list[Part]) -> bool:
     """Words with no cards or score among them, before the first deal."""
     if any(_has_substance(*field) for field in fields):
         return False
@@ -112,14 +112,14 @@ def _has_substance(key: str, value: str) -> bool:
     if key == "score":
         return bool(re.match("now|[0-9*]", value))
     with suppress(InputError):
-        return len(parse_play(value)) > (key == "play")
+        return len(parse_play(value, "the play")) > (key == "play")
     return key != "play" and bool(_FOUR_CARDS.match(value))
 
 
-def _continues_play(draft: Draft, fields: list[Field]) -> bool:
+def _continues_play(draft: Draft, fields: list[Part]) -> bool:
     """Whether this line is the rest of a play that was wrapped."""
     if [key for key, _ in draft.fields[-1:] + fields] == ["play", "play"] and draft.fields:
         with suppress(InputError):
-            written = parse_play(f"{draft.fields[-1][1]} {fields[0][1]}")
+            written = parse_play(f"{draft.fields[-1][1]} {fields[0][1]}", "the play")
             return sum(item.card is not None for item in written) <= _CARDS
     return False

@@ -5,7 +5,7 @@ import io
 from dataclasses import astuple, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
-from crib_peg.advice import to_plain
+from crib_peg.system.plain import to_plain
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,22 +5,24 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, SEATS
-from crib_peg.cribbage.errors import InputError, without_flags
-from crib_peg.cribbage.known import Cards, KnownDeal
-from crib_peg.cribbage.notation import Written, parse_cards, parse_play
-from crib_peg.cribbage.play import Pair
-from crib_peg.cribbage.position import check_cards, matched, without
-from crib_peg.cribbage.reading import read_position, read_without_hands
-from crib_peg.cribbage.score import Score, board_at_start, parse_score
-from crib_peg.reviews.layout import Field, find_drafts
-from crib_peg.text_files import Line
+from crib_peg.cribbage.board import board_at_start
+from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, SEATS, Cards
+from crib_peg.cribbage.deal import KnownDeal
+from crib_peg.cribbage.deck import check_cards, matched, without
+from crib_peg.cribbage.errors import InputError
+from crib_peg.cribbage.notation.plays import read_position, read_without_hands
+from crib_peg.cribbage.notation.scores import Score, parse_score
+from crib_peg.cribbage.notation.tokens import Written, parse_cards, parse_play
+from crib_peg.cribbage.play import IntPair
+from crib_peg.requests.wording import in_words
+from crib_peg.reviews.layout import Part, find_drafts
+from crib_peg.system.text import TextLine
 
 _OWN_SCORE = re.compile(r"\(\s*\*?([0-9]{1,3})\s*\*?\s*\)[ :]*(.*)")
 _WITH_DISCARDS = re.compile(r"([^()]+)\(([^()]+)\)\W*")
 
 
-class Entry(NamedTuple):
+class ReadDeal(NamedTuple):
     deal: KnownDeal
     number: int
     me: int | None  # my seat, where the file says
@@ -29,27 +31,29 @@ class Entry(NamedTuple):
 
 class _FieldError(InputError):
     def __init__(self, error: InputError, index: int) -> None:
-        super().__init__(without_flags(error))
+        super().__init__(in_words(error))
         self.index = index
 
 
-def read_sheet(lines: Sequence[Line], most: int | None) -> tuple[list[Entry], list[Line]]:
+def read_sheet(
+    lines: Sequence[TextLine], most: int | None
+) -> tuple[list[ReadDeal], list[TextLine]]:
     """The deals, and each bad line with its fault. Deals are numbered with the bad ones counted."""
-    entries: list[Entry] = []
-    problems: list[Line] = []
+    entries: list[ReadDeal] = []
+    problems: list[TextLine] = []
     for number, draft in enumerate(islice(find_drafts(lines, problems), most), start=1):
         try:
             entries.append(_entry(draft.fields, number))
         except InputError as error:
             index = error.index if isinstance(error, _FieldError) else -1
-            problems.append(Line(draft.lines[index], without_flags(error)))
+            problems.append(TextLine(draft.lines[index], in_words(error)))
     return entries, sorted(problems)
 
 
 class _Given:
     """What a deal's fields say, by whose hand it is: pone, dealer, hand (mine) or theirs."""
 
-    def __init__(self, fields: list[Field]) -> None:
+    def __init__(self, fields: list[Part]) -> None:
         self.kept: dict[str, Cards] = {}
         self.dead: dict[str, Cards] = {}
         self.dealt: dict[str, Cards] = {}
@@ -57,7 +61,7 @@ class _Given:
         self.cut: Cards = ()
         self.score: Score | None = None
         self.score_is_now = False  # rather than before the cut
-        self.board: Pair | None = None  # by seat, as in: dealer (95*)
+        self.board: IntPair | None = None  # by seat, as in: dealer (95*)
         self.written: tuple[Written, ...] = ()
         owner = "hand"
         own_scores = {}
@@ -107,7 +111,7 @@ class _Given:
         return kept, dead
 
 
-def _entry(fields: list[Field], number: int) -> Entry:
+def _entry(fields: list[Part], number: int) -> ReadDeal:
     given = _Given(fields)
     cut, score = next(iter(given.cut), None), given.score
     mine, theirs = given.cards("hand"), given.cards("theirs")
@@ -119,7 +123,7 @@ def _entry(fields: list[Field], number: int) -> Entry:
     if mine[0] and me is None:
         reading = read_position(*mine, cut, given.written, None)
         me = reading.position.seat
-        if reading.on_seat:
+        if reading.seat_assumed:
             notes = (f"Taking you as {SEATS[me]}.",)
     elif me is None and bool(by_seat[PONE][0]) != bool(by_seat[DEALER][0]):
         me = PONE if by_seat[PONE][0] else DEALER
@@ -147,4 +151,4 @@ def _entry(fields: list[Field], number: int) -> Entry:
         notes += (reading.on_owner,)
     if start and cut is None and given.written:
         notes += ("Without the cut, the play is judged by points.",)
-    return Entry(deal, number, me, notes)
+    return ReadDeal(deal, number, me, notes)

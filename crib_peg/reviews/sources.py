@@ -6,13 +6,13 @@ from crib_peg.cribbage.errors import InputError
 from crib_peg.games.records import is_record, last_states, read_contents
 from crib_peg.games.state import NEXT, OVER
 from crib_peg.reviews.layout import find_drafts
-from crib_peg.reviews.sheets import Entry, read_sheet
-from crib_peg.text_files import Line, numbered
+from crib_peg.reviews.sheets import ReadDeal, read_sheet
+from crib_peg.system.text import TextLine, numbered
 
 
 class Source(NamedTuple):
-    entries: list[Entry]
-    problems: list[Line]
+    entries: list[ReadDeal]
+    problems: list[TextLine]
 
 
 def read_source(text: str, most: int | None = None) -> Source:
@@ -39,5 +39,5 @@ def _from_record(text: str) -> Source:
     contents, entries = read_contents(text), []
     for state in last_states(contents.steps):
         deal = state.known(secrets=state.stage in (NEXT, OVER))
-        entries.append(Entry(deal, state.number, state.seat))
+        entries.append(ReadDeal(deal, state.number, state.seat))
     return Source(entries, contents.problems)

@@ -1,1 +1,1 @@
-"""The page that `crib-peg serve` opens, and the routes behind it. Internal."""
+"""The page that `crib-peg serve` opens, and the routes behind it."""

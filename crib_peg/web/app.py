@@ -16,10 +16,11 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from crib_peg import flags
-from crib_peg.cribbage.errors import CribPegError, InputError, key_at_fault, without_flags
-from crib_peg.search.resolving import abandoned
-from crib_peg.text_files import decoded
+from crib_peg.cribbage.errors import CribPegError, InputError
+from crib_peg.requests import values as flags
+from crib_peg.requests.wording import in_words
+from crib_peg.search.resolve.resolver import abandoned
+from crib_peg.system.text import decoded
 from crib_peg.web.guard import Guard
 from crib_peg.web.open_games import NoSuchGameError
 from crib_peg.web.service import Answer, Service
@@ -114,7 +115,7 @@ def _as_json(respond: Callable[[Request], Awaitable[Answer]]) -> Callable[..., A
         except (ClientDisconnect, InterruptedError):
             return Response(status_code=400)
         except CribPegError as error:
-            answer = {"error": without_flags(error), "field": key_at_fault(error)}
+            answer = {"error": in_words(error), "field": error.field}
             status = {_TooLargeError: 413, NoSuchGameError: 404}.get(type(error), 400)
         return Response(json.dumps(answer), status, media_type="application/json")
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from crib_peg.api import resume
+from crib_peg.api.functions import resume
 from crib_peg.cribbage.errors import CribPegError
 from crib_peg.games.game import Game
 from crib_peg.games.records import all_records, read_contents, records_folder
 from crib_peg.games.state import OVER, GameState
-from crib_peg.text_files import read_file
+from crib_peg.system.text import read_file
 
 _MOST_OPEN = 64
 _MOST_LISTED = 30

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import uvicorn
 
-from crib_peg.cribbage.errors import InputError, quoted
+from crib_peg.cribbage.errors import Field, InputError, quoted
 
 DEFAULT_PORT = 8121
 _PORTS_TRIED = 20
@@ -26,7 +26,7 @@ def serve(
 ) -> None:
     """Until Ctrl-C. `ready` is given the links, once they work."""
     with _listen(host or "127.0.0.1", port) as listener:
-        from crib_peg.adviser import warm_up
+        from crib_peg.advice.play import warm_up
         from crib_peg.web.app import MOST_AT_ONCE, make_app
 
         token = None if host is None else secrets.token_urlsafe(12)
@@ -61,7 +61,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
             raise InputError(f"cannot listen on {quoted(host)}, port {each}: {reason}") from None
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return listener
-    raise InputError(f"port {port or DEFAULT_PORT} is in use: choose another with --port")
+    raise InputError(f"port {port or DEFAULT_PORT} is in use: choose another with ", Field("port"))
 
 
 def _names(host: str | None) -> list[str]:

@@ -9,16 +9,16 @@ from typing import Any
 import crib_peg
 from crib_peg.cribbage.cards import DEALER, PONE, spell
 from crib_peg.cribbage.errors import InputError, unknown_name
-from crib_peg.cribbage.notation import tidy
-from crib_peg.cribbage.reading import write_play
-from crib_peg.flags import Request, switch, text, whole_number
-from crib_peg.games.levels import DEFAULT_LEVEL, LEVELS
+from crib_peg.cribbage.notation.plays import write_play
+from crib_peg.cribbage.notation.tokens import tidy
 from crib_peg.games.settings import FOLLOW, MODES
 from crib_peg.inference.styles import OPPONENTS
-from crib_peg.people import known_names
-from crib_peg.question import KEYS, read_seat
+from crib_peg.people.store import known_names
+from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS
+from crib_peg.requests.questions import KEYS, read_seat
+from crib_peg.requests.values import Request, switch, text, whole_number
 from crib_peg.reviews.sources import count_deals, read_source
-from crib_peg.text_files import read_file
+from crib_peg.system.text import read_file
 from crib_peg.web.open_games import OpenGames, list_games, record_path
 
 Answer = dict[str, Any]

@@ -1,0 +1,77 @@
+"""The belief, put as a player would want it: ranks, likely hands, and what each card has shown."""
+
+import numpy as np
+
+from crib_peg.advice.results import Hold, OpponentView
+from crib_peg.cribbage.cards import RANKS, spell_ranks
+from crib_peg.cribbage.play import LIMIT
+from crib_peg.cribbage.position import Position
+from crib_peg.inference.belief import Inference, Update, observe
+from crib_peg.inference.policy import make_policy
+from crib_peg.inference.styles import STYLES, Opponent
+from crib_peg.tables.rank_sets import FIRST, MEMBERS, Floats
+
+_HOLDS_LISTED = 20
+_RANKS_NAMED = 3
+_WORTH_NAMING = 0.03  # a change in a rank's chance
+
+
+def view_opponent(position: Position, opponent: Opponent, inference: Inference) -> OpponentView:
+    belief = inference.belief
+    chances = belief.sets
+    likeliest = np.argsort(-chances.round(14), kind="stable")[: _HOLDS_LISTED if belief.size else 0]
+    before = inference.updates[-1].before if inference.updates else belief
+    return OpponentView(
+        name=opponent.name,
+        cards_left=belief.size,
+        ranks=dict(zip(RANKS, belief.ranks.tolist(), strict=True)),
+        ranks_before=dict(zip(RANKS, before.ranks.tolist(), strict=True)),
+        holds=tuple(
+            Hold(spell_ranks(MEMBERS[FIRST[belief.size] + index]), float(chances[index]))
+            for index in likeliest
+            if chances[index] > 0
+        ),
+        flush=min(1.0, float(chances @ inference.flush_chances(position))),
+        styles=dict(zip(STYLES, belief.styles.tolist(), strict=True)),
+        clues=tuple(clue for update in inference.updates if (clue := _clue(inference, update))),
+        moved=_moved(inference.updates[-1]) if inference.updates and belief.size else None,
+    )
+
+
+def _moved(update: Update) -> str:
+    before, after = update.before.ranks, update.after.ranks
+    changes = _changes(before, after, ("down", "up")) or "little has changed"
+    return f"After their {update.move.card or 'go'}: {changes}."
+
+
+def _clue(inference: Inference, update: Update) -> str | None:
+    """What a move showed, beside the same card played blindly."""
+    move = update.move
+    if move.card is None:
+        return f"Go at {move.total}: they had nothing below {_article(LIMIT - move.total)}."
+    if update.after.size == 0:
+        return None
+    careless = make_policy(inference.policy.states, slip=1.0)
+    blind = observe(careless, update.cursor, update.before, move.action)[0]
+    still_possible = inference.belief.ranks > 0
+    before, after = blind.ranks * still_possible, update.after.ranks * still_possible
+    changes = _changes(before, after, ("less likely", "more likely"))
+    return f"Choosing the {move.card}: {changes}." if changes else None
+
+
+def _changes(before: Floats, after: Floats, labels: tuple[str, str]) -> str:
+    moved = (_movers(before, after, sign) for sign in (-1, 1))
+    return "; ".join(
+        f"{label} {named}" for label, named in zip(labels, moved, strict=True) if named
+    )
+
+
+def _movers(before: Floats, after: Floats, sign: int) -> str:
+    change = sign * (after - before)
+    ranks = [r for r in np.argsort(-change)[:_RANKS_NAMED] if change[r] >= _WORTH_NAMING]
+    return ", ".join(f"{RANKS[rank]} ({before[rank]:.0%} to {after[rank]:.0%})" for rank in ranks)
+
+
+def _article(rank: int) -> str:
+    name = RANKS[rank]
+    return "a ten-card" if name == "T" else f"an {name}" if name == "8" else f"a {name}"

@@ -1,0 +1,116 @@
+"""What the score means for this deal, in words."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from crib_peg.cribbage.cards import DEALER, PONE, RANKS, SEATS
+from crib_peg.inference.shows import EXTRAS, own_distribution
+from crib_peg.search.expectimax.search import Line
+from crib_peg.search.expectimax.situation import Situation
+from crib_peg.search.objectives import (
+    AGAINST,
+    FOR,
+    I_PEG_OUT,
+    SKUNK,
+    SKUNKED,
+    THEY_PEG_OUT,
+    WIN,
+    Objective,
+)
+
+_RANKS_NAMED = 4
+_WORTH_SAYING = 0.01
+_VISIBLE = 0.001  # a difference in value
+_WORTH_POINTS = 0.05
+_IN_REACH = 6  # points to peg
+_EVENTS = {
+    SKUNK: "You skunk them",
+    SKUNKED: "They skunk you",
+    I_PEG_OUT: "You peg out",
+    THEY_PEG_OUT: "They peg out",
+}
+
+
+def score_reasons(situation: Situation, root: Line, objective: Objective) -> tuple[str, ...]:
+    needs = (*_my_need(situation), *_their_need(situation, root))
+    if situation.position.my_turn and objective.needs_score:
+        best, for_points = root.next[0], max(root.next, key=lambda line: round(line.most_net, 9))
+        if best.value - for_points.value >= _VISIBLE:
+            return (*_change(best, for_points, objective), *needs)
+    return needs
+
+
+def _change(best: Line, for_points: Line, objective: Objective) -> Iterator[str]:
+    card, other = RANKS[best.action], RANKS[for_points.action]
+    ours, theirs = best.outcomes, for_points.outcomes
+    worse = f"wins {theirs[WIN]:.1%} against the {card}'s {ours[WIN]:.1%}"
+    if SKUNK in objective.stakes:
+        worse = f"is worth {for_points.value:.3f} against the {card}'s {best.value:.3f}"
+    yield f"The score changes the card: play for points starts with the {other}, but it {worse}."
+    moved = [
+        f"{event} {ours[each]:.0%} of the time after the {card}, "
+        f"and {theirs[each]:.0%} after the {other}."
+        for each, event in _EVENTS.items()
+        if abs(ours[each] - theirs[each]) >= _WORTH_SAYING
+        and (each in objective.stakes or each in (I_PEG_OUT, THEY_PEG_OUT))
+    ]
+    yield from moved
+    pegs, concedes = (round(ours[each] - theirs[each], 2) for each in (FOR, AGAINST))
+    if not moved and min(pegs, concedes) >= _WORTH_POINTS:
+        yield f"Offense pays: the {card} pegs {pegs:.2f} more, and concedes {concedes:.2f} more."
+    elif not moved and max(pegs, concedes) <= -_WORTH_POINTS:
+        yield f"Defense pays: the {card} concedes {-concedes:.2f} less, and pegs {-pegs:.2f} less."
+
+
+def _my_need(situation: Situation) -> Iterator[str]:
+    position, leaves = situation.position, situation.leaves
+    assert position.cut is not None
+    need = leaves.needs[0]
+    shows = np.flatnonzero(own_distribution(position.hand, position.cut, position.known))
+    least = int(shows[0])
+    if need > least + _IN_REACH:
+        return
+    shown = f"{least}" + f" (or {shows[-1]}, by the suits)" * (len(shows) > 1)
+    if need > least:
+        rest = f"{need - least} must come from the play{' or the crib' * (position.seat == DEALER)}"
+    else:
+        rest = "you count first" if position.seat == PONE else "pone counts first"
+    yield f"You need {need} and show {shown}: {rest}."
+
+
+def _their_need(situation: Situation, root: Line) -> Iterator[str]:
+    position, inference, leaves, _ = situation
+    need, belief = leaves.needs[1], inference.belief
+    who = f"{SEATS[1 - position.seat].capitalize()} needs {need}"
+    pegs_out = root.outcomes[THEY_PEG_OUT]
+    if position.seat == PONE and pegs_out >= _WORTH_SAYING:
+        yield f"{who}, and pegs it before you count {_how_often(pegs_out)}."
+        return
+    holds = inference.whole_holds(position)
+    enough = (leaves.extras[holds] * (leaves.counts[holds, None] + EXTRAS >= need)).sum(axis=1)
+    chance = float(belief.sets @ enough)
+    if chance < _WORTH_SAYING:
+        return
+    when = ""
+    if belief.size == 1:
+        by_rank = leaves.counts[holds] >= need  # a rank that needs a flush would read as a mistake
+        short, made = (np.flatnonzero((belief.sets > 0) & each) for each in (~by_rank, by_rank))
+        if 0 < len(short) <= min(_RANKS_NAMED, len(made)):
+            when = f": unless the last card is {_any_of(short.tolist())}"
+        elif 0 < len(made) <= _RANKS_NAMED:
+            when = f": if the last card is {_any_of(made.tolist())}"
+        if when.startswith(": if") and chance - belief.sets @ by_rank >= _WORTH_SAYING:
+            when += ", or with a flush or nobs"
+    alone = " without the crib" * (position.seat == PONE)
+    yield f"{who} and shows it{alone} {_how_often(chance)}{when}."
+
+
+def _how_often(chance: float) -> str:
+    return "almost surely" if chance > 1 - _WORTH_SAYING else f"{chance:.0%} of the time"
+
+
+def _any_of(ranks: list[int]) -> str:
+    *most, last = (RANKS[rank] for rank in ranks)
+    listed = f"{', '.join(most)} or {last}" if most else last
+    return f"{'an' if listed[0] in 'A8' else 'a'} {listed}"

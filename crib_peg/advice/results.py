@@ -1,0 +1,158 @@
+"""Advice as plain objects. Their fields are the JSON keys, but that `for` is spelled `for_`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from crib_peg.cribbage.position import Position
+from crib_peg.system.plain import to_plain
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+PLAYERS = ("you", "they")
+
+
+@dataclass(frozen=True)
+class Played:
+    """A card or a go of the play so far."""
+
+    player: str  # you or they
+    card: str  # or "go"
+    count: int
+    points: int
+
+
+def list_moves(position: Position) -> tuple[Played, ...]:
+    return tuple(
+        Played(PLAYERS[move.seat != position.seat], str(move.card or "go"), move.total, move.points)
+        for move in position.moves
+    )
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What the opponent may do next."""
+
+    card: str  # a rank, or "go"
+    p: float
+    points: int  # what it pegs for them at once
+    answer: str | None  # my best card after it; None if I cannot play one next
+    answer_points: int
+    value: float  # of the objective, if they do this
+
+
+@dataclass(frozen=True)
+class Play:
+    """One of my legal cards. Points are those expected from this card to the end of the pegging."""
+
+    card: str
+    value: float
+    for_: float
+    against: float
+    net: float
+    win: float | None  # with a score: my chances to win, to skunk and to be skunked
+    skunk: float | None
+    skunked: float | None
+    mix: float  # how often the solved strategy plays it
+    points: int  # what it pegs at once
+    close: bool  # it is one of two or more cards that are all but equally good
+    replies: tuple[Reply, ...]  # likeliest first
+
+
+@dataclass(frozen=True)
+class Hold:
+    cards: str
+    p: float
+
+
+@dataclass(frozen=True)
+class OpponentView:
+    """The belief over the opponent's unplayed cards."""
+
+    name: str
+    cards_left: int
+    ranks: dict[str, float]  # the chance of at least one of each
+    ranks_before: dict[str, float]  # the same before their last card or go
+    holds: tuple[Hold, ...]  # the likeliest
+    flush: float
+    styles: dict[str, float]
+    clues: tuple[str, ...]  # what their cards and gos have shown
+    moved: str | None  # how the last of them changed `ranks`
+
+
+@dataclass(frozen=True)
+class Advice:
+    best: str | None  # None when it is not my turn
+    objective: str
+    seat: str
+    count: int
+    pegged: tuple[int, int]  # mine, theirs
+    score: tuple[int, int] | None  # the board now: mine, theirs
+    win: float | None  # my chance from here, with the best card
+    resolved: bool  # whether the solved strategy was worked out afresh for this score
+    reasons: tuple[str, ...]  # what the score means for the play
+    plays: tuple[Play, ...]  # best first
+    replies: tuple[Reply, ...]  # on their turn
+    opponent: OpponentView
+    notes: tuple[str, ...]
+    hand: str  # the position as it was understood, from here on
+    held: str
+    dead: str
+    cut: str | None
+    played: str
+    moves: tuple[Played, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return to_plain(self)
+
+    def plays_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        columns = [name.rstrip("_") for name in Play.__annotations__ if name != "replies"]
+        return pd.DataFrame(self.to_dict()["plays"], columns=columns).set_index("card")
+
+    def ranks_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame({"p": self.opponent.ranks}).rename_axis("rank")
+
+    def holds_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        holds = self.to_dict()["opponent"]["holds"]
+        return pd.DataFrame(holds, columns=["cards", "p"]).set_index("cards")
+
+
+@dataclass(frozen=True)
+class Discard:
+    """One way to keep four cards, with its mean points."""
+
+    keep: str
+    discard: str
+    hand: float
+    crib: float  # negative when it is the opponent's
+    pegging: float  # net
+    total: float
+    win: float | None
+
+
+@dataclass(frozen=True)
+class DiscardAdvice:
+    best: str  # the four to keep
+    discard: str
+    dealt: str
+    seat: str
+    score: tuple[int, int] | None  # mine, theirs
+    holds: tuple[Discard, ...]  # each different one, best first
+    notes: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return to_plain(self)
+
+    def holds_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.to_dict()["holds"]).set_index("keep")

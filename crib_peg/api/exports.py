@@ -1,0 +1,50 @@
+"""The tables as DataFrames, in the form that people study them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from crib_peg.cribbage.cards import HOLD_SIZE, RANKS, SEATS, spell_ranks
+from crib_peg.system.folders import Folder
+from crib_peg.tables import store
+from crib_peg.tables.holds import CAN_FLUSH, FLUSH, FULL_DECK, weigh
+from crib_peg.tables.library import Tables, open_tables
+from crib_peg.tables.rank_sets import FIRST, N_RANKS, set_names
+from crib_peg.tables.states import Cursor
+
+
+def export(name: str, folder: Folder | None) -> pd.DataFrame:
+    tables = open_tables(folder)
+    if name == "holds":
+        return pd.concat(_holds(tables), ignore_index=True)
+    if name == "strategy":
+        return pd.DataFrame(_first_cards(tables), columns=["seat", "lead", "hold", "card", "mix"])
+    frame = pd.DataFrame(store.read(tables.path(name))[1])
+    if name == "pegging":
+        frame["net"] = (frame["for"] - frame["against"]).round(6)
+    return frame
+
+
+def _holds(tables: Tables) -> Iterator[pd.DataFrame]:
+    for seat, seat_name in enumerate(SEATS):
+        frame = pd.DataFrame({"seat": seat_name, "hold": set_names(HOLD_SIZE)})
+        for prefix, keep in (("", tables.holds.sound), ("best_", tables.holds.best)):
+            deals = weigh(keep[seat], FULL_DECK)
+            kept = deals.sum(axis=0)
+            frame[f"{prefix}weight"] = kept / kept.sum()
+            flush = deals[FLUSH] / np.where(CAN_FLUSH & (kept > 0), kept, np.nan)
+            frame[f"{prefix}flush"] = flush
+        yield frame
+
+
+def _first_cards(tables: Tables) -> Iterator[tuple[str, str, str, str, float]]:
+    """Pone's lead from each hold, and the dealer's reply to each lead."""
+    start = Cursor.start(tables.states)
+    for opening in [(), *((lead,) for lead in range(N_RANKS))]:
+        cursor = start.after(tables.states, opening[0]) if opening else start
+        for held, hold in enumerate(set_names(HOLD_SIZE), start=FIRST[HOLD_SIZE]):
+            if opening and hold == RANKS[opening[0]] * HOLD_SIZE:
+                continue
+            for rank, mix in tables.strategy.mix(opening, cursor, held).items():
+                yield SEATS[len(opening)], spell_ranks(opening), hold, RANKS[rank], mix

@@ -1,0 +1,210 @@
+"""The public functions. Each checks its input before it loads numba, which takes a second."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from crib_peg.advice.asking import advise_request
+from crib_peg.advice.results import Advice, DiscardAdvice
+from crib_peg.cribbage.errors import unknown_name
+from crib_peg.games.opening import open_game, resume_game
+from crib_peg.games.settings import FOLLOW, PLAY
+from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
+from crib_peg.matches.settings import DEFAULT_DEALS, DEFAULT_GAMES, DEFAULT_TIMEOUT, read_terms
+from crib_peg.people.store import Profile, all_people
+from crib_peg.requests.questions import read_discard, read_effort, read_opponent
+from crib_peg.requests.values import folder
+from crib_peg.reviews.results import Review
+from crib_peg.reviews.sources import read_source
+from crib_peg.system.folders import Folder
+from crib_peg.system.progress import no_progress
+from crib_peg.system.text import read_file
+from crib_peg.tables.catalogue import EXPORTS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from crib_peg.games.game import Game
+
+_Result = TypeVar("_Result", MatchResult, GamesResult)
+
+
+def advise(
+    hand: str,
+    *,
+    dead: str | None = None,
+    cut: str | None = None,
+    played: str | None = None,
+    dealer: bool | None = None,
+    pone: bool | None = None,
+    score: str | None = None,
+    start_score: str | None = None,
+    objective: str | None = None,
+    opponent: str | None = None,
+    slip: float | None = None,
+    holds: str | None = None,
+    effort: int | None = None,
+    balanced: bool = False,
+    seed: int | None = None,
+    tables: Folder | None = None,
+) -> Advice:
+    """Rank my legal cards. The arguments are the command's flags, in the same notation."""
+    return advise_request(locals())
+
+
+def discard(
+    cards: str,
+    *,
+    dealer: bool | None = None,
+    pone: bool | None = None,
+    score: str | None = None,
+    tables: Folder | None = None,
+) -> DiscardAdvice:
+    """Rank the ways to keep four of these six cards: by points, or with a score by wins."""
+    question = read_discard(locals())
+    from crib_peg.advice.discard import answer_discard
+
+    return answer_discard(question)
+
+
+def follow(
+    hand: str | None = None,
+    *,
+    dead: str | None = None,
+    cut: str | None = None,
+    played: str | None = None,
+    dealer: bool | None = None,
+    pone: bool | None = None,
+    score: str | None = None,
+    start_score: str | None = None,
+    objective: str | None = None,
+    opponent: str | None = None,
+    slip: float | None = None,
+    holds: str | None = None,
+    effort: int | None = None,
+    save: bool = True,
+    tables: Folder | None = None,
+) -> "Game":
+    """Play along with a game on a real table, from its start or from any score and position."""
+    return open_game(locals() | {"mode": FOLLOW})
+
+
+def play(
+    level: str | None = None,
+    *,
+    seed: int | None = None,
+    dealer: bool | None = None,
+    pone: bool | None = None,
+    score: str | None = None,
+    opponent: str | None = None,
+    tutor: bool = False,
+    effort: int | None = None,
+    save: bool = True,
+    tables: Folder | None = None,
+) -> "Game":
+    """Play a game against the program."""
+    return open_game(locals() | {"mode": PLAY})
+
+
+def resume(
+    path: Folder | None = None, *, effort: int | None = None, tables: Folder | None = None
+) -> "Game":
+    """Take up the game in this record, or else the last that is unfinished."""
+    changes = {"effort": effort, "tables": tables}
+    return resume_game(None if path is None else Path(path), None, changes)
+
+
+def review(
+    source: str | os.PathLike[str],
+    *,
+    opponent: str | None = None,
+    slip: float | None = None,
+    holds: str | None = None,
+    effort: int = 0,
+    tables: Folder | None = None,
+    progress: Callable[[float, str], None] = no_progress,
+) -> Review:
+    """Price each choice in a record or in typed deals. For a file, pass a `Path`."""
+    request = locals()
+    terms = (read_opponent(request), read_effort(request, 0), folder(request))
+    deals = read_source(source if isinstance(source, str) else read_file(Path(source)))
+    from crib_peg.reviews.judging import Judge
+
+    return Judge(*terms).review(deals, progress)
+
+
+def profiles() -> list[Profile]:
+    """What has been learnt of each person named as an opponent."""
+    return [person.profile() for person in all_people()]
+
+
+def match(
+    a: str,
+    b: str,
+    *,
+    deals: int = DEFAULT_DEALS,
+    seed: int = 0,
+    workers: int = 1,
+    executor: Executor | None = None,
+    log: Folder | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    tables: Folder | None = None,
+    progress: Callable[[MatchResult], None] | None = None,
+) -> MatchResult:
+    """Play duplicate deals between two players, named as `crib-peg match` names them.
+
+    The result is the same for any `workers`. More than one starts processes, so a script needs its
+    `if __name__ == "__main__":` guard. With an `executor`, `workers` is how many it has.
+    """
+    terms = read_terms(locals())
+    from crib_peg.matches.running import run_match
+
+    return _unless_interrupted(run_match(terms, executor, log, progress))
+
+
+def match_games(
+    a: str,
+    b: str,
+    *,
+    games: int = DEFAULT_GAMES,
+    start_score: str | None = None,
+    effort: int = 0,
+    seed: int = 0,
+    workers: int = 1,
+    executor: Executor | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    tables: Folder | None = None,
+    progress: Callable[[GamesResult], None] | None = None,
+) -> GamesResult:
+    """As `match`, but whole games, each played twice with the players changing places."""
+    terms = read_terms(locals() | {"games": DEFAULT_GAMES if games is None else games})
+    from crib_peg.matches.running import run_games
+
+    return _unless_interrupted(run_games(terms, executor, progress))
+
+
+def _unless_interrupted(result: _Result) -> _Result:
+    """The command reports a match that Ctrl-C cut short, but a script must stop."""
+    if result.error == INTERRUPTED:
+        raise KeyboardInterrupt
+    return result
+
+
+def exact_match(a: str, b: str, *, tables: Folder | None = None) -> MatchResult:
+    """The exact result between two styles in the solved game, and each one's exploitability."""
+    terms = read_terms(locals(), exact=True)
+    from crib_peg.matches.exact import evaluate
+
+    return evaluate(terms)
+
+
+def table(name: str = "holds", *, tables: Folder | None = None) -> "pd.DataFrame":
+    """What `crib-peg tables export` writes: `holds`, `crib`, `pegging`, `strategy` or `wins`."""
+    if name not in EXPORTS:
+        raise unknown_name("table", name, EXPORTS)
+    found = folder({"tables": tables})
+    from crib_peg.api.exports import export
+
+    return export(name, found)

@@ -1,0 +1,1 @@
+"""The `crib-peg` command. Nothing outside this folder prints."""

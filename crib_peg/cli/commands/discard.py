@@ -1,0 +1,41 @@
+"""Advise a discard: every hold, by hand, crib and pegging together, or by the chance to win.
+
+examples:
+  crib-peg discard A49QKK --pone
+  crib-peg discard 2h 5h 6h 9h Jc Kd --score '112*-115'
+"""
+
+from argparse import Namespace
+
+from crib_peg.api.functions import discard
+from crib_peg.cli.arguments import Parser, add_json_flag, add_tables_flag
+from crib_peg.cli.terminal import console, die_on_interrupt, print_json
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument(
+        "cards", nargs="+", metavar="CARD", help="the six dealt; suits find a flush"
+    )
+    parser.add_argument("--dealer", action="store_true", default=None, help="it is my crib")
+    parser.add_argument("--pone", action="store_true", default=None, help="it is theirs (default)")
+    parser.add_argument(
+        "--score",
+        "--start-score",
+        metavar="N-N",
+        help="the board, mine first: 117-111, or '117*-111' if I deal",
+    )
+    add_json_flag(parser)
+    add_tables_flag(parser)
+
+
+def run(options: Namespace) -> int:
+    die_on_interrupt()
+    flags = {key: getattr(options, key) for key in ("dealer", "pone", "score", "tables")}
+    advice = discard(" ".join(options.cards), **flags)
+    if options.json:
+        print_json(advice.to_dict())
+    else:
+        from crib_peg.cli.render.discard import show_discard
+
+        show_discard(console(), advice)
+    return 0

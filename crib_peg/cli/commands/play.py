@@ -1,0 +1,39 @@
+"""Play a game against the program.
+
+examples:
+  crib-peg play --level club --tutor
+  crib-peg play --seed 7 --score 100-100
+  crib-peg play --resume
+"""
+
+from argparse import Namespace
+
+from crib_peg.cli.arguments import Parser, add_effort_flag, add_tables_flag
+from crib_peg.cli.prompt import add_record_flags, sit_down
+from crib_peg.games.settings import PLAY
+from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS
+
+
+def add_arguments(parser: Parser) -> None:
+    listed = "\n".join(f"  {name:<10}{level.description}" for name, level in LEVELS.items())
+    parser.epilog = f"levels:\n{listed}"
+    parser.add_argument("--level", help=f"see below (default: {DEFAULT_LEVEL})")
+    parser.add_argument(
+        "--tutor", action="store_true", default=None, help="warn me before a costly choice"
+    )
+    parser.add_argument("--seed", metavar="N", help="the same number deals the same cards")
+    parser.add_argument("--score", "--start-score", metavar="N-N", help="start here, mine first")
+    parser.add_argument("--dealer", action="store_true", default=None, help="I deal first")
+    parser.add_argument("--pone", action="store_true", default=None, help="the program does")
+    parser.add_argument(
+        "--opponent",
+        metavar="NAME",
+        help="my name, for the program to learn my play; or a style for it to play in",
+    )
+    add_effort_flag(parser)
+    add_record_flags(parser)
+    add_tables_flag(parser)
+
+
+def run(options: Namespace) -> int:
+    return sit_down(PLAY, vars(options))

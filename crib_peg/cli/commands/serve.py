@@ -1,0 +1,65 @@
+"""Analyse, follow, play and review in a browser.
+
+examples:
+  crib-peg serve
+  crib-peg serve --host        for a phone on the same network: open the link that it prints
+"""
+
+import os
+import sys
+import threading
+import webbrowser
+from argparse import Namespace
+from importlib.util import find_spec
+
+from crib_peg.cli.arguments import Parser, add_effort_flag, add_tables_flag
+from crib_peg.cli.commands import INTERRUPTED
+from crib_peg.cribbage.errors import InputError
+from crib_peg.requests.questions import read_effort
+from crib_peg.requests.values import folder, whole_number
+from crib_peg.search.objectives import DEFAULT_EFFORT
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument(
+        "--host",
+        nargs="?",
+        const="0.0.0.0",
+        metavar="ADDRESS",
+        help="listen on this address, or on all, behind a token (default: this machine only)",
+    )
+    parser.add_argument("--port", metavar="N", help="(default: 8121, or the next that is free)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the link")
+    add_effort_flag(parser)
+    add_tables_flag(parser)
+
+
+def run(options: Namespace) -> int:
+    flags = vars(options)
+    port, effort = whole_number(flags, "port", most=65_535), read_effort(flags, DEFAULT_EFFORT)
+    tables = folder(flags)
+    if not all(map(find_spec, ("starlette", "uvicorn", "psutil"))):
+        raise InputError(
+            "serve needs the extra crib-peg[web]\n"
+            'in a clone: pip install ".[web]"; otherwise add [web] to what you installed'
+        )
+    from crib_peg.web.server import serve
+
+    def ready(links: list[str]) -> None:
+        print("crib-peg is at", *links, sep="\n  ")
+        if options.host:
+            print("Anyone on this network who has the link can use it, and see your games.")
+        print("Ctrl-C stops it.", flush=True)
+        if sys.stdout.isatty() and not options.no_browser and _has_desktop():
+            threading.Thread(target=webbrowser.open, args=links[:1], daemon=True).start()
+
+    try:
+        serve(options.host, port, effort, tables, ready)
+    except KeyboardInterrupt:
+        os._exit(INTERRUPTED)  # every record is on the disk, and a thread may be deep in a review
+    return 0
+
+
+def _has_desktop() -> bool:
+    """Without one, a text browser would take over the terminal."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))

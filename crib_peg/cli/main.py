@@ -1,0 +1,78 @@
+"""The `crib-peg` command: choose a subcommand, and turn each way of ending into an exit status."""
+
+import gc
+import io
+import logging
+import os
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from crib_peg.cli.arguments import Parser
+from crib_peg.cli.commands import COMMANDS, INTERRUPTED
+from crib_peg.cribbage.errors import CribPegError, unknown_name
+from crib_peg.requests.wording import with_flags
+
+_BAD_INPUT = 2
+_CLOSED_PIPE = 0
+_FOLLOW = ("-i", "--interactive")
+
+
+def run() -> NoReturn:
+    """The console script."""
+    # Loading numba makes a million objects that never die: looking for cycles among them, and
+    # taking them apart at exit, would be a quarter of the time that advice takes.
+    gc.set_threshold(1_000_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and slow ours
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    notices = logging.StreamHandler()
+    notices.setFormatter(logging.Formatter("crib-peg: %(message)s"))
+    logging.getLogger("crib_peg").addHandler(notices)
+    logging.getLogger("crib_peg").setLevel(logging.INFO)
+    status = main(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
+
+
+def main(arguments: Sequence[str]) -> int:
+    try:
+        status = _dispatch([re.sub("^[–—−]+-?(?=[a-z]{3})", "--", each) for each in arguments])
+        sys.stdout.flush()
+    except CribPegError as error:
+        print(f"crib-peg: {with_flags(error)}", file=sys.stderr)
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit flushes it again
+        if isinstance(error, BrokenPipeError):
+            return _CLOSED_PIPE
+        print(f"crib-peg: {error}", file=sys.stderr)
+        return 1
+    return status
+
+
+def _dispatch(arguments: list[str]) -> int:
+    name = "advise"
+    if not arguments or arguments == ["help"]:
+        arguments = ["--help"]
+    elif arguments[0].startswith("-") and set(_FOLLOW) & set(arguments):
+        name, arguments = "follow", [each for each in arguments if each not in _FOLLOW]
+    elif not arguments[0].startswith("-"):
+        name, *arguments = arguments
+        if name not in COMMANDS:
+            error = unknown_name("command", name, COMMANDS)
+            raise CribPegError(error, "\nfor advice on a play: crib-peg --hand A4KK")
+    command = import_module(f"crib_peg.cli.commands.{name}")
+    parser = Parser("crib-peg" if name == "advise" else f"crib-peg {name}", command.__doc__)
+    command.add_arguments(parser)
+    try:
+        options = parser.parse_args(arguments)
+    except SystemExit:  # after --help or --version
+        return 0
+    status: int = command.run(options)
+    return status

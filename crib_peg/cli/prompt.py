@@ -1,0 +1,124 @@
+"""The prompt that `follow` and `play` share, at a terminal or on a pipe."""
+
+import io
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from crib_peg.cli.arguments import Parser
+from crib_peg.cli.terminal import console, dying_on_interrupt
+from crib_peg.cribbage.errors import CribPegError, InputError
+from crib_peg.games.opening import open_game, resume_game
+from crib_peg.games.typed import COMMANDS
+from crib_peg.requests.values import Request, flag
+from crib_peg.system.text import LONGEST_LINE, read_lines
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from crib_peg.games.game import Game
+
+_MAY_CHANGE = ("objective", "slip", "holds", "effort", "tutor", "tables")
+
+
+def add_record_flags(parser: Parser) -> None:
+    parser.add_argument(
+        "--resume",
+        nargs="?",
+        const="",
+        metavar="FILE",
+        help="go on with this record, or with the last unfinished game",
+    )
+    parser.add_argument("--no-save", action="store_true", default=None, help="keep no record")
+
+
+def sit_down(mode: str, flags: Request) -> int:
+    with dying_on_interrupt():
+        game = _open(mode, flags)
+        from crib_peg.advice.play import warm_up
+
+        warm_up(flags.get("tables"))
+    with game:
+        screen = console()
+        try:
+            _converse(game, screen, _asker(screen))
+        finally:
+            _part(game, screen)
+    return 0
+
+
+def _open(mode: str, flags: Request) -> "Game":
+    if flags.get("resume") is None:
+        return open_game({**flags, "mode": mode, "save": not flags.get("no_save")})
+    for key, value in flags.items():
+        if value is not None and key not in ("resume", *_MAY_CHANGE):
+            raise InputError(f"--resume goes on with the game as it was: leave out {flag(key)}")
+    path = Path(flags["resume"]) if flags["resume"] else None
+    return resume_game(path, mode, {key: flags.get(key) for key in _MAY_CHANGE})
+
+
+def _converse(game: "Game", screen: "Console", ask: Callable[[str], str]) -> None:
+    from crib_peg.cli.render.game import Table
+
+    table = Table(game, screen)
+    with _reported(screen):
+        table.greet()
+    with suppress(EOFError):
+        while True:
+            prompt = table.prompt()
+            with _reported(screen):
+                response = game.enter(ask(prompt))
+                if response.quit:
+                    return
+                table.show(response)
+
+
+@contextmanager
+def _reported(screen: "Console") -> Iterator[None]:
+    try:
+        yield
+    except CribPegError as error:
+        screen.print(str(error)[0].upper() + str(error)[1:], style="red")
+
+
+def _asker(screen: "Console") -> Callable[[str], str]:
+    """It raises EOFError at the end of the input."""
+    if sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty():
+        from prompt_toolkit import PromptSession
+        from prompt_toolkit.completion import WordCompleter
+
+        completer = WordCompleter(list(COMMANDS), sentence=True)
+        session: PromptSession[str] = PromptSession(
+            completer=completer, complete_while_typing=False, reserve_space_for_menu=0
+        )
+        return lambda prompt: session.prompt(f"{prompt}> ")
+    lines = read_lines(cast("io.BufferedReader", sys.stdin.buffer)) if sys.stdin else iter(())
+
+    def ask(prompt: str) -> str:
+        screen.print(f"{prompt}> ", end="", soft_wrap=True)
+        sys.stdout.flush()
+        try:
+            line = next(line for line in lines if not (line or "").startswith("#"))
+        except StopIteration:
+            screen.print()
+            raise EOFError from None
+        screen.print("".join(filter(str.isprintable, line or ""))[:200], soft_wrap=True)
+        if line is None:
+            raise InputError(f"the line is longer than the limit of {LONGEST_LINE:,} characters")
+        return line
+
+    return ask
+
+
+def _part(game: "Game", screen: "Console") -> None:
+    view = game.view()
+    if game.path is not None:
+        path = shlex.quote(str(game.path))
+        if view.winner is None:
+            screen.print(f"Saved. To go on: crib-peg {view.mode} --resume {path}", soft_wrap=True)
+        screen.print(f"To review it: crib-peg review {path}", soft_wrap=True)
+    if game.seed is not None and view.winner:
+        screen.print(f"For the same deals again: crib-peg play --seed {game.seed}", soft_wrap=True)

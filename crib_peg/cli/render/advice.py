@@ -1,0 +1,241 @@
+"""Advice drawn for a terminal of 80 columns, or whatever there is."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from crib_peg.advice.results import Advice, OpponentView, Play, Reply
+from crib_peg.cli.terminal import fitted, percent
+
+_CARDS_EXPLAINED = 2
+_HOLDS_SHOWN = 6
+_REPLIES_SHOWN = 3
+_BAR = 14
+_RARE = 0.01  # a reply less likely than this is not worth a warning
+_AIMS = {
+    "offense": "for offense",
+    "defense": "for defense",
+    "match": "for game points",
+    "money": "for the stake",
+}
+_VALUES = {  # the heading and the format of each objective's value
+    "net": ("Net", "+z.2f"),
+    "offense": ("For", "z.2f"),
+    "defense": ("Against", "z.2f"),
+    "win": ("Win", ""),
+    "match": ("Points", "z.3f"),
+    "money": ("Stake", "+z.3f"),
+}
+
+
+def show_advice(console: Console, advice: Advice) -> None:
+    drawers = (_verdict, _reasons, _belief)
+    sections = [_position(advice), *(draw(console, advice) for draw in drawers)]
+    for index, section in enumerate(filter(None, map(list, sections))):
+        if index:
+            console.print()
+        for part in section:
+            console.print(part)
+
+
+def show_brief(console: Console, advice: Advice) -> None:
+    """For a prompt, where the position is already in view."""
+    if advice.best is None:
+        answers = [
+            f"{reply.card} {percent(reply.p)}" + f" (answer {reply.answer})" * bool(reply.answer)
+            for reply in advice.replies[:_REPLIES_SHOWN]
+        ]
+        chance = "" if advice.win is None else f" You win {percent(advice.win, 1)}."
+        console.print(f"Likeliest: {', '.join(answers)}.{chance}", style="dim")
+    elif len(advice.plays) == 1:
+        console.print(_headline(advice))
+    else:
+        for part in _verdict(console, advice):
+            console.print(part)
+
+
+def _position(advice: Advice) -> Iterator[RenderableType]:
+    known = {"hand": advice.hand, "discards": advice.dead, "cut": advice.cut}
+    facts = [f"{name} {cards}" for name, cards in known.items() if cards]
+    yield Text.assemble((advice.seat.capitalize(), "bold"), ", ", ", ".join(facts))
+    if advice.played:
+        moves = [
+            "go" if move.card == "go" else f"{move.player} {move.card}" for move in advice.moves
+        ]
+        yield Text(f"Played: {', '.join(moves)}")
+        held = (
+            advice.held
+            if " " in advice.held or advice.held[-1:].islower()
+            else " ".join(advice.held)
+        )
+        left = f"You have {held} left." if advice.held else "You have no cards left."
+        pegged = f"Pegged: you {advice.pegged[0]}, they {advice.pegged[1]}."
+        yield Text(f"Count {advice.count}. {pegged} {left}")
+    if advice.score:
+        afresh = " The solved play is worked out afresh for it." * advice.resolved
+        yield Text(f"Score: you {advice.score[0]}, they {advice.score[1]}.{afresh}")
+    for note in advice.notes:
+        yield Text(f"Note: {note}", "yellow")
+
+
+def _verdict(console: Console, advice: Advice) -> Iterator[RenderableType]:
+    if advice.best is None:
+        chance = "" if advice.win is None else f" You win {percent(advice.win, 1)} of the time."
+        yield Text.assemble(
+            ("Their turn." if advice.replies else "The pegging is over.", "bold"), chance
+        )
+        if advice.replies:
+            rows = [
+                {"They play": _pegging(r.card, r.points), **_about(advice, r)}
+                for r in advice.replies
+            ]
+            yield fitted(console, rows, spare=[_aim(advice)])
+    else:
+        yield _headline(advice)
+        rows = [_play_row(advice, play) for play in advice.plays]
+        spare = (
+            "Solved mix",
+            "Skunked",
+            "Skunk",
+            "",
+            "Against",
+            "For",
+            "Cost",
+            "Net" * (advice.win is not None),
+        )
+        table = fitted(console, rows, spare=spare)
+        table.rows[[play.card for play in advice.plays].index(advice.best)].style = "bold"
+        yield table
+    yield from map(Text, advice.reasons)
+
+
+def _headline(advice: Advice) -> Text:
+    play = next(play for play in advice.plays if play.card == advice.best)
+    words = f"{'Play' if advice.count else 'Lead'} the {play.card}"
+    if play.points:
+        words += f" ({play.points} point{'s' * (play.points > 1)})"
+    if advice.objective in _AIMS:
+        words += f", {_AIMS[advice.objective]}"
+    rivals = [each for each in advice.plays if each.close and each is not play]
+    aside = " It is your only play." if len(advice.plays) == 1 else ""
+    if play.close:
+        named = " and the ".join(each.card for each in rivals)
+        equal = all(abs(each.value - play.value) < 1e-9 for each in rivals)
+        aside = f" Close call with the {named}{': they are exactly as good' * equal}."
+    return Text.assemble((f"{words}.", "bold green"), aside)
+
+
+def _play_row(advice: Advice, play: Play) -> dict[str, str]:
+    cost = advice.plays[0].value - play.value
+    row = {"Card": play.card}
+    if advice.objective in ("match", "money"):
+        row[_aim(advice)] = _value(advice, play.value)
+    if play.win is not None:
+        row["Win"] = percent(play.win, 1)
+        for name, chances in (
+            ("Skunk", {each: each.skunk or 0 for each in advice.plays}),
+            ("Skunked", {each: each.skunked or 0 for each in advice.plays}),
+        ):
+            if max(chances.values()) >= 0.0005:
+                row[name] = f"{chances[play]:.1%}"
+    row |= {"For": f"{play.for_:.2f}", "Against": f"{play.against:.2f}", "Net": f"{play.net:+z.2f}"}
+    row["Cost"] = "best" if play is advice.plays[0] else _value(advice, cost).lstrip("+")
+    row["Solved mix"] = percent(play.mix)
+    return row | {"": "close" if play.close else ""}
+
+
+def _reasons(console: Console, advice: Advice) -> Iterator[RenderableType]:
+    plays = sorted(advice.plays, key=lambda play: play.card != advice.best)[:_CARDS_EXPLAINED]
+    rows = [
+        {
+            "Why": "" if index else f"After {play.card}",
+            "": label,
+            "Reply": _pegging(reply.card, reply.points),
+            **_about(advice, reply),
+        }
+        for play in plays
+        for index, (label, reply) in enumerate(_telling_replies(play))
+    ]
+    if rows:
+        yield fitted(console, rows, left=3, spare=("", "Your answer", _aim(advice)))
+
+
+def _about(advice: Advice, reply: Reply) -> dict[str, str]:
+    return {
+        "Chance": percent(reply.p),
+        "Your answer": _pegging(reply.answer or "-", reply.answer_points),
+        _aim(advice): _value(advice, reply.value),
+    }
+
+
+def _telling_replies(play: Play) -> list[tuple[str, Reply]]:
+    """The two likeliest replies, and the one that is worst for me."""
+    if not play.replies:
+        return []
+    worst = min(play.replies, key=lambda reply: (reply.p < _RARE, round(reply.value, 9)))
+    labels = dict(zip(play.replies, ("likeliest", "next"), strict=False))
+    if any(reply.value > worst.value + 1e-9 for reply in play.replies):
+        labels[worst] = f"{labels[worst]}, worst" if worst in labels else "worst"
+    return [(label, reply) for reply, label in labels.items()]
+
+
+def _pegging(card: str, points: int) -> str:
+    return f"{card} for {points}" if points else card
+
+
+def _aim(advice: Advice) -> str:
+    return _VALUES[advice.objective][0]
+
+
+def _value(advice: Advice, value: float) -> str:
+    if advice.objective == "win":
+        return percent(value, 1)
+    return format(
+        abs(value) if advice.objective == "defense" else value, _VALUES[advice.objective][1]
+    )
+
+
+def _belief(console: Console, advice: Advice) -> Iterator[RenderableType]:
+    view = advice.opponent
+    if view.cards_left == 0:
+        return
+    cards = "last card" if view.cards_left == 1 else f"{view.cards_left} cards"
+    yield Text.assemble((f"Their {cards}", "bold"), f" (opponent: {_style(view)})")
+    yield from _bars(console, view.ranks)
+    if view.cards_left > 1:
+        holds = [f"{hold.cards} {hold.p:.1%}" for hold in view.holds[:_HOLDS_SHOWN]]
+        yield Text(f"Likeliest: {', '.join(holds)}")
+    if view.flush >= 0.1:
+        yield Text(f"Flush: {percent(view.flush)}")
+    if view.clues:
+        yield Text("What their play has shown", "bold")
+        yield from (Padding(Text(clue), (0, 0, 0, 2), expand=False) for clue in view.clues)
+
+
+def _style(view: OpponentView) -> str:
+    if view.name in view.styles:
+        return view.name
+    likeliest = sorted(view.styles.items(), key=lambda item: -item[1])[:3]
+    return f"{view.name}; " + ", ".join(f"{name} {percent(p)}" for name, p in likeliest)
+
+
+def _bars(console: Console, ranks: dict[str, float]) -> Sequence[Text]:
+    """The ranks down columns, as many as fit."""
+    options = console.options
+    block = "#" if options.ascii_only or options.legacy_windows else "█"
+    width = max(1, min(_BAR, console.width - 7))
+    full = max(0.5, *ranks.values())
+    cells = [
+        Text.assemble(
+            f"{rank} {percent(p):>4} ", (f"{block * round(width * p / full):{width}}", "cyan")
+        )
+        for rank, p in ranks.items()
+    ]
+    columns = max(1, min(3, (console.width + 3) // (width + 10)))
+    rows = -(-len(cells) // columns)
+    lines = [Text("   ").join(cells[row::rows]) for row in range(rows)]
+    for line in lines:
+        line.rstrip()
+    return lines

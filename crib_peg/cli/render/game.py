@@ -1,0 +1,148 @@
+"""A game drawn in a terminal: the board, the cards, and the advice in brief."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+
+from rich.console import Console
+from rich.text import Text
+
+from crib_peg.advice.results import Advice, DiscardAdvice
+from crib_peg.cli.render.advice import show_advice, show_brief
+from crib_peg.cli.render.discard import show_discard
+from crib_peg.cli.terminal import counted
+from crib_peg.cribbage.board import GAME
+from crib_peg.cribbage.errors import CribPegError
+from crib_peg.games import state as s
+from crib_peg.games.game import Game
+from crib_peg.games.settings import FOLLOW
+from crib_peg.games.views import GameView, Response
+from crib_peg.inference.styles import OPPONENTS
+from crib_peg.people.store import find_person, known_names
+
+_HOLDS_SHOWN = 4
+_SIGNS = dict(zip("cdhs", "♣♦♥♠", strict=True))
+_COLOURS = ("cyan", "magenta")
+_GROUP = 5  # holes
+_MARGIN = len("They 121 ")
+
+
+class Table:
+    def __init__(self, game: Game, screen: Console) -> None:
+        self._game, self._screen = game, screen
+        self._plain = screen.options.ascii_only or screen.options.legacy_windows
+        self._drawn: tuple[object, ...] = ()
+
+    def greet(self) -> None:
+        view = self._game.view()
+        title = (
+            "Following a game" if view.mode == FOLLOW else f"You v {view.level or view.opponent}"
+        )
+        self._screen.print(Text.assemble((f"{title}.", "bold"), " Type help for the commands."))
+        if view.opponent not in OPPONENTS:
+            person = find_person(view.opponent)
+            seen = f"{counted(person.evidence().deals, 'deal')} seen" if person else "a new profile"
+            self._screen.print(f"Learning how {view.opponent} plays: {seen}.")
+            near = [] if person else get_close_matches(view.opponent, [*OPPONENTS, *known_names()])
+            for name in near[:1]:
+                self._screen.print(
+                    f"If you meant {name}, quit now and start again.", style="yellow"
+                )
+        for note in self._game.notes:
+            self._screen.print(f"Note: {note}", style="yellow")
+        if not view.scored:
+            self._screen.print("Advice is for points until you give the board, as in: score 45-38")
+        this_deal = tuple(line.text for line in view.log if line.deal == view.deal)
+        self.show(Response(this_deal, accepted=True))
+
+    def prompt(self) -> str:
+        view, advice = self._game.view(), None
+        with suppress(CribPegError):  # it has been reported, and must not stand in the way of undo
+            advice = self._game.advice() if view.mode == FOLLOW else None
+        taken = advice.discard if isinstance(advice, DiscardAdvice) else advice and advice.best
+        return f"{view.prompt} [{taken}]" if taken else view.prompt
+
+    def show(self, response: Response) -> None:
+        if response.advice and not response.supposing:
+            self._advice(response.advice, detailed=response.detailed)
+        if response.supposing:
+            self._screen.print("Just supposing:", style="bold")
+        for line in response.lines:
+            self._screen.print(line, style="yellow" if response.warning else "")
+        if response.advice and response.supposing:
+            self._advice(response.advice, detailed=False)
+        if response.accepted:
+            self._position(self._game.view())
+
+    def _position(self, view: GameView) -> None:
+        between = view.stage in (s.NEXT, s.DEALT, s.OVER) or (
+            view.stage == s.KEEP and view.mode != FOLLOW
+        )
+        if view.deal and view.scored and view.score != self._drawn and (between or not self._drawn):
+            self._drawn = view.score
+            for row in _board(view, self._screen.width, plain=self._plain):
+                self._screen.print(row)
+        if view.stage == s.PLAY or (view.stage == s.KEEP and view.mode != FOLLOW):
+            self._screen.print(self._status(view))
+        if view.mode == FOLLOW and (advice := self._game.advice()):
+            just_theirs = [
+                each for each in view.moves if each.player == "they" or each.card != "go"
+            ]
+            if isinstance(advice, Advice) and just_theirs and just_theirs[-1].player == "they":
+                for moved in filter(None, [advice.opponent.moved]):
+                    self._screen.print(moved, style="dim")
+            self._advice(advice, detailed=False)
+
+    def _advice(self, advice: Advice | DiscardAdvice, *, detailed: bool) -> None:
+        if isinstance(advice, DiscardAdvice):
+            show_discard(self._screen, advice, None if detailed else _HOLDS_SHOWN)
+        else:
+            (show_advice if detailed else show_brief)(self._screen, advice)
+
+    def _status(self, view: GameView) -> Text:
+        parts = [
+            Text(
+                ("You {}, they {}" if view.scored else "From here: you {}, they {}").format(
+                    *view.score
+                )
+            )
+        ]
+        if view.cut:
+            parts.append(Text.assemble("cut ", self._cards([view.cut])))
+        if view.count:
+            cards = [each for each in view.moves if each.card != "go"]
+            starts = [at for at in range(1, len(cards)) if cards[at].count <= cards[at - 1].count]
+            pile = self._cards([each.card for each in cards[max(starts, default=0) :]])
+            parts.append(Text.assemble(pile, f" = {view.count}"))
+        if view.held:
+            parts.append(Text.assemble("you hold ", self._cards(view.held)))
+        return Text(" | ").join(parts)
+
+    def _cards(self, cards: Sequence[str]) -> Text:
+        signs = {} if self._plain else _SIGNS
+        return Text(" ").join(
+            Text(
+                card[0] + signs.get(card[1:], card[1:]),
+                "bold red" if card[1:] in ("d", "h") else "bold",
+            )
+            for card in cards
+        )
+
+
+def _board(view: GameView, width: int, *, plain: bool) -> Iterator[Text]:
+    """Streets of holes in fives, with each player's front and back peg."""
+    hole, back, front = ".oO" if plain else "·○●"
+    street = next((n for n in (60, 30) if _MARGIN + n + n // _GROUP - 1 <= width), 0)
+    yield Text()
+    for first in range(1, GAME, street or GAME):
+        for player, name in enumerate(("You ", "They")):
+            score, behind = view.score[player], view.behind[player]
+            here = first <= max(1, min(score, GAME - 1)) < first + (street or GAME)
+            row = Text(f"{name} {score if here else '':>3} ", _COLOURS[player])
+            for place in range(first, first + street):
+                peg = front if place == min(score, GAME - 1) else back if place == behind else None
+                row.append(peg or hole, "bold" if peg else "dim")
+                row.append(" " * (place % _GROUP == 0))
+            row.rstrip()
+            yield row
+        yield Text()

@@ -1,0 +1,118 @@
+"""What the commands share in talking to a terminal."""
+
+import json
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from crib_peg.system.progress import Progress, no_progress
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+_WIDEST = 100
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A console that takes text as text, never as markup."""
+    from rich.console import Console
+
+    class Plain(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError
+
+    made = Plain(stderr=stderr, markup=False, emoji=False, highlight=False)
+    made.width = min(made.width, _WIDEST)
+    return made
+
+
+def grid(*headings: str, left: int = 1) -> "Table":
+    """A table without rules, whose first `left` columns are text and the rest figures."""
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False, header_style="dim", show_header=any(headings))
+    for index, heading in enumerate(headings):
+        table.add_column(heading, justify="left" if index < left else "right", overflow="fold")
+    return table
+
+
+def fitted(
+    screen: "Console", rows: Sequence[Mapping[str, str]], left: int = 1, spare: Sequence[str] = ()
+) -> "Table":
+    """A `grid` of rows by heading. The `spare` columns are dropped, in order, until it fits."""
+    widths = {key: max(len(key), *(len(row[key]) for row in rows)) for key in rows[0]}
+    texts = list(widths)[:left]
+    for key in spare:
+        if sum(widths.values()) + 2 * (len(widths) - 1) > screen.width:
+            widths.pop(key, None)
+    table = grid(*widths, left=sum(key in widths for key in texts))
+    for row in rows:
+        table.add_row(*(row[key] for key in widths))
+    return table
+
+
+def percent(chance: float, places: int = 0) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    step = 0.01 / 10**places
+    if 1e-9 < min(chance, 1 - chance) < step / 2:
+        return f"<{step:.{places}%}" if chance < 0.5 else f">{1 - step:.{places}%}"
+    return f"{chance:z.{places}%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def die_on_interrupt() -> None:
+    """For commands with nothing to save: Python would hold Ctrl-C back while numba compiles."""
+    if threading.current_thread() is threading.main_thread() and sys.stdout is sys.__stdout__:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@contextmanager
+def dying_on_interrupt() -> Iterator[None]:
+    """`die_on_interrupt`, for a while."""
+    handler = signal.getsignal(signal.SIGINT)
+    die_on_interrupt()
+    try:
+        yield
+    finally:
+        if signal.getsignal(signal.SIGINT) != handler:
+            signal.signal(signal.SIGINT, handler)
+
+
+@contextmanager
+def progress_bar(title: str, *, hidden: bool = False) -> Iterator[Progress]:
+    """A bar on standard error, which appears when first called with the share done and a status."""
+    if hidden:
+        yield no_progress
+        return
+    from rich import progress
+
+    columns = (
+        progress.TextColumn(title, markup=False),
+        progress.BarColumn(bar_width=20),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+    )
+    bar = progress.Progress(*columns, console=console(stderr=True), redirect_stdout=False)
+    task = bar.add_task("", total=1.0)
+
+    def move(share: float, status: str) -> None:
+        bar.update(task, completed=share, description=status)
+        bar.start()
+
+    try:
+        yield move
+    finally:
+        if bar.live.is_started:
+            bar.stop()

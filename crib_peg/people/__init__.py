@@ -1,0 +1,1 @@
+"""Profiles: what has been learnt of each named opponent."""

@@ -1,0 +1,1 @@
+"""Everything that can keep and play cards, behind the one `Player` protocol."""

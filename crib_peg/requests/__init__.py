@@ -1,0 +1,1 @@
+"""From what a user or a program gave to a typed, checked question. It loads nothing heavy."""

@@ -1,0 +1,1 @@
+"""What crib-peg needs of the operating system, the same on every platform."""

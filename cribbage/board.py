@@ -1,0 +1,68 @@
+"""The board: who pegs what, in which order, and the race to 121."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from crib_peg.cribbage.cards import DEALER, JACK, PONE
+from crib_peg.cribbage.errors import Field, IllegalError
+from crib_peg.cribbage.play import IntPair, with_seat
+from crib_peg.cribbage.position import Position
+
+GAME = 121
+SKUNK = 90  # a loser on this score or less is skunked
+
+
+def heels_points(cut_rank: int) -> int:
+    """What the dealer pegs for the cut."""
+    return 2 if cut_rank == JACK else 0
+
+
+class Peg(NamedTuple):
+    seat: int
+    points: int
+    reason: str  # heels, card_1 to card_8, pone_hand, dealer_hand or crib
+
+
+def pegs_so_far(position: Position) -> Iterator[Peg]:
+    """Heels and the play."""
+    if position.cut:
+        yield Peg(DEALER, heels_points(position.cut.rank), "heels")
+    for number, move in enumerate((move for move in position.moves if move.card), start=1):
+        yield Peg(move.seat, move.points, f"card_{number}")
+
+
+def race(scores: IntPair, pegs: Iterable[Peg]) -> tuple[IntPair, Peg | None]:
+    """The board after these pegs, by seat, and the peg that won the game if one did."""
+    for peg in pegs:
+        scores = with_seat(scores, peg.seat, min(GAME, scores[peg.seat] + peg.points))
+        if scores[peg.seat] == GAME:
+            return scores, peg
+    return scores, None
+
+
+def board_now(start: IntPair, position: Position) -> IntPair:
+    """By seat: the board before the cut, with heels and the play so far added."""
+    scores, peg = race(start, pegs_so_far(position))
+    if peg is not None:
+        raise IllegalError(f"the game is already won: {_winner(position, peg)}")
+    return scores
+
+
+def board_at_start(now: IntPair, position: Position) -> IntPair:
+    """By seat: the board before the cut."""
+    pegged = race((0, 0), pegs_so_far(position))[0]
+    for seat in (PONE, DEALER):
+        if now[seat] < pegged[seat]:
+            who = "you" if seat == position.seat else "they"
+            raise IllegalError(
+                Field("score"),
+                f" has {now[seat]} where {who} have pegged {pegged[seat]} this deal: "
+                "give the board as it stands, or use ",
+                Field("start_score"),
+            )
+    return now[PONE] - pegged[PONE], now[DEALER] - pegged[DEALER]
+
+
+def _winner(position: Position, peg: Peg) -> str:
+    who = "you" if peg.seat == position.seat else "they"
+    return f"{who} reached {GAME} with {peg.reason.replace('_', ' ')}"

@@ -1,0 +1,1 @@
+"""Cards, plays and scores as people write them."""

@@ -1,0 +1,311 @@
+"""Work out whose card is whose in a written play, where gos and seats are mostly left unsaid."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations
+from typing import NamedTuple
+
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, in_order, spell
+from crib_peg.cribbage.deck import without
+from crib_peg.cribbage.errors import Field, IllegalError, RenegeError, Source
+from crib_peg.cribbage.notation.tokens import Written
+from crib_peg.cribbage.play import ALWAYS_ROOM, GO
+from crib_peg.cribbage.position import Move, Position
+
+
+class Reading(NamedTuple):
+    position: Position
+    unwritten: int = 0  # the opponent's gos that had to be supplied
+    seat_assumed: bool = False  # the play is legal from either seat
+    seat_matters: bool = False  # and the other seat would change who played which card
+    # A note on each other thing that was assumed, if it was:
+    on_owner: str = ""  # of a card that either player could have put down
+    on_last_go: str = ""
+
+
+class _Refusal(NamedTuple):
+    """Why one way of reading failed. The one that got furthest on fewest guesses is reported."""
+
+    progress: float
+    unwritten: int
+    at: int  # the index of the card or go at fault
+    error: IllegalError
+
+
+def write_play(moves: Sequence[Move]) -> str:
+    """Moves in a form that has one reading only."""
+    return " ".join(f"{SEATS[move.seat][0]}:{move.card}" if move.card else "go" for move in moves)
+
+
+def read_position(
+    hand: tuple[Card, ...],
+    dead: tuple[Card, ...],
+    cut: Card | None,
+    written: Sequence[Written],
+    seat: int | None,
+    theirs: tuple[Card, ...] = (),
+) -> Reading:
+    """The position that a written play leads to, with a note for each thing assumed.
+
+    Their hand, where it is known afterwards, settles what would otherwise be assumed.
+    """
+    seats = (PONE, DEALER) if seat is None else (seat,)
+    readers = [_Reader(Position.start(each, hand, dead, cut), written, theirs) for each in seats]
+    found = [reading for reader in readers if (reading := reader.best())]
+    if not found:
+        raise _explain(readers)
+    chosen = min(found, key=lambda reading: not reading.position.my_turn)
+    if len(found) == 1:
+        return chosen
+    owners = {tuple(move.seat for move in each.position.moves if move.card) for each in found}
+    return chosen._replace(seat_assumed=True, seat_matters=len(owners) > 1)
+
+
+def read_on(position: Position, written: Sequence[Written], source: Source) -> Position:
+    """The position after more of a play that is going on, so that their go may yet be said."""
+    reader = _Reader(position, written, (), going_on=True)
+    if reading := reader.best():
+        return reading.position
+    gos = [move.total for move in position.moves if not move.card and move.seat != position.seat]
+    furthest = reader.refusal
+    for progress, _, _, error in reader.refusals:  # a renege comes first, even past an unsaid go
+        if progress == furthest.progress and isinstance(error, RenegeError) and error.at in gos:
+            raise error
+    raise furthest.error if len(written) == 1 else reader.reason(source)
+
+
+def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
+    """A play in which one player put down all four cards, as that player saw it.
+
+    Of the legal readings, it is the nearest to strict turns.
+    """
+    cards = [item.card for item in written if item.card]
+    if len(cards) not in (2 * HOLD_SIZE - 1, 2 * HOLD_SIZE):
+        raise IllegalError(
+            f"the play has {len(cards)} cards: give all eight, or a hand, as in pone A4KK"
+        )
+    found: list[Reading] = []
+    refusal = None
+    for places in sorted(combinations(range(len(cards)), HOLD_SIZE), key=_out_of_turn):
+        hand, seat = tuple(cards[place] for place in places), DEALER if places[0] else PONE
+        if _opens_in_turn(places) and (seat == PONE or len(cards) < 2 * HOLD_SIZE):
+            try:
+                found.append(read_position(hand, (), cut, written, seat))
+            except IllegalError as error:
+                refusal = refusal or error
+    if not found:
+        raise refusal or IllegalError("the play cannot be read")
+    first, *others = dict.fromkeys(spell(in_order(r.position.played_by(PONE))) for r in found)
+    note = (
+        f"Reading pone's cards as {first}. After an unwritten go they could be "
+        f"{' or '.join(others)}: if so, give a hand, or write the go."
+    )
+    return Reading(found[0].position, on_owner=note if others else "")
+
+
+def _opens_in_turn(places: tuple[int, ...]) -> bool:
+    """Nobody can say go before the third card."""
+    return [place in places for place in range(3)] in ([True, False, True], [False, True, False])
+
+
+def _out_of_turn(places: tuple[int, ...]) -> int:
+    return sum(abs(place - 2 * turn) for turn, place in enumerate(places))
+
+
+def _explain(readers: Sequence["_Reader"]) -> IllegalError:
+    furthest = max(reader.refusal.progress for reader in readers)
+    reasons = [
+        reader.reason(Field("played")) for reader in readers if reader.refusal.progress == furthest
+    ]
+    if str(reasons[0]) == str(reasons[-1]):
+        return reasons[0]
+    return IllegalError("as pone, ", reasons[PONE], "\nas dealer, ", reasons[DEALER])
+
+
+class _Reader:
+    """Tries every way to share a written play between the players, from one seat."""
+
+    def __init__(
+        self,
+        start: Position,
+        written: Sequence[Written],
+        theirs: tuple[Card, ...],
+        *,
+        going_on: bool = False,
+    ) -> None:
+        self.start, self.theirs, self._going_on = start, theirs, going_on
+        self.written = _without_repeated_gos(written)
+        self.refusals: list[_Refusal] = []
+
+    @property
+    def refusal(self) -> _Refusal:
+        return min(self.refusals, key=lambda each: (-each.progress, each.unwritten))
+
+    def reason(self, source: Source) -> IllegalError:
+        """The refusal, with the card or go of `source` that it is about."""
+        _, _, index, error = self.refusal
+        number = sum(item.card is not None for item in self.written[: index + 1])
+        if card := self.written[index].card:
+            return IllegalError(f"card {number} of ", source, f" ({card}): ", error)
+        if number:
+            return IllegalError(f"the go after card {number}: ", error)
+        return IllegalError("the go that starts ", source, ": ", error)
+
+    def best(self) -> Reading | None:
+        readings = sorted(self._read(Reading(self.start), 0), key=lambda each: each.unwritten)
+        if not readings:
+            return None
+        best = readings[0]
+        for other in readings[1:]:
+            if note := _other_reading(best.position, other.position):
+                return best._replace(on_owner=note)
+        return best
+
+    def _read(self, reading: Reading, index: int) -> Iterator[Reading]:
+        position = reading.position
+        item = self.written[index] if index < len(self.written) else None
+        if position.my_turn and not position.playable:
+            if item is not None and item.card is None and item.seat != 1 - position.seat:
+                index += 1  # my go was written
+            yield from self._read(reading._replace(position=position.after(None)), index)
+        elif item is None:
+            yield from self._finish(reading)
+        elif item.card is None:
+            yield from self._read_go(reading, index)
+        else:
+            yield from self._read_card(reading, index)
+            if after_go := self._their_go(position):
+                yield from self._read(Reading(after_go, reading.unwritten + 1), index)
+
+    def _read_card(self, reading: Reading, index: int) -> Iterator[Reading]:
+        position, item = reading.position, self.written[index]
+        if not self._points_agree(reading, index):
+            return
+        try:
+            if not position.play.over and item.seat not in (None, position.play.turn):
+                raise IllegalError(f"it is {SEATS[position.play.turn]}'s turn{_why(position)}")
+            after = self._after(position, item.card)
+        except IllegalError as error:
+            hint = _why(position) if position.my_turn and item.seat is None else ""
+            self._refuse(reading, index, index, IllegalError(error, hint) if hint else error)
+            return
+        total = after.moves[-1].total
+        if item.total in (None, total):
+            yield from self._read(reading._replace(position=after), index + 1)
+        else:
+            self._refuse(reading, index + 0.5, index, f"the count is {total}, not {item.total}")
+
+    def _read_go(self, reading: Reading, index: int) -> Iterator[Reading]:
+        position, item = reading.position, self.written[index]
+        play = position.play
+        try:
+            if item.seat not in (None, play.turn):
+                raise IllegalError(f"it is {SEATS[play.turn]}'s turn")
+            after = self._after(position, None)
+        except IllegalError as error:
+            self._refuse(reading, index, index, error)
+        else:
+            yield from self._read(reading._replace(position=after), index + 1)
+        # People also write "go" for the point itself, and for a player who cannot be on turn.
+        idle = play.total > ALWAYS_ROOM and (play.passed or not play.left[1 - play.turn])
+        if position.moves and (idle or not play.pile):
+            yield from self._read(reading._replace(unwritten=reading.unwritten + 1), index + 1)
+
+    def _finish(self, reading: Reading) -> Iterator[Reading]:
+        position = reading.position
+        if after_go := self._their_go(position):
+            note = f"The play stops on their turn at {position.play.total}: taking it as their go."
+            taken = Reading(after_go, reading.unwritten, on_last_go=note)
+            ended = list(self._read(taken, len(self.written)))
+            if not self._going_on:
+                yield from ended
+            elif ended or self._points_agree(reading, len(self.written)):  # with the go, or not
+                yield reading
+        elif self._points_agree(reading, len(self.written)):
+            yield reading
+
+    def _after(self, position: Position, card: Card | None) -> Position:
+        after = position.after(card)
+        if self.theirs and not position.my_turn:
+            held = without(self.theirs, position.shown)
+            fitting = [each for each in held if position.play.fits(each.rank)]
+            if card is None and fitting:
+                raise IllegalError(f"that is a renege: the {fitting[0]} fits")
+            try:
+                without(self.theirs, after.shown)
+            except IllegalError:
+                who = SEATS[1 - position.seat]
+                raise IllegalError(f"it is {who}'s turn, who holds {spell(held)}") from None
+        return after
+
+    def _their_go(self, position: Position) -> Position | None:
+        """The position after the opponent's go, if they are on turn and could say it."""
+        if not position.my_turn and position.play.allows(GO):
+            with suppress(IllegalError):
+                return self._after(position, None)
+        return None
+
+    def _points_agree(self, reading: Reading, index: int) -> bool:
+        """Check the points written for the latest card, now that its go is settled."""
+        earlier = [at for at in range(index) if self.written[at].card]
+        if not earlier or (claimed := self.written[earlier[-1]].points) is None:
+            return True
+        moves = reading.position.moves
+        move = next(move for move in reversed(moves) if move.card)
+        earned_go = moves[-1].card is None and not reading.position.play.pile
+        go_apart = earlier[-1] + 1 < index or bool(reading.on_last_go)
+        if claimed == move.points or (earned_go and go_apart and claimed == move.points - 1):
+            return True
+        right = f"({move.total}-{move.points})"
+        if earned_go:
+            right += " with the go"
+        reason = f"it scores {right}, not ({move.total}-{claimed})"
+        if claimed == move.points + 1 and reading.position.my_turn and reading.position.play.pile:
+            reason += f": there is no go while your {reading.position.playable[0]} fits"
+        self._refuse(reading, index - 0.25, earlier[-1], reason)
+        return False
+
+    def _refuse(
+        self, reading: Reading, progress: float, index: int, why: str | IllegalError
+    ) -> None:
+        error = IllegalError(why) if isinstance(why, str) else why
+        self.refusals.append(_Refusal(progress, reading.unwritten, index, error))
+
+
+def _without_repeated_gos(written: Sequence[Written]) -> list[Written]:
+    """Two players can say go in a row; any more is emphasis."""
+    return [
+        item
+        for index, item in enumerate(written)
+        if index < 2 or any(each.card for each in written[index - 2 : index + 1])
+    ]
+
+
+def _why(position: Position) -> str:
+    """The reason for a lead, which is where written plays most often go wrong."""
+    play, rule = position.play, "whoever takes the go or 31 does not lead"
+    if not position.moves:
+        return "; pone leads"
+    if not play.pile:
+        return f"; {rule}" if all(play.left) else ""
+    lead = position.moves[-1]
+    could_be_mine = any(card.rank == lead.action for card in position.held)
+    if len(play.pile) == 1 and len(position.moves) > 1 and position.my_turn and could_be_mine:
+        return f"; the {lead.card} before it is not yours, since {rule}"
+    return ""
+
+
+def _other_reading(chosen: Position, other: Position) -> str | None:
+    """A note on the first card that the two readings give to different players."""
+    cards = [[move for move in each.moves if move.card] for each in (chosen, other)]
+    for number, (taken, passed_over) in enumerate(zip(*cards, strict=True), start=1):
+        if (taken.seat, taken.total) != (passed_over.seat, passed_over.total):
+            owner, rival = (
+                "yours" if move.seat == chosen.seat else "theirs" for move in (taken, passed_over)
+            )
+            spelled = write_play(other.moves).removesuffix(" go").removesuffix(" go")
+            return (
+                f"Reading card {number} ({taken.card}) as {owner}. "
+                f'If it was {rival}, after a go, write "{spelled}".'
+            )
+    return None

@@ -1,0 +1,45 @@
+"""A score as people write it: mine first, and a * beside the dealer's."""
+
+import re
+from typing import NamedTuple
+
+from crib_peg.cribbage.board import GAME
+from crib_peg.cribbage.cards import DEALER, PONE, SEATS
+from crib_peg.cribbage.errors import IllegalError, InputError, NotationError, Source, quoted
+from crib_peg.cribbage.notation.tokens import tidy
+from crib_peg.cribbage.play import IntPair
+
+_SIDE = r"(\*?)\s*([0-9]{1,4})(\s?\*)?"
+_SCORE = re.compile(rf"{_SIDE}(?:\s*(?:-+|:|,|/|to)\s*|\s+){_SIDE}")
+
+
+class Score(NamedTuple):
+    mine: int
+    theirs: int
+    seat: int | None  # mine, if a * marked the dealer
+
+    def by_seat(self, seat: int) -> IntPair:
+        return (self.mine, self.theirs) if seat == PONE else (self.theirs, self.mine)
+
+    def check_seat(self, seat: int | None) -> None:
+        """Refuse a seat of mine that the * contradicts."""
+        if seat is not None and self.seat not in (None, seat):
+            raise InputError(
+                f"you are {SEATS[seat]}, but the score's * says not: "
+                "it marks the dealer, and your score comes first",
+                field="score",
+            )
+
+
+def parse_score(text: str, source: Source) -> Score:
+    found = _SCORE.fullmatch(tidy(text, source).replace("∗", "*").strip(" \t\r\n\"'()"))
+    if found is None:
+        mend = "write yours first, like 117-111, or '117*-111' if you dealt"
+        raise NotationError(f"cannot read {quoted(text)} as ", source, f": {mend}")
+    i_deal, they_deal = bool(found[1] or found[3]), bool(found[4] or found[6])
+    if i_deal and they_deal:
+        raise NotationError(source, " has a * on both sides: it marks the dealer")
+    score = Score(int(found[2]), int(found[5]), DEALER if i_deal else PONE if they_deal else None)
+    if max(score.mine, score.theirs) >= GAME:
+        raise IllegalError("the game is already won at ", source, f" {score.mine}-{score.theirs}")
+    return score

@@ -1,0 +1,1 @@
+"""Build the tables that need the solver or the search."""

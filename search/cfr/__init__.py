@@ -1,0 +1,1 @@
+"""The solver: whole strategies by regret minimisation, and their exact values."""

@@ -1,0 +1,62 @@
+"""Discounted counterfactual regret minimisation (Brown and Sandholm, 2019) of the whole game."""
+
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from crib_peg.cribbage.cards import BOTH_SEATS
+from crib_peg.search.cfr import kernel as w
+from crib_peg.search.cfr.abstract_game import AbstractGame
+from crib_peg.system.writing import replacing
+
+_ALPHA, _BETA, _GAMMA = 1.5, 0.0, 2.0  # the paper's recommended discounts
+
+
+class Solver:
+    def __init__(self, game: AbstractGame) -> None:
+        self.game = game
+        self.iteration = 0
+        self.regrets = [game.new_entries(seat) for seat in BOTH_SEATS]
+        self.averages = [game.new_entries(seat) for seat in BOTH_SEATS]
+
+    def iterate(self) -> None:
+        """Update each seat in turn."""
+        self.iteration += 1
+        for seat in BOTH_SEATS:
+            run = self.game.new_pass(seat, w.LEARN, self.regrets[seat], self.regrets[1 - seat])
+            self.game.hold_values(learning(run, self.averages[seat], self.iteration))
+
+    def rounded(self) -> list[w.Entries]:
+        """The average strategy as it is shipped."""
+        rounded = [self.game.new_entries(seat) for seat in BOTH_SEATS]
+        for seat in BOTH_SEATS:
+            run = self.game.new_pass(seat, w.ROUND, self.averages[seat], self.averages[1 - seat])
+            self.game.hold_values(run._replace(average=rounded[seat]))
+        return rounded
+
+    def save(self, path: Path, key: str) -> None:
+        with replacing(path) as file:
+            np.savez(file, *self.regrets, *self.averages, key=key, iteration=self.iteration)
+
+    def resume(self, path: Path, key: str) -> None:
+        """Take up a checkpoint, if it is whole and of the same game."""
+        with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+            with np.load(path) as saved:
+                if saved["key"] != key:
+                    return
+                arrays = [saved[f"arr_{index}"] for index in range(4)]
+                self.iteration = int(saved["iteration"])
+            self.regrets, self.averages = arrays[:2], arrays[2:]
+
+
+def discounts(iteration: int) -> tuple[float, float, float]:
+    """On positive regrets and on negative, and this iteration's weight in the average."""
+    positive, negative = (iteration**power / (iteration**power + 1) for power in (_ALPHA, _BETA))
+    return positive, negative, iteration**_GAMMA
+
+
+def learning(run: w.Pass, average: w.Entries, iteration: int) -> w.Pass:
+    positive, negative, weight = discounts(iteration)
+    return run._replace(average=average, discounts=(positive, negative), weight=weight)

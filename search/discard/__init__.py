@@ -1,0 +1,1 @@
+"""Which four cards to keep."""

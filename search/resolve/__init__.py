@@ -1,0 +1,1 @@
+"""Solving an endgame afresh for the chance to win."""

@@ -1,0 +1,138 @@
+"""Re-solve the play for the win, where this deal may well end the game.
+
+The solve at a position needs both ranges there, so the positions before it are solved first: the
+lead and the reply, with the tree cut off; the whole tree after the reply; then the position itself.
+"""
+
+import threading
+from collections.abc import Sequence
+from contextvars import ContextVar
+from functools import lru_cache
+
+import numpy as np
+
+from crib_peg.cribbage.board import GAME, board_now
+from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE
+from crib_peg.cribbage.play import IntPair
+from crib_peg.cribbage.position import Position
+from crib_peg.search.cfr import kernel as w
+from crib_peg.search.cfr.passes import make_pass
+from crib_peg.search.cfr.payoffs import FOR_POINTS
+from crib_peg.search.cfr.solver import learning
+from crib_peg.search.discard.estimate import usual_points
+from crib_peg.search.objectives import RESOLVE_FROM
+from crib_peg.search.resolve.cutoff import CutOff
+from crib_peg.search.resolve.subgame import Endgame, Subgame
+from crib_peg.system.cores import threads
+from crib_peg.tables.library import Tables
+from crib_peg.tables.rank_sets import FIRST, set_number
+from crib_peg.tables.strategy import OPENING_LENGTH, Bytes
+
+_DECIDED = 0.002  # with so little chance for one player, it is not worth the wait
+# For each unit of effort:
+_PAIRS, _PAIRS_GIVEN_LEAD = 40_000, 30_000  # of holds, in a cut-off solve
+_WORK, _LATER_WORK = 1_200_000, 250_000  # strategy entries, times iterations
+_ITERATIONS = (2, 15)  # the fewest and the most
+_FAINT = 1e-30  # the weight of the starting strategy: it lasts only where nothing is regretted
+
+# A server sets this for a request, and the event when its client has gone.
+abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
+_solving = threading.Lock()  # one solve takes every core, so others wait their turn
+
+
+def ending_chance(tables: Tables, position: Position, start: IntPair) -> float:
+    """That this deal ends the game, for usual hands, and pegging that is at least that so far."""
+    scores, lasting = board_now(start, position), 1.0
+    for seat, (pegs, shows) in enumerate(usual_points(tables)):
+        to_come = (np.arange(len(pegs)) - position.pegged[seat]).clip(min=0)
+        lasting *= np.convolve(np.bincount(to_come, pegs), shows)[: GAME - scores[seat]].sum()
+    return 1 - lasting
+
+
+def is_endgame(tables: Tables, position: Position, start: IntPair) -> bool:
+    """Whether the rest of the play is worth re-solving."""
+    is_open = _DECIDED < tables.wins[start[DEALER], start[PONE], 0] < 1 - _DECIDED
+    return (
+        is_open
+        and not position.play.over
+        and ending_chance(tables, position, start) >= RESOLVE_FROM
+    )
+
+
+def resolved_strategy(
+    tables: Tables, position: Position, start: IntPair | None, holds: str, effort: int
+) -> list[Bytes] | None:
+    """Both seats' entries, re-solved up to and from this position. None if that is not called for.
+
+    `holds` is the opponent's model of keeping.
+    """
+    if not (effort and start and position.cut and is_endgame(tables, position, start)):
+        return None
+    focus = (position.seat, set_number(card.rank for card in position.hand) - FIRST[HOLD_SIZE])
+    careless = 1 - position.seat if holds == "any" else None
+    resolver = _resolver(tables, start, position.cut.rank, careless, effort, focus)
+    with _solving:
+        return resolver.strategy([move.action for move in position.moves])
+
+
+class Resolver:
+    """For one deal. It keeps its solves, which later cards build on."""
+
+    def __init__(self, endgame: Endgame, effort: int, focus: IntPair | None = None) -> None:
+        self.endgame, self._effort, self._focus = endgame, effort, focus
+        self._cut_off: dict[tuple[int, ...], CutOff] = {}
+        self._whole: dict[tuple[int, ...], list[tuple[slice, Bytes]]] = {}
+
+    def strategy(self, actions: Sequence[int]) -> list[Bytes]:
+        entries = [self.endgame.tables.strategy.need(seat).copy() for seat in BOTH_SEATS]
+        for length in sorted({*range(min(len(actions), OPENING_LENGTH) + 1), len(actions)}):
+            if (gone := abandoned.get()) and gone.is_set():
+                raise InterruptedError
+            before = tuple(actions[:length])
+            if length < OPENING_LENGTH:
+                self._solve_cut_off(before, entries, last=length == len(actions))
+            else:
+                self._solve_whole(before, entries)
+        return entries
+
+    def _solve_cut_off(self, actions: tuple[int, ...], entries: list[Bytes], *, last: bool) -> None:
+        if actions not in self._cut_off:
+            pairs = self._effort * (_PAIRS_GIVEN_LEAD if actions else _PAIRS)
+            self._cut_off[actions] = CutOff(self.endgame, actions, entries, pairs, self._focus)
+        self._cut_off[actions].write_first_cards(entries)
+        if last:
+            self._cut_off[actions].write_the_rest(entries)
+
+    def _solve_whole(self, actions: tuple[int, ...], entries: list[Bytes]) -> None:
+        if actions not in self._whole:
+            subgame = Subgame(self.endgame, actions, entries)
+            work = _WORK if len(actions) == OPENING_LENGTH else _LATER_WORK
+            iterations = round(self._effort * np.clip(work / (subgame.size + 1), *_ITERATIONS))
+            solved = solve(subgame, entries, iterations) if subgame.size else []
+            self._whole[actions] = list(zip(subgame.slices, solved, strict=False))
+        for whole, (part, solved_part) in zip(entries, self._whole[actions], strict=False):
+            whole[part] = solved_part
+
+
+@lru_cache(maxsize=4)
+def _resolver(
+    tables: Tables, start: IntPair, cut: int, careless: int | None, effort: int, focus: IntPair
+) -> Resolver:
+    return Resolver(Endgame(tables, start, cut, careless), effort, focus)
+
+
+def solve(subgame: Subgame, entries: Sequence[Bytes], iterations: int) -> list[Bytes]:
+    """Each seat's entries in the subgame, learnt from these."""
+    rounded = subgame.own_entries(entries)
+    regrets = [each * np.float32(_FAINT) for each in rounded]
+    averages = [np.zeros_like(each) for each in rounded]
+    with threads() as pool:
+        for iteration in range(1, iterations + 1):
+            for seat in BOTH_SEATS:
+                run = learning(subgame.new_pass(seat, w.LEARN, regrets), averages[seat], iteration)
+                make_pass(run, subgame.root, pool, subgame.shared_after)
+        for seat in BOTH_SEATS:
+            run = subgame.new_pass(seat, w.ROUND, averages)
+            run = run._replace(average=rounded[seat], payoffs=FOR_POINTS)
+            make_pass(run, subgame.root, pool, subgame.shared_after)
+    return [each.astype(np.uint8) for each in rounded]

@@ -1,0 +1,1 @@
+"""Dealing and playing many random deals at once."""

@@ -1,0 +1,1 @@
+"""Build the tables that need only the rules."""

@@ -1,0 +1,1 @@
+"""What every compiled kernel needs: the compiler with its cache, and vector arithmetic."""

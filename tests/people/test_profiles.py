@@ -1,0 +1,123 @@
+import json
+import shutil
+from math import log
+
+import naive
+import numpy as np
+import pytest
+from deals import random_deal
+from harness import DATA
+
+import crib_peg
+from crib_peg.cribbage.play import PlayState
+from crib_peg.inference.styles import STYLES, Opponent
+from crib_peg.matches.settings import Style
+from crib_peg.matches.shards import play_deal
+from crib_peg.people.evidence import SLIPS, Evidence
+from crib_peg.people.weighing import weigh_deal
+from crib_peg.players.seating import seat_player
+from crib_peg.search.simulate.dealing import keep_best, shuffle
+
+
+def watch(tables, style, slip, count):
+    deals = shuffle(11, 0, count)
+    kept, seen = keep_best(deals, tables.crib), Evidence()
+    us, them = (
+        seat_player(Style("", Opponent.named(*each)), tables, 1, None)
+        for each in (("solved", 0), (style, slip))
+    )
+    for index in range(count):
+        players = [us, them][:: 1 - 2 * (index % 2)]
+        seen = seen.plus(
+            weigh_deal(tables, play_deal(players, deals, kept, index).views[index % 2])
+        )
+    return seen
+
+
+def follow_a_deal(name):
+    with crib_peg.follow("3456", cut="9", played="3 3 6 K 5 4 4", pone=True, opponent=name) as game:
+        game.enter("8")
+    return game
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_deal_s_evidence_is_the_chance_of_their_cards(tables, seed):
+    view, theirs = random_deal(seed)[-1].views
+    expected = np.zeros((len(STYLES), len(SLIPS)))
+    for (row, column), _ in np.ndenumerate(expected):
+        player, hand = naive.Player(tables, SLIPS[column]), tuple(c.rank for c in theirs.hand)
+        play, history = PlayState(), ()
+        for move in view.moves:
+            if move.seat == theirs.seat and move.card:
+                expected[row, column] += log(
+                    player.chances(STYLES[row], hand, play, history)[move.action]
+                )
+                hand = naive.without(hand, move.action)
+            play, history = play.after(move.action)[0], (*history, move.action)
+    assert np.array(weigh_deal(tables, view).fits) == pytest.approx(expected - expected.max())
+
+
+@pytest.mark.parametrize("style", ["greedy", "aggressive", "cautious", "solved"])
+def test_thirty_deals_find_the_style(tables, style):
+    seen = watch(tables, style, 0, 30)
+    assert STYLES[np.argmax(seen.styles())] == style
+    assert seen.opponent("them").holds == "sound"
+    if style == "aggressive":
+        assert seen.paired == seen.could_pair > 0
+
+
+def test_the_slip_rate_is_learnt(tables):
+    low, high = watch(tables, "greedy", 0.2, 100).slip()[1]
+    assert 0.05 < low <= 0.2 <= high < 0.6
+
+
+def test_a_person_is_learnt_across_games_and_used_in_advice():
+    for name in ("Zoë O'Neil", "zoë  o'neil"):
+        follow_a_deal(name)
+    (profile,) = crib_peg.profiles()
+    assert (profile.games, profile.deals, profile.paired, profile.could_pair) == (2, 2, 2, 2)
+    styles = crib_peg.advise("A4KK", opponent="ZOË O'NEIL").opponent.styles
+    assert styles == pytest.approx(profile.styles, abs=0.03)
+    assert styles != pytest.approx(crib_peg.advise("A4KK").opponent.styles, abs=0.03)
+
+
+def test_undo_takes_the_lesson_back():
+    with crib_peg.resume(follow_a_deal("Al").path) as game:
+        game.enter("undo")
+    assert crib_peg.profiles()[0].deals == 0
+
+
+def test_the_program_learns_its_opponent():
+    with crib_peg.play("club", seed=1, opponent="Me") as game:
+        while game.view().deal < 3:
+            game.enter()
+    assert crib_peg.profiles()[0].deals == 2
+
+
+def test_a_mistyped_style_is_an_error_and_no_profile(command, data):
+    assert "did you mean greedy?" in command("--hand", "A4KK", "--opponent", "gredy")[2]
+    assert not list(data.iterdir())
+
+
+@pytest.mark.parametrize("name", ["../../up", "[red]=1+1[/red]", "con"])
+def test_a_name_stays_text(command, data, name):
+    follow_a_deal(name)
+    assert len(list(data.glob("profiles/*/*.json"))) == 1
+    assert name in command("profiles")[1]
+    assert name in command("profiles", "show", name)[1]
+
+
+def test_profiles_are_rebuilt_from_the_records(command, data):
+    follow_a_deal("Al"), follow_a_deal("Bo")
+    before = command("profiles", "--json")[1]
+    next(data.glob("profiles/*/*.json")).write_text("{")
+    assert "profiles rebuild" in command("profiles")[2]
+    assert command("profiles", "rebuild", "--json")[1] == before
+    follow_a_deal("Cy").path.unlink()
+    assert command("profiles", "rebuild", "--json")[1] == before
+
+
+def test_a_profile_of_format_1_opens(command, data):
+    shutil.copytree(DATA / "format-1" / "profiles", data / "profiles")
+    profile = json.loads(command("profiles", "show", "alice", "--json")[1])
+    assert (profile["name"], profile["deals"]) == ("Alice", 1)

@@ -1,0 +1,214 @@
+import csv
+import io
+import json
+from contextlib import suppress
+
+import pytest
+from deals import random_deal
+from harness import DATA
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import crib_peg
+from crib_peg import advise, discard, review
+from crib_peg.cribbage.cards import spell
+from crib_peg.reviews.sources import read_source
+
+DEALS = """\
+pone A-A-6-8 (9-Q) dealer 2-5-J-K cut 5 score 100-95* play 8 J 6 5 A A (31-4) 2 K (12-1)
+10 5 (15-2) J 4 (29-1) 9 6 (15-2) 5 7 (27-4)
+"""
+RECORD = (DATA / "format-1" / "follow.crib").read_text()
+SAVED = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 without a bom": lambda text: text.encode("utf-16-be"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "title": lambda text: f"Club night, 12 March: the play of my hands\n=====\n{text}".encode(),
+    "blank lines": lambda text: text.replace("\n", "\n \n\n").encode(),
+    "dashes": lambda text: text.replace("-", "–").replace(" ", "\xa0").encode(),
+    "windows": lambda text: text.replace("-", "—").encode("cp1252"),
+    "no last newline": lambda text: text.rstrip().upper().encode(),
+}
+
+
+def deals_of(text):
+    source = read_source(text)
+    return [entry.deal for entry in source.entries], source.problems
+
+
+@pytest.mark.parametrize("how", SAVED)
+@pytest.mark.parametrize("text", [DEALS, RECORD], ids=["typed", "record"])
+def test_a_file_reads_the_same_however_it_was_saved(text, how, tmp_path):
+    (tmp_path / "saved").write_bytes(SAVED[how](text))
+    assert deals_of(crib_peg.system.text.read_file(tmp_path / "saved")) == deals_of(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Game 2\nDeal 1.\nScore: 100-95*\n"
+        "Pone: AA68\nDiscards: 9 Q\nDealer's hand: 25JK\nStarter: 5\n"
+        "8 J 6 5 A A (31-4)\n2 K (12-1)",
+        '--hand AA68 --dead 9Q --cut 5 --start-score "100-95*" --played "8J65AA2K" them 25JK',
+        "Score 100-95, I was pone\nI held A-A-6-8 and the cut was a 5.\nCrib: 9Q\nthem 25JK\n"
+        "8 J 6 5 A A 2 K (last card)",
+        "Pone (100): AA68 (9Q)\nDealer (95*): 25JK\n8 J 6 5 A A 2 K\ncut 5",
+        "1) dealt AA689Q; keep AA68; opponent 25JK; cut=5; score 100 to 95*;"
+        " pegging: 8 J 6 5 A go A 2 K",
+    ],
+)
+def test_a_deal_as_people_lay_it_out(text):
+    assert deals_of(text) == deals_of(DEALS.splitlines()[0])
+
+
+def test_each_choice_is_priced_as_its_player_would_have_been_advised():
+    decisions = [each for each in review(DEALS).decisions if each.deal == 1]
+    holds = discard("AA689Q", score="100-95*").holds
+    assert (decisions[0].best, decisions[0].win) == (holds[0].keep, holds[0].win)
+    assert {each.player for each in decisions} == {"you", "they"}
+    for each in decisions[1:]:
+        flags = {"dead": each.dead, "cut": each.cut, "played": each.played, "effort": 0}
+        flags |= {"dealer": each.seat == "dealer", "start_score": each.start_score}
+        wins, points = (
+            {play.card: play.value for play in advise(each.hand, **flags, objective=aim).plays}
+            for aim in ("win", "net")
+        )
+        assert each.best == next(iter(wins))
+        assert each.win_cost == pytest.approx(wins[each.best] - wins[each.chosen])
+        if each.chosen != each.best:
+            assert each.cost == pytest.approx(max(points.values()) - points[each.chosen])
+
+
+def test_the_other_hand_does_not_change_a_verdict():
+    verdicts = [
+        [
+            each
+            for each in review(f"hand A4KK pone dealer {other} cut 5 play K 5 4").decisions
+            if each.player == "you"
+        ]
+        for other in ("5678", "5JJQ (23)")
+    ]
+    assert verdicts[0] == verdicts[1] != []
+
+
+def test_errors_come_worst_first_and_add_up_by_seat():
+    result = review(DEALS.splitlines()[1])
+    costs = [each.cost for each in result.errors]
+    assert len(costs) > 1
+    assert costs == sorted(costs, reverse=True)
+    for rate in result.rates:
+        own = [each for each in result.decisions if each.seat == rate.seat]
+        assert rate.error_rate == sum(each.cost >= 0.05 for each in own) / len(own)
+
+
+def test_a_bad_line_is_named_and_the_rest_reviewed(command, tmp_path):
+    first, second = DEALS.splitlines()
+    (tmp_path / "deals").write_text(f"{second}\n\nK 2 (15-2) Q 5 T K K 4\n{first}\nKKKKK")
+    status, out, err = command("review", tmp_path / "deals", "--json")
+    assert (status, {each["deal"] for each in json.loads(out)["decisions"]}) == (1, {1, 3})
+    assert "line 3: card 2 of the play (2): the count is 12, not 15" in err
+    assert "line 5" in err
+
+
+def test_a_bad_line_of_a_record_costs_only_the_rest_of_its_deal():
+    deals, problems = deals_of(RECORD.replace("they 5.", "they x.", 1))
+    assert [line.number for line in problems] == [RECORD.splitlines().index("they 5.") + 1]
+    assert (len(deals[0].moves), deals[1:]) == (1, deals_of(RECORD)[0][1:])
+
+
+def test_a_game_s_chances_run_card_by_card_to_its_end():
+    chances = review(DATA / "format-1" / "play.crib").chances
+    assert [each.card is None for each in chances[:9]] == [True] + [False] * 8
+    assert chances[-1].win < 0.1 < chances[0].win
+
+
+def test_an_unfinished_game_does_not_give_away_the_program_s_cards():
+    with crib_peg.play("club", seed=4, dealer=True) as game:
+        game.enter(game.advice().discard)
+        assert {each.player for each in review(game.path).decisions} == {"you"}
+
+
+def test_hands_that_had_to_be_guessed_are_noted():
+    (note,) = review("8 J 6 5 A A (31-4) 2 K (12-1)").notes
+    assert "as A268" in note
+    assert "could be AA68" in note
+    assert review("8 J 6 5 A go A 2 K").decisions[0].hand == "AA68"
+
+
+def test_a_seat_that_had_to_be_guessed_is_noted():
+    assert review("hand A4KK, play K").notes == ("Deal 1: Taking you as dealer.",)
+    assert review("pone A4KK, play K").notes == ()
+
+
+@pytest.mark.parametrize("flag", ["--score 61-52", "--score='61*-52'", "--start-score 53-50"])
+def test_a_pasted_command_s_score_means_what_it_does_in_advice(flag):
+    (deal,), _ = deals_of(f'crib-peg --hand 4778 --dealer --cut 7 --played "K 7 7 7 6" {flag}')
+    assert deal.start == (50, 53)
+
+
+def test_a_star_that_contradicts_the_seat_is_refused():
+    with pytest.raises(crib_peg.InputError, match="the score's \\* says not"):
+        review("dealer; hand 4778 cut 7 score 100-95* play K 7 7 7 6")
+
+
+def test_the_chances_name_the_players_as_the_decisions_do():
+    result = review("pone AA68 dealer 25JK cut 5 score 50-45 play 8 J 6 5 A A 2 K")
+    assert {each.player for each in result.chances[1:]} == {"pone", "dealer"}
+    assert {each.player for each in result.decisions} == {"pone", "dealer"}
+
+
+def test_a_cut_may_follow_its_play():
+    deals, _ = deals_of("T 5 J 4 9 6 5 7\ncut 2\n\n8 J 6 5 A A 2 K\ncut 9")
+    assert [str(deal.cut) for deal in deals] == ["2", "9"]
+
+
+def test_cards_written_after_the_winning_one_are_passed_over():
+    result = review("pone AA68 dealer 25JK cut 5 score 118-100 play 8 J 6 5 A A 2 K")
+    assert (len(result.chances), result.chances[-1].win) == (7, 1)
+
+
+def test_the_exports(command, tmp_path):
+    (tmp_path / "deals").write_text(DEALS)
+    rows = list(csv.DictReader(io.StringIO(command("review", tmp_path / "deals", "--csv")[1])))
+    assert len(rows) == len(review(DEALS).decisions_frame())
+    assert (rows[1]["hand"], rows[1]["start_score"]) == ("A A 6 8", "100 to 95")
+    status, out, _ = command("review", tmp_path / "deals", "--csv", tmp_path / "out.csv")
+    assert (status, "Errors, worst first" in out, (tmp_path / "out.csv").exists()) == (
+        0,
+        True,
+        True,
+    )
+    assert "would replace" in command("review", "-", "--csv", tmp_path / "deals")[2]
+    assert "cannot read" in command("review", tmp_path / "missing")[2]
+
+
+@given(st.integers(0, 10**6))
+def test_with_both_hands_any_play_is_read_without_its_gos(seed):
+    pone, dealer = random_deal(seed)[-1].views
+    cards = " ".join(str(move.card) for move in pone.moves if move.card)
+    (deal,), _ = deals_of(f"pone {spell(pone.hand)} dealer {spell(dealer.hand)} play {cards}")
+    assert deal.moves == pone.moves
+
+
+WORDS = [
+    *DEALS.split(),
+    "hand",
+    "dealt",
+    "A49QKK",
+    "A4KK",
+    "keep",
+    "them",
+    "\n",
+    "go",
+    "K",
+    "120*-120",
+]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=30))
+def test_any_text_is_read_or_refused_clearly(words):
+    with suppress(crib_peg.CribPegError):
+        assert read_source(" ".join(words)).entries

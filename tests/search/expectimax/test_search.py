@@ -1,0 +1,121 @@
+import naive
+import numpy as np
+import pytest
+from deals import position, random_deal
+from harness import cases
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from crib_peg import advise
+from crib_peg.cribbage.cards import RANKS
+from crib_peg.inference.belief import follow, infer
+from crib_peg.inference.styles import OPPONENTS, Opponent
+from crib_peg.search.expectimax import search as expectimax
+from crib_peg.search.expectimax.search import Plan, search
+from crib_peg.search.expectimax.situation import Situation, make_situation
+from crib_peg.search.objectives import AGAINST, FOR
+
+STAKES = {"net": (1, -1), "offense": (1, 0), "defense": (0, -1)}
+
+
+@pytest.mark.parametrize(
+    "case", cases("exact_advice.jsonl"), ids=lambda case: case["request"]["hand"]
+)
+def test_exact_values(case):
+    advice = advise(**case["request"])
+    assert {play.card: play.value for play in advice.plays} == pytest.approx(
+        case["value"], abs=1e-5
+    )
+    assert case["value"][advice.best] == max(case["value"].values())
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_the_search_equals_its_naive_twin(tables, seed):
+    opponent = Opponent.named(OPPONENTS[seed % 7], slip=0.1)
+    objective = list(STAKES)[seed % 3]
+    player = naive.Player(tables, opponent.slip)
+    for stage in random_deal(seed, ranks=range(13) if seed < 10 else range(6))[
+        2 + (seed % 7 == 0) : 8
+    ]:
+        view = stage.views[seed % 2]
+        inference = infer(tables, view, opponent)
+        holds = dict(zip(naive.HOLDS, inference.prior.sum(axis=0), strict=True))
+        belief = player.belief(view, holds, opponent.shares)
+        expected = naive.expectimax(player, view, belief, np.array(STAKES[objective]))
+        found = {
+            line.action: line.chance * line.value
+            for line in search(Situation(view, inference), objective).next
+        }
+        assert found == pytest.approx({a: pegs @ STAKES[objective] for a, pegs in expected.items()})
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 10**6), st.sampled_from(OPPONENTS))
+def test_a_line_is_worth_the_mean_of_their_replies_and_the_best_of_mine(tables, seed, style):
+    def check(line):
+        if line.next and line.next[0].by_me:
+            assert line.value == pytest.approx(max(each.value for each in line.next))
+        elif line.next:
+            assert sum(each.chance for each in line.next) == pytest.approx(1)
+            assert line.value == pytest.approx(sum(each.chance * each.value for each in line.next))
+        assert line.value == pytest.approx(line.outcomes[FOR] - line.outcomes[AGAINST])
+        for each in line.next:
+            check(each)
+
+    for stage in random_deal(seed):
+        for view in stage.views:
+            check(search(make_situation(tables, view, Opponent.named(style)), "net", depth=2))
+
+
+def test_a_search_across_their_four_cards_equals_its_naive_twin(tables):
+    view, opponent = position(hand="55KK", dead="9Q", cut="5", pone=True), Opponent.named()
+    inference, player = infer(tables, view, opponent), naive.Player(tables, opponent.slip)
+    inference.prior[:, np.arange(len(naive.HOLDS)) % 23 > 0] = 0  # few holds, for the twin's sake
+    inference = follow(inference.policy, view, inference.prior, opponent)
+    holds = dict(zip(naive.HOLDS, inference.prior.sum(axis=0), strict=True))
+    belief = player.belief(view, holds, opponent.shares)
+    expected = naive.expectimax(player, view, belief, np.array(STAKES["net"]))
+    for line in search(Situation(view, inference), "net").next:
+        assert line.outcomes[FOR : AGAINST + 1] == pytest.approx(expected[line.action])
+
+
+def test_a_plan_plays_as_a_fresh_search_would(tables):
+    opponent = Opponent.named()
+    for seed in range(30):
+        stages = random_deal(seed)
+        for seat in (0, 1):
+            start = stages[seat].mover
+            plan = Plan(make_situation(tables, start, opponent), "net")
+            for view in (stage.mover for stage in stages[:-1] if stage.mover.seat == seat):
+                if len(view.held) > 1:
+                    lines = search(make_situation(tables, view, opponent), "net").next
+                    planned = next(line for line in lines if line.action == plan.card(view))
+                    assert planned.value == pytest.approx(lines[0].value)
+
+
+def test_each_objective_is_best_at_its_own_aim():
+    net, offense, defense = (
+        advise("A4KK", objective=aim).plays[0] for aim in ("net", "offence", "defence")
+    )
+    assert offense.for_ >= net.for_ > defense.for_
+    assert defense.against <= net.against < offense.against
+    assert (offense.value, defense.value) == (offense.for_, -defense.against)
+
+
+def test_the_explained_answer_is_the_advice_after_that_reply():
+    for reply in advise("A4KK", played="K 5 4", pone=True).replies:
+        later = advise("A4KK", played=f"p:K d:5 p:4 d:{reply.card}", pone=True)
+        assert reply.answer == (later.best if later.played.endswith(reply.card) else None)
+
+
+def test_the_largest_trees_fit_the_working_memory(tables):
+    opponent, memory = (
+        Opponent.named("random", holds="any"),
+        expectimax.SearchMemory.new(tables.states),
+    )
+    hands = ["".join(RANKS[rank] for rank in hold) for hold in naive.HOLDS if len(set(hold)) == 4]
+    for hand in [*hands[::70], "A234", "A23K", "2345", "4567"]:
+        view = position(hand=hand, dealer=True)
+        _, size = expectimax._run(memory, make_situation(tables, view, opponent), "net")
+        assert size < len(memory.nodes) / 1.5
+        assert memory.nodes["free"][:size].max() < len(memory.rows) / 1.5
