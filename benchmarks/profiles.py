@@ -8,15 +8,15 @@ import argparse
 
 import numpy as np
 
-from crib_peg.cribbage.cards import BOTH_SEATS
+from crib_peg.cribbage.cards import BOTH_SEATS, PONE
 from crib_peg.inference.styles import STYLES, Opponent
 from crib_peg.matches.executors import local_cores
-from crib_peg.matches.settings import Searcher, Style
-from crib_peg.matches.shards import play_deal
+from crib_peg.matches.referee import play_deal
 from crib_peg.matches.tally import Z_95
 from crib_peg.people.evidence import Evidence
 from crib_peg.people.weighing import weigh_deal
-from crib_peg.players.seating import seat_player
+from crib_peg.players.seating import make_player
+from crib_peg.players.specs import SearcherSpec, StyleSpec
 from crib_peg.search.simulate.dealing import keep_best, shuffle
 from crib_peg.system.cores import cores
 from crib_peg.tables.library import open_tables
@@ -27,11 +27,12 @@ def one_person(style, slip, seed, person, watched, played):
     tables = open_tables()
     deals = shuffle(seed, person * (watched + played), watched + played)
     kept = keep_best(deals, tables.crib)
-    them = seat_player(Style(style, Opponent.named(style, slip)), tables, 1, None)
+    them = make_player(tables, StyleSpec(style, Opponent.named(style, slip)))
 
     def view(model, index, seat):
-        us = seat_player(Searcher("search", model), tables, 1, None)
-        return play_deal([us, them][:: 1 - 2 * seat], deals, kept, index).views[seat]
+        us = make_player(tables, SearcherSpec("search", model))
+        players = [us, them] if seat == PONE else [them, us]
+        return play_deal(players, deals, index, kept=kept).views[seat]
 
     seen = Evidence()
     for index in range(watched):

@@ -15,9 +15,9 @@ import numpy as np
 
 from crib_peg.cribbage.board import GAME, race
 from crib_peg.cribbage.cards import BOTH_SEATS, Card
-from crib_peg.inference.styles import Opponent
-from crib_peg.matches.settings import Style
-from crib_peg.players.seating import seat_player
+from crib_peg.players.protocol import Briefing
+from crib_peg.players.seating import make_player
+from crib_peg.players.specs import read_player
 from crib_peg.search.objectives import DEFAULT_EFFORT, RESOLVE_FROM
 from crib_peg.search.resolve.resolver import Resolver, ending_chance
 from crib_peg.search.resolve.subgame import Endgame, Subgame
@@ -30,14 +30,15 @@ from crib_peg.tables.strategy import OPENING_LENGTH
 def positions(tables, seed, cards):
     """Endless: the board before the cut, and the view of the player on turn."""
     dice = np.random.default_rng([seed, cards])
-    player = seat_player(Style("solved", Opponent.named("solved", 0)), tables, 1, None)
+    player = make_player(tables, read_player("solved"))
     while True:
         deals = shuffle(seed, int(dice.integers(10**9)), 1)
         start = tuple(dice.integers(105, GAME, 2).tolist())
         deal = deal_for_referee(deals, keep_best(deals, tables.crib), 0)
         for _ in range(cards):
             seat = deal.mover.seat
-            deal = deal.after(seat, Card(player(deal.mover, deals.dice[0, seat], None)))
+            briefing = Briefing(seat, 0, None, deals.dice[0, seat])
+            deal = deal.after(seat, Card(player.play(deal.mover, briefing)))
         won = race(start, deal.pegs())[1]
         if not won and ending_chance(tables, deal.mover, start) >= RESOLVE_FROM:
             yield start, deal.mover

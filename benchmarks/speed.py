@@ -20,15 +20,14 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "support"))
 
 import naive
 import numpy as np
-from deals import entries_of_a_game, random_deal
+from deals import entries_of_a_game, random_deal, read_question
 from rich.console import Console
 
 import crib_peg
-from crib_peg.advice.play import warm_up
-from crib_peg.cli.render.game import Table
+from crib_peg.advice.warm_up import warm_up
+from crib_peg.cli.render.game import GameScreen
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.inference.belief import infer
-from crib_peg.requests.questions import read_question
 from crib_peg.search.cfr.abstract_game import AbstractGame
 from crib_peg.search.cfr.solver import Solver
 from crib_peg.search.expectimax.search import search
@@ -105,11 +104,11 @@ def games():
         os.environ["CRIB_PEG_DATA"] = scratch
         for seed in range(0, 100, 20):
             with crib_peg.follow(pone=True, opponent="Someone", effort=0) as game:
-                table = Table(game, Console(file=io.StringIO(), width=80))
+                display = GameScreen(game, Console(file=io.StringIO(), width=80))
                 for entry in entries_of_a_game(seed)[0]:
                     if game.view().winner is None:
                         began = time.perf_counter()
-                        table.show(game.enter(entry))
+                        display.show(game.enter(entry))
                         if game.view().stage != "keep":
                             times.append(1e3 * (time.perf_counter() - began))
         middle, high, most = np.percentile(times, (50, 99, 100))

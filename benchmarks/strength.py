@@ -5,17 +5,16 @@ because one search of a deal serves every opponent.
 """
 
 import argparse
-from contextlib import ExitStack
 
 import numpy as np
 
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.inference.styles import STYLES
 from crib_peg.matches.executors import local_cores
-from crib_peg.matches.settings import read_terms
-from crib_peg.matches.shards import play_deal
+from crib_peg.matches.referee import play_deal
 from crib_peg.matches.tally import Z_95
-from crib_peg.players.seating import seat_player
+from crib_peg.players.seating import make_player
+from crib_peg.players.specs import read_player
 from crib_peg.search.simulate.dealing import keep_best, shuffle
 from crib_peg.system.cores import cores
 from crib_peg.tables.library import open_tables
@@ -29,15 +28,12 @@ def margins(players, opponents, seed, first):
     tables = open_tables()
     deals = shuffle(seed, first, SHARD)
     kept = keep_best(deals, tables.crib)
-    seated = {
-        name: seat_player(read_terms({"a": name, "b": name}).entrants[0], tables, 1, ExitStack())
-        for name in (*players, *opponents)
-    }
+    seated = {name: make_player(tables, read_player(name)) for name in (*players, *opponents)}
     found = np.zeros((len(players), len(opponents), SHARD))
     for deal, player, opponent in np.ndindex(SHARD, len(players), len(opponents)):
         pair = [seated[players[player]], seated[opponents[opponent]]]
         for sign, order in ((1, pair), (-1, pair[::-1])):
-            pegged = play_deal(order, deals, kept, deal).mover.pegged
+            pegged = play_deal(order, deals, deal, kept=kept).mover.pegged
             found[player, opponent, deal] += sign * (pegged[PONE] - pegged[DEALER]) / 2
     return found
 
@@ -55,7 +51,7 @@ def main():
     parser.add_argument("--opponents", nargs="+", default=STYLES)
     parser.add_argument("--workers", type=int, default=cores())
     options = parser.parse_args()
-    players = [*options.players, *PARTS * options.parts]
+    players = [*options.players, *PARTS] if options.parts else options.players
     with local_cores(options.workers) as pool:
         shards = [
             pool.submit(margins, players, options.opponents, options.seed, first)

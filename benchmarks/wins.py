@@ -5,16 +5,16 @@ those cards, less its mean over many other deals. It averages 0 whether or not t
 """
 
 import argparse
-from contextlib import ExitStack
 from functools import cache
 
 import numpy as np
 
+from crib_peg.cribbage.board import race
 from crib_peg.matches.executors import local_cores
-from crib_peg.matches.games import play_one_deal
-from crib_peg.matches.settings import read_terms
+from crib_peg.matches.referee import play_deal
 from crib_peg.matches.tally import Z_95
-from crib_peg.players.seating import seat_player
+from crib_peg.players.seating import make_player
+from crib_peg.players.specs import read_player
 from crib_peg.search.simulate.dealing import keep_best, shuffle
 from crib_peg.search.simulate.playouts import mean_results, play_deals
 from crib_peg.system.cores import cores
@@ -42,8 +42,7 @@ def usual(seed, board):
 def games(score, seed, first):
     """For each, whether the first dealer won, and their luck. Between equals none is duplicated."""
     tables = open_tables()
-    terms = read_terms({"a": "search", "b": "search", "games": 1})
-    sides = [(each, seat_player(each, tables, 1, ExitStack())) for each in terms.entrants]
+    players = [make_player(tables, read_player("search", games=True)) for _ in range(2)]
     results = []
     for game in range(first, first + SHARD):
         board, luck = (score, score), 0
@@ -51,7 +50,8 @@ def games(score, seed, first):
             number, sign = game * MOST_DEALS + deal, (-1) ** deal
             these = mean_results(tables.wins, solved_deals(seed, number, 1), board)[0]
             luck += sign * (these - usual(seed, board))
-            (pone, dealer), over = play_one_deal(tables, sides, board, seed, number)
+            played = play_deal(players, shuffle(seed, number, 1), 0, start=board)
+            (pone, dealer), over = race(board, played.pegs())
             if over:
                 break
             board = (dealer, pone)
@@ -59,7 +59,7 @@ def games(score, seed, first):
     return results
 
 
-def spread(samples):
+def with_interval(samples):
     return f"{samples.mean():.1%} +/- {Z_95 * samples.std() / len(samples) ** 0.5:.1%}"
 
 
@@ -77,7 +77,8 @@ def main():
             share = np.cov(wins, luck)[0, 1] / luck.var()  # of the luck that shows in the result
             print(
                 f"{score}-{score}: table {open_tables().wins[score, score, 0]:.1%}, played "
-                f"{spread(wins)}, less luck {spread(wins - share * luck)}, in {len(wins):,} games",
+                f"{with_interval(wins)}, less luck {with_interval(wins - share * luck)}, "
+                f"in {len(wins):,} games",
                 flush=True,
             )
 

@@ -31,6 +31,26 @@ def pegs_so_far(position: Position) -> Iterator[Peg]:
         yield Peg(move.seat, move.points, f"card_{number}")
 
 
+class ShowTurn(NamedTuple):
+    seat: int  # whose it is
+    reason: str
+    is_crib: bool = False
+
+
+SHOWS = (
+    ShowTurn(PONE, "pone_hand"),
+    ShowTurn(DEALER, "dealer_hand"),
+    ShowTurn(DEALER, "crib", True),
+)
+
+
+def pegs_in_order(position: Position, shows: Iterable[int]) -> Iterator[Peg]:
+    """Every score in the order that it counts: heels, the play, then these points for the shows."""
+    yield from pegs_so_far(position)
+    for turn, points in zip(SHOWS, shows, strict=False):
+        yield Peg(turn.seat, points, turn.reason)
+
+
 def race(scores: IntPair, pegs: Iterable[Peg]) -> tuple[IntPair, Peg | None]:
     """The board after these pegs, by seat, and the peg that won the game if one did."""
     for peg in pegs:

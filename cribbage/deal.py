@@ -1,9 +1,9 @@
-"""A whole deal with every card known, and the race to 121 that it is part of."""
+"""A whole deal: with every card known as it is played, or as far as it is known afterwards."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from crib_peg.cribbage.board import Peg, pegs_so_far
+from crib_peg.cribbage.board import SHOWS, Peg, pegs_in_order
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, Cards
 from crib_peg.cribbage.errors import IllegalError
 from crib_peg.cribbage.play import IntPair
@@ -12,7 +12,7 @@ from crib_peg.cribbage.show import show_points
 
 
 class Deal(NamedTuple):
-    """The referee: each seat's position, moved in step. Forced gos are said for the players."""
+    """Each seat's position, moved in step. Forced gos are said for the players."""
 
     views: tuple[Position, Position]
 
@@ -49,13 +49,14 @@ class Deal(NamedTuple):
         return Deal((mover, other) if mover.seat == PONE else (other, mover))
 
     def pegs(self) -> Iterator[Peg]:
-        """Every score so far in the order that it counts: heels, the play, then the shows."""
+        """Every score so far, with the shows once the play is over."""
         pone, dealer = self.views
-        yield from pegs_so_far(pone)
+        shows = []
         if pone.cut and self.over:
-            yield Peg(PONE, show_points(pone.hand, pone.cut), "pone_hand")
-            yield Peg(DEALER, show_points(dealer.hand, pone.cut), "dealer_hand")
-            yield Peg(DEALER, show_points(pone.dead + dealer.dead, pone.cut, crib=True), "crib")
+            for turn in SHOWS:
+                cards = pone.dead + dealer.dead if turn.is_crib else self.views[turn.seat].hand
+                shows.append(show_points(cards, pone.cut, crib=turn.is_crib))
+        return pegs_in_order(pone, shows)
 
 
 class KnownDeal(NamedTuple):

@@ -8,6 +8,7 @@ from harness import ROOT
 
 import crib_peg
 from crib_peg.cli.commands.engine import respond
+from crib_peg.requests.kinds import AnalysisRequest
 
 
 def test_the_readme_shows_real_output(command):
@@ -57,7 +58,7 @@ def test_the_manual_s_commands_run(command, arguments, tmp_path, monkeypatch):
 def test_the_manual_s_record_and_requests_are_read():
     assert crib_peg.review(TEXTS["formats.md"]).problems == ()
     for _, line in blocks("json"):
-        assert respond(line, {})["best"]
+        assert respond(line, AnalysisRequest())["best"]
 
 
 def test_the_manual_s_links_lead_somewhere():

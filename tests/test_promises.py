@@ -8,6 +8,7 @@ from importlib import import_module
 
 import httpx
 import pandas as pd
+from deals import read_question
 from harness import DATA
 
 import crib_peg
@@ -15,7 +16,7 @@ from crib_peg.cli.arguments import Parser
 from crib_peg.cli.commands import COMMANDS
 from crib_peg.cli.commands.engine import respond
 from crib_peg.players.external import request_for
-from crib_peg.requests.questions import read_question
+from crib_peg.requests.kinds import AnalysisRequest
 from crib_peg.tables.catalogue import EXPORTS
 from crib_peg.tables.folders import SHIPPED
 from crib_peg.web.app import make_app
@@ -99,7 +100,7 @@ def test_what_is_really_sent_has_the_promised_keys(command, server, tmp_path):
         "export": ("tables", "export", "crib"),
     }
     sent = {name: json.loads(command(*each, "--json")[1]) for name, each in commands.items()}
-    sent["engine"] = respond('{"id": 1}', {})
+    sent["engine"] = respond('{"id": 1}', AnalysisRequest())
     sent["bot"] = request_for(read_question({"hand": "A4KK", "cut": "5"}).position, (0, 0))
     for name in EXPORTS:
         sent[f"table {name}"] = dict.fromkeys(crib_peg.table(name).columns)

@@ -1,76 +1,56 @@
-"""From a question to advice: the one path that the terminal, `engine` and the API all take."""
+"""Advice on a card: the analysis of a position, as the plain objects that users get."""
 
-import gc
 import random
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
+from crib_peg.advice.analysis import PlayAnalysis, analyse_play
 from crib_peg.advice.explain.belief import view_opponent
 from crib_peg.advice.explain.score import score_reasons
 from crib_peg.advice.results import Advice, Play, Reply, list_moves
+from crib_peg.advice.warm_up import compile_the_rest
 from crib_peg.cribbage.board import GAME
-from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, RANKS, SEATS, Card, spell
+from crib_peg.cribbage.cards import RANKS, SEATS, spell
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.play import GO
-from crib_peg.cribbage.position import Position
-from crib_peg.inference.belief import Inference, infer, opening_of
-from crib_peg.inference.styles import Opponent
-from crib_peg.requests.questions import Question
-from crib_peg.search.discard.estimate import usual_points
-from crib_peg.search.expectimax.search import Line, search
-from crib_peg.search.expectimax.situation import Situation, make_situation
+from crib_peg.inference.belief import Inference
+from crib_peg.requests.questions import PlayQuestion
+from crib_peg.search.expectimax.search import Line
 from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, SKUNK, SKUNKED, WIN
-from crib_peg.search.resolve.resolver import resolved_strategy
-from crib_peg.system.folders import Folder
 from crib_peg.tables.kernels.jit import has_compiled
-from crib_peg.tables.library import Tables, open_tables
-from crib_peg.tables.rank_sets import set_number
-from crib_peg.tables.strategy import Bytes, mix
-
-_EXPLAINED = 3  # my card, their reply, my answer
 
 
-def resolve(tables: Tables, question: Question) -> list[Bytes] | None:
-    """The re-solved strategies, if the question has a use for them."""
-    effort = question.effort * (question.opponent.may_be_solved or question.balanced)
-    position, holds = question.position, question.opponent.holds
-    return resolved_strategy(tables, position, question.start, holds, effort)
-
-
-def size_up_question(tables: Tables, question: Question, *, choices: bool = True) -> Situation:
-    resolved = resolve(tables, question)
-    return make_situation(
-        tables, question.position, question.opponent, question.start, resolved, choices=choices
-    )
-
-
-def answer(question: Question) -> Advice:
-    position, tables = question.position, open_tables(question.tables)
-    situation = size_up_question(tables, question)
-    resolved = situation.resolved
-    inference, scored = situation.inference, question.start is not None
-    root = search(situation, question.objective, _EXPLAINED)
+def advise_play(question: PlayQuestion) -> Advice:
+    analysis = analyse_play(question)
     if has_compiled():
-        _compile_the_rest(tables)
-    plays: tuple[Play, ...] = ()
-    if position.my_turn:
-        plays = _plays(question, root, _mix(tables, position, inference, resolved))
-    needs = situation.leaves.needs
-    advice = Advice(
+        compile_the_rest(analysis.tables)
+    advice = play_advice(analysis)
+    if question.balanced and len(advice.plays) > 1:
+        return _drawn(advice, question.seed)
+    return advice
+
+
+def play_advice(analysis: PlayAnalysis) -> Advice:
+    question, _, situation, root = analysis
+    position, plays = question.position, _plays(analysis)
+    score = None
+    reasons: tuple[str, ...] = ()
+    if question.start is not None:
+        score = (GAME - situation.leaves.needs[0], GAME - situation.leaves.needs[1])
+        reasons = score_reasons(situation, root, OBJECTIVES[question.objective])
+    return Advice(
         best=plays[0].card if plays else None,
         objective=question.objective,
         seat=SEATS[position.seat],
         count=position.play.total,
         pegged=(position.pegged[position.seat], position.pegged[1 - position.seat]),
-        score=(GAME - needs[0], GAME - needs[1]) if scored else None,
+        score=score,
         win=_chance(question, root, WIN),
-        resolved=resolved is not None,
-        reasons=score_reasons(situation, root, OBJECTIVES[question.objective]) if scored else (),
+        resolved=situation.resolved is not None,
+        reasons=reasons,
         plays=plays,
         replies=_replies(root),
-        opponent=view_opponent(position, question.opponent, inference),
-        notes=question.notes + _contradiction(question, inference),
+        opponent=view_opponent(position, question.opponent, situation.inference),
+        notes=question.notes + _contradiction(question, situation.inference),
         hand=spell(position.hand),
         held=spell(position.held),
         dead=spell(position.dead),
@@ -78,46 +58,12 @@ def answer(question: Question) -> Advice:
         played=write_play(position.moves),
         moves=list_moves(position),
     )
-    return _drawn(advice, question.seed) if question.balanced and len(plays) > 1 else advice
 
 
-def warm_up(folder: Folder | None = None, *, resolving: bool = False) -> None:
-    """Load all that advice needs, so that no answer waits for it.
-
-    With `resolving`, a first run also compiles what an endgame will need.
-    """
-    tables = open_tables(folder)
-    for seat in BOTH_SEATS:
-        tables.strategy.need(seat)
-    position = Position.start(DEALER, (Card(0),) * HOLD_SIZE, cut=Card(1)).after(Card(2))
-    answer(Question(position, Opponent.named(), "win", (GAME - 9,) * 2, tables=folder))
-    if resolving and has_compiled():
-        resolved_strategy(tables, position.after(Card(0)), (GAME - 9,) * 2, "sound", effort=1)
-        resolved_strategy(tables, position, (GAME - 9,) * 2, "sound", effort=1)
-    usual_points(tables)
-    gc.freeze()  # or a collection would now and then take 0.2 s over numba's objects
-
-
-@cache
-def _compile_the_rest(tables: Tables) -> None:
-    """A lead does not need every kernel, and a first run should be the only slow one."""
-    after_a_card = Position.start(DEALER, (Card(0),) * HOLD_SIZE).after(Card(1))
-    infer(tables, after_a_card, Opponent.named("random"))
-
-
-def _mix(
-    tables: Tables, position: Position, inference: Inference, resolved: Sequence[Bytes] | None
-) -> dict[int, float]:
-    held = set_number(card.rank for card in position.held)
-    if resolved:
-        return mix(tables.states, resolved[position.seat], inference.cursor, held)
-    return tables.strategy.mix(opening_of(position), inference.cursor, held)
-
-
-def _plays(question: Question, root: Line, solved: dict[int, float]) -> tuple[Play, ...]:
-    lines = [line for line in root.next if line.action != GO]
-    margin = OBJECTIVES[question.objective].close
-    close = [line for line in lines if lines[0].value - line.value < margin]
+def _plays(analysis: PlayAnalysis) -> tuple[Play, ...]:
+    if not analysis.cards:
+        return ()
+    question, solved, close = analysis.question, analysis.solved_mix(), analysis.close_cards
     return tuple(
         Play(
             card=RANKS[line.action],
@@ -130,14 +76,14 @@ def _plays(question: Question, root: Line, solved: dict[int, float]) -> tuple[Pl
             skunked=_chance(question, line, SKUNKED),
             mix=solved[line.action],
             points=line.points,
-            close=len(close) > 1 and line in close,
+            close=line in close,
             replies=_replies(line),
         )
-        for line in lines
+        for line in analysis.cards
     )
 
 
-def _chance(question: Question, line: Line, outcome: int) -> float | None:
+def _chance(question: PlayQuestion, line: Line, outcome: int) -> float | None:
     return None if question.start is None else min(1.0, max(0.0, line.outcomes[outcome]))
 
 
@@ -159,7 +105,7 @@ def _replies(line: Line) -> tuple[Reply, ...]:
     return tuple(sorted(replies, key=lambda reply: -round(reply.p, 12)))
 
 
-def _contradiction(question: Question, inference: Inference) -> tuple[str, ...]:
+def _contradiction(question: PlayQuestion, inference: Inference) -> tuple[str, ...]:
     move = inference.contradiction
     if move is None:
         return ()

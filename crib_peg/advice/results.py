@@ -23,9 +23,15 @@ class Played:
     points: int
 
 
+def player_name(seat: int, my_seat: int) -> str:
+    return "you" if seat == my_seat else "they"
+
+
 def list_moves(position: Position) -> tuple[Played, ...]:
     return tuple(
-        Played(PLAYERS[move.seat != position.seat], str(move.card or "go"), move.total, move.points)
+        Played(
+            player_name(move.seat, position.seat), str(move.card or "go"), move.total, move.points
+        )
         for move in position.moves
     )
 

@@ -1,4 +1,4 @@
-"""The public functions. Each checks its input before it loads numba, which takes a second."""
+"""The public functions: each makes a request of its keywords, and hands it to its job."""
 
 import os
 from collections.abc import Callable
@@ -6,22 +6,32 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from crib_peg.advice.asking import advise_request
 from crib_peg.advice.results import Advice, DiscardAdvice
+from crib_peg.api import jobs
 from crib_peg.cribbage.errors import unknown_name
 from crib_peg.games.opening import open_game, resume_game
-from crib_peg.games.settings import FOLLOW, PLAY
 from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
-from crib_peg.matches.settings import DEFAULT_DEALS, DEFAULT_GAMES, DEFAULT_TIMEOUT, read_terms
+from crib_peg.matches.settings import DEFAULT_DEALS, DEFAULT_GAMES, match_settings
 from crib_peg.people.store import Profile, all_people
-from crib_peg.requests.questions import read_discard, read_effort, read_opponent
-from crib_peg.requests.values import folder
+from crib_peg.players.specs import DEFAULT_TIMEOUT
+from crib_peg.requests.kinds import (
+    FOLLOW,
+    PLAY,
+    AdviceRequest,
+    AnalysisRequest,
+    DiscardRequest,
+    GameRequest,
+    MatchRequest,
+    SettingsRequest,
+    TablesRequest,
+)
 from crib_peg.reviews.results import Review
 from crib_peg.reviews.sources import read_source
 from crib_peg.system.folders import Folder
 from crib_peg.system.progress import no_progress
 from crib_peg.system.text import read_file
 from crib_peg.tables.catalogue import EXPORTS
+from crib_peg.tables.folders import table_folder
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,7 +61,25 @@ def advise(
     tables: Folder | None = None,
 ) -> Advice:
     """Rank my legal cards. The arguments are the command's flags, in the same notation."""
-    return advise_request(locals())
+    given = {
+        "hand": hand,
+        "dead": dead,
+        "cut": cut,
+        "played": played,
+        "dealer": dealer,
+        "pone": pone,
+        "score": score,
+        "start_score": start_score,
+        "objective": objective,
+        "opponent": opponent,
+        "slip": slip,
+        "holds": holds,
+        "effort": effort,
+        "balanced": balanced,
+        "seed": seed,
+        "tables": tables,
+    }
+    return jobs.advise(AdviceRequest.parse(given))
 
 
 def discard(
@@ -63,10 +91,8 @@ def discard(
     tables: Folder | None = None,
 ) -> DiscardAdvice:
     """Rank the ways to keep four of these six cards: by points, or with a score by wins."""
-    question = read_discard(locals())
-    from crib_peg.advice.discard import answer_discard
-
-    return answer_discard(question)
+    given = {"cards": cards, "dealer": dealer, "pone": pone, "score": score, "tables": tables}
+    return jobs.discard(DiscardRequest.parse(given))
 
 
 def follow(
@@ -88,7 +114,24 @@ def follow(
     tables: Folder | None = None,
 ) -> "Game":
     """Play along with a game on a real table, from its start or from any score and position."""
-    return open_game(locals() | {"mode": FOLLOW})
+    given = {
+        "mode": FOLLOW,
+        "hand": hand,
+        "dead": dead,
+        "cut": cut,
+        "played": played,
+        "dealer": dealer,
+        "pone": pone,
+        "score": score,
+        "start_score": start_score,
+        "objective": objective,
+        "opponent": opponent,
+        "slip": slip,
+        "holds": holds,
+        "effort": effort,
+        "tables": tables,
+    }
+    return open_game(GameRequest.parse(given), save=save)
 
 
 def play(
@@ -105,15 +148,27 @@ def play(
     tables: Folder | None = None,
 ) -> "Game":
     """Play a game against the program."""
-    return open_game(locals() | {"mode": PLAY})
+    given = {
+        "mode": PLAY,
+        "level": level,
+        "seed": seed,
+        "dealer": dealer,
+        "pone": pone,
+        "score": score,
+        "opponent": opponent,
+        "tutor": tutor,
+        "effort": effort,
+        "tables": tables,
+    }
+    return open_game(GameRequest.parse(given), save=save)
 
 
 def resume(
     path: Folder | None = None, *, effort: int | None = None, tables: Folder | None = None
 ) -> "Game":
     """Take up the game in this record, or else the last that is unfinished."""
-    changes = {"effort": effort, "tables": tables}
-    return resume_game(None if path is None else Path(path), None, changes)
+    changes = SettingsRequest.parse({"effort": effort, "tables": tables})
+    return resume_game(None if path is None else Path(path), changes)
 
 
 def review(
@@ -127,12 +182,11 @@ def review(
     progress: Callable[[float, str], None] = no_progress,
 ) -> Review:
     """Price each choice in a record or in typed deals. For a file, pass a `Path`."""
-    request = locals()
-    terms = (read_opponent(request), read_effort(request, 0), folder(request))
+    request = AnalysisRequest.parse(
+        {"opponent": opponent, "slip": slip, "holds": holds, "effort": effort, "tables": tables}
+    )
     deals = read_source(source if isinstance(source, str) else read_file(Path(source)))
-    from crib_peg.reviews.judging import Judge
-
-    return Judge(*terms).review(deals, progress)
+    return jobs.review(deals, request, progress).review
 
 
 def profiles() -> list[Profile]:
@@ -158,10 +212,20 @@ def match(
     The result is the same for any `workers`. More than one starts processes, so a script needs its
     `if __name__ == "__main__":` guard. With an `executor`, `workers` is how many it has.
     """
-    terms = read_terms(locals())
+    given = {
+        "a": a,
+        "b": b,
+        "deals": deals,
+        "seed": seed,
+        "workers": workers,
+        "log": log,
+        "timeout": timeout,
+        "tables": tables,
+    }
+    settings = match_settings(MatchRequest.parse(given))
     from crib_peg.matches.running import run_match
 
-    return _unless_interrupted(run_match(terms, executor, log, progress))
+    return _unless_interrupted(run_match(settings, executor, log, progress))
 
 
 def match_games(
@@ -179,10 +243,22 @@ def match_games(
     progress: Callable[[GamesResult], None] | None = None,
 ) -> GamesResult:
     """As `match`, but whole games, each played twice with the players changing places."""
-    terms = read_terms(locals() | {"games": DEFAULT_GAMES if games is None else games})
+    given = {
+        "a": a,
+        "b": b,
+        "games": games,
+        "start_score": start_score,
+        "effort": effort,
+        "seed": seed,
+        "workers": workers,
+        "timeout": timeout,
+        "tables": tables,
+    }
+    request = MatchRequest.parse(given).with_defaults(MatchRequest(games=DEFAULT_GAMES))
+    settings = match_settings(request)
     from crib_peg.matches.running import run_games
 
-    return _unless_interrupted(run_games(terms, executor, progress))
+    return _unless_interrupted(run_games(settings, executor, progress))
 
 
 def _unless_interrupted(result: _Result) -> _Result:
@@ -194,17 +270,17 @@ def _unless_interrupted(result: _Result) -> _Result:
 
 def exact_match(a: str, b: str, *, tables: Folder | None = None) -> MatchResult:
     """The exact result between two styles in the solved game, and each one's exploitability."""
-    terms = read_terms(locals(), exact=True)
+    settings = match_settings(MatchRequest.parse({"a": a, "b": b, "exact": True, "tables": tables}))
     from crib_peg.matches.exact import evaluate
 
-    return evaluate(terms)
+    return evaluate(settings)
 
 
 def table(name: str = "holds", *, tables: Folder | None = None) -> "pd.DataFrame":
     """What `crib-peg tables export` writes: `holds`, `crib`, `pegging`, `strategy` or `wins`."""
     if name not in EXPORTS:
         raise unknown_name("table", name, EXPORTS)
-    found = folder({"tables": tables})
+    found = table_folder(TablesRequest.parse({"tables": tables}).tables)
     from crib_peg.api.exports import export
 
     return export(name, found)

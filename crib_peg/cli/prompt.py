@@ -1,19 +1,25 @@
 """The prompt that `follow` and `play` share, at a terminal or on a pipe."""
 
 import io
-import shlex
 import sys
+from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from crib_peg.cli.arguments import Parser
 from crib_peg.cli.terminal import console, dying_on_interrupt
-from crib_peg.cribbage.errors import CribPegError, InputError
+from crib_peg.cribbage.errors import CribPegError, Field, InputError
 from crib_peg.games.opening import open_game, resume_game
 from crib_peg.games.typed import COMMANDS
-from crib_peg.requests.values import Request, flag
+from crib_peg.requests.kinds import (
+    GameRequest,
+    SettingsRequest,
+)
+from crib_peg.requests.wording import in_words
+from crib_peg.system.shell import quote_argument
 from crib_peg.system.text import LONGEST_LINE, read_lines
 
 if TYPE_CHECKING:
@@ -35,12 +41,12 @@ def add_record_flags(parser: Parser) -> None:
     parser.add_argument("--no-save", action="store_true", default=None, help="keep no record")
 
 
-def sit_down(mode: str, flags: Request) -> int:
+def sit_down(mode: str, options: Namespace) -> int:
     with dying_on_interrupt():
-        game = _open(mode, flags)
-        from crib_peg.advice.play import warm_up
+        game = _open(mode, options)
+        from crib_peg.advice.warm_up import warm_up
 
-        warm_up(flags.get("tables"))
+        warm_up(options.tables)
     with game:
         screen = console()
         try:
@@ -50,30 +56,32 @@ def sit_down(mode: str, flags: Request) -> int:
     return 0
 
 
-def _open(mode: str, flags: Request) -> "Game":
-    if flags.get("resume") is None:
-        return open_game({**flags, "mode": mode, "save": not flags.get("no_save")})
+def _open(mode: str, options: Namespace) -> "Game":
+    flags = vars(options)
+    if options.resume is None:
+        return open_game(replace(GameRequest.pick(flags), mode=mode), save=not options.no_save)
     for key, value in flags.items():
         if value is not None and key not in ("resume", *_MAY_CHANGE):
-            raise InputError(f"--resume goes on with the game as it was: leave out {flag(key)}")
-    path = Path(flags["resume"]) if flags["resume"] else None
-    return resume_game(path, mode, {key: flags.get(key) for key in _MAY_CHANGE})
+            fault = " goes on with the game as it was: leave out "
+            raise InputError(Field("resume"), fault, Field(key))
+    path = Path(options.resume) if options.resume else None
+    return resume_game(path, SettingsRequest.pick(flags), mode)
 
 
 def _converse(game: "Game", screen: "Console", ask: Callable[[str], str]) -> None:
-    from crib_peg.cli.render.game import Table
+    from crib_peg.cli.render.game import GameScreen
 
-    table = Table(game, screen)
+    display = GameScreen(game, screen)
     with _reported(screen):
-        table.greet()
+        display.greet()
     with suppress(EOFError):
         while True:
-            prompt = table.prompt()
+            prompt = display.prompt()
             with _reported(screen):
                 response = game.enter(ask(prompt))
                 if response.quit:
                     return
-                table.show(response)
+                display.show(response)
 
 
 @contextmanager
@@ -81,7 +89,8 @@ def _reported(screen: "Console") -> Iterator[None]:
     try:
         yield
     except CribPegError as error:
-        screen.print(str(error)[0].upper() + str(error)[1:], style="red")
+        message = in_words(error)
+        screen.print(message[0].upper() + message[1:], style="red")
 
 
 def _asker(screen: "Console") -> Callable[[str], str]:
@@ -116,7 +125,7 @@ def _asker(screen: "Console") -> Callable[[str], str]:
 def _part(game: "Game", screen: "Console") -> None:
     view = game.view()
     if game.path is not None:
-        path = shlex.quote(str(game.path))
+        path = quote_argument(str(game.path))
         if view.winner is None:
             screen.print(f"Saved. To go on: crib-peg {view.mode} --resume {path}", soft_wrap=True)
         screen.print(f"To review it: crib-peg review {path}", soft_wrap=True)

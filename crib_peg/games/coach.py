@@ -1,50 +1,97 @@
 """Advice for the user in a game, and what a choice costs beside the best one."""
 
-from crib_peg.advice.discard import answer_discard
-from crib_peg.advice.play import answer
+from typing import NamedTuple
+
+from crib_peg.advice.analysis import PlayAnalysis, analyse_play
+from crib_peg.advice.discard import analyse_discard, discard_advice
+from crib_peg.advice.play import play_advice
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.cribbage.cards import HOLD_SIZE, RANKS, spell
-from crib_peg.cribbage.deck import without
+from crib_peg.cribbage.cards import DEALT_SIZE, RANKS, Card, spell
+from crib_peg.cribbage.deck import matched, without
 from crib_peg.games.events import Event
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import KEEP, PLAY, GameState
 from crib_peg.inference.styles import Opponent
-from crib_peg.requests.questions import DiscardQuestion, Question
+from crib_peg.requests.questions import DiscardQuestion, PlayQuestion
+from crib_peg.search.discard.ranking import Choice
 from crib_peg.search.objectives import OBJECTIVES
 
 _COSTLY_CARD = 3  # times the objective's margin for a close call
 _COSTLY_DISCARD = 0.01  # of a win
 
 
-def advise_state(
-    settings: GameSettings, state: GameState, opponent: Opponent
-) -> Advice | DiscardAdvice | None:
-    objective = settings.objective or "win"
-    if state.stage == KEEP and len(state.dealt) == HOLD_SIZE + 2:
-        board = state.board if OBJECTIVES[objective].needs_score else None
-        return answer_discard(DiscardQuestion(state.dealt, state.seat, board, settings.tables, ()))
-    if state.stage != PLAY:
-        return None
-    question = Question(state.view, opponent, objective, state.board, settings.effort)
-    return answer(question._replace(tables=settings.tables).as_far_as_known())
+class Comparison(NamedTuple):
+    """The user's choice beside the best one."""
+
+    sentence: str
+    is_costly: bool
 
 
-def compare(advice: Advice | DiscardAdvice, state: GameState, event: Event) -> tuple[str, bool]:
-    """A sentence on the user's card or discard, and whether it is costly."""
-    if isinstance(advice, DiscardAdvice):
-        best, keep = advice.holds[0], spell(without(state.dealt, state.after(event).view.dead))
-        hold = next(hold for hold in advice.holds if hold.keep == keep)
-        if hold.win is None or best.win is None:
-            worth, costly = f"is worth {hold.total:.2f} points against {best.total:.2f}", False
+class DiscardHint(NamedTuple):
+    advice: DiscardAdvice
+    choices: list[Choice]
+    state: GameState
+
+    @property
+    def event(self) -> Event:
+        """The one that takes the advice."""
+        return Event("keep", self.choices[0].kept)
+
+    def compare(self, event: Event) -> Comparison:
+        kept = without(self.state.dealt, self.state.after(event).view.dead)
+        best, chosen = self.choices[0], next(each for each in self.choices if each.kept == kept)
+        if chosen is best:
+            return Comparison(f"Keeping {spell(kept)} is best.", is_costly=False)
+        if chosen.win is None or best.win is None:
+            worth = f"is worth {chosen.points:.2f} points against {best.points:.2f}"
+            is_costly = False
         else:
-            worth = f"wins {hold.win:.1%} against {best.win:.1%}"
-            costly = best.win - hold.win >= _COSTLY_DISCARD
-        said = "is best" if hold is best else f"{worth} for {best.keep}"
-        return f"Keeping {keep} {said}.", costly
-    top, card = advice.plays[0], RANKS[event.cards[0].rank]
-    play = next(play for play in advice.plays if play.card == card)
-    style = ".1%" if advice.objective == "win" else "+.2f"
-    worth = f"{'wins' if advice.objective == 'win' else 'is worth'} {play.value:{style}}"
-    said = "is best" if play is top else f"{worth} against the {top.card}'s {top.value:{style}}"
-    costly = top.value - play.value >= _COSTLY_CARD * OBJECTIVES[advice.objective].close
-    return f"The {card} {said}.", costly
+            worth = f"wins {chosen.win:.1%} against {best.win:.1%}"
+            is_costly = best.win - chosen.win >= _COSTLY_DISCARD
+        return Comparison(f"Keeping {spell(kept)} {worth} for {spell(best.kept)}.", is_costly)
+
+
+class PlayHint(NamedTuple):
+    advice: Advice
+    analysis: PlayAnalysis
+
+    @property
+    def event(self) -> Event | None:
+        """The one that takes the advice, or None on their turn."""
+        if not self.analysis.cards:
+            return None
+        best = Card(self.analysis.cards[0].action)
+        return Event("me", matched(self.analysis.question.position.held, [best]))
+
+    def compare(self, event: Event) -> Comparison:
+        objective = self.analysis.question.objective
+        best, chosen = self.analysis.cards[0], self.analysis.card(event.cards[0].rank)
+        card, best_card = RANKS[chosen.action], RANKS[best.action]
+        if chosen is best:
+            return Comparison(f"The {card} is best.", is_costly=False)
+        if objective == "win":
+            worth = f"wins {chosen.value:.1%} against the {best_card}'s {best.value:.1%}"
+        else:
+            worth = f"is worth {chosen.value:+.2f} against the {best_card}'s {best.value:+.2f}"
+        is_costly = best.value - chosen.value >= _COSTLY_CARD * OBJECTIVES[objective].close
+        return Comparison(f"The {card} {worth}.", is_costly)
+
+
+Hint = DiscardHint | PlayHint
+
+
+def hint_for(settings: GameSettings, state: GameState, opponent: Opponent) -> Hint | None:
+    """At the discard and during the play."""
+    objective = settings.objective or "win"
+    if state.stage == KEEP and len(state.dealt) == DEALT_SIZE:
+        board = state.board if OBJECTIVES[objective].needs_score else None
+        discard = DiscardQuestion(state.dealt, state.seat, board, settings.tables)
+        choices = analyse_discard(discard)
+        return DiscardHint(discard_advice(discard, choices), choices, state)
+    if state.stage == PLAY:
+        play = PlayQuestion(
+            state.view, opponent, objective, state.board, settings.effort, tables=settings.tables
+        )
+        analysis = analyse_play(play.as_far_as_known())
+        return PlayHint(play_advice(analysis), analysis)
+    return None

@@ -34,6 +34,10 @@ class Event(NamedTuple):
     scores: IntPair | None = None  # mine first
     unsaid: bool = False  # a go that the next card implies, and that is undone with it
 
+    @property
+    def is_their_go(self) -> bool:
+        return self.kind == "they" and not self.cards
+
     def __str__(self) -> str:
         if self.unsaid:
             return _UNSAID
@@ -51,13 +55,13 @@ class Event(NamedTuple):
 
 def play_events(moves: Sequence[Move], me: int, *, unsaid: bool = False) -> list[Event]:
     """My own gos need none. `unsaid` is whether theirs were only implied."""
-    return [
-        Event("me" if move.seat == me else "they", (move.card,))
-        if move.card
-        else Event("they", unsaid=unsaid)
-        for move in moves
-        if move.card or move.seat != me
-    ]
+    events = []
+    for move in moves:
+        if move.card:
+            events.append(Event("me" if move.seat == me else "they", (move.card,)))
+        elif move.seat != me:
+            events.append(Event("they", unsaid=unsaid))
+    return events
 
 
 def parse_event(line: str) -> Event:

@@ -1,18 +1,17 @@
-"""The terms of a game, checked. Its record keeps them, so that it resumes as it began."""
+"""The settings of a game, checked. Its record keeps them, so that it resumes as it began."""
 
 import secrets
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from crib_peg.cribbage.errors import InputError, unknown_name
-from crib_peg.inference.styles import OPPONENTS, UNKNOWN, Opponent
-from crib_peg.people.store import person_name
+from crib_peg.cribbage.errors import Field, InputError, unknown_name
+from crib_peg.inference.styles import OPPONENTS, STYLES, UNKNOWN
 from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS, Level
-from crib_peg.requests.questions import adjusted, read_effort
-from crib_peg.requests.values import Request, folder, switch, text, whole_number, word
-from crib_peg.search.objectives import DEFAULT_EFFORT, objective_named
+from crib_peg.requests.kinds import MODES, PLAY, SettingsRequest
+from crib_peg.search.objectives import DEFAULT_EFFORT
+from crib_peg.tables.folders import table_folder
 
-FOLLOW, PLAY = MODES = ("follow", "play")
+_SEEDS = 10**9
 
 
 class GameSettings(NamedTuple):
@@ -21,7 +20,7 @@ class GameSettings(NamedTuple):
     level: str | None
     seed: int | None
     objective: str | None
-    slip: str | None
+    slip: float | None
     holds: str | None
     effort: int
     tutor: bool
@@ -32,9 +31,9 @@ class GameSettings(NamedTuple):
         return None if self.opponent in OPPONENTS else self.opponent
 
     @property
-    def program(self) -> Level:
-        if self.opponent in OPPONENTS and self.opponent != UNKNOWN:
-            return Level(self.opponent, self.opponent)
+    def computer_level(self) -> Level:
+        if self.opponent in STYLES:
+            return Level(description=self.opponent, style=self.opponent)
         return LEVELS[self.level or DEFAULT_LEVEL]
 
     def to_record(self) -> dict[str, str]:
@@ -42,29 +41,29 @@ class GameSettings(NamedTuple):
         return {key: str(value) for key, value in kept.items() if value is not None}
 
 
-def read_settings(request: Request) -> GameSettings:
-    """From a command's flags or a record's header."""
-    mode, name = word(request, "mode"), word(request, "opponent") or UNKNOWN
-    if mode not in MODES:
-        raise unknown_name("mode", mode, MODES)
-    level: Any = word(request, "level") or None
-    if mode == PLAY and name in OPPONENTS[1:] and level:
-        raise InputError(f"--opponent {name} sets how the program plays: leave out --level")
-    if level not in (None, *LEVELS):
-        raise unknown_name("--level", level, LEVELS)
-    if mode == PLAY and name not in OPPONENTS[1:]:
-        level = level or DEFAULT_LEVEL
-    seed, objective = whole_number(request, "seed"), word(request, "objective")
-    model = adjusted(Opponent.named(), request)
+def game_settings(request: SettingsRequest) -> GameSettings:
+    if request.mode is None:
+        raise InputError(Field("mode"), f" is needed: {' or '.join(MODES)}")
+    opponent, level, seed = request.opponent or UNKNOWN, request.level, request.seed
+    if level is not None and level not in LEVELS:
+        raise unknown_name(Field("level"), level, LEVELS)
+    if request.mode == PLAY:
+        if opponent not in STYLES:
+            level = level or DEFAULT_LEVEL
+        elif level is not None:
+            fault = f" {opponent} sets how the program plays: leave out "
+            raise InputError(Field("opponent"), fault, Field("level"))
+        if seed is None:
+            seed = secrets.randbelow(_SEEDS)
     return GameSettings(
-        mode,
-        name if name in OPPONENTS else person_name(text(request, "opponent")),
-        level,
-        secrets.randbelow(10**9) if seed is None and mode == PLAY else seed,
-        objective_named(objective) if objective else None,
-        None if request.get("slip") is None else str(model.slip),
-        word(request, "holds") or None,
-        read_effort(request, DEFAULT_EFFORT),
-        request.get("tutor") == "on" or bool(switch(request, "tutor")),
-        folder(request),
+        mode=request.mode,
+        opponent=opponent,
+        level=level,
+        seed=seed,
+        objective=request.objective,
+        slip=request.slip,
+        holds=request.holds,
+        effort=DEFAULT_EFFORT if request.effort is None else request.effort,
+        tutor=bool(request.tutor),
+        tables=table_folder(request.tables),
     )

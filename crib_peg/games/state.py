@@ -1,13 +1,32 @@
 """Where a game stands for one player. It is immutable, so undo is going back to an earlier one."""
 
+from itertools import zip_longest
 from typing import NamedTuple
 
-from crib_peg.cribbage.board import GAME, SKUNK, Peg, heels_points, pegs_so_far, race
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, Cards, in_order, spell
+from crib_peg.cribbage.board import (
+    GAME,
+    SHOWS,
+    SKUNK,
+    Peg,
+    ShowTurn,
+    pegs_in_order,
+    race,
+)
+from crib_peg.cribbage.cards import (
+    DEALER,
+    DISCARD_SIZE,
+    HOLD_SIZE,
+    PONE,
+    SEATS,
+    Card,
+    Cards,
+    in_order,
+    spell,
+)
 from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.deck import check_cards, matched, without
 from crib_peg.cribbage.errors import IllegalError
-from crib_peg.cribbage.play import IntPair, card_points
+from crib_peg.cribbage.play import IntPair, card_points, with_seat
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.show import MOST_POINTS, could_count, show_points
 from crib_peg.games.events import Event
@@ -15,7 +34,7 @@ from crib_peg.games.events import Event
 # The stages of a deal, in order. NEXT is before the first deal, or after one.
 NEXT, DEALT, KEEP, CUT, PLAY, SHOW, OVER = "next", "dealt", "keep", "cut", "play", "show", "over"
 ME, THEM = 0, 1
-CRIB = 2  # the shows are numbered by seat, and then this
+_WHO = ("You", "They")
 
 _STAGES = {"dealt": DEALT, "keep": KEEP, "cut": CUT, "hidden": CUT, "me": PLAY, "they": PLAY}
 _STAGES |= {"show": SHOW, "count": SHOW}
@@ -44,11 +63,13 @@ class GameState(NamedTuple):
     def stage(self) -> str:
         if max(self.scores) >= GAME:
             return OVER
-        if not self.number or len(self.shows) > CRIB:
+        if not self.number or len(self.shows) == len(SHOWS):
             return NEXT
         if self.position is None:
             return KEEP if self.dealt else DEALT
-        return CUT if not self.is_cut else SHOW if self.position.play.over else PLAY
+        if not self.is_cut:
+            return CUT
+        return SHOW if self.position.play.over else PLAY
 
     @property
     def news(self) -> tuple[str, ...]:
@@ -66,23 +87,27 @@ class GameState(NamedTuple):
         return self.start if self.scored else None
 
     @property
-    def owner(self) -> int:
-        """Whose the next show is."""
-        return self._player(min(len(self.shows), DEALER))
+    def next_show(self) -> ShowTurn:
+        """At the show's stage."""
+        return SHOWS[len(self.shows)]
 
     @property
     def showing(self) -> Cards:
         """The cards of the next show, as far as they are known."""
-        if len(self.shows) == CRIB:
+        if self.next_show.is_crib:
             return self.view.dead + self.hidden[HOLD_SIZE:]
-        return self.view.hand if self.owner == ME else self.view.shown
+        return self.view.hand if self.next_show.seat == self.seat else self.view.shown
 
     def known(self, *, secrets: bool = False) -> KnownDeal:
         """The deal so far. The program's cards count once they are shown, or with `secrets`."""
-        view, theirs = self.view, 1 - self.seat
-        hand = self.shows[theirs].cards if len(self.shows) > theirs else ()
-        crib = self.shows[CRIB].cards if len(self.shows) > CRIB else ()
-        thrown = without(crib, view.dead) if crib and len(view.dead) == 2 else ()
+        view = self.view
+        hand: Cards = ()
+        thrown: Cards = ()
+        for turn, shown in zip(SHOWS, self.shows, strict=False):
+            if not turn.is_crib and turn.seat != self.seat:
+                hand = shown.cards
+            elif turn.is_crib and shown.cards and len(view.dead) == DISCARD_SIZE:
+                thrown = without(shown.cards, view.dead)
         if secrets and self.hidden:
             hand, thrown = self.hidden[:HOLD_SIZE], self.hidden[HOLD_SIZE:]
         hands, discards = (view.hand, hand), (view.dead, thrown)
@@ -120,18 +145,30 @@ class GameState(NamedTuple):
     def _told(self, kind: str, sentence: str) -> "GameState":
         return self._replace(told=(*self.told, (kind, sentence)))
 
-    def _pegging(self, seat: int, points: int) -> "GameState":
-        player = self._player(seat)
-        scores, winner = race(self.scores, [Peg(player, points, "")])
-        if not points:
+    def _pegs(self) -> list[Peg]:
+        """All that this deal has scored so far, as the rules order it."""
+        if self.position is None:
+            return []
+        return list(pegs_in_order(self.position, [shown.points for shown in self.shows]))
+
+    def _peg_since(self, earlier: "GameState") -> Peg | None:
+        """What one event has scored. A go adds to the points of the card that earned it."""
+        for now, before in zip_longest(self._pegs(), earlier._pegs()):
+            gained: int = now.points - (before.points if before else 0)
+            if gained:
+                return Peg(now.seat, gained, now.reason)
+        return None
+
+    def _pegging(self, peg: Peg | None) -> "GameState":
+        if peg is None:
             return self
-        behind = (self.scores[ME], self.behind[THEM])
-        if player == THEM:
-            behind = (self.behind[ME], self.scores[THEM])
+        player = self._player(peg.seat)
+        scores, winning_peg = race(self.scores, [peg._replace(seat=player)])
+        behind = with_seat(self.behind, player, self.scores[player])
         state = self._replace(scores=scores, behind=behind)
-        if winner is None:
+        if winning_peg is None:
             return state
-        skunk = ", a skunk" * (min(scores) <= SKUNK)
+        skunk = ", a skunk" if min(scores) <= SKUNK else ""
         return state._told("win", f"{_WHO[player]} win, {GAME} to {min(scores)}{skunk}.")
 
     def _deal(self, event: Event) -> "GameState":
@@ -150,9 +187,7 @@ class GameState(NamedTuple):
     def _corrected(self, scores: IntPair) -> "GameState":
         state = self._replace(scores=scores, behind=scores, scored=True)
         if not (self.scored and self.position and self.position.play.over):
-            pegs = list(pegs_so_far(self.position)) if self.position else []
-            pegs += [Peg(min(at, DEALER), shown.points, "") for at, shown in enumerate(self.shows)]
-            taken = race((0, 0), pegs)[0]
+            taken, _ = race((0, 0), self._pegs())
             # Not refused, as in advice: on a real board, points may never have been pegged.
             pone, dealer = (max(0, scores[self._player(s)] - taken[s]) for s in (PONE, DEALER))
             state = state._replace(start=(pone, dealer))
@@ -172,9 +207,10 @@ class GameState(NamedTuple):
         state = self._replace(position=position, is_cut=True)
         if card is None:
             return state._told(CUT, "Without the cut, this deal's advice is for points.")
-        heels = heels_points(card.rank)
-        taken = f": {_WHO[self._player(DEALER)].lower()} peg {heels} for heels" if heels else ""
-        return state._told(CUT, f"The cut is {card}{taken}.")._pegging(DEALER, heels)
+        heels, taken = state._peg_since(self), ""
+        if heels:
+            taken = f": {_WHO[self._player(heels.seat)].lower()} peg {heels.points} for heels"
+        return state._told(CUT, f"The cut is {card}{taken}.")._pegging(heels)
 
     def _played(self, event: Event) -> "GameState":
         if self.view.my_turn != (event.kind == "me"):
@@ -189,55 +225,57 @@ class GameState(NamedTuple):
 
     def _moved(self, card: Card | None = None) -> "GameState":
         before, after = self.view, self.view.after(card)
-        move, who = after.moves[-1], _WHO[self._player(before.play.turn)]
-        scorer = PONE if after.pegged[PONE] > before.pegged[PONE] else DEALER
-        points = after.pegged[scorer] - before.pegged[scorer]
+        state = self._replace(position=after)
+        move, peg = after.moves[-1], state._peg_since(self)
+        who = _WHO[self._player(move.seat)]
         if card is None:
-            taken = f" {_WHO[self._player(scorer)]} peg {points} for the go." if points else ""
-            sentence = f"{who} say go.{taken}"
+            sentence = f"{who} say go"
+            if peg:
+                sentence += f". {_WHO[self._player(peg.seat)]} peg {peg.points} for the go"
         else:
-            sentence = f"{who} play {move.card}: {move.total}" + f" for {points}" * bool(points)
-            if points > card_points((*before.play.pile, card.rank), move.total):
+            sentence = f"{who} play {move.card}: {move.total}"
+            if peg:
+                sentence += f" for {peg.points}"
+            if peg and peg.points > card_points((*before.play.pile, card.rank), move.total):
                 sentence += ", with the last card" if after.play.over else ", with the go"
-            sentence += "."
-        return self._replace(position=after)._told(PLAY, sentence)._pegging(scorer, points)
+        return state._told(PLAY, f"{sentence}.")._pegging(peg)
 
     def _shown(self, event: Event) -> "GameState":
-        is_crib, cut = len(self.shows) == CRIB, self.view.cut
-        cards, points = () if is_crib else self.showing, event.number
+        turn, cut = self.next_show, self.view.cut
+        cards = () if turn.is_crib else self.showing
+        points = event.number
         if event.cards:
             if cut is None:
                 raise IllegalError("cards cannot be counted without the cut: give the points")
-            cards = self._checked_show(event.cards, is_crib=is_crib)
-            points = show_points(cards, cut, crib=is_crib)
+            cards = self._checked_show(event.cards)
+            points = show_points(cards, cut, crib=turn.is_crib)
         elif points > MOST_POINTS:
             raise IllegalError(f"no hand counts more than {MOST_POINTS}")
-        name = f"{'Your' if self.owner == ME else 'Their'} {'crib' if is_crib else 'hand'}"
+        whose = "Your" if turn.seat == self.seat else "Their"
+        what = "crib" if turn.is_crib else "hand"
         listed = f", {spell(in_order(cards))}," if cards else ""
         state = self._replace(shows=(*self.shows, Shown(in_order(cards), points)))
-        seat = min(len(self.shows), DEALER)
-        state = state._told(SHOW, f"{name}{listed} counts {points}.")
+        state = state._told(SHOW, f"{whose} {what}{listed} counts {points}.")
         if cards and cut and not event.cards and not could_count(cards, cut, points):
             state = state._told(
                 SHOW, f"By its cards it is {show_points(cards, cut)}: undo if that was a slip."
             )
-        return state._pegging(seat, points)
+        return state._pegging(state._peg_since(self))
 
-    def _checked_show(self, given: Cards, *, is_crib: bool) -> Cards:
+    def _checked_show(self, given: Cards) -> Cards:
         """With all that is known of their suits."""
-        view = self.view
+        view, turn = self.view, self.next_show
         try:
             cards = matched(given, self.showing) + without(given, self.showing)
         except IllegalError:
-            what = "the crib has" if is_crib else "the cards played were"
+            what = "the crib has" if turn.is_crib else "the cards played were"
             raise IllegalError(f"{what} {spell(self.showing)}, not {spell(given)}") from None
-        hands = [shown.cards for shown in self.shows] + [cards]
-        if not is_crib:
-            hands += [view.dead, view.hand if self.owner == THEM else view.shown][
-                : 2 - len(self.shows)
-            ]
-        check_cards((*sum(hands, ()), *filter(None, [view.cut])), "in this deal")
+        seen = [card for shown in self.shows for card in shown.cards] + list(cards)
+        if not turn.is_crib:
+            seen += view.dead
+        if not self.shows:  # the other hand is still to be shown
+            seen += view.shown if turn.seat == self.seat else view.hand
+        if view.cut:
+            seen.append(view.cut)
+        check_cards(seen, "in this deal")
         return cards
-
-
-_WHO = ("You", "They")

@@ -12,7 +12,7 @@ from crib_peg.cribbage.notation.tokens import parse_cards, parse_play
 from crib_peg.cribbage.play import LIMIT
 from crib_peg.cribbage.show import IMPOSSIBLE_POINTS, MOST_POINTS
 from crib_peg.games.events import Event, play_events
-from crib_peg.games.state import CRIB, CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
+from crib_peg.games.state import CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
 
 _SEAT_WORDS = {
     DEALER: ("me", "i", "i do", "i deal", "mine", "m", "dealer", "d", "you"),
@@ -49,7 +49,9 @@ HELP = {
 def next_deal(state: GameState, seat: int | None = None) -> Event:
     """In the other seat, unless one is given."""
     seat = 1 - state.seat if seat is None else seat
-    return Event("deal", (), state.number + 1, seat, state.scores if state.scored else None)
+    return Event(
+        "deal", number=state.number + 1, seat=seat, scores=state.scores if state.scored else None
+    )
 
 
 def read_entry(state: GameState, text: str) -> list[Event]:
@@ -115,7 +117,7 @@ def _play(state: GameState, text: str) -> list[Event]:
 
 
 def _show(state: GameState, text: str) -> list[Event]:
-    known = state.showing if len(state.shows) == CRIB else ()
+    known = state.showing if state.next_show.is_crib else ()
     if found := _POINTS.fullmatch(text):
         points, maybe_cards = int(found[1]), len(known) == 2 and not found[2]
         if maybe_cards and 22 <= points <= MOST_POINTS and points not in IMPOSSIBLE_POINTS:
@@ -128,6 +130,6 @@ def _show(state: GameState, text: str) -> list[Event]:
     if len(cards) == len(known) == 2:
         cards += known
     if len(cards) != HOLD_SIZE:
-        theirs = ", their two discards" * (len(known) == 2)
+        theirs = ", their two discards" if len(known) == 2 else ""
         raise InputError(f"give its four cards{theirs} or its points, not {len(cards)} cards")
     return [Event("show", cards)]

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from crib_peg.advice.results import PLAYERS, Advice, DiscardAdvice, Played, list_moves
-from crib_peg.cribbage.board import GAME
-from crib_peg.cribbage.cards import HOLD_SIZE, SEATS, Cards
+from crib_peg.advice.results import PLAYERS, Advice, DiscardAdvice, Played, list_moves, player_name
+from crib_peg.cribbage.board import GAME, SHOWS
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, SEATS, Cards
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.show import NOBS, could_count, show_points
-from crib_peg.games import state as s
-from crib_peg.games.settings import FOLLOW, GameSettings
+from crib_peg.games.settings import GameSettings
+from crib_peg.games.state import CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
+from crib_peg.requests.kinds import FOLLOW
 from crib_peg.system.plain import to_plain
 
 
@@ -80,8 +81,8 @@ def _names(cards: Cards) -> tuple[str, ...]:
     return tuple(map(str, cards))
 
 
-def view_game(settings: GameSettings, state: s.GameState, log: tuple[LogLine, ...]) -> GameView:
-    view, playing = state.position, state.stage == s.PLAY
+def view_game(settings: GameSettings, state: GameState, log: tuple[LogLine, ...]) -> GameView:
+    view, playing = state.position, state.stage == PLAY
     return GameView(
         mode=settings.mode,
         stage=state.stage,
@@ -103,47 +104,62 @@ def view_game(settings: GameSettings, state: s.GameState, log: tuple[LogLine, ..
         may_say_go=bool(view and playing and not view.my_turn and view.play.allows(GO)),
         their_cards=view.play.left[1 - state.seat] if view else HOLD_SIZE + 2,
         shows=tuple(
-            Show(PLAYERS[min(index, 1) != state.seat], index == s.CRIB, _names(cards), points)
-            for index, (cards, points) in enumerate(state.shows)
+            Show(player_name(turn.seat, state.seat), turn.is_crib, _names(cards), points)
+            for turn, (cards, points) in zip(SHOWS, state.shows, strict=False)
         ),
-        next_show=_next_show(state) if state.stage == s.SHOW else None,
-        winner=PLAYERS[state.scores.index(GAME)] if state.stage == s.OVER else None,
+        next_show=_next_show(state) if state.stage == SHOW else None,
+        winner=PLAYERS[state.scores.index(GAME)] if state.stage == OVER else None,
         log=log,
     )
 
 
-def _next_show(state: s.GameState) -> Show:
-    is_crib = len(state.shows) == s.CRIB
-    return Show(PLAYERS[state.owner], is_crib, _names(state.showing), usual_count(state))
+def _next_show(state: GameState) -> Show:
+    turn = state.next_show
+    return Show(
+        player_name(turn.seat, state.seat), turn.is_crib, _names(state.showing), usual_count(state)
+    )
 
 
-def usual_count(state: s.GameState) -> int | None:
+def usual_count(state: GameState) -> int | None:
     """What the next show counts by the cards that are known, if they all are."""
     cards, cut = state.showing, state.view.cut
     if cut is None or len(cards) < HOLD_SIZE:
         return None
-    return show_points(cards, cut, crib=len(state.shows) == s.CRIB)
+    return show_points(cards, cut, crib=state.next_show.is_crib)
 
 
-def _prompt(state: s.GameState, *, following: bool) -> str:
-    if state.stage == s.SHOW:
-        whose = "Your" if state.owner == s.ME else "Their"
-        if len(state.shows) == s.CRIB:
-            cards = "their two discards" if len(state.showing) == 2 else "its cards"
-            return f"{whose} crib: {cards}, or the points"
-        points, cut = usual_count(state), state.view.cut
-        if points is None or cut is None:
-            return f"{whose} hand: the points"
-        nobs = f", or {points + NOBS} with nobs" * could_count(state.showing, cut, points + NOBS)
-        return f"{whose} hand: cards or points [{points}]{nobs}"
-    if state.stage == s.PLAY:
-        count, go = state.view.play.total, ", or go" * state.view.play.allows(GO)
-        whose = "Your" if state.view.my_turn else "Their"
-        return f"{whose} card at {count}{go * (whose == 'Their')}" if count else f"{whose} lead"
+def _prompt(state: GameState, *, following: bool) -> str:
+    if state.stage == SHOW:
+        return _show_prompt(state)
+    if state.stage == PLAY:
+        return _play_prompt(state)
     return {
-        s.NEXT: "Enter for the next deal" if state.number else "Who deals first, me or them",
-        s.DEALT: "Your six cards, or the four that you kept",
-        s.KEEP: f"Discard two to {'your' if state.seat else 'their'} crib",
-        s.CUT: "The cut",
-        s.OVER: "Game over: Enter to leave" + ", or undo" * following,
+        NEXT: "Enter for the next deal" if state.number else "Who deals first, me or them",
+        DEALT: "Your six cards, or the four that you kept",
+        KEEP: f"Discard two to {'your' if state.seat == DEALER else 'their'} crib",
+        CUT: "The cut",
+        OVER: "Game over: Enter to leave, or undo" if following else "Game over: Enter to leave",
     }[state.stage]
+
+
+def _play_prompt(state: GameState) -> str:
+    play, whose = state.view.play, "Your" if state.view.my_turn else "Their"
+    if play.total == 0:
+        return f"{whose} lead"
+    if not state.view.my_turn and play.allows(GO):
+        return f"Their card at {play.total}, or go"
+    return f"{whose} card at {play.total}"
+
+
+def _show_prompt(state: GameState) -> str:
+    whose = "Your" if state.next_show.seat == state.seat else "Their"
+    if state.next_show.is_crib:
+        cards = "their two discards" if len(state.showing) == 2 else "its cards"
+        return f"{whose} crib: {cards}, or the points"
+    points, cut = usual_count(state), state.view.cut
+    if points is None or cut is None:
+        return f"{whose} hand: the points"
+    prompt = f"{whose} hand: cards or points [{points}]"
+    if could_count(state.showing, cut, points + NOBS):
+        prompt += f", or {points + NOBS} with nobs"
+    return prompt

@@ -84,7 +84,7 @@ def _refuse_to_replace_other_files(path: Path) -> None:
 def _rows(played: PlayedDeals, terms: MatchSettings) -> Any:
     count = len(played.cut)
     times = np.tile([0, 1], count)
-    names = [entrant.name.encode(errors="replace").decode() for entrant in terms.entrants]
+    names = [entrant.name.encode(errors="replace").decode() for entrant in terms.players]
     holds, discards = (np.repeat(each // COPIES, 2, axis=0) for each in played.kept)
     pegs = played.pegs.reshape(-1, 2).astype(np.int16)
     columns = [

@@ -2,7 +2,8 @@
 
 from crib_peg.cribbage.cards import BOTH_SEATS
 from crib_peg.matches.results import MatchResult, Side
-from crib_peg.matches.settings import MatchSettings, Style
+from crib_peg.matches.settings import MatchSettings
+from crib_peg.players.specs import StyleSpec
 from crib_peg.search.cfr import kernel as w
 from crib_peg.search.cfr.abstract_game import AbstractGame
 from crib_peg.search.cfr.tabulate import tabulate
@@ -11,10 +12,10 @@ from crib_peg.system.progress import Progress, no_progress
 from crib_peg.tables.library import open_tables
 
 
-def evaluate(terms: MatchSettings, progress: Progress = no_progress) -> MatchResult:
-    tables = open_tables(terms.tables)
+def evaluate(settings: MatchSettings, progress: Progress = no_progress) -> MatchResult:
+    tables = open_tables(settings.tables)
     game = AbstractGame(tables)
-    styles = [entrant for entrant in terms.entrants if isinstance(entrant, Style)]
+    styles = [player for player in settings.players if isinstance(player, StyleSpec)]
     progress(0.0, "writing out both styles")
     models = [style.model for style in styles]
     strategies = [

@@ -12,9 +12,11 @@ from crib_peg.cribbage.errors import CribPegError, TableError
 from crib_peg.matches.executors import holding_interrupts, local_cores
 from crib_peg.matches.games import PlayedGames, play_games
 from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
-from crib_peg.matches.settings import MatchSettings, Program
+from crib_peg.matches.settings import MatchSettings
 from crib_peg.matches.shards import PlayedDeals, Shard, cut_shards, play_shard
 from crib_peg.matches.tally import GamesTally, Tally
+from crib_peg.players.specs import ExternalSpec
+from crib_peg.system.cores import most_workers
 from crib_peg.system.folders import Folder
 
 _AHEAD = 3  # shards handed out for each worker, which bounds memory
@@ -27,19 +29,19 @@ class _WorkerError(CribPegError):
 
 
 def run_match(
-    terms: MatchSettings,
+    settings: MatchSettings,
     executor: Executor | None = None,
     log: Folder | None = None,
     progress: Callable[[MatchResult], None] | None = None,
 ) -> MatchResult:
     """A failing program, worker or log, or Ctrl-C, ends it early: the result says so."""
-    tally = Tally(terms)
+    tally = Tally(settings)
     with ExitStack() as files:
         add_to_log = None
         if log is not None:
             from crib_peg.matches.deal_log import open_log
 
-            add_to_log = files.enter_context(open_log(Path(log), terms))
+            add_to_log = files.enter_context(open_log(Path(log), settings))
 
         def keep(played: PlayedDeals) -> None:
             tally.add(played)
@@ -48,7 +50,7 @@ def run_match(
             if progress and not played.error:
                 progress(tally.result())
 
-        error = _run(terms, play_shard, executor, keep)
+        error = _run(settings, play_shard, executor, keep)
         try:
             with suppress(KeyboardInterrupt), holding_interrupts():
                 files.close()
@@ -58,34 +60,34 @@ def run_match(
 
 
 def run_games(
-    terms: MatchSettings,
+    settings: MatchSettings,
     executor: Executor | None = None,
     progress: Callable[[GamesResult], None] | None = None,
 ) -> GamesResult:
-    tally = GamesTally(terms)
+    tally = GamesTally(settings)
 
     def keep(games: PlayedGames) -> None:
         tally.add(games)
         if progress and not games.error:
             progress(tally.result())
 
-    return tally.result(_run(terms, play_games, executor, keep))
+    return tally.result(_run(settings, play_games, executor, keep))
 
 
 def _run(
-    terms: MatchSettings,
+    settings: MatchSettings,
     play: Callable[[Shard], _Outcome],
     executor: Executor | None,
     keep: Callable[[_Outcome], None],
 ) -> str | None:
     """Return why it stopped short, if it did."""
-    shards = cut_shards(terms)
-    opening = list(islice(shards, terms.workers))
+    shards = cut_shards(settings)
+    opening = list(islice(shards, settings.workers))
     with ExitStack() as cleanup:
         try:
             if executor is None and len(opening) > 1:
                 _compile(play, opening[0])
-                executor = cleanup.enter_context(local_cores(len(opening)))
+                executor = cleanup.enter_context(local_cores(min(len(opening), most_workers())))
             for outcome in _in_order(executor, play, chain(opening, shards), _AHEAD * len(opening)):
                 with holding_interrupts():  # so that the result and the log have the same deals
                     keep(outcome)
@@ -100,9 +102,9 @@ def _run(
 
 def _compile(play: Callable[[Shard], object], shard: Shard) -> None:
     """Play once here, so that the workers find their kernels compiled."""
-    ours = [entrant for entrant in shard.terms.entrants if not isinstance(entrant, Program)]
+    ours = [player for player in shard.settings.players if not isinstance(player, ExternalSpec)]
     if ours:
-        play(shard._replace(terms=shard.terms._replace(entrants=(ours[0], ours[-1])), size=1))
+        play(shard._replace(settings=shard.settings._replace(players=(ours[0], ours[-1])), size=1))
 
 
 def _in_order(

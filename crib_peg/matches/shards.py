@@ -1,18 +1,17 @@
 """A shard: a run of a match's deals, which any worker plays to the same result."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
 from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import HOLD_SIZE, PONE, Card
-from crib_peg.cribbage.deal import Deal
+from crib_peg.cribbage.cards import HOLD_SIZE, PONE
 from crib_peg.cribbage.errors import TableError
-from crib_peg.matches.settings import MatchSettings, Program, Style
-from crib_peg.players.external import ProgramError
-from crib_peg.players.seating import Player, seat_player
-from crib_peg.search.simulate.dealing import Deals, Kept, deal_for_referee, keep_best, shuffle
+from crib_peg.matches.referee import play_deal, seated
+from crib_peg.matches.settings import MatchSettings
+from crib_peg.players.external import ExternalError
+from crib_peg.players.specs import ExternalSpec, StyleSpec
+from crib_peg.search.simulate.dealing import Deals, Kept, keep_best, shuffle
 from crib_peg.search.simulate.styles import StyleSampler, play_styles, seat_totals
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import N_RANKS, Ints
@@ -22,7 +21,7 @@ _DEALS_A_GAME = 9  # roughly
 
 
 class Shard(NamedTuple):
-    terms: MatchSettings
+    settings: MatchSettings
     first: int
     size: int
     checksums: dict[str, str]  # of the tables, which every worker must have
@@ -39,30 +38,31 @@ class PlayedDeals(NamedTuple):
     error: str | None
 
 
-def cut_shards(terms: MatchSettings) -> Iterator[Shard]:
-    used = (*_FOR_DEALS, *_FOR_GAMES * terms.games)
-    checksums = open_tables(terms.tables).checksums(*used)
+def cut_shards(settings: MatchSettings) -> Iterator[Shard]:
+    used = _FOR_DEALS + _FOR_GAMES if settings.games else _FOR_DEALS
+    checksums = open_tables(settings.tables).checksums(*used)
     first = 0
-    while first < terms.length:
-        size = min(shard_size(terms, first), terms.length - first)
-        yield Shard(terms, first, size, checksums)
+    while first < settings.length:
+        size = min(shard_size(settings, first), settings.length - first)
+        yield Shard(settings, first, size, checksums)
         first += size
 
 
-def shard_size(terms: MatchSettings, first: int) -> int:
+def shard_size(settings: MatchSettings, first: int) -> int:
     """A second or so of work."""
-    if any(isinstance(entrant, Program) for entrant in terms.entrants):
+    if any(isinstance(player, ExternalSpec) for player in settings.players):
         # It is started afresh for each shard, and may be slow to start or slow to play.
-        deals = min(max(first * (_DEALS_A_GAME if terms.games else 1) // 2, 20), 500)
-    elif all(isinstance(entrant, Style) for entrant in terms.entrants) and not terms.games:
+        so_far = first * _DEALS_A_GAME if settings.games else first
+        deals = min(max(so_far // 2, 20), 500)
+    elif all(isinstance(player, StyleSpec) for player in settings.players) and not settings.games:
         deals = 20_000
     else:
         deals = 100
-    return deals // _DEALS_A_GAME if terms.games else deals
+    return deals // _DEALS_A_GAME if settings.games else deals
 
 
 def checked_tables(shard: Shard) -> Tables:
-    tables = open_tables(shard.terms.tables)
+    tables = open_tables(shard.settings.tables)
     if tables.checksums(*shard.checksums) != shard.checksums:
         raise TableError("its tables are not this machine's: give all the same ones")
     return tables
@@ -70,14 +70,14 @@ def checked_tables(shard: Shard) -> Tables:
 
 def play_shard(shard: Shard) -> PlayedDeals:
     tables = checked_tables(shard)
-    deals = shuffle(shard.terms.seed, shard.first, shard.size)
+    deals = shuffle(shard.settings.seed, shard.first, shard.size)
     kept = keep_best(deals, tables.crib)
     pegs = np.zeros((shard.size, 2, 2), np.int8)
     cards = np.zeros((shard.size, 2, 2 * HOLD_SIZE), np.int8)
     played = PlayedDeals(shard.first, kept, deals.cut, pegs, cards, None)
-    styles = [entrant for entrant in shard.terms.entrants if isinstance(entrant, Style)]
+    styles = [player for player in shard.settings.players if isinstance(player, StyleSpec)]
     if len(styles) < 2:
-        return _play_one_by_one(shard.terms, tables, deals, played)
+        return _play_one_by_one(shard.settings, tables, deals, played)
     for time, order in enumerate((styles, styles[::-1])):
         pone, dealer = (StyleSampler(tables, style.model, seat) for seat, style in enumerate(order))
         points, cards[:, time] = play_styles(pone, dealer, kept.holds, deals.dice)
@@ -86,31 +86,24 @@ def play_shard(shard: Shard) -> PlayedDeals:
 
 
 def _play_one_by_one(
-    terms: MatchSettings, tables: Tables, deals: Deals, played: PlayedDeals
+    settings: MatchSettings, tables: Tables, deals: Deals, played: PlayedDeals
 ) -> PlayedDeals:
     index = 0
     try:
-        with ExitStack() as cleanup:
-            players = [seat_player(each, tables, terms.timeout, cleanup) for each in terms.entrants]
+        with seated(tables, settings.players) as players:
             for index in range(len(deals.cut)):
                 for time, order in enumerate((players, players[::-1])):
-                    view = play_deal(order, deals, played.kept, index).views[PONE]
+                    view = play_deal(
+                        order, deals, index, kept=played.kept, first_number=played.first
+                    ).views[PONE]
                     played.pegs[index, time] = view.pegged
                     played.cards[index, time] = [
                         move.seat * N_RANKS + move.action for move in view.moves if move.card
                     ]
-    except ProgramError as error:
+    except ExternalError as error:
         kept = Kept(*(each[:index] for each in played.kept))
         cut, pegs, cards = (each[:index] for each in (played.cut, played.pegs, played.cards))
         return PlayedDeals(
             played.first, kept, cut, pegs, cards, f"deal {played.first + index + 1}: {error}"
         )
     return played
-
-
-def play_deal(players: list[Player], deals: Deals, kept: Kept, index: int) -> Deal:
-    deal = deal_for_referee(deals, kept, index)
-    while not deal.over:
-        seat = deal.mover.seat
-        deal = deal.after(seat, Card(players[seat](deal.mover, deals.dice[index, seat], None)))
-    return deal

@@ -15,7 +15,7 @@ from crib_peg.search.objectives import SKUNK as SKUNKING
 from crib_peg.tables.rank_sets import Ints
 
 Z_95 = 1.959964
-_FEWEST_GAMES = 30  # most duplicate games are split, so fewer often show no spread at all
+_FEWEST_GAMES = 30  # most duplicate games are split, so fewer often show no variance at all
 
 
 class _Mean:
@@ -42,29 +42,30 @@ class _Mean:
 
 
 class Tally:
-    def __init__(self, terms: MatchSettings) -> None:
-        self._terms = terms
+    def __init__(self, settings: MatchSettings) -> None:
+        self._terms = settings
         self._pegs = np.zeros((2, 2), np.int64)  # [time, seat]
         self._net = _Mean()
 
     def add(self, played: PlayedDeals) -> None:
         self._pegs += played.pegs.sum(axis=0, dtype=np.int64)
-        self._net.add((played.pegs[:, :, PONE] - played.pegs[:, :, DEALER]) * [1, -1])
+        pone_net = played.pegs[:, :, PONE] - played.pegs[:, :, DEALER]
+        self._net.add(pone_net * [1, -1])  # A is pone the first time, and the dealer the second
 
     def result(self, error: str | None = None) -> MatchResult:
         n, net = self._net.count, self._net.estimate()
         means = (self._pegs / n).tolist() if n else [[None, None]] * 2
         a, b = (
-            Side(entrant.name, means[time][PONE], means[1 - time][DEALER])
-            for time, entrant in enumerate(self._terms.entrants)
+            Side(player.name, means[time][PONE], means[1 - time][DEALER])
+            for time, player in enumerate(self._terms.players)
         )
         return MatchResult(a, b, net.mean, net.interval, n, self._terms.seed, error=error)
 
 
 class GamesTally:
-    def __init__(self, terms: MatchSettings) -> None:
-        self._terms = terms
-        self._sides = [[_Mean(), _Mean(), _Mean()] for _ in terms.entrants]
+    def __init__(self, settings: MatchSettings) -> None:
+        self._terms = settings
+        self._sides = [[_Mean(), _Mean(), _Mean()] for _ in settings.players]
         self._first_dealer = _Mean()
 
     def add(self, games: PlayedGames) -> None:
@@ -79,8 +80,8 @@ class GamesTally:
 
     def result(self, error: str | None = None) -> GamesResult:
         a, b = (
-            GameSide(entrant.name, *(mean.estimate(_FEWEST_GAMES) for mean in means))
-            for entrant, means in zip(self._terms.entrants, self._sides, strict=True)
+            GameSide(player.name, *(mean.estimate(_FEWEST_GAMES) for mean in means))
+            for player, means in zip(self._terms.players, self._sides, strict=True)
         )
         dealer = self._first_dealer
         return GamesResult(

@@ -10,65 +10,75 @@ from contextlib import suppress
 from typing import IO, Any
 
 from crib_peg.cribbage.board import board_now
-from crib_peg.cribbage.cards import DEALER, RANKS, spell
+from crib_peg.cribbage.cards import DEALER, RANKS, Cards, spell
 from crib_peg.cribbage.errors import CribPegError, InputError, quoted
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.notation.tokens import parse_cards
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
-from crib_peg.matches.settings import Program
+from crib_peg.players.keeping import keep_for_points
+from crib_peg.players.protocol import Briefing, Player
+from crib_peg.players.specs import ExternalSpec
+from crib_peg.tables.library import Tables
 
 _LONGEST_ANSWER = 1 << 20
 _GRACE = 0.3  # seconds for a program to end by itself
 
-_running: set["ProgramPlayer"] = set()
+_running: set["ExternalPlayer"] = set()
 
 
-class ProgramError(CribPegError):
+class ExternalError(CribPegError):
     """A program hung, died or played an illegal card."""
 
 
 def request_for(position: Position, start: IntPair | None) -> dict[str, Any]:
     """`count` and `legal` spare a simple program the rules. `engine` passes over them."""
-    board = board_now(start, position) if start else None
-    return {
-        **({"score": f"{board[position.seat]}-{board[1 - position.seat]}"} if board else {}),
+    request: dict[str, Any] = {}
+    if start is not None:
+        board = board_now(start, position)
+        request["score"] = f"{board[position.seat]}-{board[1 - position.seat]}"
+    return request | {
         "hand": spell(position.hand),
         "dead": spell(position.dead),
         "cut": str(position.cut),
         "dealer": position.seat == DEALER,
         "played": write_play(position.moves),
         "count": position.play.total,
-        "legal": list(dict.fromkeys(RANKS[card.rank] for card in position.playable)),
+        "legal": [RANKS[rank] for rank in position.playable_ranks],
     }
 
 
-class ProgramPlayer:
-    def __init__(self, program: Program, timeout: float) -> None:
-        self._name, self._timeout = program.name, timeout
+class ExternalPlayer(Player):
+    """The program is asked only for cards. It is given the best hold for points."""
+
+    def __init__(self, tables: Tables, spec: ExternalSpec) -> None:
+        self._tables, self._name, self._timeout = tables, spec.name, spec.timeout
         try:
             self._process = subprocess.Popen(
-                program.command,
+                spec.command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 start_new_session=True,  # so that its children can be stopped with it
                 env={"PYTHONUNBUFFERED": "1", **os.environ},
             )
         except OSError as error:
-            raise ProgramError(f"{self._name} could not be started: {error.strerror}") from None
+            raise ExternalError(f"{self._name} could not be started: {error.strerror}") from None
         _running.add(self)
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         pipes = (self._process.stdin, self._process.stdout)
         threading.Thread(target=self._converse, args=pipes, daemon=True).start()
 
-    def card(self, position: Position, start: IntPair | None) -> int:
-        request = json.dumps(request_for(position, start))
+    def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
+        return keep_for_points(self._tables, dealt, briefing)
+
+    def play(self, position: Position, briefing: Briefing) -> int:
+        request = json.dumps(request_for(position, briefing.start))
         self._requests.put(request.encode() + b"\n")
         try:
             return _legal_rank(self._answer(), position)
-        except ProgramError as error:
-            raise ProgramError(f"{self._name} {error}\nin the position {request}") from None
+        except ExternalError as error:
+            raise ExternalError(f"{self._name} {error}\nin the position {request}") from None
 
     def close(self, grace: float = _GRACE) -> None:
         self._requests.put(b"")
@@ -96,12 +106,12 @@ class ProgramPlayer:
         try:
             line = self._answers.get(timeout=self._timeout)
         except queue.Empty:
-            hint = "does it flush its output? See --timeout"
-            raise ProgramError(f"gave no answer in {self._timeout:g} s: {hint}") from None
+            hint = "does it flush its output? If it is only slow, give it a longer timeout"
+            raise ExternalError(f"gave no answer in {self._timeout:g} s: {hint}") from None
         if not line:
             with suppress(subprocess.TimeoutExpired):
-                raise ProgramError(f"died with exit status {self._process.wait(_GRACE)}")
-            raise ProgramError("closed its output")
+                raise ExternalError(f"died with exit status {self._process.wait(_GRACE)}")
+            raise ExternalError("closed its output")
         return line
 
 
@@ -116,9 +126,9 @@ def _legal_rank(line: bytes, position: Position) -> int:
         (card,) = parse_cards(str(best), "best")
     except (ValueError, TypeError, KeyError, RecursionError, InputError):
         said = quoted(line.decode(errors="replace").strip())
-        raise ProgramError(f'answered {said}, not an object like {{"best": "K"}}') from None
-    if card.rank not in [each.rank for each in position.playable]:
-        raise ProgramError(
+        raise ExternalError(f'answered {said}, not an object like {{"best": "K"}}') from None
+    if card.rank not in position.playable_ranks:
+        raise ExternalError(
             f"played {card}, which is illegal: it could play {spell(position.playable)}"
         )
     return card.rank

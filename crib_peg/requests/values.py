@@ -1,96 +1,145 @@
-"""A request, and its values as people and programs give them: text, cards, switches and numbers."""
+"""One parser for each kind of value, as people and programs give it.
 
-import json
+Each takes the value, which is never None, and the field that it was given for.
+"""
+
 import os
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Collection
 
-from crib_peg.cribbage.cards import Card
-from crib_peg.cribbage.errors import InputError, quoted
-from crib_peg.cribbage.notation.tokens import parse_cards, tidy
-from crib_peg.tables.folders import table_folder
+from crib_peg.cribbage.cards import Cards
+from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
+from crib_peg.cribbage.notation.scores import Score, parse_score
+from crib_peg.cribbage.notation.tokens import Written, parse_cards, parse_play, tidy
+from crib_peg.inference.styles import OPPONENTS
+from crib_peg.people.store import person_name
+from crib_peg.search.objectives import objective_named
+from crib_peg.system.folders import Folder
 
-Request = Mapping[str, Any]  # by the flags' names; None is the same as absent
-
-
-def parse_request(line: str) -> dict[str, Any]:
-    """From JSON."""
-    try:
-        request = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"the request is not JSON: {str(error)[:100]}") from None
-    if not isinstance(request, dict):
-        raise InputError('a request is one JSON object, such as {"hand": "A4KK"}')
-    for key, value in request.items():
-        try:
-            json.dumps(value, allow_nan=False)
-        except (ValueError, RecursionError):
-            raise InputError(f"{quoted(key)} must be finite, and not nested too deeply") from None
-    return {key.replace("-", "_"): value for key, value in request.items() if value is not None}
+_LARGEST_NUMBER = 2**63 - 1
+_HIGHEST_NUMBERED_RANK = 10
+_SECONDS_A_DAY = 86_400
 
 
-def text(request: Request, key: str) -> str:
-    """Programs also send a number, or a list of cards."""
-    value = request.get(key)
-    parts = value if isinstance(value, (list, tuple)) else [] if value is None else [value]
-    if any(isinstance(part, bool) or not isinstance(part, (str, int)) for part in parts):
-        raise InputError(f"{flag(key)} must be text, not {quoted(value)}")
-    if (
-        parts is value
-        and any(isinstance(part, int) and not 0 < part <= 10 for part in parts)
-        and "score" not in key
-    ):
-        raise InputError(
-            f"{flag(key)} has a number that is no rank: write 11, 12 and 13 as J, Q and K"
-        )
+def text(value: object, field: Field) -> str:
+    """Programs also send a number, or a list of words."""
+    parts = value if isinstance(value, (list, tuple)) else [value]
+    for part in parts:
+        if isinstance(part, bool) or not isinstance(part, (str, int)):
+            raise InputError(field, f" must be text, not {quoted(value)}")
     return " ".join(str(part) for part in parts)
 
 
-def word(request: Request, key: str) -> str:
-    return tidy(text(request, key), flag(key)).strip(" \t\r\n\"'")
+def word(value: object, field: Field) -> str | None:
+    """In lower case, or None if it is blank."""
+    return tidy(text(value, field), field).strip(" \t\r\n\"'") or None
 
 
-def cards(request: Request, key: str) -> tuple[Card, ...]:
-    return parse_cards(text(request, key), flag(key))
+def one_of(names: Collection[str]) -> Callable[[object, Field], str | None]:
+    def parse(value: object, field: Field) -> str | None:
+        name = word(value, field)
+        if name is not None and name not in names:
+            raise unknown_name(field, name, names)
+        return name
+
+    return parse
 
 
-def switch(request: Request, key: str) -> bool | None:
-    value = request.get(key)
-    if value is not None and value not in (True, False):
-        raise InputError(f"{key} must be true or false, not {quoted(value)}")
-    return None if value is None else bool(value)
+def cards(value: object, field: Field) -> Cards:
+    return parse_cards(_card_text(value, field), field)
 
 
-def chance(request: Request, key: str, default: float) -> float:
-    value = request.get(key)
-    if value is None:
-        return default
-    written = tidy(str(value), flag(key)).strip().replace(",", ".")
+def at_most_one_card(value: object, field: Field) -> Cards:
+    found = cards(value, field)
+    if len(found) > 1:
+        raise InputError(field, f" is one card, not {len(found)}: {' '.join(map(str, found))}")
+    return found
+
+
+def play(value: object, field: Field) -> tuple[Written, ...]:
+    return parse_play(_card_text(value, field), field)
+
+
+def _card_text(value: object, field: Field) -> str:
+    """In a list, 12 is meant as one card, but as text it would be read as two."""
+    if isinstance(value, (list, tuple)):
+        for part in value:
+            if type(part) is int and not 1 <= part <= _HIGHEST_NUMBERED_RANK:
+                mend = "write 11, 12 and 13 as J, Q and K"
+                raise InputError(field, f" has a number that is no rank: {mend}")
+    return text(value, field)
+
+
+def score(value: object, field: Field) -> Score | None:
+    written = text(value, field)
+    return parse_score(written, field) if written.strip() else None
+
+
+def objective(value: object, field: Field) -> str | None:
+    name = word(value, field)
+    return objective_named(name) if name else None
+
+
+def opponent(value: object, field: Field) -> str | None:
+    """A style's name, or a person's."""
+    name = word(value, field)
+    if name is None or name in OPPONENTS:
+        return name
+    return person_name(text(value, field))
+
+
+def player(value: object, field: Field) -> str:
+    if not isinstance(value, str):
+        fault = f"a player is text, such as greedy or a command, not {quoted(value)}"
+        raise InputError(fault, field=field.key)
+    return value
+
+
+def switch(value: object, field: Field) -> bool:
+    if value not in (True, False):
+        raise InputError(field, f" must be true or false, not {quoted(value)}")
+    return bool(value)
+
+
+def on_or_off(value: object, field: Field) -> bool:
+    """A switch that may also be written out, as in a record or a player's options."""
+    if value not in ("on", "off", True, False):
+        raise InputError(f"{field.key} must be on or off, not {quoted(value)}", field=field.key)
+    return value in ("on", True)
+
+
+def chance(value: object, field: Field) -> float:
+    written = tidy(str(value), field).strip().replace(",", ".")
     try:
-        return float(written[:-1]) / 100 if written.endswith("%") else float(written)
+        number = float(written[:-1]) / 100 if written.endswith("%") else float(written)
     except ValueError:
-        mend = "is a chance from 0 to 1, such as 0.05"
-        raise InputError(f"{flag(key)} {mend}, not {quoted(value)}") from None
+        number = None
+    if number is None or not 0 <= number <= 1:
+        raise InputError(field, f" is a chance from 0 to 1, such as 0.05, not {quoted(value)}")
+    return number
 
 
-def whole_number(request: Request, key: str, least: int = 0, most: int = 2**63 - 1) -> int | None:
-    value = request.get(key)
-    if value is None:
-        return None
-    digits = tidy(str(value), flag(key)).strip().replace(",", "").replace("_", "")
-    if not (digits.isascii() and digits.isdigit() and least <= int(digits) <= most):
-        limits = f"from {least} to {most:,}" if most < 2**63 - 1 else f"of {least} or more"
-        raise InputError(f"{flag(key)} must be a whole number {limits}, not {quoted(value)}")
-    return int(digits)
+def seconds(value: object, field: Field) -> float:
+    try:
+        number = float(str(value))
+    except ValueError:
+        number = None
+    if number is None or not 0 < number <= _SECONDS_A_DAY:
+        raise InputError(field, f" is in seconds, above 0 and up to a day, not {quoted(value)}")
+    return number
 
 
-def folder(request: Request) -> Path:
-    value = request.get("tables")
-    if value is not None and not isinstance(value, (str, os.PathLike)):
-        raise InputError(f"--tables must be a folder's path, not {quoted(value)}")
-    return table_folder(value)
+def whole_number(least: int = 0, most: int = _LARGEST_NUMBER) -> Callable[[object, Field], int]:
+    def parse(value: object, field: Field) -> int:
+        digits = tidy(str(value), field).strip().replace(",", "").replace("_", "")
+        if digits.isascii() and digits.isdigit() and least <= int(digits) <= most:
+            return int(digits)
+        limits = f"of {least} or more" if most == _LARGEST_NUMBER else f"from {least} to {most:,}"
+        raise InputError(field, f" must be a whole number {limits}, not {quoted(value)}")
+
+    return parse
 
 
-def flag(key: str) -> str:
-    return "--" + key.replace("_", "-")
+def path(value: object, field: Field) -> Folder:
+    if not isinstance(value, (str, os.PathLike)):
+        raise InputError(field, f" must be a path, not {quoted(value)}")
+    return value

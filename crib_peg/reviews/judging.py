@@ -4,20 +4,29 @@ from collections.abc import Iterator
 from itertools import groupby, zip_longest
 from statistics import fmean
 
-from crib_peg.advice.play import size_up_question
-from crib_peg.advice.results import PLAYERS
+from crib_peg.advice.analysis import PlayAnalysis, analyse_play
+from crib_peg.advice.results import PLAYERS, player_name
 from crib_peg.cribbage.board import pegs_so_far, race
-from crib_peg.cribbage.cards import BOTH_SEATS, PONE, RANKS, SEATS, in_order, spell
+from crib_peg.cribbage.cards import (
+    BOTH_SEATS,
+    DISCARD_SIZE,
+    PONE,
+    RANKS,
+    SEATS,
+    Card,
+    in_order,
+    spell,
+)
 from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
-from crib_peg.requests.questions import Question
+from crib_peg.requests.questions import PlayQuestion
 from crib_peg.reviews.results import BadLine, Decision, ErrorRate, Review, WinChance
 from crib_peg.reviews.sheets import ReadDeal
-from crib_peg.reviews.sources import Source
+from crib_peg.reviews.sources import DealsRead
+from crib_peg.reviews.verdicts import Report, Verdict
 from crib_peg.search.discard.ranking import rank_choices
-from crib_peg.search.expectimax.search import Line, search
 from crib_peg.search.objectives import OBJECTIVES, WIN
 from crib_peg.search.resolve.resolver import is_endgame
 from crib_peg.system.folders import Folder
@@ -33,44 +42,48 @@ class Judge:
         self._opponent, self._effort, self._tables = opponent, effort, open_tables(tables)
         self._unsolved: set[int] = set()
 
-    def review(self, source: Source, progress: Progress) -> Review:
-        decisions: list[Decision] = []
+    def review(self, source: DealsRead, progress: Progress) -> Report:
+        verdicts: list[Verdict] = []
         chances: list[WinChance] = []
+        notes: list[str] = []
         progress(0, "starting")
         for done, entry in enumerate(source.entries, start=1):
-            decisions += filter(None, (self._discard(entry, seat) for seat in BOTH_SEATS))
-            decisions += self._plays(entry, chances)
+            verdicts += self._discards(entry)
+            verdicts += self._plays(entry, chances)
+            notes += [f"Deal {entry.number}: {note}" for note in entry.notes]
             progress(done / len(source.entries), f"{done:,} of {len(source.entries):,} deals")
-        errors = (decision for decision in decisions if decision.is_error)
-        return Review(
-            len(source.entries),
-            len(self._unsolved),
-            tuple(decisions),
-            tuple(sorted(errors, key=lambda each: (-(each.win_cost or 0), -each.cost))),
-            tuple(_rates(decisions)),
-            tuple(chances),
-            tuple(BadLine(*line) for line in source.problems),
-            tuple(
-                f"Deal {entry.number}: {note}" for entry in source.entries for note in entry.notes
-            ),
+        decisions = [verdict.decision for verdict in verdicts]
+        errors = sorted((each for each in verdicts if each.decision.is_error), key=_worst_first)
+        review = Review(
+            deals=len(source.entries),
+            unsolved=len(self._unsolved),
+            decisions=tuple(decisions),
+            errors=tuple(verdict.decision for verdict in errors),
+            rates=tuple(_rates(decisions)),
+            chances=tuple(chances),
+            problems=tuple(BadLine(*line) for line in source.problems),
+            notes=tuple(notes),
         )
+        return Report(review, verdicts, errors)
 
-    def _discard(self, entry: ReadDeal, seat: int) -> Decision | None:
+    def _discards(self, entry: ReadDeal) -> Iterator[Verdict]:
+        for seat in BOTH_SEATS:
+            if entry.deal.hand(seat) and len(entry.deal.discards[seat]) == DISCARD_SIZE:
+                yield self._discard(entry, seat)
+
+    def _discard(self, entry: ReadDeal, seat: int) -> Verdict:
         deal = entry.deal
-        kept, thrown = in_order(deal.hand(seat)), deal.discards[seat]
-        if not kept or len(thrown) != 2:
-            return None
-        dealt = in_order(kept + thrown)
+        kept = in_order(deal.hand(seat))
+        dealt = in_order(kept + deal.discards[seat])
         choices = rank_choices(self._tables, dealt, seat, deal.start)
         best, chosen = choices[0], next(choice for choice in choices if choice.kept == kept)
         cost = 0.0 if chosen is best else max(choice.points for choice in choices) - chosen.points
-        win_cost = None if best.win is None else max(0.0, best.win - (chosen.win or 0))
-        error = (
-            cost >= _DISCARD_MARGINS["net"]
-            if win_cost is None
-            else win_cost >= _DISCARD_MARGINS["win"]
-        )
-        return Decision(
+        if best.win is None or chosen.win is None:
+            win_cost, is_error = None, cost >= _DISCARD_MARGINS["net"]
+        else:
+            win_cost = max(0.0, best.win - chosen.win)
+            is_error = win_cost >= _DISCARD_MARGINS["win"]
+        decision = Decision(
             *_whose(entry, seat, "discard"),
             hand=spell(dealt),
             dead="",
@@ -81,40 +94,56 @@ class Judge:
             cost=cost,
             win=chosen.win,
             win_cost=win_cost,
-            is_error=error,
+            is_error=is_error,
         )
+        return Verdict(decision, dealt, (), kept, best.kept)
 
-    def _plays(self, entry: ReadDeal, chances: list[WinChance]) -> Iterator[Decision]:
-        deal = entry.deal
-        charted = (entry.me or PONE) if deal.start and deal.cut else None
+    def _plays(self, entry: ReadDeal, chances: list[WinChance]) -> Iterator[Verdict]:
+        """Judge each choice of a card. With a score, also add each card's point on the chart."""
+        deal, charted_seat = entry.deal, None
+        if deal.start and deal.cut:
+            charted_seat = PONE if entry.me is None else entry.me
         turns = zip_longest(*(deal.views(seat) for seat in BOTH_SEATS))
         for views, move in zip(turns, [*deal.moves, None], strict=False):
             for view in filter(None, views):
-                choosing = view.my_turn and len({card.rank for card in view.playable}) > 1
-                last = view.moves[-1] if view.moves else None
-                charting = view.seat == charted and (last is None or last.card is not None)
-                if not (charting or (choosing and move)):
+                is_choice = move is not None and view.my_turn and len(view.playable_ranks) > 1
+                after_a_go = bool(view.moves) and view.moves[-1].card is None
+                is_charted = view.seat == charted_seat and not after_a_go
+                if not (is_charted or is_choice):
                     continue
-                root = self._search(entry, view)
-                if charting:
-                    win = root.outcomes[WIN] if root else float(_has_won(deal, view))
-                    player = _player(entry, last.seat) if last else None
-                    card = str(last.card) if last else None
-                    chances.append(WinChance(entry.number, player, card, min(1.0, max(0.0, win))))
-                if root is None:  # any cards written after the winning one are passed over
+                analysis = self._analyse(entry, view)
+                if is_charted:
+                    chances.append(_win_chance(entry, view, analysis))
+                if analysis is None:  # any cards written after the winning one are passed over
                     return
-                if choosing and move:
-                    yield _priced(entry, view, move.action, root)
+                if is_choice and move:
+                    yield _priced(entry, analysis, move.action)
 
-    def _search(self, entry: ReadDeal, view: Position) -> Line | None:
+    def _analyse(self, entry: ReadDeal, view: Position) -> PlayAnalysis | None:
         """None once the game is won."""
         opponent = self._opponent if entry.me in (None, view.seat) else Opponent.named()
-        question = Question(view, opponent, "win", entry.deal.start, self._effort).as_far_as_known()
+        question = PlayQuestion(view, opponent, "win", entry.deal.start, self._effort)
+        question = question._replace(tables=self._tables.folder).as_far_as_known()
         if question.start and race(question.start, pegs_so_far(view))[1]:
             return None
         if question.start and not self._effort and is_endgame(self._tables, view, question.start):
             self._unsolved.add(entry.number)
-        return search(size_up_question(self._tables, question), question.objective)
+        return analyse_play(question, depth=1)
+
+
+def _worst_first(verdict: Verdict) -> tuple[float, float]:
+    return -(verdict.decision.win_cost or 0), -verdict.decision.cost
+
+
+def _win_chance(entry: ReadDeal, view: Position, analysis: PlayAnalysis | None) -> WinChance:
+    if analysis is None:
+        win = float(_has_won(entry.deal, view))
+    else:
+        win = min(1.0, max(0.0, analysis.root.outcomes[WIN]))
+    if not view.moves:
+        return WinChance(entry.number, None, None, win)
+    last = view.moves[-1]
+    return WinChance(entry.number, _player(entry, last.seat), str(last.card), win)
 
 
 def _has_won(deal: KnownDeal, view: Position) -> bool:
@@ -123,19 +152,21 @@ def _has_won(deal: KnownDeal, view: Position) -> bool:
 
 
 def _player(entry: ReadDeal, seat: int) -> str:
-    return SEATS[seat] if entry.me is None else PLAYERS[seat != entry.me]
+    return SEATS[seat] if entry.me is None else player_name(seat, entry.me)
 
 
 def _whose(entry: ReadDeal, seat: int, kind: str) -> tuple[int, str, str, str, str | None]:
     """The first fields of a `Decision`."""
     player, start = _player(entry, seat), entry.deal.start
-    return entry.number, player, SEATS[seat], kind, start and f"{start[seat]}-{start[1 - seat]}"
+    score = f"{start[seat]}-{start[1 - seat]}" if start else None
+    return entry.number, player, SEATS[seat], kind, score
 
 
-def _priced(entry: ReadDeal, view: Position, action: int, root: Line) -> Decision:
-    best, chosen = root.next[0], next(line for line in root.next if line.action == action)
+def _priced(entry: ReadDeal, analysis: PlayAnalysis, action: int) -> Verdict:
+    view, root = analysis.question.position, analysis.root
+    best, chosen = analysis.cards[0], analysis.card(action)
     scored, loss = bool(entry.deal.start and view.cut), max(0.0, best.value - chosen.value)
-    return Decision(
+    decision = Decision(
         *_whose(entry, view.seat, "play"),
         hand=spell(view.hand),
         dead=spell(view.dead),
@@ -148,6 +179,8 @@ def _priced(entry: ReadDeal, view: Position, action: int, root: Line) -> Decisio
         win_cost=loss if scored else None,
         is_error=loss >= OBJECTIVES["win" if scored else "net"].close,
     )
+    played = tuple(move.card for move in view.moves if move.card)
+    return Verdict(decision, view.hand, played, (Card(action),), (Card(best.action),))
 
 
 def _rates(decisions: list[Decision]) -> Iterator[ErrorRate]:

@@ -11,7 +11,7 @@ from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.deck import check_cards, matched, without
 from crib_peg.cribbage.errors import InputError
 from crib_peg.cribbage.notation.plays import read_position, read_without_hands
-from crib_peg.cribbage.notation.scores import Score, parse_score
+from crib_peg.cribbage.notation.scores import Score, check_unfinished, parse_score
 from crib_peg.cribbage.notation.tokens import Written, parse_cards, parse_play
 from crib_peg.cribbage.play import IntPair
 from crib_peg.requests.wording import in_words
@@ -37,17 +37,18 @@ class _FieldError(InputError):
 
 def read_sheet(
     lines: Sequence[TextLine], most: int | None
-) -> tuple[list[ReadDeal], list[TextLine]]:
-    """The deals, and each bad line with its fault. Deals are numbered with the bad ones counted."""
+) -> tuple[list[ReadDeal], list[TextLine], int]:
+    """The good deals, each bad line with its fault, and how many deals there were in all."""
     entries: list[ReadDeal] = []
     problems: list[TextLine] = []
-    for number, draft in enumerate(islice(find_drafts(lines, problems), most), start=1):
+    drafts = list(islice(find_drafts(lines, problems), most))
+    for number, draft in enumerate(drafts, start=1):
         try:
             entries.append(_entry(draft.fields, number))
         except InputError as error:
             index = error.index if isinstance(error, _FieldError) else -1
             problems.append(TextLine(draft.lines[index], in_words(error)))
-    return entries, sorted(problems)
+    return entries, sorted(problems), len(drafts)
 
 
 class _Given:
@@ -68,11 +69,10 @@ class _Given:
         for index, (key, value) in enumerate(fields):
             try:
                 if key in SEATS and (found := _OWN_SCORE.fullmatch(value)):
-                    own_scores[key], value = found[1], found[2]
+                    own_scores[key], value = int(found[1]), found[2]
                     if len(own_scores) == len(SEATS):
-                        self.board = parse_score(
-                            "{pone}-{dealer}".format(**own_scores), "the score"
-                        )[:2]
+                        self.board = (own_scores["pone"], own_scores["dealer"])
+                        check_unfinished(self.board, "the score")
                 if key == "score":
                     self.score_is_now = value.startswith("now")
                     self.score = parse_score(value.removeprefix("now").lstrip(" :"), "the score")
@@ -117,7 +117,9 @@ def _entry(fields: list[Part], number: int) -> ReadDeal:
     mine, theirs = given.cards("hand"), given.cards("theirs")
     if score:
         score.check_seat(given.seat)
-    me = given.seat if given.seat is not None else score.seat if score else None
+    me = given.seat
+    if me is None and score:
+        me = score.seat
     by_seat = [given.cards(name) for name in SEATS]
     notes: tuple[str, ...] = ()
     if mine[0] and me is None:
@@ -139,7 +141,9 @@ def _entry(fields: list[Part], number: int) -> ReadDeal:
         )
     else:
         reading = read_without_hands(cut, given.written)
-    start = score.by_seat(PONE if me is None else me) if score else given.board
+    start = given.board
+    if score:
+        start = score.by_seat(PONE if me is None else me)
     if start and given.score_is_now:
         start = board_at_start(start, reading.position)
     deal = KnownDeal(

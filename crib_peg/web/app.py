@@ -17,13 +17,13 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from crib_peg.cribbage.errors import CribPegError, InputError
-from crib_peg.requests import values as flags
+from crib_peg.requests.json_text import parse_json_object
 from crib_peg.requests.wording import in_words
 from crib_peg.search.resolve.resolver import abandoned
 from crib_peg.system.text import decoded
 from crib_peg.web.guard import Guard
 from crib_peg.web.open_games import NoSuchGameError
-from crib_peg.web.service import Answer, Service
+from crib_peg.web.service import Answer, Body, Service
 
 STATIC = Path(__file__).parent / "static"
 LARGEST_REQUEST = 200_000  # bytes
@@ -43,10 +43,10 @@ def make_app(
     threads, reviews = CapacityLimiter(MOST_AT_ONCE), CapacityLimiter(_MOST_REVIEWS)
 
     def route(
-        line: str, work: Callable[[flags.Request], Answer], limiter: CapacityLimiter = threads
+        line: str, work: Callable[[Body], Answer], limiter: CapacityLimiter = threads
     ) -> Route:
         async def respond(request: Request) -> Answer:
-            asked = flags.parse_request(decoded(await _body(request)) or "{}")
+            asked = parse_json_object(decoded(await _body(request)) or "{}")
             with _given_up_with(request) if path.endswith("/advice") else nullcontext():
                 return await to_thread.run_sync(work, asked | request.path_params, limiter=limiter)
 

@@ -1,39 +1,53 @@
-"""What each route does, from plain values to plain values, by the public API."""
+"""What each route does, from plain values to plain values."""
 
 import json
 import zlib
-from collections.abc import Collection
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import crib_peg
+from crib_peg.api import jobs
 from crib_peg.cribbage.cards import DEALER, PONE, spell
-from crib_peg.cribbage.errors import InputError, unknown_name
+from crib_peg.cribbage.errors import Field, InputError
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.notation.tokens import tidy
-from crib_peg.games.settings import FOLLOW, MODES
+from crib_peg.games.opening import open_game
 from crib_peg.inference.styles import OPPONENTS
 from crib_peg.people.store import known_names
 from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS
-from crib_peg.requests.questions import KEYS, read_seat
-from crib_peg.requests.values import Request, switch, text, whole_number
-from crib_peg.reviews.sources import count_deals, read_source
+from crib_peg.requests.kinds import (
+    FOLLOW,
+    AdviceRequest,
+    AnalysisRequest,
+    DiscardRequest,
+    GameRequest,
+    PageReviewRequest,
+    TextRequest,
+)
+from crib_peg.requests.questions import seat_asked
+from crib_peg.reviews.sources import read_source
 from crib_peg.system.text import read_file
 from crib_peg.web.open_games import OpenGames, list_games, record_path
 
+Body = Mapping[str, Any]  # a request's JSON, with the parameters of its path
 Answer = dict[str, Any]
 
 MOST_DEALS, MOST_DEALS_RESOLVED = 100, 15  # in a review
+_SERVER_ONLY = ("tables",)
+_PLAY_ONLY = ("level", "seed", "tutor")
 
 
 class Service:
     """No request can name a folder, or ask for more effort than the server's."""
 
     def __init__(self, effort: int, tables: Path) -> None:
-        self._effort, self._tables = effort, tables
+        self._most_effort = effort
+        self._defaults = AnalysisRequest(effort=effort, tables=tables)
         self.games = OpenGames(effort, tables)
 
-    def options(self, request: Request) -> Answer:
+    def options(self, body: Body) -> Answer:
         levels = {name: level.description for name, level in LEVELS.items()}
         return {
             "levels": levels,
@@ -42,19 +56,18 @@ class Service:
             "people": known_names(),
         }
 
-    def advice(self, request: Request) -> Answer:
-        asked = _only(request, [key for key in KEYS if key != "tables"])
-        effort = whole_number(asked, "effort", most=self._effort)
-        asked |= {"hand": asked.get("hand"), "effort": self._effort if effort is None else effort}
-        return crib_peg.advise(**asked, tables=self._tables).to_dict()
+    def advice(self, body: Body) -> Answer:
+        request = AdviceRequest.parse(body, refused=_SERVER_ONLY)
+        self._check_effort(request)
+        return jobs.advise(request.with_defaults(self._defaults)).to_dict()
 
-    def discard(self, request: Request) -> Answer:
-        asked = {"cards": "", **_only(request, ("cards", "dealer", "score"))}
-        return crib_peg.discard(**asked, tables=self._tables).to_dict()
+    def discard(self, body: Body) -> Answer:
+        request = DiscardRequest.parse(body, refused=_SERVER_ONLY)
+        return jobs.discard(request.with_defaults(self._defaults)).to_dict()
 
-    def position(self, request: Request) -> Answer:
+    def position(self, body: Body) -> Answer:
         """A pasted deal as the keys of advice."""
-        entry = read_source(tidy(text(request, "text"), "the line"), most=1).entries[0]
+        entry = read_source(tidy(TextRequest.pick(body).text or "", "the line"), most=1).entries[0]
         deal, seat = entry.deal, entry.me
         if seat is None:
             seat = PONE if deal.hand(PONE) else DEALER
@@ -68,57 +81,53 @@ class Service:
             "start_score": f"{deal.start[seat]}-{deal.start[1 - seat]}" if deal.start else "",
         }
 
-    def review(self, request: Request) -> Answer:
-        name = text(request, "game")
-        written = read_file(record_path(name)) if name else text(request, "text")
-        resolve = switch(request, "resolve")
-        most = MOST_DEALS_RESOLVED if resolve else MOST_DEALS
-        if count_deals(written) > most:
+    def review(self, body: Body) -> Answer:
+        request = PageReviewRequest.pick(body)
+        written = read_file(record_path(request.game)) if request.game else request.text or ""
+        most = MOST_DEALS_RESOLVED if request.resolve else MOST_DEALS
+        deals = read_source(written, most + 1)
+        if deals.found > most:
             raise InputError(f"the page does that for up to {most} deals: use crib-peg review")
-        review = crib_peg.review(written, effort=self._effort * bool(resolve), tables=self._tables)
+        analysis = self._defaults if request.resolve else replace(self._defaults, effort=0)
+        review = jobs.review(deals, analysis).review
         return review.to_dict() | {"csv": review.to_csv()}
 
-    def list_games(self, request: Request) -> Answer:
+    def list_games(self, body: Body) -> Answer:
         return {"games": list_games()}
 
-    def new_game(self, request: Request) -> Answer:
-        mode, shared = text(request, "mode"), ("mode", "opponent", "score", "dealer")
-        if mode not in MODES:
-            raise unknown_name("mode", mode, MODES)
-        asked = _only(request, shared if mode == FOLLOW else (*shared, "level", "seed", "tutor"))
-        del asked["mode"]
-        if mode == FOLLOW and read_seat(asked, None) is None:
-            raise InputError("say who deals first")
-        start = crib_peg.follow if mode == FOLLOW else crib_peg.play
-        game = start(**asked, effort=self._effort, tables=self._tables)
+    def new_game(self, body: Body) -> Answer:
+        refused = _SERVER_ONLY + _PLAY_ONLY if body.get("mode") == FOLLOW else _SERVER_ONLY
+        request = GameRequest.parse(body, refused=refused)
+        self._check_effort(request)
+        if request.mode == FOLLOW and seat_asked(request) is None:
+            raise InputError("say who deals first", field="dealer")
+        game = open_game(request.with_defaults(self._defaults))
         return _seen(self.games.add(game), game)
 
-    def game(self, request: Request) -> Answer:
-        with self.games.using(request["id"]) as game:
-            return _seen(request["id"], game)
+    def game(self, body: Body) -> Answer:
+        with self.games.using(body["id"]) as game:
+            return _seen(body["id"], game)
 
-    def enter(self, request: Request) -> Answer:
+    def enter(self, body: Body) -> Answer:
         """An entry meant for another `version` of the game, as from a second tab, is not taken."""
-        with self.games.using(request["id"]) as game:
-            seen = _seen(request["id"], game)
-            if request.get("version", seen["version"]) != seen["version"]:
+        with self.games.using(body["id"]) as game:
+            seen = _seen(body["id"], game)
+            if body.get("version", seen["version"]) != seen["version"]:
                 response = crib_peg.Response(("The game had moved on, so that was not taken.",))
             else:
-                response = game.enter(text(request, "text"))
-            return _seen(request["id"], game) | {"response": response.to_dict()}
+                response = game.enter(TextRequest.pick(body).text or "")
+            return _seen(body["id"], game) | {"response": response.to_dict()}
 
-    def game_advice(self, request: Request) -> Answer:
-        with self.games.using(request["id"]) as game:
+    def game_advice(self, body: Body) -> Answer:
+        with self.games.using(body["id"]) as game:
             pass  # a re-solve must not hold up the next card
         advice = game.advice()
-        return {"advice": advice and advice.to_dict()}
+        return {"advice": advice.to_dict() if advice else None}
 
-
-def _only(request: Request, keys: Collection[str]) -> dict[str, Any]:
-    for key in request:
-        if key not in keys:
-            raise unknown_name("key", key, keys)
-    return dict(request)
+    def _check_effort(self, request: AnalysisRequest) -> None:
+        if request.effort is not None and request.effort > self._most_effort:
+            limit = f" must be a whole number from 0 to {self._most_effort}, not {request.effort}"
+            raise InputError(Field("effort"), limit)
 
 
 def _seen(name: str, game: crib_peg.Game) -> Answer:

@@ -39,7 +39,14 @@ def parse_score(text: str, source: Source) -> Score:
     i_deal, they_deal = bool(found[1] or found[3]), bool(found[4] or found[6])
     if i_deal and they_deal:
         raise NotationError(source, " has a * on both sides: it marks the dealer")
-    score = Score(int(found[2]), int(found[5]), DEALER if i_deal else PONE if they_deal else None)
-    if max(score.mine, score.theirs) >= GAME:
-        raise IllegalError("the game is already won at ", source, f" {score.mine}-{score.theirs}")
-    return score
+    seat = None
+    if i_deal or they_deal:
+        seat = DEALER if i_deal else PONE
+    mine, theirs = int(found[2]), int(found[5])
+    check_unfinished((mine, theirs), source)
+    return Score(mine, theirs, seat)
+
+
+def check_unfinished(scores: IntPair, source: Source) -> None:
+    if max(scores) >= GAME:
+        raise IllegalError("the game is already won at ", source, f" {scores[0]}-{scores[1]}")

@@ -14,7 +14,7 @@ import crib_peg
 from crib_peg.cli.commands.engine import respond
 from crib_peg.cribbage.cards import RANKS, spell
 from crib_peg.cribbage.notation.plays import write_play
-from crib_peg.requests.questions import KEYS
+from crib_peg.requests.kinds import AdviceRequest, AnalysisRequest
 from crib_peg.system.text import LONGEST_LINE, read_lines
 
 EXAMPLE = ("--hand", "A4KK", "--dead", "9Q", "--cut", "5")
@@ -178,13 +178,13 @@ _VALUES = (
 
 @settings(max_examples=300)
 @given(
-    st.dictionaries(st.sampled_from([*KEYS, "id"]), _VALUES, max_size=3).map(
+    st.dictionaries(st.sampled_from([*AdviceRequest.key_names(), "id"]), _VALUES, max_size=3).map(
         lambda request: json.dumps({"hand": "55KK"} | request)
     )
     | st.text(min_size=1)
 )
 def test_any_request_gets_advice_or_an_error(line):
-    answer = json.loads(json.dumps(respond(line, {}), allow_nan=False))
+    answer = json.loads(json.dumps(respond(line, AnalysisRequest()), allow_nan=False))
     assert ("error" in answer) != ("plays" in answer)
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import crib_peg
 from crib_peg.cribbage.board import race
 from crib_peg.cribbage.cards import DEALER, PONE, spell
-from crib_peg.games import program
+from crib_peg.games import computer_side
 from crib_peg.games.records import read_contents
 from crib_peg.games.state import GameState
 from crib_peg.players.levels import LEVELS
@@ -161,7 +161,7 @@ def test_the_prompt_reads_a_play_as_advice_does(played):
     except crib_peg.IllegalError as error:
         with pytest.raises(crib_peg.IllegalError) as refusal:
             game.enter(played)
-        assert str(refusal.value) == str(error).replace("--played", "what you typed")
+        assert str(refusal.value) == str(error).replace("`played`", "what you typed")
     else:
         game.enter(played)
         assert game.view().moves == expected.moves
@@ -251,7 +251,7 @@ def test_the_program_s_play_does_not_depend_on_my_hidden_cards(level, monkeypatc
             deals.cut[0] = 44
             return deals
 
-        monkeypatch.setattr(program, "shuffle", rigged)
+        monkeypatch.setattr(computer_side, "shuffle", rigged)
         game = crib_peg.play(level, seed=2, pone=True, score="112-112", effort=1, save=False)
         enter(game, thrown, "K", "A")
         return [each for each in game.view().moves if each.player == "they"][:2]

@@ -5,13 +5,12 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 
 import naive
 import numpy as np
 import pandas as pd
 import pytest
-from deals import position
+from deals import player, position
 from distributed import LocalCluster
 from harness import COMMAND, ROOT
 
@@ -19,17 +18,12 @@ import crib_peg
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.inference.styles import Opponent
 from crib_peg.matches import shards
-from crib_peg.matches.settings import read_terms
-from crib_peg.matches.shards import play_deal
-from crib_peg.players.seating import seat_player
+from crib_peg.matches.referee import play_deal, seated
+from crib_peg.players.specs import read_player
 from crib_peg.search.simulate.dealing import Kept, keep_best, shuffle
 from crib_peg.search.simulate.styles import StyleSampler, play_styles, seat_totals
 
 BOT = str(ROOT / "examples" / "bot.py")
-
-
-def player(tables, name, cleanup=None):
-    return seat_player(read_terms({"a": name, "b": name}).entrants[0], tables, 30, cleanup)
 
 
 def bot(tmp_path, body):
@@ -60,7 +54,7 @@ def test_the_kernel_plays_styles_as_the_referee_does(tables, names):
     pegs = seat_totals(*play_styles(*seats, kept.holds, deals.dice))[:, -1]
     players = [player(tables, name) for name in names]
     assert pegs.tolist() == [
-        list(play_deal(players, deals, kept, n).mover.pegged) for n in range(150)
+        list(play_deal(players, deals, n, kept=kept).mover.pegged) for n in range(150)
     ]
 
 
@@ -81,14 +75,15 @@ def test_hidden_cards_cannot_change_a_play(tables, name):
     deals = shuffle(3, 0, 60)
     kept = keep_best(deals, tables.crib)
     compared = 0
-    with ExitStack() as cleanup:
-        tested, rival = player(tables, name, cleanup), player(tables, "greedy")
+    with seated(tables, [read_player(name), read_player("greedy")]) as (tested, rival):
         for seat, index in np.ndindex(2, 60):
             swapped = Kept(kept.holds.copy(), kept.discards.copy())
             hold, discards = swapped.holds[index, 1 - seat], swapped.discards[index, 1 - seat]
             hold[0], discards[0] = discards[0], hold[0]
             order = [tested, rival] if seat == PONE else [rival, tested]
-            plays = [play_deal(order, deals, each, index).mover.moves for each in (kept, swapped)]
+            plays = [
+                play_deal(order, deals, index, kept=each).mover.moves for each in (kept, swapped)
+            ]
             for one, other in zip(*plays, strict=False):
                 if one[:2] != other[:2]:
                     assert one.seat == other.seat == 1 - seat

@@ -5,31 +5,26 @@ from math import log
 import naive
 import numpy as np
 import pytest
-from deals import random_deal
+from deals import player, random_deal
 from harness import DATA
 
 import crib_peg
 from crib_peg.cribbage.play import PlayState
-from crib_peg.inference.styles import STYLES, Opponent
-from crib_peg.matches.settings import Style
-from crib_peg.matches.shards import play_deal
+from crib_peg.inference.styles import STYLES
+from crib_peg.matches.referee import play_deal
 from crib_peg.people.evidence import SLIPS, Evidence
 from crib_peg.people.weighing import weigh_deal
-from crib_peg.players.seating import seat_player
 from crib_peg.search.simulate.dealing import keep_best, shuffle
 
 
 def watch(tables, style, slip, count):
     deals = shuffle(11, 0, count)
     kept, seen = keep_best(deals, tables.crib), Evidence()
-    us, them = (
-        seat_player(Style("", Opponent.named(*each)), tables, 1, None)
-        for each in (("solved", 0), (style, slip))
-    )
+    us, them = player(tables, "solved"), player(tables, f"{style}:slip={slip}")
     for index in range(count):
-        players = [us, them][:: 1 - 2 * (index % 2)]
+        players = [them, us] if index % 2 else [us, them]
         seen = seen.plus(
-            weigh_deal(tables, play_deal(players, deals, kept, index).views[index % 2])
+            weigh_deal(tables, play_deal(players, deals, index, kept=kept).views[index % 2])
         )
     return seen
 
@@ -45,12 +40,12 @@ def test_a_deal_s_evidence_is_the_chance_of_their_cards(tables, seed):
     view, theirs = random_deal(seed)[-1].views
     expected = np.zeros((len(STYLES), len(SLIPS)))
     for (row, column), _ in np.ndenumerate(expected):
-        player, hand = naive.Player(tables, SLIPS[column]), tuple(c.rank for c in theirs.hand)
+        twin, hand = naive.Player(tables, SLIPS[column]), tuple(c.rank for c in theirs.hand)
         play, history = PlayState(), ()
         for move in view.moves:
             if move.seat == theirs.seat and move.card:
                 expected[row, column] += log(
-                    player.chances(STYLES[row], hand, play, history)[move.action]
+                    twin.chances(STYLES[row], hand, play, history)[move.action]
                 )
                 hand = naive.without(hand, move.action)
             play, history = play.after(move.action)[0], (*history, move.action)

@@ -5,11 +5,22 @@ import random
 from crib_peg.cribbage.board import race
 from crib_peg.cribbage.cards import Card, spell
 from crib_peg.cribbage.deal import Deal
-from crib_peg.requests.questions import read_question
+from crib_peg.players.seating import make_player
+from crib_peg.players.specs import read_player
+from crib_peg.requests.kinds import AdviceRequest
+from crib_peg.requests.questions import play_question
 
 
-def position(**request):
-    return read_question(request).position
+def read_question(given):
+    return play_question(AdviceRequest.parse(given))
+
+
+def position(**given):
+    return read_question(given).position
+
+
+def player(tables, name):
+    return make_player(tables, read_player(name))
 
 
 def random_deal(seed, *, suits=False, ranks=range(13)):

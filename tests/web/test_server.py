@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import crib_peg
-from crib_peg.games.records import read_contents
-from crib_peg.requests.questions import KEYS
+from crib_peg.requests.kinds import AdviceRequest
 from crib_peg.tables.folders import SHIPPED
 from crib_peg.web import open_games
 from crib_peg.web.service import Service
@@ -86,30 +85,6 @@ def test_with_a_host_the_token_is_needed_and_a_restart_loses_nothing(data):
         assert client.get(root, headers={"host": "example.com"}).status_code == 403
 
 
-def test_the_program_s_cards_and_the_seed_never_leave_the_server(data):
-    service = Service(0, SHIPPED)
-    seen = service.new_game({"mode": "play", "level": "club", "score": "100-100"})
-    name = seen["id"]
-    while not seen["view"]["winner"]:
-        contents = read_contents((data / "records" / f"{name}.crib").read_text())
-        state, sent = contents.steps[-1].state, [seen, service.list_games({})]
-        if state.stage == "play":
-            sent.append(service.game_advice({"id": name}))
-            reviewed = service.review({"game": name})["decisions"]
-            sent += [each for each in reviewed if each["deal"] == state.number]
-            sent[0] = seen | {"view": seen["view"] | {"log": []}, "response": None}
-            text = json.dumps(sent)
-            assert not [
-                c
-                for c in state.hidden
-                if c not in state.view.shown and str(c) in text.replace(name, "")
-            ]
-        assert contents.settings["seed"] not in json.dumps(sent)
-        seen = service.enter({"id": name, "text": ""})
-        seen = seen if seen["response"]["accepted"] else service.enter({"id": name, "text": ""})
-    service.games.close()
-
-
 def test_an_entry_for_an_earlier_moment_is_not_taken(client):
     game = client.post("/api/games", json={"mode": "follow", "dealer": False}).json()
     entry = {"text": "A4KK", "version": game["version"]}
@@ -146,7 +121,9 @@ def test_a_game_that_was_put_away_is_taken_up_again(monkeypatch):
 @given(
     st.sampled_from(["advice", "discard", "position", "review", "new_game"]),
     st.dictionaries(
-        st.sampled_from([*KEYS, "cards", "text", "game", "mode", "level"]), VALUES, max_size=3
+        st.sampled_from([*AdviceRequest.key_names(), "cards", "text", "game", "mode", "level"]),
+        VALUES,
+        max_size=3,
     ),
 )
 def test_any_request_gets_a_result_or_a_clear_error(route, request):

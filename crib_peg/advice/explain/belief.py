@@ -19,7 +19,8 @@ _WORTH_NAMING = 0.03  # a change in a rank's chance
 def view_opponent(position: Position, opponent: Opponent, inference: Inference) -> OpponentView:
     belief = inference.belief
     chances = belief.sets
-    likeliest = np.argsort(-chances.round(14), kind="stable")[: _HOLDS_LISTED if belief.size else 0]
+    listed = _HOLDS_LISTED if belief.size else 0
+    likeliest = np.argsort(-chances.round(14), kind="stable")[:listed]
     before = inference.updates[-1].before if inference.updates else belief
     return OpponentView(
         name=opponent.name,
@@ -74,4 +75,6 @@ def _movers(before: Floats, after: Floats, sign: int) -> str:
 
 def _article(rank: int) -> str:
     name = RANKS[rank]
-    return "a ten-card" if name == "T" else f"an {name}" if name == "8" else f"a {name}"
+    if name == "T":
+        return "a ten-card"
+    return f"an {name}" if name == "8" else f"a {name}"

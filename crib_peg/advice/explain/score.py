@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS, SEATS
 from crib_peg.inference.shows import EXTRAS, own_distribution
@@ -18,6 +19,7 @@ from crib_peg.search.objectives import (
     WIN,
     Objective,
 )
+from crib_peg.tables.rank_sets import Floats
 
 _RANKS_NAMED = 4
 _WORTH_SAYING = 0.01
@@ -71,9 +73,11 @@ def _my_need(situation: Situation) -> Iterator[str]:
     least = int(shows[0])
     if need > least + _IN_REACH:
         return
-    shown = f"{least}" + f" (or {shows[-1]}, by the suits)" * (len(shows) > 1)
+    shown = f"{least} (or {shows[-1]}, by the suits)" if len(shows) > 1 else f"{least}"
     if need > least:
-        rest = f"{need - least} must come from the play{' or the crib' * (position.seat == DEALER)}"
+        rest = f"{need - least} must come from the play"
+        if position.seat == DEALER:
+            rest += " or the crib"
     else:
         rest = "you count first" if position.seat == PONE else "pone counts first"
     yield f"You need {need} and show {shown}: {rest}."
@@ -94,16 +98,22 @@ def _their_need(situation: Situation, root: Line) -> Iterator[str]:
         return
     when = ""
     if belief.size == 1:
-        by_rank = leaves.counts[holds] >= need  # a rank that needs a flush would read as a mistake
-        short, made = (np.flatnonzero((belief.sets > 0) & each) for each in (~by_rank, by_rank))
-        if 0 < len(short) <= min(_RANKS_NAMED, len(made)):
-            when = f": unless the last card is {_any_of(short.tolist())}"
-        elif 0 < len(made) <= _RANKS_NAMED:
-            when = f": if the last card is {_any_of(made.tolist())}"
-        if when.startswith(": if") and chance - belief.sets @ by_rank >= _WORTH_SAYING:
-            when += ", or with a flush or nobs"
-    alone = " without the crib" * (position.seat == PONE)
+        when = _last_cards(belief.sets, leaves.counts[holds] >= need, chance)
+    alone = " without the crib" if position.seat == PONE else ""
     yield f"{who} and shows it{alone} {_how_often(chance)}{when}."
+
+
+def _last_cards(chances: Floats, is_enough: NDArray[np.bool_], with_suits: float) -> str:
+    """Which last cards count enough by rank. One that needs a flush would read as a mistake."""
+    short = np.flatnonzero((chances > 0) & ~is_enough).tolist()
+    enough = np.flatnonzero((chances > 0) & is_enough).tolist()
+    if 0 < len(short) <= min(_RANKS_NAMED, len(enough)):
+        return f": unless the last card is {_any_of(short)}"
+    if not 0 < len(enough) <= _RANKS_NAMED:
+        return ""
+    if with_suits - chances @ is_enough >= _WORTH_SAYING:
+        return f": if the last card is {_any_of(enough)}, or with a flush or nobs"
+    return f": if the last card is {_any_of(enough)}"
 
 
 def _how_often(chance: float) -> str:

@@ -9,7 +9,7 @@ examples:
 from argparse import Namespace
 
 from crib_peg import __version__
-from crib_peg.advice.asking import advise_request
+from crib_peg.api import jobs
 from crib_peg.cli.arguments import (
     Parser,
     add_effort_flag,
@@ -21,7 +21,9 @@ from crib_peg.cli.arguments import (
 )
 from crib_peg.cli.commands import COMMANDS
 from crib_peg.cli.terminal import console, die_on_interrupt, print_json
-from crib_peg.requests.questions import KEYS
+from crib_peg.requests.kinds import (
+    AdviceRequest,
+)
 
 
 def add_arguments(parser: Parser) -> None:
@@ -48,7 +50,7 @@ def add_arguments(parser: Parser) -> None:
 
 def run(options: Namespace) -> int:
     die_on_interrupt()
-    advice = advise_request({key: getattr(options, key) for key in KEYS})
+    advice = jobs.advise(AdviceRequest.pick(vars(options)))
     if options.json:
         print_json(advice.to_dict())
     else:

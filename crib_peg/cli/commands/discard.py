@@ -7,9 +7,12 @@ examples:
 
 from argparse import Namespace
 
-from crib_peg.api.functions import discard
+from crib_peg.api import jobs
 from crib_peg.cli.arguments import Parser, add_json_flag, add_tables_flag
 from crib_peg.cli.terminal import console, die_on_interrupt, print_json
+from crib_peg.requests.kinds import (
+    DiscardRequest,
+)
 
 
 def add_arguments(parser: Parser) -> None:
@@ -30,8 +33,7 @@ def add_arguments(parser: Parser) -> None:
 
 def run(options: Namespace) -> int:
     die_on_interrupt()
-    flags = {key: getattr(options, key) for key in ("dealer", "pone", "score", "tables")}
-    advice = discard(" ".join(options.cards), **flags)
+    advice = jobs.discard(DiscardRequest.pick(vars(options)))
     if options.json:
         print_json(advice.to_dict())
     else:

@@ -10,13 +10,18 @@ import sys
 from argparse import Namespace
 from typing import Any, cast
 
-from crib_peg.advice.asking import advise_request
+from crib_peg.api import jobs
 from crib_peg.cli.arguments import Parser, add_effort_flag, add_opponent_flags, add_tables_flag
 from crib_peg.cli.terminal import die_on_interrupt, print_json
 from crib_peg.cribbage.errors import CribPegError, InputError
-from crib_peg.requests.questions import read_effort, read_opponent
-from crib_peg.requests.values import Request, folder, parse_request
+from crib_peg.requests.json_text import parse_json_object
+from crib_peg.requests.kinds import (
+    AdviceRequest,
+    AnalysisRequest,
+)
+from crib_peg.requests.questions import opponent_asked
 from crib_peg.system.text import LONGEST_LINE, read_lines
+from crib_peg.tables.folders import table_folder
 
 _PASSED_OVER = ("json", "count", "legal")  # a match sends the last two to help simple programs
 
@@ -29,10 +34,9 @@ def add_arguments(parser: Parser) -> None:
 
 def run(options: Namespace) -> int:
     die_on_interrupt()
-    defaults = vars(options)
-    read_opponent(defaults)
-    read_effort(defaults, 0)
-    folder(defaults)
+    defaults = AnalysisRequest.pick(vars(options))
+    opponent_asked(defaults)  # a bad flag is refused now, rather than at each request
+    table_folder(defaults.tables)
     if sys.stdin is not None:
         for line in read_lines(cast("io.BufferedReader", sys.stdin.buffer)):
             if line != "":
@@ -40,14 +44,16 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def respond(line: str | None, defaults: Request) -> dict[str, Any]:
+def respond(line: str | None, defaults: AnalysisRequest) -> dict[str, Any]:
     echo = {}
     try:
         if line is None:
             raise InputError(f"the line is longer than the limit of {LONGEST_LINE:,} characters")
-        request = parse_request(line)
-        echo = {"id": request.pop("id")} if "id" in request else {}
-        request = {key: value for key, value in request.items() if key not in _PASSED_OVER}
-        return advise_request({**defaults, **request}).to_dict() | echo
+        sent = parse_json_object(line)
+        if "id" in sent:
+            echo["id"] = sent.pop("id")
+        for key in _PASSED_OVER:
+            sent.pop(key, None)
+        return jobs.advise(AdviceRequest.parse(sent).with_defaults(defaults)).to_dict() | echo
     except CribPegError as error:
         return {"error": str(error), **echo}

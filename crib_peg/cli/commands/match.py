@@ -16,7 +16,6 @@ import sys
 from argparse import Namespace
 from contextlib import ExitStack
 
-from crib_peg.cli import commands
 from crib_peg.cli.arguments import (
     Parser,
     add_effort_flag,
@@ -24,10 +23,25 @@ from crib_peg.cli.arguments import (
     add_opponent_flags,
     add_tables_flag,
 )
-from crib_peg.cli.terminal import console, die_on_interrupt, fitted, grid, print_json, progress_bar
-from crib_peg.cribbage.errors import InputError
-from crib_peg.matches.results import INTERRUPTED, Estimate, GamesResult, MatchResult
-from crib_peg.matches.settings import DEFAULT_DEALS, DEFAULT_TIMEOUT, MatchSettings, read_terms
+from crib_peg.cli.commands import INTERRUPTED as INTERRUPTED_STATUS
+from crib_peg.cli.render.match import (
+    net_points,
+    show_deals_result,
+    show_games_result,
+    with_interval,
+)
+from crib_peg.cli.terminal import (
+    die_on_interrupt,
+    print_json,
+    progress_bar,
+)
+from crib_peg.cribbage.errors import Field, InputError
+from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
+from crib_peg.matches.settings import DEFAULT_DEALS, MatchSettings, match_settings
+from crib_peg.players.specs import DEFAULT_TIMEOUT
+from crib_peg.requests.kinds import (
+    MatchRequest,
+)
 from crib_peg.system.cores import cores
 
 _NOT_EXACT = ("deals", "seed", "log", "cluster")
@@ -63,32 +77,33 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> int:
-    terms = read_terms(vars(options) | {"workers": options.workers or cores()}, exact=options.exact)
-    result = _exact(terms, options) if options.exact else _sampled(terms, options)
+    request = MatchRequest.pick(vars(options)).with_defaults(MatchRequest(workers=cores()))
+    settings = match_settings(request)
+    result = _exact(settings, options) if options.exact else _sampled(settings, options)
     if options.json:
         print_json(result.to_dict())
     elif isinstance(result, GamesResult):
-        _show_games(result)
+        show_games_result(result)
     else:
-        _show(result)
+        show_deals_result(result)
     if result.error is None:
         return 0
     print(f"crib-peg: {result.error}", file=sys.stderr)
-    return commands.INTERRUPTED if result.error == INTERRUPTED else 1
+    return INTERRUPTED_STATUS if result.error == INTERRUPTED else 1
 
 
-def _exact(terms: MatchSettings, options: Namespace) -> MatchResult:
+def _exact(settings: MatchSettings, options: Namespace) -> MatchResult:
     for key in _NOT_EXACT:
         if getattr(options, key) is not None:
-            raise InputError(f"--exact counts every deal here: leave out --{key}")
+            raise InputError(Field("exact"), " counts every deal here: leave out ", Field(key))
     die_on_interrupt()
     from crib_peg.matches.exact import evaluate
 
     with progress_bar("exact") as progress:
-        return evaluate(terms, progress)
+        return evaluate(settings, progress)
 
 
-def _sampled(terms: MatchSettings, options: Namespace) -> MatchResult | GamesResult:
+def _sampled(settings: MatchSettings, options: Namespace) -> MatchResult | GamesResult:
     from crib_peg.matches.executors import cluster
     from crib_peg.matches.running import run_games, run_match
 
@@ -96,77 +111,20 @@ def _sampled(terms: MatchSettings, options: Namespace) -> MatchResult | GamesRes
         executor = None
         if options.cluster is not None:
             executor, workers = cleanup.enter_context(cluster(options.cluster))
-            terms = terms._replace(workers=workers)
+            settings = settings._replace(workers=workers)
         progress = cleanup.enter_context(progress_bar("match"))
         progress(0, "starting")
 
         def show(so_far: MatchResult) -> None:
-            progress((so_far.deals or 0) / terms.length, f"{so_far.deals:,} deals: {_net(so_far)}")
+            progress(
+                (so_far.deals or 0) / settings.length,
+                f"{so_far.deals:,} deals: {net_points(so_far)}",
+            )
 
         def show_games(so_far: GamesResult) -> None:
-            status = f"{so_far.games:,} games: {_spread(so_far.a.wins, '.1%')}"
-            progress(so_far.games / terms.length, status)
+            status = f"{so_far.games:,} games: {with_interval(so_far.a.wins, '.1%')}"
+            progress(so_far.games / settings.length, status)
 
-        if terms.games:
-            return run_games(terms, executor, show_games)
-        return run_match(terms, executor, options.log, show)
-
-
-def _net(result: MatchResult) -> str:
-    if result.exact:
-        return f"{result.net:+z.4f}"
-    return _spread(Estimate(result.net, result.interval), "+z.3f")
-
-
-def _spread(estimate: Estimate, style: str) -> str:
-    mean, interval = estimate.mean or 0, estimate.interval
-    return f"{mean:{style}}" + (
-        f" +/- {interval[1] - mean:{style.lstrip('+')}}" if interval else ""
-    )
-
-
-def _basis(count: int | None, unit: str, seed: int | None, interval: object) -> str:
-    played = f"{count:,} duplicate {unit}{'s' * (count != 1)}, seed {seed}"
-    return (
-        f"95% interval over {played}." if interval else f"From {played}: too few for an interval."
-    )
-
-
-def _show_games(result: GamesResult) -> None:
-    screen = console()
-    if not result.games:
-        screen.print("No game was finished.")
-        return
-    wins = _spread(result.a.wins, ".1%")
-    screen.print(f"{result.a.name} v {result.b.name}: {wins} of games won", style="bold")
-    screen.print(_basis(result.games, "game", result.seed, result.a.wins.interval))
-    rows = [
-        {
-            "Player": side.name,
-            "Wins": _spread(side.wins, ".1%"),
-            "Skunks": _spread(side.skunks, ".1%"),
-            "Game points": _spread(side.game_points, ".3f"),
-        }
-        for side in (result.a, result.b)
-    ]
-    screen.print(fitted(screen, rows, spare=("Skunks", "Game points")))
-    screen.print(f"The first dealer won {_spread(result.first_dealer_wins, '.1%')}.")
-
-
-def _show(result: MatchResult) -> None:
-    screen = console()
-    if result.net is None:
-        screen.print("No deal was finished.")
-        return
-    screen.print(
-        f"{result.a.name} v {result.b.name}: {_net(result)} net points a deal", style="bold"
-    )
-    if result.exact:
-        screen.print("Exact, with best holds, and the cut and discards unseen.")
-    else:
-        screen.print(_basis(result.deals, "deal", result.seed, result.interval))
-    table = grid("Points a deal", "As pone", "As dealer", *["Exploitability"] * result.exact)
-    for side in (result.a, result.b):
-        exploitability = [f"{side.exploitability:.4f}"] if result.exact else []
-        table.add_row(side.name, f"{side.as_pone:.3f}", f"{side.as_dealer:.3f}", *exploitability)
-    screen.print(table)
+        if settings.games:
+            return run_games(settings, executor, show_games)
+        return run_match(settings, executor, options.log, show)

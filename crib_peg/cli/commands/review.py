@@ -8,7 +8,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from crib_peg.api import functions as api
+from crib_peg.api import jobs
 from crib_peg.cli.arguments import (
     Parser,
     add_effort_flag,
@@ -19,6 +19,11 @@ from crib_peg.cli.arguments import (
 from crib_peg.cli.terminal import console, print_json, progress_bar
 from crib_peg.cribbage.errors import InputError
 from crib_peg.games.records import all_records, records_folder
+from crib_peg.requests.kinds import (
+    AnalysisRequest,
+)
+from crib_peg.reviews.sources import read_source
+from crib_peg.system.shell import end_of_input_key
 from crib_peg.system.text import read_file, read_stream
 
 _WORTH_A_BAR = 2_000  # characters, where nobody is watching
@@ -38,17 +43,17 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> int:
-    flags = vars(options)
+    request = AnalysisRequest.pick(vars(options))
     if options.csv not in (None, "-") and not _may_replace(Path(options.csv)):
         if options.file is not None:
             raise InputError(f"--csv would replace {options.csv}, which is not an earlier export")
         options.file, options.csv = options.csv, "-"  # review --csv FILE
     if options.json and options.csv == "-":
         raise InputError("--json and --csv both print: give --csv a file, or leave one out")
-    asked = {key: flags[key] for key in ("opponent", "slip", "holds", "effort", "tables")}
     text = _text(options.file)
     with progress_bar("review", hidden=len(text) < _WORTH_A_BAR and not sys.stderr.isatty()) as bar:
-        review = api.review(text, **asked, progress=bar)
+        report = jobs.review(read_source(text), request, bar)
+    review = report.review
     if options.csv not in (None, "-"):
         from crib_peg.system.writing import replacing
 
@@ -61,7 +66,7 @@ def run(options: Namespace) -> int:
     else:
         from crib_peg.cli.render.review import show_review
 
-        show_review(console(), review)
+        show_review(console(), report)
     sys.stdout.flush()
     for problem in review.problems:
         print(f"crib-peg: line {problem.line}: {problem.message}", file=sys.stderr)
@@ -78,7 +83,10 @@ def _may_replace(path: Path) -> bool:
 def _text(name: str | None) -> str:
     if name == "-":
         if sys.stdin.isatty():
-            print("Paste the deals, then press Ctrl-D on a line of its own.", file=sys.stderr)
+            print(
+                f"Paste the deals, then press {end_of_input_key()} on a line of its own.",
+                file=sys.stderr,
+            )
         return read_stream(sys.stdin.buffer, "the input")
     if name is None and not all_records():
         raise InputError(f"give a FILE to review: no game is recorded in {records_folder()}")

@@ -15,9 +15,11 @@ from importlib.util import find_spec
 from crib_peg.cli.arguments import Parser, add_effort_flag, add_tables_flag
 from crib_peg.cli.commands import INTERRUPTED
 from crib_peg.cribbage.errors import InputError
-from crib_peg.requests.questions import read_effort
-from crib_peg.requests.values import folder, whole_number
+from crib_peg.requests.kinds import (
+    ServeRequest,
+)
 from crib_peg.search.objectives import DEFAULT_EFFORT
+from crib_peg.tables.folders import table_folder
 
 
 def add_arguments(parser: Parser) -> None:
@@ -35,9 +37,9 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> int:
-    flags = vars(options)
-    port, effort = whole_number(flags, "port", most=65_535), read_effort(flags, DEFAULT_EFFORT)
-    tables = folder(flags)
+    request = ServeRequest.pick(vars(options))
+    effort = DEFAULT_EFFORT if request.effort is None else request.effort
+    tables = table_folder(request.tables)
     if not all(map(find_spec, ("starlette", "uvicorn", "psutil"))):
         raise InputError(
             "serve needs the extra crib-peg[web]\n"
@@ -54,7 +56,7 @@ def run(options: Namespace) -> int:
             threading.Thread(target=webbrowser.open, args=links[:1], daemon=True).start()
 
     try:
-        serve(options.host, port, effort, tables, ready)
+        serve(options.host, request.port, effort, tables, ready)
     except KeyboardInterrupt:
         os._exit(INTERRUPTED)  # every record is on the disk, and a thread may be deep in a review
     return 0

@@ -14,9 +14,11 @@ from crib_peg.api.functions import table
 from crib_peg.cli.arguments import Parser, add_json_flag, add_tables_flag
 from crib_peg.cli.terminal import console, die_on_interrupt, grid, print_json
 from crib_peg.cribbage.errors import TableError
-from crib_peg.requests.values import folder, whole_number
+from crib_peg.requests.kinds import (
+    BuildRequest,
+)
 from crib_peg.tables.catalogue import CATALOGUE, EXPORTS, TARGETS
-from crib_peg.tables.folders import build_folder
+from crib_peg.tables.folders import build_folder, table_folder
 
 if TYPE_CHECKING:
     from crib_peg.tables.library import Tables
@@ -44,13 +46,12 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> int:
-    return {"build": _build, "info": _info, "verify": _verify, "export": _export}[options.action](
-        options
-    )
+    actions = {"build": _build, "info": _info, "verify": _verify, "export": _export}
+    return actions[options.action](options)
 
 
 def _build(options: Namespace) -> int:
-    iterations = whole_number(vars(options), "iterations", least=1)
+    iterations = BuildRequest.pick(vars(options)).iterations
     target = build_folder(options.tables)
     from crib_peg.cli.building import build
     from crib_peg.tables.library import Tables
@@ -95,7 +96,9 @@ def _verify(options: Namespace) -> int:
         print_json({"ok": not errors, "folder": str(tables.folder), "tables": checked})
     else:
         for each in checked:
-            state = "FAILED" if "error" in each else "ok, but stale" if each["stale"] else "ok"
+            state = "FAILED"
+            if "error" not in each:
+                state = "ok, but stale" if each["stale"] else "ok"
             print(f"{each['name']:<10}{state}")
     return _fail_on(errors)
 
@@ -119,7 +122,7 @@ def _export(options: Namespace) -> int:
 
 def _open(options: Namespace) -> "Tables":
     die_on_interrupt()
-    found = folder(vars(options))
+    found = table_folder(options.tables)
     from crib_peg.tables.library import Tables
 
     return Tables(found)
@@ -147,8 +150,9 @@ def _in_words(facts: dict[str, Any]) -> str:
         facts["path"],
         f"format {facts['version']}, {facts['bytes']:,} bytes, checksum {facts['checksum'][:16]}",
         ", ".join(f"{key} {value}" for key, value in facts["parameters"].items()),
-        facts["stale"] and f"STALE: {', '.join(facts['stale'])} changed since it was built",
     ]
+    if facts["stale"]:
+        lines.append(f"STALE: {', '.join(facts['stale'])} changed since it was built")
     return "\n".join(filter(None, lines)) + "\n"
 
 

@@ -1,5 +1,6 @@
 """Advice drawn for a terminal of 80 columns, or whatever there is."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from rich.console import Console, RenderableType
@@ -7,7 +8,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from crib_peg.advice.results import Advice, OpponentView, Play, Reply
-from crib_peg.cli.terminal import fitted, percent
+from crib_peg.cli.terminal import counted, fitted, percent
 
 _CARDS_EXPLAINED = 2
 _HOLDS_SHOWN = 6
@@ -43,10 +44,10 @@ def show_advice(console: Console, advice: Advice) -> None:
 def show_brief(console: Console, advice: Advice) -> None:
     """For a prompt, where the position is already in view."""
     if advice.best is None:
-        answers = [
-            f"{reply.card} {percent(reply.p)}" + f" (answer {reply.answer})" * bool(reply.answer)
-            for reply in advice.replies[:_REPLIES_SHOWN]
-        ]
+        answers = []
+        for reply in advice.replies[:_REPLIES_SHOWN]:
+            answer = f" (answer {reply.answer})" if reply.answer else ""
+            answers.append(f"{reply.card} {percent(reply.p)}{answer}")
         chance = "" if advice.win is None else f" You win {percent(advice.win, 1)}."
         console.print(f"Likeliest: {', '.join(answers)}.{chance}", style="dim")
     elif len(advice.plays) == 1:
@@ -65,19 +66,22 @@ def _position(advice: Advice) -> Iterator[RenderableType]:
             "go" if move.card == "go" else f"{move.player} {move.card}" for move in advice.moves
         ]
         yield Text(f"Played: {', '.join(moves)}")
-        held = (
-            advice.held
-            if " " in advice.held or advice.held[-1:].islower()
-            else " ".join(advice.held)
+        left = (
+            f"You have {_spaced(advice.held)} left." if advice.held else "You have no cards left."
         )
-        left = f"You have {held} left." if advice.held else "You have no cards left."
         pegged = f"Pegged: you {advice.pegged[0]}, they {advice.pegged[1]}."
         yield Text(f"Count {advice.count}. {pegged} {left}")
     if advice.score:
-        afresh = " The solved play is worked out afresh for it." * advice.resolved
+        afresh = " The solved play is worked out afresh for it." if advice.resolved else ""
         yield Text(f"Score: you {advice.score[0]}, they {advice.score[1]}.{afresh}")
     for note in advice.notes:
         yield Text(f"Note: {note}", "yellow")
+
+
+def _spaced(cards: str) -> str:
+    """Run together, a 4 and an 8 would read as a number."""
+    has_suits = cards != cards.upper()
+    return cards if has_suits else " ".join(cards)
 
 
 def _verdict(console: Console, advice: Advice) -> Iterator[RenderableType]:
@@ -95,16 +99,9 @@ def _verdict(console: Console, advice: Advice) -> Iterator[RenderableType]:
     else:
         yield _headline(advice)
         rows = [_play_row(advice, play) for play in advice.plays]
-        spare = (
-            "Solved mix",
-            "Skunked",
-            "Skunk",
-            "",
-            "Against",
-            "For",
-            "Cost",
-            "Net" * (advice.win is not None),
-        )
+        spare = ["Solved mix", "Skunked", "Skunk", "", "Against", "For", "Cost"]
+        if advice.win is not None:
+            spare.append("Net")
         table = fitted(console, rows, spare=spare)
         table.rows[[play.card for play in advice.plays].index(advice.best)].style = "bold"
         yield table
@@ -115,7 +112,7 @@ def _headline(advice: Advice) -> Text:
     play = next(play for play in advice.plays if play.card == advice.best)
     words = f"{'Play' if advice.count else 'Lead'} the {play.card}"
     if play.points:
-        words += f" ({play.points} point{'s' * (play.points > 1)})"
+        words += f" ({counted(play.points, 'point')})"
     if advice.objective in _AIMS:
         words += f", {_AIMS[advice.objective]}"
     rivals = [each for each in advice.plays if each.close and each is not play]
@@ -123,7 +120,8 @@ def _headline(advice: Advice) -> Text:
     if play.close:
         named = " and the ".join(each.card for each in rivals)
         equal = all(abs(each.value - play.value) < 1e-9 for each in rivals)
-        aside = f" Close call with the {named}{': they are exactly as good' * equal}."
+        ending = ": they are exactly as good." if equal else "."
+        aside = f" Close call with the {named}{ending}"
     return Text.assemble((f"{words}.", "bold green"), aside)
 
 
@@ -234,7 +232,7 @@ def _bars(console: Console, ranks: dict[str, float]) -> Sequence[Text]:
         for rank, p in ranks.items()
     ]
     columns = max(1, min(3, (console.width + 3) // (width + 10)))
-    rows = -(-len(cells) // columns)
+    rows = math.ceil(len(cells) / columns)
     lines = [Text("   ").join(cells[row::rows]) for row in range(rows)]
     for line in lines:
         line.rstrip()

@@ -24,16 +24,17 @@ def show_discard(screen: Console, advice: DiscardAdvice, most: int | None = None
             f"{'Close call' if close else 'The score changes the hold'}: {for_points.keep} is best "
             f"for points, and wins {percent(for_points.win, 1)} against {percent(best.win, 1)}."
         )
-    rows = [
-        {
+    rows = []
+    for hold in advice.holds[:most]:
+        row = {
             "Keep": hold.keep,
             "Discard": hold.discard,
             "Hand": f"{hold.hand:.2f}",
             "Crib": f"{hold.crib:+z.2f}",
             "Pegging": f"{hold.pegging:+z.2f}",
             "Total": f"{hold.total:+z.2f}",
-            **({} if hold.win is None else {"Win": percent(hold.win, 1)}),
         }
-        for hold in advice.holds[:most]
-    ]
+        if hold.win is not None:
+            row["Win"] = percent(hold.win, 1)
+        rows.append(row)
     screen.print(fitted(screen, rows, left=2, spare=("Discard", "Pegging", "Crib", "Hand")))

@@ -13,12 +13,12 @@ from crib_peg.cli.render.discard import show_discard
 from crib_peg.cli.terminal import counted
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.errors import CribPegError
-from crib_peg.games import state as s
 from crib_peg.games.game import Game
-from crib_peg.games.settings import FOLLOW
+from crib_peg.games.state import DEALT, KEEP, NEXT, OVER, PLAY
 from crib_peg.games.views import GameView, Response
 from crib_peg.inference.styles import OPPONENTS
 from crib_peg.people.store import find_person, known_names
+from crib_peg.requests.kinds import FOLLOW
 
 _HOLDS_SHOWN = 4
 _SIGNS = dict(zip("cdhs", "♣♦♥♠", strict=True))
@@ -27,7 +27,7 @@ _GROUP = 5  # holes
 _MARGIN = len("They 121 ")
 
 
-class Table:
+class GameScreen:
     def __init__(self, game: Game, screen: Console) -> None:
         self._game, self._screen = game, screen
         self._plain = screen.options.ascii_only or screen.options.legacy_windows
@@ -44,9 +44,9 @@ class Table:
             seen = f"{counted(person.evidence().deals, 'deal')} seen" if person else "a new profile"
             self._screen.print(f"Learning how {view.opponent} plays: {seen}.")
             near = [] if person else get_close_matches(view.opponent, [*OPPONENTS, *known_names()])
-            for name in near[:1]:
+            if near:
                 self._screen.print(
-                    f"If you meant {name}, quit now and start again.", style="yellow"
+                    f"If you meant {near[0]}, quit now and start again.", style="yellow"
                 )
         for note in self._game.notes:
             self._screen.print(f"Note: {note}", style="yellow")
@@ -59,7 +59,9 @@ class Table:
         view, advice = self._game.view(), None
         with suppress(CribPegError):  # it has been reported, and must not stand in the way of undo
             advice = self._game.advice() if view.mode == FOLLOW else None
-        taken = advice.discard if isinstance(advice, DiscardAdvice) else advice and advice.best
+        if advice is None:
+            return view.prompt
+        taken = advice.discard if isinstance(advice, DiscardAdvice) else advice.best
         return f"{view.prompt} [{taken}]" if taken else view.prompt
 
     def show(self, response: Response) -> None:
@@ -75,38 +77,29 @@ class Table:
             self._position(self._game.view())
 
     def _position(self, view: GameView) -> None:
-        between = view.stage in (s.NEXT, s.DEALT, s.OVER) or (
-            view.stage == s.KEEP and view.mode != FOLLOW
-        )
+        between = view.stage in (NEXT, DEALT, OVER) or (view.stage == KEEP and view.mode != FOLLOW)
         if view.deal and view.scored and view.score != self._drawn and (between or not self._drawn):
             self._drawn = view.score
             for row in _board(view, self._screen.width, plain=self._plain):
                 self._screen.print(row)
-        if view.stage == s.PLAY or (view.stage == s.KEEP and view.mode != FOLLOW):
+        if view.stage == PLAY or (view.stage == KEEP and view.mode != FOLLOW):
             self._screen.print(self._status(view))
         if view.mode == FOLLOW and (advice := self._game.advice()):
-            just_theirs = [
-                each for each in view.moves if each.player == "they" or each.card != "go"
-            ]
-            if isinstance(advice, Advice) and just_theirs and just_theirs[-1].player == "they":
-                for moved in filter(None, [advice.opponent.moved]):
-                    self._screen.print(moved, style="dim")
+            if isinstance(advice, Advice) and advice.opponent.moved and _they_moved_last(view):
+                self._screen.print(advice.opponent.moved, style="dim")
             self._advice(advice, detailed=False)
 
     def _advice(self, advice: Advice | DiscardAdvice, *, detailed: bool) -> None:
         if isinstance(advice, DiscardAdvice):
             show_discard(self._screen, advice, None if detailed else _HOLDS_SHOWN)
+        elif detailed:
+            show_advice(self._screen, advice)
         else:
-            (show_advice if detailed else show_brief)(self._screen, advice)
+            show_brief(self._screen, advice)
 
     def _status(self, view: GameView) -> Text:
-        parts = [
-            Text(
-                ("You {}, they {}" if view.scored else "From here: you {}, they {}").format(
-                    *view.score
-                )
-            )
-        ]
+        you = "You" if view.scored else "From here: you"
+        parts = [Text(f"{you} {view.score[0]}, they {view.score[1]}")]
         if view.cut:
             parts.append(Text.assemble("cut ", self._cards([view.cut])))
         if view.count:
@@ -129,6 +122,12 @@ class Table:
         )
 
 
+def _they_moved_last(view: GameView) -> bool:
+    """My own gos aside, which are said for me."""
+    moves = [move for move in view.moves if move.player == "they" or move.card != "go"]
+    return bool(moves) and moves[-1].player == "they"
+
+
 def _board(view: GameView, width: int, *, plain: bool) -> Iterator[Text]:
     """Streets of holes in fives, with each player's front and back peg."""
     hole, back, front = ".oO" if plain else "·○●"
@@ -140,9 +139,14 @@ def _board(view: GameView, width: int, *, plain: bool) -> Iterator[Text]:
             here = first <= max(1, min(score, GAME - 1)) < first + (street or GAME)
             row = Text(f"{name} {score if here else '':>3} ", _COLOURS[player])
             for place in range(first, first + street):
-                peg = front if place == min(score, GAME - 1) else back if place == behind else None
-                row.append(peg or hole, "bold" if peg else "dim")
-                row.append(" " * (place % _GROUP == 0))
+                if place == min(score, GAME - 1):
+                    row.append(front, "bold")
+                elif place == behind:
+                    row.append(back, "bold")
+                else:
+                    row.append(hole, "dim")
+                if place % _GROUP == 0:
+                    row.append(" ")
             row.rstrip()
             yield row
         yield Text()

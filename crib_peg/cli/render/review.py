@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from rich.console import Console
 
 from crib_peg.cli.terminal import counted, fitted
-from crib_peg.reviews.results import Decision, Review
+from crib_peg.cribbage.cards import RANKS, Cards, spell_ranks
+from crib_peg.reviews.results import ErrorRate
+from crib_peg.reviews.verdicts import Report, Verdict
 from crib_peg.search.objectives import DEFAULT_EFFORT
 
 _ROWS_A_TABLE = 200  # Rich takes much longer than in proportion over one long table
 _ERRORS_LISTED = 20
 
 
-def show_review(screen: Console, review: Review) -> None:
+def show_review(screen: Console, report: Report) -> None:
+    review = report.review
     for note in review.notes:
         screen.print(f"Note: {note}", style="yellow")
     screen.print(counted(review.deals, "deal"), style="bold")
@@ -23,61 +26,66 @@ def show_review(screen: Console, review: Review) -> None:
         screen.print("No choice was made in them.")
         return
     for first in range(0, len(review.decisions), _ROWS_A_TABLE):
-        _show_decisions(screen, review.decisions[first : first + _ROWS_A_TABLE])
-    if review.errors:
-        more = len(review.errors) > _ERRORS_LISTED
-        listed = f": {_ERRORS_LISTED} of {len(review.errors):,}" * more
-        screen.print(f"\nErrors, worst first{listed}", style="bold")
-        _show_decisions(screen, review.errors[:_ERRORS_LISTED])
+        _show_decisions(screen, report.verdicts[first : first + _ROWS_A_TABLE])
+    if report.errors:
+        title = "\nErrors, worst first"
+        if len(report.errors) > _ERRORS_LISTED:
+            title += f": {_ERRORS_LISTED} of {len(report.errors):,}"
+        screen.print(title, style="bold")
+        _show_decisions(screen, report.errors[:_ERRORS_LISTED])
     else:
         screen.print("\nNo errors.", style="bold green")
-    scored = any(rate.win_cost is not None for rate in review.rates)
-    rows = [
-        {
+    _show_rates(screen, review.rates)
+
+
+def _show_rates(screen: Console, rates: Sequence[ErrorRate]) -> None:
+    scored = any(rate.win_cost is not None for rate in rates)
+    rows = []
+    for rate in rates:
+        row = {
             "Who": rate.seat if rate.player == rate.seat else f"{rate.player} as {rate.seat}",
             "Choices": f"{rate.decisions:,}",
             "Errors": f"{rate.errors:,}",
             "Rate": f"{rate.error_rate:.0%}",
             "Points a choice": f"{rate.cost:.3f}",
-            **({"Win a choice": _share(rate.win_cost, 2)} if scored else {}),
         }
-        for rate in review.rates
-    ]
+        if scored:
+            row["Win a choice"] = _share(rate.win_cost, 2)
+        rows.append(row)
+    spare = ["Choices", "Errors", "Points a choice"] if scored else ["Choices", "Errors"]
     screen.print("\nError rate by seat, and the mean cost", style="bold")
-    screen.print(fitted(screen, rows, spare=("Choices", "Errors", "Points a choice" * scored)))
+    screen.print(fitted(screen, rows, spare=spare))
 
 
-def _show_decisions(screen: Console, decisions: Sequence[Decision]) -> None:
-    scored = any(each.win_cost is not None for each in decisions)
-    rows = [
-        {
-            "Deal": str(each.deal),
-            "Who": each.player,
-            "Hand": _ranks(each.hand),
-            "After": "(discard)" if each.kind == "discard" else _cards_before(each.played),
-            "Chose": each.chosen.replace(" ", "") + "?" * each.is_error,
-            "Best": "" if each.best == each.chosen else each.best.replace(" ", ""),
-            "Cost": "" if each.best == each.chosen else f"{each.cost:z.2f}",
-            **(
-                {"Win cost": _share(each.win_cost if each.best != each.chosen else None, 1)}
-                if scored
-                else {}
-            ),
-        }
-        for each in decisions
-    ]
-    for row in rows:
-        if _ranks(row["Chose"]) != _ranks(row["Best"]) + "?" * row["Chose"].endswith("?"):
-            row["Chose"], row["Best"] = _ranks(row["Chose"]), _ranks(row["Best"])
-    screen.print(fitted(screen, rows, left=6, spare=("Hand", "After", "Cost" * scored)))
+def _show_decisions(screen: Console, verdicts: Sequence[Verdict]) -> None:
+    scored = any(verdict.decision.win_cost is not None for verdict in verdicts)
+    rows = [_row(verdict, scored=scored) for verdict in verdicts]
+    spare = ["Hand", "After", "Cost"] if scored else ["Hand", "After"]
+    screen.print(fitted(screen, rows, left=6, spare=spare))
 
 
-def _ranks(cards: str) -> str:
-    return "".join(char for char in cards if char not in "cdhs ")
+def _row(verdict: Verdict, *, scored: bool) -> dict[str, str]:
+    decision, is_best = verdict.decision, verdict.chosen == verdict.best
+    chosen, best = _ranks(verdict.chosen), _ranks(verdict.best)
+    if chosen == best and not is_best:  # they differ only in their suits
+        chosen, best = "".join(map(str, verdict.chosen)), "".join(map(str, verdict.best))
+    after = " ".join(RANKS[card.rank] for card in verdict.played) or "(lead)"
+    row = {
+        "Deal": str(decision.deal),
+        "Who": decision.player,
+        "Hand": _ranks(verdict.hand),
+        "After": "(discard)" if decision.kind == "discard" else after,
+        "Chose": f"{chosen}?" if decision.is_error else chosen,
+        "Best": "" if is_best else best,
+        "Cost": "" if is_best else f"{decision.cost:z.2f}",
+    }
+    if scored:
+        row["Win cost"] = "" if is_best else _share(decision.win_cost, 1)
+    return row
 
 
-def _cards_before(played: str) -> str:
-    return " ".join(word[2] for word in played.split() if word != "go") or "(lead)"
+def _ranks(cards: Cards) -> str:
+    return spell_ranks(card.rank for card in cards)
 
 
 def _share(chance: float | None, places: int) -> str:

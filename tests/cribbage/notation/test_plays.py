@@ -2,7 +2,7 @@ import re
 from contextlib import suppress
 
 import pytest
-from deals import position, random_deal
+from deals import position, random_deal, read_question
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,7 +10,7 @@ from crib_peg import AmbiguousError, IllegalError, InputError, NotationError
 from crib_peg.cribbage.cards import DEALER, PONE, spell
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.notation.tokens import parse_cards
-from crib_peg.requests.questions import read_question
+from crib_peg.requests.wording import with_flags
 
 
 def read(**request):
@@ -101,8 +101,9 @@ def test_two_digits_that_are_not_the_count_are_cards():
     ],
 )
 def test_bad_input_is_named(request_, kind, message):
-    with pytest.raises(kind, match=message):
+    with pytest.raises(kind) as refusal:
         read_question({"hand": "A4KK"} | request_)
+    assert re.search(message, with_flags(refusal.value))
 
 
 def test_forum_notation_gives_each_card_its_owner():

@@ -7,9 +7,9 @@ import crib_peg
 from crib_peg.cribbage.board import GAME, SKUNK
 from crib_peg.cribbage.cards import DEALER
 from crib_peg.inference.styles import Opponent
-from crib_peg.matches.settings import read_terms
-from crib_peg.matches.shards import play_deal
-from crib_peg.players.seating import seat_player
+from crib_peg.matches.referee import play_deal
+from crib_peg.players.seating import make_player
+from crib_peg.players.specs import read_player
 from crib_peg.search.builders.gains import play_plans
 from crib_peg.search.builders.wins import Effort, build_wins
 from crib_peg.search.expectimax.search import Plan
@@ -22,11 +22,11 @@ from crib_peg.tables.library import Tables
 def test_playouts_end_where_the_referee_ends_them(tables):
     deals = shuffle(6, 0, 300)
     kept = keep_best(deals, tables.crib)
-    solved = seat_player(read_terms({"a": "solved", "b": "solved"}).entrants[0], tables, 1, None)
+    solved = make_player(tables, read_player("solved"))
     pegs = []
     for index in range(300):
         deal = deal_for_referee(deals, kept, index, suits=True)
-        for move in play_deal([solved] * 2, deals, kept, index).mover.moves:
+        for move in play_deal([solved] * 2, deals, index, kept=kept).mover.moves:
             deal = deal.after(move.seat, move.card) if move.card else deal
         pegs.append(list(deal.pegs()))
     played = playouts.play_deals(tables, deals, kept)
@@ -40,14 +40,16 @@ def test_playouts_end_where_the_referee_ends_them(tables):
 def test_plans_played_in_bulk_peg_what_the_referee_gives_their_searchers(tables):
     deals = shuffle(9, 0, 12)
     kept = keep_best(deals, tables.crib)
-    searcher = seat_player(read_terms({"a": "search", "b": "solved"}).entrants[0], tables, 1, None)
+    searcher = make_player(tables, read_player("search"))
     plans = [
         Plan(make_situation(tables, view, Opponent.named()), "net")
         for index in range(12)
         for view in deal_for_referee(deals, kept, index).views
     ]
     totals = play_plans(tables, plans, np.arange(24).reshape(12, 2), kept.holds)
-    refereed = [play_deal([searcher] * 2, deals, kept, index).mover.pegged for index in range(12)]
+    refereed = [
+        play_deal([searcher] * 2, deals, index, kept=kept).mover.pegged for index in range(12)
+    ]
     assert list(map(tuple, totals[:, -1].tolist())) == refereed
 
 

@@ -3,7 +3,7 @@ from itertools import combinations, product
 import naive
 import numpy as np
 import pytest
-from deals import random_deal
+from deals import random_deal, read_question
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,7 +18,6 @@ from crib_peg.cribbage.show import show_points
 from crib_peg.inference import shows
 from crib_peg.inference.prior import dealt_flush
 from crib_peg.inference.styles import Opponent
-from crib_peg.requests.questions import read_question
 from crib_peg.tables.holds import FULL_DECK, weigh_discards
 from crib_peg.tables.rank_sets import set_names
 

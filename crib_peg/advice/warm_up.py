@@ -1,0 +1,42 @@
+"""Loading and compiling ahead of need, so that no answer waits."""
+
+import gc
+from functools import cache
+
+from crib_peg.advice.analysis import analyse_play
+from crib_peg.cribbage.board import GAME
+from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, Card
+from crib_peg.cribbage.position import Position
+from crib_peg.inference.belief import infer
+from crib_peg.inference.styles import Opponent
+from crib_peg.requests.questions import PlayQuestion
+from crib_peg.search.discard.estimate import usual_points
+from crib_peg.search.resolve.resolver import resolved_strategy
+from crib_peg.system.folders import Folder
+from crib_peg.tables.kernels.jit import has_compiled
+from crib_peg.tables.library import Tables, open_tables
+
+
+def warm_up(folder: Folder | None = None, *, resolving: bool = False) -> None:
+    """Load all that advice needs, so that no answer waits for it.
+
+    With `resolving`, a first run also compiles what an endgame will need.
+    """
+    tables = open_tables(folder)
+    for seat in BOTH_SEATS:
+        tables.strategy.need(seat)
+    position = Position.start(DEALER, (Card(0),) * HOLD_SIZE, cut=Card(1)).after(Card(2))
+    endgame = (GAME - 9, GAME - 9)
+    analyse_play(PlayQuestion(position, Opponent.named(), "win", endgame, tables=folder))
+    if resolving and has_compiled():
+        resolved_strategy(tables, position.after(Card(0)), endgame, "sound", effort=1)
+        resolved_strategy(tables, position, endgame, "sound", effort=1)
+    usual_points(tables)
+    gc.freeze()  # or a collection would now and then take 0.2 s over numba's objects
+
+
+@cache
+def compile_the_rest(tables: Tables) -> None:
+    """A lead does not need every kernel, and a first run should be the only slow one."""
+    after_a_card = Position.start(DEALER, (Card(0),) * HOLD_SIZE).after(Card(1))
+    infer(tables, after_a_card, Opponent.named("random"))

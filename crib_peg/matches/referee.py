@@ -1,0 +1,66 @@
+"""The referee of a match: it runs one deal, and shows each player only its own cards."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+
+from crib_peg.cribbage.board import race
+from crib_peg.cribbage.cards import BOTH_SEATS, Card
+from crib_peg.cribbage.deal import Deal
+from crib_peg.cribbage.deck import without
+from crib_peg.cribbage.play import IntPair
+from crib_peg.players.protocol import Briefing, Player
+from crib_peg.players.seating import make_player
+from crib_peg.players.specs import PlayerSpec
+from crib_peg.search.simulate.dealing import Deals, Kept, as_cards, deal_for_referee
+from crib_peg.tables.library import Tables
+
+
+@contextmanager
+def seated(tables: Tables, specs: Sequence[PlayerSpec]) -> Iterator[list[Player]]:
+    with ExitStack() as cleanup:
+        yield [cleanup.enter_context(closing(make_player(tables, spec))) for spec in specs]
+
+
+def play_deal(
+    players: Sequence[Player],
+    deals: Deals,
+    index: int,
+    *,
+    kept: Kept | None = None,
+    start: IntPair | None = None,
+    first_number: int = 0,
+) -> Deal:
+    """Play one of `deals` until it ends, or someone reaches 121 from `start`. Pone is first.
+
+    With `kept`, the players are given those holds, without suits. Otherwise they choose their own.
+    """
+    briefings = [
+        Briefing(seat, first_number + index, start, deals.dice[index, seat]) for seat in BOTH_SEATS
+    ]
+    if kept is None:
+        deal = _after_the_discards(players, briefings, deals, index)
+    else:
+        deal = deal_for_referee(deals, kept, index)
+    while not deal.over and not _is_won(deal, start):
+        seat = deal.mover.seat
+        deal = deal.after(seat, Card(players[seat].play(deal.mover, briefings[seat])))
+    return deal
+
+
+def _after_the_discards(
+    players: Sequence[Player], briefings: Sequence[Briefing], deals: Deals, index: int
+) -> Deal:
+    hands, discards = [], []
+    for seat in BOTH_SEATS:
+        dealt = as_cards(deals.dealt[index, seat])
+        hands.append(players[seat].keep(dealt, briefings[seat]))
+        discards.append(without(dealt, hands[seat]))
+    (cut,) = as_cards(deals.cut[index : index + 1])
+    return Deal.start(hands, discards, cut)
+
+
+def _is_won(deal: Deal, start: IntPair | None) -> bool:
+    if start is None:
+        return False
+    _, winning_peg = race(start, deal.pegs())
+    return winning_peg is not None

@@ -1,0 +1,65 @@
+"""Keeping a person's profile up to date while a game goes on."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from crib_peg.cribbage.errors import RecordError
+from crib_peg.cribbage.play import IntPair
+from crib_peg.cribbage.position import Position
+from crib_peg.inference.styles import Opponent
+from crib_peg.people.evidence import Evidence
+from crib_peg.people.store import find_person, save_game
+from crib_peg.people.weighing import weigh_deal
+from crib_peg.search.objectives import RESOLVE_FROM
+from crib_peg.search.resolve.resolver import ending_chance
+from crib_peg.tables.library import Tables
+
+
+class WatchedDeal(NamedTuple):
+    position: Position  # at its end, as the person's opponent saw it
+    start: IntPair | None  # the board before the cut, by seat
+
+
+class Watcher:
+    """For one game. `game` is the name of its record; without one, nothing is saved."""
+
+    def __init__(self, tables: Tables, person: str | None, game: str | None) -> None:
+        self._tables, self._person, self._game = tables, person, game
+        self._other_games, self._this_game = Evidence(), Evidence()
+        if person and (known := find_person(person)):
+            known.games.pop(game or "", None)
+            self._other_games = known.evidence()
+
+    def opponent(self) -> Opponent:
+        if self._person is None:
+            return Opponent.named()
+        return self._other_games.plus(self._this_game).opponent(self._person)
+
+    def learn(self, deals: Iterable[WatchedDeal]) -> list[str]:
+        """From all the game's deals so far. Return what went wrong, which must not stop it."""
+        if self._person is None:
+            return []
+        before, self._this_game = self._this_game, game_evidence(self._tables, deals)
+        if self._game and self._this_game != before:
+            try:
+                save_game(self._person, self._game, self._this_game)
+            except RecordError as error:
+                return [f"Warning: {error}."]
+        return []
+
+
+def game_evidence(tables: Tables, deals: Iterable[WatchedDeal]) -> Evidence:
+    evidence = Evidence()
+    for deal in deals:
+        evidence = evidence.plus(_deal_evidence(tables, deal))
+    return evidence
+
+
+@lru_cache(maxsize=1024)
+def _deal_evidence(tables: Tables, deal: WatchedDeal) -> Evidence:
+    """An endgame says nothing: playing to the score would look like slipping."""
+    before = Position.start(deal.position.seat, deal.position.hand)
+    if deal.start and ending_chance(tables, before, deal.start) >= RESOLVE_FROM:
+        return Evidence()
+    return weigh_deal(tables, deal.position)

@@ -1,0 +1,99 @@
+"""Players as a match names them. A spec is a plain value, which can be sent to a worker."""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
+from crib_peg.inference.styles import OPPONENTS, Opponent
+from crib_peg.requests.kinds import MatchRequest, SearcherRequest, StyleRequest
+from crib_peg.requests.questions import opponent_asked
+from crib_peg.search.objectives import OBJECTIVES
+from crib_peg.system.shell import split_command
+
+DEFAULT_TIMEOUT = 30.0
+_OPTION = "player option"
+
+
+class StyleSpec(NamedTuple):
+    name: str
+    model: Opponent
+    effort: int = 0
+
+
+class SearcherSpec(NamedTuple):
+    name: str
+    model: Opponent
+    objective: str = "net"
+    dead: bool = True  # whether it takes account of its discards and the cut
+    inference: bool = True  # whether it learns from the opponent's choices
+    effort: int = 0
+
+
+class ExternalSpec(NamedTuple):
+    name: str
+    command: tuple[str, ...]
+    timeout: float
+
+
+PlayerSpec = StyleSpec | SearcherSpec | ExternalSpec
+
+
+def read_player(name: str, match: MatchRequest | None = None, *, games: bool = False) -> PlayerSpec:
+    """`match` has the defaults of its options, and `games` is whether there will be a board."""
+    match = match or MatchRequest()
+    kind, _, options = name.strip().lower().partition(":")
+    if kind == "search":
+        searcher = SearcherRequest.parse(_options(options), refused=["tables"], noun=_OPTION)
+        return _searcher(name, searcher.with_defaults(match), games)
+    if kind in OPPONENTS:
+        style = StyleRequest.parse(_options(options), noun=_OPTION)
+        effort = match.effort if style.effort is None else style.effort
+        return StyleSpec(name, Opponent.named(kind, style.slip or 0.0), effort or 0)
+    return ExternalSpec(name, _command(name), match.timeout or DEFAULT_TIMEOUT)
+
+
+def _searcher(name: str, request: SearcherRequest, games: bool) -> SearcherSpec:
+    objective = request.objective or ("win" if games else "net")
+    if OBJECTIVES[objective].needs_score and not games:
+        raise InputError(f"the objective {objective} needs whole games: add ", Field("games"))
+    return SearcherSpec(
+        name,
+        opponent_asked(request),
+        objective,
+        dead=request.dead is not False,
+        inference=request.inference is not False,
+        effort=request.effort or 0,
+    )
+
+
+def _options(written: str) -> dict[str, str]:
+    """From `club,holds=any`. A word without a key is an objective or an opponent."""
+    options = {}
+    for item in written.split(","):
+        key, has_key, value = (part.strip() for part in item.rpartition("="))
+        if has_key:
+            options[key] = value
+        elif value in OBJECTIVES:
+            options["objective"] = value
+        elif value:
+            options["opponent"] = value
+    return options
+
+
+def _command(written: str) -> tuple[str, ...]:
+    """A program's arguments. No shell sees them."""
+    try:
+        words = [written] if Path(written).is_file() else split_command(written)
+        first = words[0] if words else ""
+        is_file = Path(first).is_file()
+    except (ValueError, OSError) as error:
+        raise InputError(f"cannot read the command {quoted(written)}: {error}") from None
+    if is_file and first.endswith(".py"):
+        return (sys.executable, *words)
+    if shutil.which(first) is None:
+        if len(words) > 1 or any(sign in first for sign in "/\\."):
+            raise InputError(f"no program {quoted(first)} can be run: check its path and mode")
+        raise unknown_name("player", first, ("search", *OPPONENTS))
+    return tuple(words)

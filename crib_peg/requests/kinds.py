@@ -1,0 +1,134 @@
+"""The request of each job. A key here is also a flag, a keyword of the API and a key in JSON."""
+
+from dataclasses import dataclass
+
+from crib_peg.cribbage.cards import Cards
+from crib_peg.cribbage.notation.scores import Score
+from crib_peg.cribbage.notation.tokens import Written
+from crib_peg.inference.styles import HOLD_MODELS
+from crib_peg.requests import values
+from crib_peg.requests.base import Request, parsed_by
+from crib_peg.search.objectives import MOST_EFFORT
+from crib_peg.system.folders import Folder
+
+FOLLOW, PLAY = MODES = ("follow", "play")
+
+_MOST_WORKERS = 1024
+_HIGHEST_PORT = 65_535
+_effort = values.whole_number(most=MOST_EFFORT)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TablesRequest(Request):
+    tables: Folder | None = parsed_by(values.path)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalysisRequest(TablesRequest):
+    """What the search assumes of the opponent, and how hard it works."""
+
+    opponent: str | None = parsed_by(values.opponent)
+    slip: float | None = parsed_by(values.chance)
+    holds: str | None = parsed_by(values.one_of(HOLD_MODELS))
+    effort: int | None = parsed_by(_effort)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoardRequest(Request):
+    """My seat, and the score."""
+
+    dealer: bool | None = parsed_by(values.switch)
+    pone: bool | None = parsed_by(values.switch)
+    score: Score | None = parsed_by(values.score)
+    start_score: Score | None = parsed_by(values.score)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PositionRequest(BoardRequest):
+    hand: Cards | None = parsed_by(values.cards)
+    dead: Cards | None = parsed_by(values.cards)
+    cut: Cards | None = parsed_by(values.at_most_one_card)
+    played: tuple[Written, ...] | None = parsed_by(values.play)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AdviceRequest(AnalysisRequest, PositionRequest):
+    objective: str | None = parsed_by(values.objective)
+    balanced: bool | None = parsed_by(values.switch)
+    seed: int | None = parsed_by(values.whole_number())
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiscardRequest(TablesRequest, BoardRequest):
+    cards: Cards | None = parsed_by(values.cards)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettingsRequest(AnalysisRequest):
+    """The settings of a game, which the header of its record also gives."""
+
+    mode: str | None = parsed_by(values.one_of(MODES))
+    level: str | None = parsed_by(values.word)
+    seed: int | None = parsed_by(values.whole_number())
+    objective: str | None = parsed_by(values.objective)
+    tutor: bool | None = parsed_by(values.on_or_off)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameRequest(SettingsRequest, PositionRequest):
+    """A new game: its settings, and where it starts."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchRequest(AnalysisRequest):
+    a: str | None = parsed_by(values.player)
+    b: str | None = parsed_by(values.player)
+    deals: int | None = parsed_by(values.whole_number(least=1))
+    games: int | None = parsed_by(values.whole_number(least=1))
+    start_score: Score | None = parsed_by(values.score)
+    exact: bool | None = parsed_by(values.switch)
+    seed: int | None = parsed_by(values.whole_number())
+    log: Folder | None = parsed_by(values.path)
+    workers: int | None = parsed_by(values.whole_number(least=1, most=_MOST_WORKERS))
+    timeout: float | None = parsed_by(values.seconds)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StyleRequest(Request):
+    """The options of a style in a match, as in `greedy:slip=0.1`."""
+
+    slip: float | None = parsed_by(values.chance)
+    effort: int | None = parsed_by(_effort)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearcherRequest(AnalysisRequest):
+    """The options of `search` in a match."""
+
+    objective: str | None = parsed_by(values.objective)
+    dead: bool | None = parsed_by(values.on_or_off)
+    inference: bool | None = parsed_by(values.on_or_off)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServeRequest(TablesRequest):
+    port: int | None = parsed_by(values.whole_number(most=_HIGHEST_PORT))
+    effort: int | None = parsed_by(_effort)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuildRequest(TablesRequest):
+    iterations: int | None = parsed_by(values.whole_number(least=1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextRequest(Request):
+    """Text that the page sends: a pasted deal, or an entry in a game."""
+
+    text: str | None = parsed_by(values.text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageReviewRequest(TextRequest):
+    game: str | None = parsed_by(values.text)
+    resolve: bool | None = parsed_by(values.switch)

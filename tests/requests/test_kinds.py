@@ -1,0 +1,44 @@
+import inspect
+import pickle
+
+import pytest
+
+import crib_peg
+from crib_peg.cli.arguments import Parser
+from crib_peg.cli.commands import advise
+from crib_peg.requests.kinds import AdviceRequest, AnalysisRequest
+from crib_peg.requests.wording import in_words, with_flags
+
+
+def test_advice_has_the_same_keys_as_flags_keywords_and_json():
+    parser = Parser("advise")
+    advise.add_arguments(parser)
+    flags = vars(parser.parse_args([])).keys() - {"json", "interactive"}
+    keywords = inspect.signature(crib_peg.advise).parameters.keys()
+    assert flags == keywords == set(AdviceRequest.key_names())
+
+
+@pytest.mark.parametrize("key", AdviceRequest.key_names())
+def test_a_bad_keyword_is_the_field_at_fault(key):
+    with pytest.raises(crib_peg.InputError) as refusal:
+        crib_peg.advise(**{"hand": "A4KK", key: {"no": "such value"}})
+    assert refusal.value.field == key
+
+
+def test_defaults_fill_in_only_what_was_not_given():
+    defaults = AnalysisRequest.parse({"opponent": "club", "slip": "10%", "effort": 3})
+    request = AdviceRequest.parse({"slip": 0, "effort": 0}).with_defaults(defaults)
+    assert (request.opponent, request.slip, request.effort) == ("club", 0, 0)
+
+
+def test_each_front_end_names_a_field_in_its_own_way_and_leaves_typed_text_alone():
+    with pytest.raises(crib_peg.NotationError) as refusal:
+        crib_peg.advise("A4KK", start_score="--hand `cut`")
+    error = pickle.loads(pickle.dumps(refusal.value))
+    assert error.field == "start_score"
+    for message, name in (
+        (str(error), "`start_score`"),
+        (with_flags(error), "--start-score"),
+        (in_words(error), "the score before the cut"),
+    ):
+        assert message.startswith(f"cannot read '--hand `cut`' as {name}:")
