@@ -1,7 +1,8 @@
 """The one kernel step that says what a player does: it splits a belief by the action taken.
 
-Weights live in `rows`, an array [row, style]. A belief is a run of rows, one for each rank set that
-the player may hold. The first `SCRATCH` rows are this module's own.
+Weights live in `rows`, an array [row, style]. A belief is a block of rows, one for each rank set
+that the player may hold. Its *part* for a card is the belief after that card, times the card's
+chance. The first `SCRATCH` rows are this module's own.
 """
 
 from typing import NamedTuple
@@ -9,7 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.cards import HOLD_SIZE
-from crib_peg.inference import habits as h
+from crib_peg.inference.habits import (
+    BY_COPIES,
+    BY_ENTRY,
+    BY_LEAD,
+    BY_LEAD_COPIES,
+    BY_POINTS,
+    BY_RANK,
+    BY_TRAITS,
+    HABITS,
+    Habits,
+)
+from crib_peg.tables.kernels.integers import as_int
 from crib_peg.tables.kernels.jit import step
 from crib_peg.tables.kernels.lanes import (
     WIDTH,
@@ -23,11 +35,16 @@ from crib_peg.tables.kernels.lanes import (
     where_equal,
 )
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, SETS, WIDTHS, Floats, Struct, Structs
+from crib_peg.tables.states import hand_offset
 from crib_peg.tables.strategy import Bytes
 
-_PRIORITY, _APPEAL, _PULL = 0, N_RANKS, 2 * N_RANKS
-SCRATCH = _PULL + HOLD_SIZE
-RANK_ROWS = 2
+# The scratch rows:
+_PRIORITY = 0  # by rank
+_APPEAL = _PRIORITY + N_RANKS  # by rank
+_ODDS = _APPEAL + N_RANKS  # by slot: a card's chance, before dividing by the sum for the hand
+SCRATCH = _ODDS + HOLD_SIZE
+
+RANK_ROWS = 2  # enough rows to give each rank a lane
 NO_STRATEGY: Bytes = np.zeros(0, np.uint8)
 
 _TINY = 1e-300  # in place of 0 as a divisor
@@ -38,26 +55,30 @@ class Policy(NamedTuple):
 
     states: Structs
     sets: Structs
-    habits: h.Habits
+    habits: Habits
     slips: Floats  # [style]
     strategy: Bytes  # the seat's solved entries, or NO_STRATEGY
 
 
 def make_policy(
-    states: Structs, slip: float, strategy: Bytes = NO_STRATEGY, habits: h.Habits = h.HABITS
+    states: Structs, slip: float, strategy: Bytes = NO_STRATEGY, habits: Habits = HABITS
 ) -> Policy:
     return Policy(states, SETS, habits, np.full(WIDTH, float(slip)), strategy)
 
 
 def as_lanes(by_style: tuple[float, ...]) -> Floats:
+    """Pad a figure for each style with zeros, to fill a row."""
     return np.array(by_style + (0.0,) * (WIDTH - len(by_style)))
 
 
 @step
-def in_parts(cards: Struct, slot: int, width: int) -> int:
-    """Where a hand goes on playing a slot: its rank's part, plus the number of the set left."""
-    place: int = cards.rank[slot] * width + cards.rest[slot]
-    return place
+def index_in_parts(cards: Struct, slot: int, width: int) -> int:
+    """Where a hand goes on playing a slot: its rank's part, plus the number of the set left.
+
+    Each part is `width` long. Set numbers do not start at 0, so callers subtract their `FIRST`.
+    """
+    index: int = cards.rank[slot] * width + cards.rest[slot]
+    return index
 
 
 @step
@@ -80,23 +101,24 @@ def split(
     source -= FIRST[size]
     target -= FIRST[size - 1]
     width = WIDTHS[size - 1]
-    offset -= policy.sets[state.first].before[fits]
     slip = load(policy.slips, 0)
     for number in range(sets[0], sets[1]):
         cards: Struct = policy.sets[number]
         options = cards.options[fits]
         weight = load(rows, source + number)
-        if options == 0:
+        if options == 0:  # sets ascend, so no later one can play either
             break
         if options == 1:
-            store(rows, target + in_parts(cards, 0, width), weight)
+            store(rows, target + index_in_parts(cards, 0, width), weight)
             continue
-        pull, legal = _pull(policy, state, cards, offset + cards.before[fits], rows)
-        styled, slipped = weight * (1 - slip) / pull, weight * slip * (1 / legal)
+        entry = hand_offset(policy.sets, state, number, offset)
+        total_odds, legal_cards = _rate_slots(policy, state, cards, entry, rows)
+        styled = weight * (1 - slip) / total_odds
+        slipped = weight * slip * (1 / legal_cards)
         for slot in range(HOLD_SIZE):
             if slot < options:
-                share = styled * load(rows, _PULL + slot) + slipped * cards.copies[slot]
-                store(rows, target + in_parts(cards, slot, width), share)
+                share = styled * load(rows, _ODDS + slot) + slipped * cards.copies[slot]
+                store(rows, target + index_in_parts(cards, slot, width), share)
 
 
 @step
@@ -109,9 +131,11 @@ def split_last_choice(
     `RANK_ROWS` rows with a lane for each last card.
     """
     _rate_ranks(policy, state, rows)
-    slip, appeal = load(policy.slips, 0), policy.habits.appeal
-    fits, floor = int(state.fits), int(policy.sets[state.first].rank[0])
-    source += state.first - FIRST[2] - floor
+    slip = load(policy.slips, 0)
+    fits, floor = as_int(state.fits), as_int(policy.sets[state.first].rank[0])
+    # Hands come in the order of their numbers, so each one's entries follow the last one's.
+    entry = offset
+    source += state.first - FIRST[2] - floor  # the hand (low, high) is at row `source + high`
     for row in range(floor * RANK_ROWS, fits * RANK_ROWS):
         store(rows, target + row, splat(0.0))
     for low in range(floor, fits):
@@ -120,59 +144,67 @@ def split_last_choice(
         store_one(rows, after_low, low, total(load(rows, source + low)))
         for high in range(low + 1, fits):
             high_priority = load(rows, _PRIORITY + high)
-            top = larger(low_priority, high_priority)
-            low_pull = where_equal(low_priority, top, low_appeal)
-            high_pull = where_equal(high_priority, top, load(rows, _APPEAL + high))
+            top_priority = larger(low_priority, high_priority)
+            low_odds = where_equal(low_priority, top_priority, low_appeal)
+            high_odds = where_equal(high_priority, top_priority, load(rows, _APPEAL + high))
             if len(policy.strategy):
-                low_pull += load(appeal, h.BY_ENTRY + _byte(policy.strategy, offset))
-                high_pull += load(appeal, h.BY_ENTRY + _byte(policy.strategy, offset + 1))
-                offset += 2
+                low_odds += _solved_odds(policy, entry)
+                high_odds += _solved_odds(policy, entry + 1)
+                entry += 2
             weight = load(rows, source + high)
-            share = weight * (low_pull / (low_pull + high_pull + _TINY) * (1 - slip) + slip * 0.5)
+            styled_chance = low_odds / (low_odds + high_odds + _TINY)
+            share = weight * (styled_chance * (1 - slip) + slip * 0.5)  # of the low card
             store_one(rows, after_low, high, total(share))
             store_one(rows, target + high * RANK_ROWS, low, total(weight - share))
-        for high in range(fits, N_RANKS):
+        for high in range(fits, N_RANKS):  # only the low card fits
             store_one(rows, after_low, high, total(load(rows, source + high)))
         source += N_RANKS - low - 1
 
 
 @step
-def _pull(
+def _rate_slots(
     policy: Policy, state: Struct, cards: Struct, entry: int, rows: Floats
 ) -> tuple[Lanes, int]:
-    """Note how strongly each legal rank draws each style. Return the sum, and the legal cards."""
+    """Fill in the `_ODDS` rows for a hand. Return their sum, and how many of its cards fit."""
     options = cards.options[state.fits]
-    top = splat(0.0)
+    top_priority = splat(0.0)
     for slot in range(HOLD_SIZE):  # a fixed length, which the compiler unrolls
         if slot < options:
-            top = larger(top, load(rows, _PRIORITY + cards.rank[slot]))
-    by_copies = h.BY_COPIES if state.count else h.BY_LEAD_COPIES
-    pulls, legal = splat(_TINY), 0
+            top_priority = larger(top_priority, load(rows, _PRIORITY + cards.rank[slot]))
+    by_copies = BY_COPIES if state.count else BY_LEAD_COPIES
+    total_odds, legal_cards = splat(_TINY), 0
     for slot in range(HOLD_SIZE):
         if slot < options:
             rank, copies = cards.rank[slot], cards.copies[slot]
             appeal = load(rows, _APPEAL + rank) * load(policy.habits.appeal, by_copies + copies)
-            pull = where_equal(load(rows, _PRIORITY + rank), top, appeal)
+            odds = where_equal(load(rows, _PRIORITY + rank), top_priority, appeal)
             if len(policy.strategy):
-                pull += load(
-                    policy.habits.appeal, h.BY_ENTRY + _byte(policy.strategy, entry + slot)
-                )
-            store(rows, _PULL + slot, pull)
-            pulls += pull
-            legal += copies
-    return pulls, legal
+                odds += _solved_odds(policy, entry + slot)
+            store(rows, _ODDS + slot, odds)
+            total_odds += odds
+            legal_cards += copies
+    return total_odds, legal_cards
 
 
 @step
-def _byte(strategy: Bytes, entry: int) -> int:
-    return np.int64(strategy[np.uint64(entry)])  # type: ignore[return-value]  # unsigned: no wrap-around test
+def _solved_odds(policy: Policy, entry: int) -> Lanes:
+    """An entry of the solved strategy, in the lane of the style that follows it."""
+    byte = policy.strategy[np.uint64(entry)]  # unsigned, to skip numba's test for a negative index
+    return load(policy.habits.appeal, BY_ENTRY + as_int(byte))
 
 
 @step
 def _rate_ranks(policy: Policy, state: Struct, rows: Floats) -> None:
-    priority, appeal = policy.habits
-    by_rank = h.BY_RANK if state.count else h.BY_LEAD
+    """Fill in the `_PRIORITY` and `_APPEAL` rows of each rank that fits."""
+    priorities, appeals = policy.habits
+    first_rank_row = BY_RANK if state.count else BY_LEAD
     for rank in range(state.fits):
-        a, b, c = by_rank + rank, h.BY_POINTS + state.points[rank], h.BY_TRAITS + state.traits[rank]
-        store(rows, _PRIORITY + rank, load(priority, a) + load(priority, b) + load(priority, c))
-        store(rows, _APPEAL + rank, load(appeal, a) * load(appeal, b) * load(appeal, c))
+        by_rank = first_rank_row + rank
+        by_points = BY_POINTS + state.points[rank]
+        by_traits = BY_TRAITS + state.traits[rank]
+        priority = (
+            load(priorities, by_rank) + load(priorities, by_points) + load(priorities, by_traits)
+        )
+        store(rows, _PRIORITY + rank, priority)
+        appeal = load(appeals, by_rank) * load(appeals, by_points) * load(appeals, by_traits)
+        store(rows, _APPEAL + rank, appeal)

@@ -11,7 +11,7 @@ from crib_peg.tables.states import NONE, pegged
 
 # What I and they peg, for each last card that they may hold. Padded to two rows of lanes.
 ENDING = np.dtype([("mine", "i1", 2 * WIDTH), ("theirs", "i1", 2 * WIDTH), ("known", "?")])
-NO_LIMIT = 127
+NO_LIMIT = 127  # as the points needed to win: more than anyone can peg
 
 
 def new_endings(states: Structs) -> Structs:
@@ -30,13 +30,14 @@ def all_endings(states: Structs) -> Structs:
 def _fill(endings: Structs, states: Structs) -> None:
     for index in range(len(states)):
         if is_ending(states[index]):
-            for row in range(2 * N_RANKS):
-                ending(endings, states, index, row // N_RANKS, row % N_RANKS)
+            for seat in range(2):
+                for card in range(N_RANKS):
+                    ending(endings, states, index, seat, card)
 
 
 @step
 def is_ending(state: Struct) -> bool:
-    return bool((state.left[PONE] < 2) & (state.left[DEALER] < 2))
+    return bool(max(state.left[PONE], state.left[DEALER]) < 2)
 
 
 @step
@@ -60,7 +61,10 @@ def play_out(
 
 @step
 def ending(endings: Structs, states: Structs, index: int, seat: int, card: int) -> Struct:
-    """A player with no card left may be given any: it is not played."""
+    """The `ENDING` for the seat's last card, worked out when it is first asked for.
+
+    A player with no card left may be given any: it is not played.
+    """
     row: Struct = endings[seat, index, card]
     if not row.known:
         for other in range(N_RANKS):

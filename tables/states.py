@@ -7,6 +7,7 @@ lead.
 A strategy is one flat array for a seat. Walk the tree of histories depth first, actions ascending.
 Wherever that seat is on turn, each set of cards that it could hold, and that has a choice, takes
 one entry for each rank that it can play. A history's *offset* is where its subtree's entries start.
+The steps here that end in `_offset` are the only code that works one out.
 """
 
 from collections.abc import Iterable
@@ -18,8 +19,9 @@ import numpy as np
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.tables import store
+from crib_peg.tables.kernels.integers import as_int
 from crib_peg.tables.kernels.jit import kernel, step
-from crib_peg.tables.rank_sets import N_RANKS, Struct, Structs
+from crib_peg.tables.rank_sets import N_RANKS, SETS, Ints, Struct, Structs
 
 N_ACTIONS = GO + 1
 NONE = -1
@@ -60,33 +62,97 @@ class Cursor(NamedTuple):
         return cursor
 
     def after(self, states: Structs, action: int) -> "Cursor":
-        state, pone, dealer = _after(states, self.state, self.offsets, action)
-        return Cursor(state, (pone, dealer))
+        return Cursor(*_descend(states, self.state, self.offsets, action))
+
+    def subtree_entries(self, states: Structs, seat: int) -> slice:
+        """The part of the seat's strategy for this history and all that follows it."""
+        start = self.offsets[seat]
+        return slice(start, start + int(states[self.state]["span"][seat]))
+
+    def decision_entries(self, states: Structs) -> slice:
+        """The part of the mover's strategy for this history alone."""
+        state = states[self.state]
+        start = self.offsets[state["turn"]]
+        return slice(start, start + int(state["entries"]))
+
+    def hand_offset(self, states: Structs, hand: int) -> int:
+        """Where the entries of one of the mover's rank sets start."""
+        state = states[self.state]
+        return _hand_offset(SETS, state, hand, self.offsets[state["turn"]])
 
 
 @step
 def pegged(state: Struct, action: int, seat: int) -> IntPair:
     """What an action pegs for this seat, and for the other."""
     points = state.points[action] if state.turn == seat else -state.points[action]
-    return max(points + 0, 0), max(-points, 0)
+    return max(as_int(points), 0), max(-points, 0)
+
+
+def _hand_offset(sets: Structs, state: Struct, hand: int, offset: int) -> int:
+    """Where the entries of the mover's rank set `hand` start, in a history at `offset`."""
+    fits, first = state["fits"], state["first"]
+    return offset + int(sets[hand]["before"][fits]) - int(sets[first]["before"][fits])
+
+
+hand_offset = step(_hand_offset)  # `Cursor` runs the same function uncompiled
 
 
 @step
-def descend(states: Structs, index: int, offsets: IntPair, action: int) -> tuple[int, int, int]:
-    """The state after an action, with pone's offset and the dealer's."""
-    state: Struct = states[index]
-    pone = offsets[PONE] + state.entries * (state.turn == PONE)
-    dealer = offsets[DEALER] + state.entries * (state.turn == DEALER)
+def first_child_offset(state: Struct, seat: int, offset: int) -> int:
+    """The seat's offset after the lowest action, from its offset at this state."""
+    if state.turn == seat:
+        return offset + as_int(state.entries)
+    return offset
+
+
+@step
+def next_child_offset(states: Structs, state: Struct, action: int, seat: int, offset: int) -> int:
+    """The seat's offset after the next higher action, from its offset after this possible one."""
+    return offset + as_int(states[state.child[action]]["span"][seat])
+
+
+@step
+def child_offset(states: Structs, state: Struct, action: int, seat: int, offset: int) -> int:
+    """The seat's offset after an action, from its offset at this state.
+
+    A loop over every action takes the two steps above itself, so as not to start again for each.
+    """
+    offset = first_child_offset(state, seat, offset)
     for earlier in range(action):
         if state.child[earlier] != NONE:
-            pone += states[state.child[earlier]]["span"][PONE]
-            dealer += states[state.child[earlier]]["span"][DEALER]
-    return state.child[action] + 0, pone, dealer  # adding 0 widens it like the others
+            offset = next_child_offset(states, state, earlier, seat, offset)
+    return offset
+
+
+@step
+def descend(states: Structs, index: int, offsets: IntPair, action: int) -> tuple[int, IntPair]:
+    """The state after an action, and both seats' offsets there."""
+    state: Struct = states[index]
+    pone = child_offset(states, state, action, PONE, offsets[PONE])
+    dealer = child_offset(states, state, action, DEALER, offsets[DEALER])
+    return as_int(state.child[action]), (pone, dealer)
 
 
 @kernel
-def _after(states: Structs, index: int, offsets: IntPair, action: int) -> tuple[int, int, int]:
+def _descend(states: Structs, index: int, offsets: IntPair, action: int) -> tuple[int, IntPair]:
     return descend(states, index, offsets, action)
+
+
+def offset_increments(states: Structs) -> Ints:
+    """[state, action, seat]: what `child_offset` adds, for loops too hot to work it out."""
+    increments = np.zeros((len(states), N_ACTIONS, 2), np.int32)
+    _fill_increments(states, increments)
+    return increments
+
+
+@kernel
+def _fill_increments(states: Structs, increments: Ints) -> None:
+    for index in range(len(states)):
+        for action in range(N_ACTIONS):
+            for seat in (PONE, DEALER):
+                increments[index, action, seat] = child_offset(
+                    states, states[index], action, seat, 0
+                )
 
 
 def load_states(path: Path) -> Structs:

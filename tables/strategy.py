@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crib_peg.cribbage.cards import SEATS, spell_ranks
+from crib_peg.cribbage.cards import BOTH_SEATS, SEATS, spell_ranks
 from crib_peg.tables import store
 from crib_peg.tables.rank_sets import N_RANKS, SETS, Structs
 from crib_peg.tables.states import NONE, Cursor
@@ -20,8 +20,11 @@ from crib_peg.tables.states import NONE, Cursor
 Bytes = NDArray[np.uint8]
 Opening = tuple[int, ...]  # up to two ranks: the lead and the reply
 
+_ENTRIES_COLUMN = 2
 OPENING_LENGTH = 2
-FINE_STEPS, COARSE_STEPS = 100, 9  # of a rounded chance: early, and with two cards in hand
+# A stored chance is a whole number of steps, out of:
+FINE_STEPS = 100  # with three or four cards in hand
+COARSE_STEPS = 9  # with two
 
 
 class Piece(NamedTuple):
@@ -35,31 +38,28 @@ class Piece(NamedTuple):
 def pieces(states: Structs) -> list[Piece]:
     """Both seats' strategies, cut up in order."""
 
-    def cut(opening: Opening, cursor: Cursor) -> Iterator[Piece]:
+    def pieces_from(opening: Opening, cursor: Cursor) -> Iterator[Piece]:
         state = states[cursor.state]
         if len(opening) == OPENING_LENGTH:
-            for seat, (offset, span) in enumerate(zip(cursor.offsets, state["span"], strict=True)):
-                yield Piece(seat, opening, slice(offset, offset + int(span)))
+            for seat in BOTH_SEATS:
+                yield Piece(seat, opening, cursor.subtree_entries(states, seat))
             return
-        seat = int(state["turn"])
-        yield Piece(
-            seat, opening, slice(cursor.offsets[seat], cursor.offsets[seat] + state["entries"])
-        )
+        yield Piece(int(state["turn"]), opening, cursor.decision_entries(states))
         for rank in range(N_RANKS):
             if state["child"][rank] != NONE:
-                yield from cut((*opening, rank), cursor.after(states, rank))
+                yield from pieces_from((*opening, rank), cursor.after(states, rank))
 
-    return sorted(cut((), Cursor.start(states)), key=lambda piece: piece.seat)
+    return sorted(pieces_from((), Cursor.start(states)), key=lambda piece: piece.seat)
 
 
 def mix(states: Structs, entries: Bytes, cursor: Cursor, held: int) -> dict[int, float]:
     """How often the player on turn, whose entries these are, plays each rank from a rank set."""
     state, cards = states[cursor.state], SETS[held]
-    seat, fits = state["turn"], state["fits"]
-    ranks = cards["rank"][: cards["options"][fits]].tolist()
+    options = cards["options"][state["fits"]]
+    ranks = cards["rank"][:options].tolist()
     if len(ranks) == 1:
         return {ranks[0]: 1.0}
-    start = cursor.offsets[seat] + int(cards["before"][fits] - SETS[state["first"]]["before"][fits])
+    start = cursor.hand_offset(states, held)
     weights = entries[start : start + len(ranks)].tolist()
     return {rank: weight / sum(weights) for rank, weight in zip(ranks, weights, strict=True)}
 
@@ -70,15 +70,20 @@ class Strategy:
     def __init__(self, path: Path, states: Structs) -> None:
         self._path = path
         self._states = states
-        self._unread = {piece[:2]: (row, piece) for row, piece in enumerate(pieces(states))}
+        self._unread = {
+            (piece.seat, piece.opening): (row, piece) for row, piece in enumerate(pieces(states))
+        }
         self._reading = threading.Lock()
         self.entries: list[Bytes] = [np.zeros(span, np.uint8) for span in states[-1]["span"]]
 
     def need(self, seat: int, openings: Iterable[Opening] | None = None) -> Bytes:
         """The seat's entries, with these openings read. By default, all of them."""
         with self._reading:
-            keys = self._unread if openings is None else [(seat, each) for each in openings]
-            wanted = [self._unread[key] for key in keys if key in self._unread and key[0] == seat]
+            if openings is None:
+                keys = [(owner, opening) for owner, opening in self._unread if owner == seat]
+            else:
+                keys = [(seat, opening) for opening in openings]
+            wanted = [self._unread[key] for key in keys if key in self._unread]
             if wanted:
                 with store.reading(self._path) as (_, reader):
                     for row, piece in wanted:
@@ -96,9 +101,9 @@ class Strategy:
             store.check(header, dict(zip(SEATS, entries, strict=True)))
 
     def _read(self, reader: Any, row: int, piece: Piece) -> None:
-        cell = reader.read_row_group(row, [2], use_threads=False).column(0)[0]
+        cell = reader.read_row_group(row, [_ENTRIES_COLUMN], use_threads=False).column(0)[0]
         self.entries[piece.seat][piece.entries] = np.frombuffer(cell.as_buffer(), np.uint8)
-        self._unread.pop(piece[:2], None)
+        self._unread.pop((piece.seat, piece.opening), None)
 
 
 def save_strategy(
@@ -110,12 +115,12 @@ def save_strategy(
 ) -> store.Header:
     import pyarrow as pa
 
-    cuts = pieces(states)
+    all_pieces = pieces(states)
     table = pa.table(
         {
-            "seat": [SEATS[piece.seat] for piece in cuts],
-            "opening": [spell_ranks(piece.opening) for piece in cuts],
-            "entries": [entries[piece.seat][piece.entries].tobytes() for piece in cuts],
+            "seat": [SEATS[piece.seat] for piece in all_pieces],
+            "opening": [spell_ranks(piece.opening) for piece in all_pieces],
+            "entries": [entries[piece.seat][piece.entries].tobytes() for piece in all_pieces],
         }
     )
     columns = dict(zip(SEATS, entries, strict=True))

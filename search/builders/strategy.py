@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE, SEATS
-from crib_peg.search.cfr import kernel as w
 from crib_peg.search.cfr.abstract_game import ANY_FOUR, AbstractGame
+from crib_peg.search.cfr.kernel import FOLLOW, OTHER_POINTS, OWN_POINTS, Entries
 from crib_peg.search.cfr.solver import Solver
 from crib_peg.tables import store
 from crib_peg.tables.rank_sets import N_HOLDS, set_names
@@ -60,16 +60,17 @@ def build_strategy(
     return parameters
 
 
-def _hold_averages(game: AbstractGame, strategy: list[w.Entries]) -> store.Columns:
-    runs = [
-        game.new_pass(seat, w.FOLLOW, strategy[seat], strategy[1 - seat]) for seat in BOTH_SEATS
+def _hold_averages(game: AbstractGame, strategy: list[Entries]) -> store.Columns:
+    """The `pegging` table: each hold's chance, and its mean points for and against."""
+    passes = [
+        game.new_pass(seat, FOLLOW, strategy[seat], strategy[1 - seat]) for seat in BOTH_SEATS
     ]
     columns: store.Columns = {
         "seat": np.repeat(SEATS, N_HOLDS),
         "hold": np.tile(set_names(HOLD_SIZE), len(SEATS)),
         "chance": np.concatenate([game.hold_chances(seat) for seat in BOTH_SEATS]),
     }
-    for name, stakes in (("for", w.OWN_POINTS), ("against", w.OTHER_POINTS)):
-        values = [game.hold_values(run._replace(stakes=stakes)) for run in runs]
+    for name, stakes in (("for", OWN_POINTS), ("against", OTHER_POINTS)):
+        values = [game.hold_values(pass_._replace(stakes=stakes)) for pass_ in passes]
         columns[name] = np.concatenate(values).round(6)
     return columns

@@ -9,7 +9,7 @@ from collections.abc import Collection
 import numpy as np
 
 from crib_peg.cribbage.cards import DEALER, PONE
-from crib_peg.search.cfr import kernel as w
+from crib_peg.search.cfr.kernel import BEST_RESPONSE, Entries, Pass
 from crib_peg.search.cfr.passes import Root, make_pass, ordered_ways
 from crib_peg.search.endings import all_endings
 from crib_peg.system.cores import threads
@@ -19,8 +19,8 @@ from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import N_HOLDS, N_RANKS, SETS, Floats, Structs
 from crib_peg.tables.strategy import OPENING_LENGTH
 
-ANY_FOUR = 0.001
-NO_ENTRIES: w.Entries = np.zeros(0, np.float32)
+ANY_FOUR = 0.001  # the share of holds that are any four cards
+NO_ENTRIES: Entries = np.zeros(0, np.float32)
 
 
 class AbstractGame:
@@ -28,49 +28,49 @@ class AbstractGame:
 
     def __init__(self, tables: Tables, ranks: Collection[int] | None = None) -> None:
         self.states: Structs = tables.states if ranks is None else build_states(ranks)
-        self.deck = FULL_DECK * np.isin(range(N_RANKS), list(ranks or range(N_RANKS)))
+        in_deck = np.isin(range(N_RANKS), list(ranks or range(N_RANKS)))
+        self.deck = np.where(in_deck, FULL_DECK, 0)
         self._endings = all_endings(self.states)
         ways = hold_ways(self.deck)
         best = np.array([weigh(keep, FULL_DECK).sum(axis=0) for keep in tables.holds.best])
-        best *= ways > 0
+        best[:, ways == 0] = 0
         # [seat, hold], before card removal
         self.priors: Floats = (1 - ANY_FOUR) * best / best.sum(axis=1, keepdims=True)
         self.priors += ANY_FOUR * ways / ways.sum()
         # [seat, hold]: the weight of all the other's holds beside it
-        self._room = np.array([self.rival_holds(hold).sum(axis=1) for hold in range(N_HOLDS)]).T[
-            ::-1
-        ]
+        by_hold = np.array([self.rival_holds(hold).sum(axis=1) for hold in range(N_HOLDS)])
+        self._rival_weight = by_hold.T[::-1]  # reversed, so that each seat has the other's row
 
     def rival_holds(self, hold: int) -> Floats:
         """[seat, hold]: each seat's weights when the other has this hold."""
-        spare = (FULL_DECK - HOLD_COUNTS[hold]).clip(min=0)
-        return self.priors * (hold_ways(spare) / hold_ways(FULL_DECK))
+        remaining = (FULL_DECK - HOLD_COUNTS[hold]).clip(min=0)
+        return self.priors * (hold_ways(remaining) / hold_ways(FULL_DECK))
 
     def hold_chances(self, seat: int) -> Floats:
-        weights: Floats = self.priors[seat] * self._room[seat]
+        weights: Floats = self.priors[seat] * self._rival_weight[seat]
         return weights / float(weights.sum())
 
-    def new_entries(self, seat: int) -> w.Entries:
+    def new_entries(self, seat: int) -> Entries:
         return np.zeros(self.states[-1]["span"][seat], np.float32)
 
-    def new_pass(self, seat: int, mode: int, own: w.Entries, other: w.Entries) -> w.Pass:
-        return w.Pass(self.states, SETS, self._endings, seat, mode, own, other, NO_ENTRIES)
+    def new_pass(self, seat: int, mode: int, own: Entries, other: Entries) -> Pass:
+        return Pass(self.states, SETS, self._endings, seat, mode, own, other, NO_ENTRIES)
 
-    def value(self, run: w.Pass) -> float:
+    def value(self, pass_: Pass) -> float:
         """The walking seat's payoff a deal."""
-        return float(self.hold_values(run) @ self.hold_chances(run.seat))
+        return float(self.hold_values(pass_) @ self.hold_chances(pass_.seat))
 
-    def exploitability(self, pone: w.Entries, dealer: w.Entries) -> float:
+    def exploitability(self, pone: Entries, dealer: Entries) -> float:
         """The net points a deal that an exact best response wins, averaged over both seats."""
         rivals = {PONE: dealer, DEALER: pone}
-        runs = [self.new_pass(seat, w.RESPOND, NO_ENTRIES, rivals[seat]) for seat in rivals]
-        return sum(self.value(run) for run in runs) / len(runs)
+        passes = [self.new_pass(seat, BEST_RESPONSE, NO_ENTRIES, rivals[seat]) for seat in rivals]
+        return sum(self.value(pass_) for pass_ in passes) / len(passes)
 
-    def hold_values(self, run: w.Pass) -> Floats:
+    def hold_values(self, pass_: Pass) -> Floats:
         """Make the pass, on every core. Return the walking seat's payoff with each hold."""
         ways = ordered_ways(FULL_DECK)
         root = Root.at(len(self.states) - 1, list(self.priors / ways), self.deck)
         with threads() as pool:
-            values = make_pass(run, root, pool, OPENING_LENGTH)
-        values /= ways * self._room[run.seat]
+            values = make_pass(pass_, root, pool, OPENING_LENGTH)
+        values /= ways * self._rival_weight[pass_.seat]
         return values

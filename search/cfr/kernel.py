@@ -10,27 +10,36 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crib_peg.cribbage.cards import HOLD_SIZE
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE
 from crib_peg.cribbage.play import GO, IntPair
-from crib_peg.inference.policy import in_parts
+from crib_peg.inference.policy import index_in_parts
 from crib_peg.search.cfr.payoffs import FOR_POINTS, Payoffs, win_chance
 from crib_peg.search.endings import ending, is_ending, play_out
 from crib_peg.search.leaves import is_won
+from crib_peg.tables.kernels.integers import as_int
 from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.kernels.lanes import WIDTH, load, total
-from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Struct, Structs
-from crib_peg.tables.states import N_ACTIONS, NONE, pegged
+from crib_peg.tables.rank_sets import FIRST, WIDTHS, Floats, Struct, Structs
+from crib_peg.tables.states import (
+    N_ACTIONS,
+    NONE,
+    first_child_offset,
+    hand_offset,
+    next_child_offset,
+    pegged,
+)
 from crib_peg.tables.strategy import COARSE_STEPS, FINE_STEPS
 
-# A strategy, as `states` lays it out: chances go by the positive part.
+# A strategy, as `tables.states` lays it out. A hand's chances are in proportion to the positive
+# parts of its entries, so regrets will serve as one.
 Entries = NDArray[np.float32]
 
-# What the walking seat does at its own turns.
+# A pass's mode: what the walking seat does at its own turns.
 FOLLOW = 0  # plays `own`
-RESPOND = 1  # plays the best card for each hand
-SPREAD = 2  # plays `own`, and carries its own reach down as LEARN does
+BEST_RESPONSE = 1  # plays the best card for each hand
+CARRY_REACH = 2  # plays `own`, and works out its own reach as LEARN does, but learns nothing
 LEARN = 3  # plays `own`, which holds its regrets, and updates them and `average`
-ROUND = 4  # writes the chances of `own` to `average`, in the whole numbers that are shipped
+WRITE_ROUNDED = 4  # writes the chances of `own` to `average`, in the whole numbers that are shipped
 
 # Stakes: what a point of this seat's is worth to it, and a point of the other's.
 NET_POINTS, OWN_POINTS, OTHER_POINTS = (1.0, -1.0), (1.0, 0.0), (0.0, 1.0)
@@ -39,15 +48,16 @@ FRAME = np.dtype(
     [
         ("state", "i8"),
         ("offset", "i8", 2),  # by seat; while its children are walked, those of the next child
-        ("start", "i8"),  # the mover's entries
+        ("mover_offset", "i8"),  # the mover's offset at this state itself
         ("action", "i8"),  # the next to try
-        ("reach", "i8", 2),  # by seat: where the vector is in `cells`, like the next three
-        ("value", "i8"),  # added to, never set
+        # These four are indexes into `cells`:
+        ("reach", "i8", 2),  # by seat
+        ("value", "i8"),  # this seat's values, which are added to and never set
         ("parts", "i8"),  # the mover's reach after each action, then this seat's values after each
-        ("free", "i8"),
+        ("free", "i8"),  # the first cell that this frame does not use
         ("pegs", "i8", 2),  # by seat, until the game is won
         ("seen", "i8", 2),  # by seat: the cards played, as a rank set
-        ("removal", "f8"),
+        ("removal", "f8"),  # the product of the card-removal factors so far
     ]
 )
 MOST_FRAMES = 2 * N_ACTIONS
@@ -57,6 +67,8 @@ _UNREACHED = 1e-6  # keeps the average sensible at hands that only a slip would 
 
 
 class Pass(NamedTuple):
+    """One seat's walk of the tree: the tables, what it does, and what it plays for."""
+
     states: Structs
     sets: Structs
     endings: Structs
@@ -72,122 +84,152 @@ class Pass(NamedTuple):
 
 
 class WalkMemory(NamedTuple):
-    frames: Structs
-    cells: Floats
+    frames: Structs  # a stack of `FRAME`
+    cells: Floats  # every frame's vectors
     unseen: Floats  # copies of each rank, padded to two rows of lanes
 
 
 class _Ending(NamedTuple):
     state: int
     reach: int  # the other seat's, in `cells`
-    value: int
+    value: int  # this seat's, in `cells`
     removal: float
 
 
+class _Choice(NamedTuple):
+    """One of this seat's hands that has more than one rank to play."""
+
+    cards: Struct
+    options: int  # how many of its slots fit
+    entry: int  # its first strategy entry
+    values: int  # in `cells`: what `index_in_parts` counts from
+    width: int  # of each part
+
+
 @step
-def parts_length(size: int) -> int:
+def _parts_length(size: int) -> int:
+    """The cells for a vector after each card and after a go, from a hand of this size."""
     return GO * WIDTHS[size - 1] + WIDTHS[size] + 2 * WIDTH  # endings read whole rows of lanes
 
 
 @kernel
-def walk(run: Pass, memory: WalkMemory, depth: int) -> int:
+def walk(pass_: Pass, memory: WalkMemory, depth: int) -> int:
     """Go on from the frame at `depth` to the end of frame 0. Return 0 when that is done.
 
     It pauses to return the depth of each frame that it opens at the `memory.frames` limit.
     """
     while True:
         frame: Struct = memory.frames[depth]
-        state: Struct = run.states[frame.state]
+        state: Struct = pass_.states[frame.state]
         if frame.action == 0:
-            _enter(run, memory, frame, state)
-        if _descend(run, memory, frame, state, memory.frames[depth + 1]):
+            _enter(pass_, memory, frame, state)
+        if _descend(pass_, memory, frame, state, memory.frames[depth + 1]):
             depth += 1
             if depth == len(memory.frames) - 1:
                 return depth
             continue
-        if state.turn == run.seat:
-            _leave(run, memory.cells, frame, state)
+        if state.turn == pass_.seat:
+            _leave(pass_, memory.cells, frame, state)
         if depth == 0:
             return 0
         depth -= 1
 
 
 @step
-def _enter(run: Pass, memory: WalkMemory, frame: Struct, state: Struct) -> None:
+def _enter(pass_: Pass, memory: WalkMemory, frame: Struct, state: Struct) -> None:
     """Share the mover's reach among their actions."""
     cells, mover = memory.cells, state.turn
-    size, fits, mine = int(state.left[mover]), state.fits, mover == run.seat
-    parts, length, entry = frame.parts, parts_length(size), frame.offset[mover]
-    frame.start, frame.free = entry, parts + length * (1 + mine)
-    frame.offset[mover] += state.entries
+    size, fits, my_turn = as_int(state.left[mover]), state.fits, mover == pass_.seat
+    parts, offset = frame.parts, frame.offset[mover]
+    frame.mover_offset = offset
+    frame.offset[mover] = first_child_offset(state, as_int(mover), offset)
+    frame.free = parts + _parts_length(size)
+    if my_turn:
+        frame.free += _parts_length(size)  # for the values
     for cell in range(parts, frame.free):
         cells[cell] = 0
-    if mine and run.mode != SPREAD and run.mode != LEARN:
-        return
-    entries = run.own if mine else run.other
-    source, width = frame.reach[mover] - FIRST[size], WIDTHS[size - 1]
+    if my_turn and pass_.mode != CARRY_REACH and pass_.mode != LEARN:
+        return  # only learning needs this seat's own reach
+    entries = pass_.own if my_turn else pass_.other
+    # Each vector's start is moved back, so that a rank set's number indexes it.
+    width = WIDTHS[size - 1]
+    source = frame.reach[mover] - FIRST[size]
     after_go = parts + GO * width - FIRST[size]
-    parts -= FIRST[size - 1]
-    for number in range(state.first, FIRST[size + 1]):
-        cards: Struct = run.sets[number]
-        options, reach = cards.options[fits], cells[source + number]
+    after_card = parts - FIRST[size - 1]
+    for hand in range(state.first, FIRST[size + 1]):
+        cards: Struct = pass_.sets[hand]
+        options, reach = cards.options[fits], cells[source + hand]
         if options == 0:
-            cells[after_go + number] = reach
+            cells[after_go + hand] = reach
         elif options == 1:
-            cells[parts + in_parts(cards, 0, width)] = reach
+            cells[after_card + index_in_parts(cards, 0, width)] = reach
         else:
-            scale, even = _normaliser(entries, entry, options)
+            entry = hand_offset(pass_.sets, state, hand, offset)
+            scale, uniform = _normaliser(entries, entry, options)
             for slot in range(HOLD_SIZE):
                 if slot < options:
-                    chance = max(entries[entry + slot], 0) * scale + even
-                    cells[parts + in_parts(cards, slot, width)] = reach * chance
-            entry += options
+                    chance = _chance(entries[entry + slot], scale, uniform)
+                    cells[after_card + index_in_parts(cards, slot, width)] = reach * chance
 
 
 @step
 def _normaliser(entries: Entries, entry: int, options: int) -> tuple[float, float]:
-    """A card's chance is its entry's positive part times the first, plus the second."""
+    """The `scale` and `uniform` of `_chance`. With no positive entry, all cards are as likely."""
     positive = 0.0
-    for slot in range(HOLD_SIZE):
+    for slot in range(HOLD_SIZE):  # a fixed length, which the compiler unrolls
         if slot < options:
             positive += max(entries[entry + slot], 0)
-    return (1 / positive, 0.0) if positive > 0 else (0.0, 1 / options)
+    if positive > 0:
+        return 1 / positive, 0.0
+    return 0.0, 1 / options
 
 
 @step
-def _descend(run: Pass, memory: WalkMemory, frame: Struct, state: Struct, child: Struct) -> bool:
+def _chance(weight: float, scale: float, uniform: float) -> float:
+    """Regret matching: the chance of the card whose entry holds this weight."""
+    return max(weight, 0) * scale + uniform
+
+
+@step
+def _descend(pass_: Pass, memory: WalkMemory, frame: Struct, state: Struct, child: Struct) -> bool:
     """Settle endings until an action needs a frame of its own. False when none is left."""
-    mover, seat = state.turn, run.seat
-    size, mine = int(state.left[mover]), mover == seat
-    if 0 < frame.action <= GO:
-        memory.unseen[frame.action - 1] += 1
+    states, seat = pass_.states, pass_.seat
+    size, my_turn = as_int(state.left[state.turn]), state.turn == seat
+    if frame.action > 0:  # back from the previous action's subtree
+        _change_unseen(memory, frame.action - 1, 1.0)
     for action in range(frame.action, N_ACTIONS):
         if state.child[action] == NONE:
             continue
-        after: Struct = run.states[state.child[action]]
-        offsets = (frame.offset[0], frame.offset[1])
-        frame.offset[0] += after.span[0]
-        frame.offset[1] += after.span[1]
-        removal = frame.removal * (memory.unseen[action] if action < GO else 1.0)
+        pone_offset, dealer_offset = frame.offset[PONE], frame.offset[DEALER]
+        frame.offset[PONE] = next_child_offset(states, state, action, PONE, pone_offset)
+        frame.offset[DEALER] = next_child_offset(states, state, action, DEALER, dealer_offset)
+        removal = frame.removal
+        if action < GO:
+            removal *= memory.unseen[action]
         if removal == 0:
             continue
-        pegs, seen = _moved_on(run, frame, state, action)
+        pegs, seen = _pegs_and_seen_after(pass_, frame, state, action)
         part = frame.parts + action * WIDTHS[size - 1]
-        value = part + parts_length(size) if mine else frame.value
-        theirs = frame.reach[1 - seat] if mine else part
-        memory.unseen[action] -= action < GO
-        if is_ending(after):
-            end = _Ending(state.child[action] + 0, theirs, value, removal)
-            if len(run.payoffs.wins):
-                _settle_for_the_win(run, memory, end, pegs, seen)
+        if my_turn:
+            own_reach, other_reach = part, frame.reach[1 - seat]
+            value = part + _parts_length(size)
+        else:
+            own_reach, other_reach = frame.reach[seat], part
+            value = frame.value
+        _change_unseen(memory, action, -1.0)
+        if is_ending(states[state.child[action]]):
+            end = _Ending(as_int(state.child[action]), other_reach, value, removal)
+            if len(pass_.payoffs.wins):
+                _settle_for_the_win(pass_, memory, end, pegs, seen)
             else:
-                _settle(run, memory, end, pegs[0] * run.stakes[0] + pegs[1] * run.stakes[1])
-            memory.unseen[action] += action < GO
+                gain = pegs[0] * pass_.stakes[0] + pegs[1] * pass_.stakes[1]
+                _settle_for_points(pass_, memory, end, gain)
+            _change_unseen(memory, action, 1.0)
             continue
         frame.action = action + 1
         child.state, child.action, child.parts = state.child[action], 0, frame.free
-        child.offset[0], child.offset[1] = offsets
-        child.reach[seat], child.reach[1 - seat] = part if mine else frame.reach[seat], theirs
+        child.offset[PONE], child.offset[DEALER] = pone_offset, dealer_offset
+        child.reach[seat], child.reach[1 - seat] = own_reach, other_reach
         child.pegs[seat], child.pegs[1 - seat] = pegs
         child.seen[seat], child.seen[1 - seat] = seen
         child.value, child.removal = value, removal
@@ -196,132 +238,160 @@ def _descend(run: Pass, memory: WalkMemory, frame: Struct, state: Struct, child:
 
 
 @step
-def _moved_on(run: Pass, frame: Struct, state: Struct, action: int) -> tuple[IntPair, IntPair]:
+def _change_unseen(memory: WalkMemory, action: int, change: float) -> None:
+    """Take an action's card out of the unseen cards, or put it back. A go has none."""
+    if action < GO:
+        memory.unseen[action] += change
+
+
+@step
+def _pegs_and_seen_after(
+    pass_: Pass, frame: Struct, state: Struct, action: int
+) -> tuple[IntPair, IntPair]:
     """The frame's `pegs` and `seen` after an action, with this seat's first."""
-    seat = run.seat
-    pegs, seen = (frame.pegs[seat], frame.pegs[1 - seat]), (frame.seen[seat], frame.seen[1 - seat])
-    if not is_won(run.payoffs.needs, pegs):
+    seat = pass_.seat
+    pegs = (frame.pegs[seat], frame.pegs[1 - seat])
+    seen = (frame.seen[seat], frame.seen[1 - seat])
+    if not is_won(pass_.payoffs.needs, pegs):
         gained, conceded = pegged(state, action, seat)
         pegs = (pegs[0] + gained, pegs[1] + conceded)
     if action < GO:
-        more = run.sets[frame.seen[state.turn]]["plus"][action] + 0
-        seen = (more, seen[1]) if state.turn == seat else (seen[0], more)
+        played = as_int(pass_.sets[frame.seen[state.turn]]["plus"][action])
+        seen = (played, seen[1]) if state.turn == seat else (seen[0], played)
     return pegs, seen
 
 
 @step
 def _settle_for_the_win(
-    run: Pass, memory: WalkMemory, end: _Ending, pegs: IntPair, seen: IntPair
+    pass_: Pass, memory: WalkMemory, end: _Ending, pegs: IntPair, seen: IntPair
 ) -> None:
-    """As `_settle`, for each two last cards in turn, since the shows depend on both."""
-    state: Struct = run.states[end.state]
-    cells, unseen, payoffs = memory.cells, memory.unseen, run.payoffs
-    mine, theirs = state.left[run.seat], state.left[1 - run.seat]
+    """As `_settle_for_points`, but for each pair of last cards, since the shows depend on both."""
+    state: Struct = pass_.states[end.state]
+    cells, unseen, payoffs = memory.cells, memory.unseen, pass_.payoffs
+    own_left, other_left = state.left[pass_.seat], state.left[1 - pass_.seat]
     needs = (payoffs.needs[0] - pegs[0], payoffs.needs[1] - pegs[1])
-    playing = 0 if is_won(payoffs.needs, pegs) else 1
-    for last in range(WIDTHS[theirs]):
-        reach = end.removal * cells[end.reach + last]
-        weight = reach * unseen[last] if theirs else reach
+    already_won = is_won(payoffs.needs, pegs)
+    for other_card in range(WIDTHS[other_left]):
+        weight = end.removal * cells[end.reach + other_card]
+        if other_left:
+            weight *= unseen[other_card]
         if weight <= 0:
             continue
-        row = ending(run.endings, run.states, end.state, 1 - run.seat, last)
-        kind = payoffs.kinds[seen[1], last]
-        for card in range(WIDTHS[mine]):
-            more = (row.theirs[card] * playing, row.mine[card] * playing)
-            if more[0] >= needs[0] and more[1] >= needs[1]:  # who gets there first?
-                more = play_out(run.states, end.state, run.seat, (card, last), needs)
-            ends = (pegs[0] + more[0], pegs[1] + more[1])
-            ways = unseen[card] - (card == last) * theirs if mine else 1.0
-            chance = win_chance(payoffs, ends, payoffs.kinds[seen[0], card], kind)
-            cells[np.uint64(end.value + card)] += weight * ways * chance
+        row = ending(pass_.endings, pass_.states, end.state, 1 - pass_.seat, other_card)
+        other_kind = payoffs.kinds[seen[1], other_card]
+        for card in range(WIDTHS[own_left]):
+            added = (0, 0)
+            if not already_won:
+                added = (as_int(row.theirs[card]), as_int(row.mine[card]))  # the other seat's row
+            if added[0] >= needs[0] and added[1] >= needs[1]:  # who gets there first?
+                added = play_out(pass_.states, end.state, pass_.seat, (card, other_card), needs)
+            copies = 1.0
+            if own_left:
+                copies = unseen[card]
+                if other_left and card == other_card:
+                    copies -= 1
+            final_pegs = (pegs[0] + added[0], pegs[1] + added[1])
+            chance = win_chance(payoffs, final_pegs, payoffs.kinds[seen[0], card], other_kind)
+            cells[np.uint64(end.value + card)] += weight * copies * chance
 
 
 @step
-def _settle(run: Pass, memory: WalkMemory, end: _Ending, gain: float) -> None:
-    """Add what an ending is worth to each last card of this seat's."""
+def _settle_for_points(pass_: Pass, memory: WalkMemory, end: _Ending, gain: float) -> None:
+    """Add what an ending is worth to each last card of this seat's. `gain` is the payoff so far."""
     index, reach, value, removal = end
-    state: Struct = run.states[index]
-    cells, unseen, (stake, other_stake) = memory.cells, memory.unseen, run.stakes
-    mine, theirs = state.left[run.seat], state.left[1 - run.seat]
-    if theirs == 0:
+    state: Struct = pass_.states[index]
+    cells, unseen = memory.cells, memory.unseen
+    stake, other_stake = pass_.stakes
+    own_left, other_left = state.left[pass_.seat], state.left[1 - pass_.seat]
+    if other_left == 0:
         if cells[reach] > 0:
-            pegs = ending(run.endings, run.states, index, 1 - run.seat, 0)
-            for card in range(WIDTHS[mine]):
+            pegs = ending(pass_.endings, pass_.states, index, 1 - pass_.seat, 0)
+            for card in range(WIDTHS[own_left]):
                 payoff = gain + stake * pegs.theirs[card] + other_stake * pegs.mine[card]
-                cells[value + card] += (
-                    removal * cells[reach] * (unseen[card] if mine else 1) * payoff
-                )
+                copies = unseen[card] if own_left else 1.0
+                cells[value + card] += removal * cells[reach] * copies * payoff
         return
-    low, high = load(cells[reach:], 0) * load(unseen, 0), load(cells[reach:], 1) * load(unseen, 1)
+    # A lane for each of the other's last cards: ace to 8, then 9 to king.
+    low = load(cells[reach:], 0) * load(unseen, 0)
+    high = load(cells[reach:], 1) * load(unseen, 1)
     mass = total(low + high)
     if mass == 0:
         return
-    for card in range(WIDTHS[mine]):
-        pegs = ending(run.endings, run.states, index, run.seat, card)
-        worth = gain * mass + total(
-            low * (stake * load(pegs.mine, 0) + other_stake * load(pegs.theirs, 0))
-            + high * (stake * load(pegs.mine, 1) + other_stake * load(pegs.theirs, 1))
-        )
-        if mine:  # my last card leaves them one copy fewer of its rank
-            same = gain + stake * pegs.mine[card] + other_stake * pegs.theirs[card]
-            worth = unseen[card] * (worth - cells[reach + card] * same)
+    for card in range(WIDTHS[own_left]):
+        pegs = ending(pass_.endings, pass_.states, index, pass_.seat, card)
+        low_payoffs = stake * load(pegs.mine, 0) + other_stake * load(pegs.theirs, 0)
+        high_payoffs = stake * load(pegs.mine, 1) + other_stake * load(pegs.theirs, 1)
+        worth = gain * mass + total(low * low_payoffs + high * high_payoffs)
+        if own_left:  # this seat's last card leaves the other one copy fewer of its rank
+            same_rank_payoff = gain + stake * pegs.mine[card] + other_stake * pegs.theirs[card]
+            worth = unseen[card] * (worth - cells[reach + card] * same_rank_payoff)
         cells[value + card] += removal * worth
 
 
 @step
-def _leave(run: Pass, cells: Floats, frame: Struct, state: Struct) -> None:
-    """At this seat's turn: value each hand from its cards' values, and learn from the gaps."""
-    size, fits, entry = int(state.left[run.seat]), state.fits, frame.start
-    values, width = frame.parts + parts_length(size), WIDTHS[size - 1]
-    after_go, target = values + GO * width - FIRST[size], frame.value - FIRST[size]
-    reach = frame.reach[run.seat] - FIRST[size]
-    values -= FIRST[size - 1]
-    for number in range(state.first, FIRST[size + 1]):
-        cards: Struct = run.sets[number]
-        options = cards.options[fits]
+def _leave(pass_: Pass, cells: Floats, frame: Struct, state: Struct) -> None:
+    """At this seat's turn: value each hand from its cards' values, and do what the mode asks."""
+    size, fits, offset = as_int(state.left[pass_.seat]), state.fits, frame.mover_offset
+    values, width = frame.parts + _parts_length(size), WIDTHS[size - 1]
+    # Each vector's start is moved back, so that a rank set's number indexes it.
+    target = frame.value - FIRST[size]
+    reach = frame.reach[pass_.seat] - FIRST[size]
+    after_go = values + GO * width - FIRST[size]
+    after_card = values - FIRST[size - 1]
+    for hand in range(state.first, FIRST[size + 1]):
+        cards: Struct = pass_.sets[hand]
+        options = as_int(cards.options[fits])
         if options == 0:
-            cells[target + number] += cells[after_go + number]
+            value = cells[after_go + hand]
         elif options == 1:
-            cells[target + number] += cells[values + in_parts(cards, 0, width)]
+            value = cells[after_card + index_in_parts(cards, 0, width)]
         else:
-            own_reach = cells[reach + number]
-            cells[target + number] += _choose(
-                run, cells, cards, options, entry, values, width, own_reach
-            )
-            entry += options
+            entry = hand_offset(pass_.sets, state, hand, offset)
+            choice = _Choice(cards, options, entry, after_card, width)
+            if pass_.mode == BEST_RESPONSE:
+                value = _best_value(cells, choice)
+            else:
+                value = _play_own(pass_, cells, choice, cells[reach + hand])
+        cells[target + hand] += value
 
 
 @step
-def _choose(
-    run: Pass,
-    cells: Floats,
-    cards: Struct,
-    options: int,
-    entry: int,
-    values: int,
-    width: int,
-    reach: float,
-) -> float:
-    best, mean = -np.inf, 0.0
-    scale, even = (0.0, 0.0) if run.mode == RESPOND else _normaliser(run.own, entry, options)
+def _card_value(cells: Floats, choice: _Choice, slot: int) -> float:
+    value: float = cells[choice.values + index_in_parts(choice.cards, slot, choice.width)]
+    return value
+
+
+@step
+def _best_value(cells: Floats, choice: _Choice) -> float:
+    best = -np.inf
+    for slot in range(HOLD_SIZE):
+        if slot < choice.options:
+            best = max(best, _card_value(cells, choice, slot))
+    return best
+
+
+@step
+def _play_own(pass_: Pass, cells: Floats, choice: _Choice, reach: float) -> float:
+    """Return the hand's value under `own`. Update or round its entries, if the mode says to."""
+    own, entry, options = pass_.own, choice.entry, choice.options
+    scale, uniform = _normaliser(own, entry, options)
+    mean = 0.0
     for slot in range(HOLD_SIZE):
         if slot < options:
-            value = cells[values + in_parts(cards, slot, width)]
-            best = max(best, value)
-            if run.mode != RESPOND:
-                mean += value * (max(run.own[entry + slot], 0) * scale + even)
-    if run.mode != LEARN and run.mode != ROUND:
-        return best if run.mode == RESPOND else mean
-    for slot in range(HOLD_SIZE):
-        if slot < options:
-            regret = run.own[entry + slot]
-            chance = max(regret, 0) * scale + even
-            if run.mode == ROUND:
-                run.average[entry + slot] = int(
-                    chance * (FINE_STEPS if width > N_RANKS else COARSE_STEPS) + 0.5
-                )
-                continue
-            run.average[entry + slot] += run.weight * (reach + _UNREACHED) * chance
-            regret += cells[values + in_parts(cards, slot, width)] - mean
-            run.own[entry + slot] = regret * (run.discounts[0] if regret > 0 else run.discounts[1])
+            mean += _card_value(cells, choice, slot) * _chance(own[entry + slot], scale, uniform)
+    if pass_.mode == LEARN:
+        for slot in range(HOLD_SIZE):
+            if slot < options:
+                regret = own[entry + slot]
+                chance = _chance(regret, scale, uniform)
+                pass_.average[entry + slot] += pass_.weight * (reach + _UNREACHED) * chance
+                regret += _card_value(cells, choice, slot) - mean
+                discount = pass_.discounts[0] if regret > 0 else pass_.discounts[1]
+                own[entry + slot] = regret * discount
+    elif pass_.mode == WRITE_ROUNDED:
+        leaves_one_card = choice.width == WIDTHS[1]
+        steps = COARSE_STEPS if leaves_one_card else FINE_STEPS
+        for slot in range(options):
+            chance = _chance(own[entry + slot], scale, uniform)
+            pass_.average[entry + slot] = int(chance * steps + 0.5)
     return mean

@@ -1,4 +1,4 @@
-"""Run `walk` from any public position, sharing its subtrees among the cores."""
+"""Call `walk` from any public position, sharing its subtrees among the cores."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -8,23 +8,40 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.cards import COPIES
-from crib_peg.search.cfr import kernel as w
+from crib_peg.search.cfr.kernel import (
+    CARRY_REACH,
+    FRAME,
+    LEARN,
+    MOST_CELLS,
+    MOST_FRAMES,
+    Pass,
+    WalkMemory,
+    walk,
+)
 from crib_peg.tables.holds import HOLD_COUNTS
 from crib_peg.tables.kernels.lanes import WIDTH
 from crib_peg.tables.rank_sets import N_HOLDS, N_RANKS, WIDTHS, Floats, Ints, Structs
 
+# [copies in the deck, copies drawn]: the ways to draw them in order
 _ORDERS = np.array([[perm(n, k) for k in range(COPIES + 1)] for n in range(COPIES + 1)], float)
+# Where the root's vectors are in `cells`.
+_ROOT_REACHES = (0, N_HOLDS)  # by seat
+_ROOT_VALUE = 2 * N_HOLDS
+_ROOT_PARTS = 3 * N_HOLDS
 
 
 class Root(NamedTuple):
+    """The public position that a walk starts from."""
+
     frame: Structs
     reaches: list[Floats]  # by seat
     unseen: Floats
 
     @classmethod
     def at(cls, state: int, reaches: list[Floats], deck: Ints) -> "Root":
-        frame, unseen = np.zeros((), w.FRAME), np.zeros(2 * WIDTH)
-        frame["state"], frame["removal"], unseen[:N_RANKS] = state, 1, deck
+        frame, unseen = np.zeros((), FRAME), np.zeros(2 * WIDTH)
+        frame["state"], frame["removal"] = state, 1
+        unseen[:N_RANKS] = deck
         return cls(frame, reaches, unseen)
 
 
@@ -34,47 +51,57 @@ def ordered_ways(deck: Ints) -> Floats:
     return ways
 
 
-def make_pass(run: w.Pass, root: Root, pool: ThreadPoolExecutor, shared_after: int) -> Floats:
-    """The walking seat's values, weighted by the other's reach. The subtrees after so many
-    actions go to the pool; with 0, none does."""
+def make_pass(pass_: Pass, root: Root, pool: ThreadPoolExecutor, shared_after: int) -> Floats:
+    """The walking seat's values, weighted by the other's reach.
+
+    The subtrees after `shared_after` actions go to the pool. With 0, none does.
+    """
     reaches = list(root.reaches)
-    reaches[run.seat] = np.ones(len(reaches[run.seat]))
+    reaches[pass_.seat] = np.ones(len(reaches[pass_.seat]))
     root = root._replace(reaches=reaches)
     if not shared_after:
-        return _walk_from(run, root)
+        return _walk_from(pass_, root)
     subtrees = []
 
     def start(subtree: Root) -> None:
-        subtrees.append(pool.submit(_walk_from, run, subtree))
+        subtrees.append(pool.submit(_walk_from, pass_, subtree))
 
     # The first actions are walked twice: to hand out what follows, then to collect it.
-    _walk_from(
-        run._replace(mode=w.SPREAD) if run.mode == w.LEARN else run, root, shared_after, start
-    )
+    handing_out = pass_
+    if pass_.mode == LEARN:  # there are no values to learn from yet
+        handing_out = pass_._replace(mode=CARRY_REACH)
+    _walk_from(handing_out, root, shared_after, start)
     results = (subtree.result() for subtree in subtrees)
-    return _walk_from(run, root, shared_after, lambda _: next(results))
+    return _walk_from(pass_, root, shared_after, lambda _: next(results))
 
 
 def _walk_from(
-    run: w.Pass, root: Root, limit: int = 0, beyond: Callable[[Root], Floats | None] | None = None
+    pass_: Pass, root: Root, limit: int = 0, beyond: Callable[[Root], Floats | None] | None = None
 ) -> Floats:
     """Walk a subtree. `beyond`, if given, values all that follows the first `limit` actions."""
-    frames = np.zeros(limit + 1 if beyond else w.MOST_FRAMES, w.FRAME)
-    memory = w.WalkMemory(frames, np.zeros(w.MOST_CELLS), root.unseen.copy())
+    frames = np.zeros(limit + 1 if beyond else MOST_FRAMES, FRAME)
+    memory = WalkMemory(frames, np.zeros(MOST_CELLS), root.unseen.copy())
     frames[0] = root.frame
-    frames["reach"][0], frames["value"][0] = (0, N_HOLDS), 2 * N_HOLDS
-    frames["parts"][0] = 3 * N_HOLDS
-    for start, reach in zip(frames["reach"][0], root.reaches, strict=True):
+    frames["reach"][0] = _ROOT_REACHES
+    frames["value"][0] = _ROOT_VALUE
+    frames["parts"][0] = _ROOT_PARTS
+    for start, reach in zip(_ROOT_REACHES, root.reaches, strict=True):
         memory.cells[start : start + len(reach)] = reach
-    depth = w.walk(run, memory, 0)
+    depth = walk(pass_, memory, 0)
     while depth and beyond:
         paused = frames[depth].copy()
-        widths = [WIDTHS[size] for size in run.states[paused["state"]]["left"]]
-        vectors = [
-            memory.cells[at:][:n].copy() for at, n in zip(paused["reach"], widths, strict=True)
-        ]
-        values = beyond(Root(paused, vectors, memory.unseen.copy()))
+        values = beyond(_subtree_root(pass_.states, memory, paused))
         if values is not None:
-            memory.cells[paused["value"] :][: len(values)] += values
-        depth = w.walk(run, memory, depth - 1)
-    return memory.cells[2 * N_HOLDS :][: len(root.reaches[run.seat])].copy()
+            start = paused["value"]
+            memory.cells[start : start + len(values)] += values
+        depth = walk(pass_, memory, depth - 1)
+    hands = len(root.reaches[pass_.seat])
+    return memory.cells[_ROOT_VALUE : _ROOT_VALUE + hands].copy()
+
+
+def _subtree_root(states: Structs, memory: WalkMemory, frame: Structs) -> Root:
+    """A copy of the position at which a walk has paused."""
+    reaches = []
+    for start, size in zip(frame["reach"], states[frame["state"]]["left"], strict=True):
+        reaches.append(memory.cells[start : start + WIDTHS[size]].copy())
+    return Root(frame, reaches, memory.unseen.copy())

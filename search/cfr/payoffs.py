@@ -24,6 +24,7 @@ class Payoffs(NamedTuple):
     kinds: NDArray[np.int16]  # [three or four cards played as a rank set, the last card]
 
 
+# No table, so a pass plays for its stakes.
 FOR_POINTS = Payoffs(
     (NO_LIMIT, NO_LIMIT), np.zeros((0, 0, 0), np.float32), np.zeros((0, 0), np.int16)
 )
@@ -32,19 +33,23 @@ FOR_POINTS = Payoffs(
 def make_payoffs(
     finish: Finish, counts: Ints, weights: Floats, extras: list[Floats]
 ) -> tuple[Payoffs, Payoffs]:
-    """By seat. `finish` is pone's, `counts` each hold's show without suits, `weights` is
-    [seat, hold], and `extras` each seat's `extra_chances`."""
+    """Each seat's payoffs.
+
+    `finish` is pone's, `counts` is each hold's show without suits, `weights` is [seat, hold], and
+    `extras` is each seat's `extra_chances`.
+    """
     traits = np.stack([counts, HOLD_COUNTS[:, JACK] > 0, CAN_FLUSH], axis=1)
     kind = np.unique(traits, axis=0, return_inverse=True)[1].ravel()
-    spreads = np.zeros((2, kind.max() + 1, COUNTS_TO))
+    # [seat, kind, points]: the chance of each show
+    distributions = np.zeros((2, kind.max() + 1, COUNTS_TO))
     shows = (counts[:, None] + EXTRAS).clip(max=COUNTS_TO - 1)
-    for spread, weight, chances in zip(spreads, weights, extras, strict=True):
-        np.add.at(spread, (kind[:, None], shows), weight[:, None] * chances)
-    spreads /= spreads.sum(axis=2, keepdims=True).clip(min=1e-300)
+    for distribution, weight, chances in zip(distributions, weights, extras, strict=True):
+        np.add.at(distribution, (kind[:, None], shows), weight[:, None] * chances)
+    distributions /= distributions.sum(axis=2, keepdims=True).clip(min=1e-300)
     sides = [min(need + 1, SIDE) for need in finish.needs]  # pegs past 121 do not count
-    pone, dealer, *hands = np.ogrid[: sides[0], : sides[1], :COUNTS_TO, :COUNTS_TO]
-    by_show = finish.results((pone, dealer), (hands[0], hands[1]))[..., 0]
-    pone_wins = spreads[0] @ by_show @ spreads[1].T + POINT * (pone - dealer)
+    pone, dealer, pone_show, dealer_show = np.ogrid[: sides[0], : sides[1], :COUNTS_TO, :COUNTS_TO]
+    by_show = finish.results((pone, dealer), (pone_show, dealer_show))[..., 0]
+    pone_wins = distributions[0] @ by_show @ distributions[1].T + POINT * (pone - dealer)
     kinds = np.zeros((FIRST[-1], N_RANKS), np.int16)
     three = slice(FIRST[HOLD_SIZE - 1], FIRST[HOLD_SIZE])
     kinds[three] = kind[SETS["plus"][three] - FIRST[HOLD_SIZE]]
@@ -56,6 +61,7 @@ def make_payoffs(
 
 
 def _by_cell(wins: Floats) -> Chances:
+    """Merge the two axes of pegs into one, as `Payoffs.wins` has them."""
     padded = np.zeros((len(wins), SIDE, *wins.shape[2:]), np.float32)
     padded[:, : wins.shape[1]] = wins
     return padded.reshape(-1, *wins.shape[2:])
@@ -63,7 +69,8 @@ def _by_cell(wins: Floats) -> Chances:
 
 @step
 def win_chance(payoffs: Payoffs, pegs: IntPair, kind: int, other_kind: int) -> float:
-    most = (min(payoffs.needs[0], SIDE - 1), min(payoffs.needs[1], SIDE - 1))
-    cell = min(pegs[0], most[0]) * SIDE + min(pegs[1], most[1])
+    """This seat's chance once the play is over, with its own pegs first."""
+    caps = (min(payoffs.needs[0], SIDE - 1), min(payoffs.needs[1], SIDE - 1))
+    cell = min(pegs[0], caps[0]) * SIDE + min(pegs[1], caps[1])
     chance: float = payoffs.wins[np.uint64(cell), np.uint64(other_kind), np.uint64(kind)]
     return chance

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from crib_peg.cribbage.cards import BOTH_SEATS
-from crib_peg.search.cfr import kernel as w
 from crib_peg.search.cfr.abstract_game import AbstractGame
+from crib_peg.search.cfr.kernel import LEARN, WRITE_ROUNDED, Entries, Pass
 from crib_peg.system.writing import replacing
 
 _ALPHA, _BETA, _GAMMA = 1.5, 0.0, 2.0  # the paper's recommended discounts
@@ -25,15 +25,17 @@ class Solver:
         """Update each seat in turn."""
         self.iteration += 1
         for seat in BOTH_SEATS:
-            run = self.game.new_pass(seat, w.LEARN, self.regrets[seat], self.regrets[1 - seat])
-            self.game.hold_values(learning(run, self.averages[seat], self.iteration))
+            pass_ = self.game.new_pass(seat, LEARN, self.regrets[seat], self.regrets[1 - seat])
+            self.game.hold_values(with_learning(pass_, self.averages[seat], self.iteration))
 
-    def rounded(self) -> list[w.Entries]:
+    def rounded(self) -> list[Entries]:
         """The average strategy as it is shipped."""
         rounded = [self.game.new_entries(seat) for seat in BOTH_SEATS]
         for seat in BOTH_SEATS:
-            run = self.game.new_pass(seat, w.ROUND, self.averages[seat], self.averages[1 - seat])
-            self.game.hold_values(run._replace(average=rounded[seat]))
+            pass_ = self.game.new_pass(
+                seat, WRITE_ROUNDED, self.averages[seat], self.averages[1 - seat]
+            )
+            self.game.hold_values(pass_._replace(average=rounded[seat]))
         return rounded
 
     def save(self, path: Path, key: str) -> None:
@@ -57,6 +59,7 @@ def discounts(iteration: int) -> tuple[float, float, float]:
     return positive, negative, iteration**_GAMMA
 
 
-def learning(run: w.Pass, average: w.Entries, iteration: int) -> w.Pass:
+def with_learning(pass_: Pass, average: Entries, iteration: int) -> Pass:
+    """The pass, with the average to add to and this iteration's discounts."""
     positive, negative, weight = discounts(iteration)
-    return run._replace(average=average, discounts=(positive, negative), weight=weight)
+    return pass_._replace(average=average, discounts=(positive, negative), weight=weight)

@@ -4,12 +4,19 @@ import numpy as np
 
 from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.play import GO
-from crib_peg.inference.policy import SCRATCH, Policy, as_lanes, in_parts, split
+from crib_peg.inference.policy import SCRATCH, Policy, as_lanes, index_in_parts, split
 from crib_peg.search.cfr.kernel import Entries
+from crib_peg.tables.kernels.integers import as_int
 from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.kernels.lanes import load, new_rows, total
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Struct
-from crib_peg.tables.states import N_ACTIONS, NONE
+from crib_peg.tables.states import (
+    N_ACTIONS,
+    NONE,
+    first_child_offset,
+    hand_offset,
+    next_child_offset,
+)
 
 _MOST_ROWS = 20_000
 _STATES_A_CALL = 200_000  # so that Ctrl-C is heard
@@ -33,35 +40,43 @@ def tabulate(policy: Policy, shares: tuple[float, ...], seat: int) -> Entries:
 def _tabulate(
     policy: Policy, seat: int, rows: Floats, stack: Ints, waiting: int, entries: Entries
 ) -> int:
+    """Work through some of the stack. Return how many histories are still waiting on it."""
     for _ in range(_STATES_A_CALL):
         if waiting == 0:
             break
         waiting -= 1
         index, offset, belief, parts = stack[waiting]
         state: Struct = policy.states[index]
-        size, mine, free = state.left[seat], state.turn == seat, parts
-        if mine:
-            split(policy, state, offset, rows, belief, parts, (int(state.first), FIRST[size + 1]))
-            _write(policy, state, rows, parts, entries[offset:])
-            offset += state.entries
+        size, my_turn, free = state.left[seat], state.turn == seat, parts
+        if my_turn:
+            hands = (as_int(state.first), FIRST[size + 1])
+            split(policy, state, offset, rows, belief, parts, hands)
+            _write(policy, state, offset, rows[parts:], entries)
             free += N_RANKS * WIDTHS[size - 1]
+        offset = first_child_offset(state, seat, offset)
         for action in range(N_ACTIONS):
-            if state.child[action] != NONE and policy.states[state.child[action]].span[seat]:
-                part = parts + action * WIDTHS[size - 1] if mine and action < GO else belief
-                top = stack[waiting]
-                top[0], top[1], top[2], top[3] = state.child[action], offset, part, free
-                waiting += 1
-                offset += policy.states[state.child[action]].span[seat]
+            child = state.child[action]
+            if child == NONE or policy.states[child].span[seat] == 0:
+                continue
+            child_belief = belief
+            if my_turn and action < GO:
+                child_belief = parts + action * WIDTHS[size - 1]
+            top = stack[waiting]
+            top[0], top[1], top[2], top[3] = child, offset, child_belief, free
+            waiting += 1
+            offset = next_child_offset(policy.states, state, action, seat, offset)
     return waiting
 
 
 @step
-def _write(policy: Policy, state: Struct, rows: Floats, parts: int, entries: Entries) -> None:
-    size, entry = state.left[state.turn], 0
-    for number in range(state.first, FIRST[size + 1]):
-        cards: Struct = policy.sets[number]
-        if cards.options[state.fits] > 1:
-            for slot in range(cards.options[state.fits]):
-                row = parts + in_parts(cards, slot, WIDTHS[size - 1]) - FIRST[size - 1]
-                entries[entry] = total(load(rows, row))
-                entry += 1
+def _write(policy: Policy, state: Struct, offset: int, parts: Floats, entries: Entries) -> None:
+    """Give each card of each hand with a choice its weight in `parts`, summed over styles."""
+    size = state.left[state.turn]
+    for hand in range(state.first, FIRST[size + 1]):
+        cards: Struct = policy.sets[hand]
+        options = cards.options[state.fits]
+        if options > 1:
+            entry = hand_offset(policy.sets, state, hand, offset)
+            for slot in range(options):
+                row = index_in_parts(cards, slot, WIDTHS[size - 1]) - FIRST[size - 1]
+                entries[entry + slot] = total(load(parts, row))

@@ -1,7 +1,4 @@
-"""The search's kernel. `_grow` lays out the tree, and `_back_up` values it from the leaves.
-
-Adding 0 to a record's field widens it, so that every step is compiled for one kind of integer.
-"""
+"""The search's kernel. `_grow` lays out the tree, and `_back_up` values it from the leaves."""
 
 from typing import NamedTuple
 
@@ -13,6 +10,7 @@ from crib_peg.inference.policy import RANK_ROWS, Policy, split, split_last_choic
 from crib_peg.search.endings import ending, is_ending, new_endings, play_out
 from crib_peg.search.leaves import Leaves, after_the_show, ending_row, is_won
 from crib_peg.search.objectives import AGAINST, FOR, MASS
+from crib_peg.tables.kernels.integers import as_int
 from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.kernels.lanes import (
     WIDTH,
@@ -27,23 +25,23 @@ from crib_peg.tables.kernels.lanes import (
     total,
 )
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Struct, Structs
-from crib_peg.tables.states import N_ACTIONS, NONE, pegged
+from crib_peg.tables.states import N_ACTIONS, NONE, first_child_offset, next_child_offset, pegged
 
 NODE = np.dtype(
     [
         ("net", "f8"),  # its net points, times its chance, if I play for those alone from here
         ("state", "i4"),
-        ("belief", "i4"),  # its first row
+        ("belief", "i4"),  # the first of its rows
         ("held", "i2"),  # my unplayed cards, as a rank set
         ("seen", "i2"),  # their played cards but the last, as a rank set
         ("mine", "i1"),  # points pegged since the root
         ("theirs", "i1"),
-        ("decided", "i2"),  # the leaves' row at which someone reached 121, else NONE
+        ("won_row", "i2"),  # the leaves' row at which someone reached 121, else NONE
         ("offset", "i4"),  # in their strategy
         ("free", "i4"),  # the first row that no waiting node uses
         ("first", "i4"),  # its children are consecutive nodes
         ("children", "i1"),
-        ("listed", "i1"),  # for this many more actions, even endings get nodes, to be explained
+        ("explain_depth", "i1"),  # for this many more actions, even endings get nodes
         ("my_turn", "?"),
         ("action", "i1"),  # the one that led here
         ("points", "i1"),  # what that action pegged for its player
@@ -53,7 +51,8 @@ NODE = np.dtype(
 )
 _MOST_NODES = 400_000  # the largest trees are the dealer's before the lead; a test measures them
 _MOST_ROWS = 20_000
-_CACHE_LINE = 64
+_CACHE_LINE = 64  # bytes
+_LINES_PREFETCHED = 3
 _ROUNDING = 1e-14  # closer values are a tie, which goes to the lower rank on any processor
 
 
@@ -66,14 +65,14 @@ class _Path(NamedTuple):
     seen: int
     mine: int
     theirs: int
-    decided: int
+    won_row: int
 
 
 class _Sums(NamedTuple):
-    """Over endings. The first three are spread across their lanes, which are dear to add up."""
+    """Sums over endings. The first three are totalled across lanes last, since that is slow."""
 
-    mass: Lanes
-    mine: Lanes
+    mass: Lanes  # chance
+    mine: Lanes  # points, times their chance
     theirs: Lanes
     results: Lanes  # by outcome
 
@@ -83,7 +82,7 @@ class SearchMemory(NamedTuple):
 
     nodes: Structs
     outcomes: Floats  # [node, outcome]: expected from the root, times the node's chance
-    rows: Floats  # beliefs, as `choice` lays them out
+    rows: Floats  # beliefs, as `inference.policy` lays them out
     waiting: Ints  # a stack of nodes
     endings: Structs
 
@@ -94,14 +93,16 @@ class SearchMemory(NamedTuple):
 
 
 class Task(NamedTuple):
-    seat: int
+    """All that one search works with."""
+
+    seat: int  # mine
     policy: Policy  # the opponent
     leaves: Leaves
     memory: SearchMemory
 
 
 @kernel
-def solve(task: Task, stakes: Floats) -> int:
+def search_tree(task: Task, stakes: Floats) -> int:
     """Search from node 0, for the greatest `stakes @ outcomes`. Return the number of nodes."""
     size = _grow(task)
     _back_up(task.memory, size, stakes)
@@ -110,7 +111,7 @@ def solve(task: Task, stakes: Floats) -> int:
 
 @step
 def _grow(task: Task) -> int:
-    """Depth first, so that beliefs can share rows."""
+    """Lay out the tree, depth first so that beliefs can share rows. Return the number of nodes."""
     memory = task.memory
     memory.waiting[0] = 0
     waiting = size = 1
@@ -135,50 +136,74 @@ def _expand(task: Task, node: Struct) -> Lanes:
     states, seat = task.policy.states, task.seat
     here = _path_to(node)
     state: Struct = states[here.state]
-    my_turn, size = state.turn == seat, state.left[state.turn] + 0
-    first, offset, parts, listed = node.first, node.offset, node.free, node.listed
+    my_turn, size = state.turn == seat, as_int(state.left[state.turn])
+    first, parts, explain_depth = node.first, as_int(node.free), node.explain_depth
     node.children, node.my_turn = 0, my_turn
-    if size == 0 or (listed == 0 and is_ending(state)):
-        return _outcomes(_settle(task, here, _no_sums()))
-    free, children, settled = parts, 0, _no_sums()
+    if size == 0 or (explain_depth == 0 and is_ending(state)):
+        return _outcomes(_add_ending(task, here, _no_sums()))
+    free, children, sums = parts, 0, _no_sums()
     if not my_turn:
-        _split(task, state, node)
-        offset += state.entries
+        _split_belief(task, state, node)
         free += N_ACTIONS * _part_rows(size)
+    offset = first_child_offset(state, 1 - seat, as_int(node.offset))
     held: Struct = task.policy.sets[here.held]
-    cards_end_it = listed == 0 and not my_turn and size == 2 and state.left[seat] < 2
+    is_last_choice = not my_turn and size == 2 and state.left[seat] < 2
+    settle_cards = is_last_choice and explain_depth == 0
     for action in range(N_ACTIONS):
         if state.child[action] == NONE:
             continue
-        if not my_turn or (held.counts[action] > 0 if action < GO else children == 0):
-            path = _path_after(task, here, action, children, parts + 0)
-            if cards_end_it and action < GO:  # and an ending has no strategy entries to skip
-                settled = _settle(task, path, settled)
-                continue
+        if not my_turn or _can_take(held, action, children):
+            path = _path_after(task, here, action, children, parts)
+            if settle_cards and action < GO:
+                sums = _add_ending(task, path, sums)
+                continue  # an ending has no strategy entries, so the offset stays
             child: Struct = task.memory.nodes[first + children]
-            child.state, child.belief, child.held, child.seen = path[:4]
-            child.mine, child.theirs, child.decided = path[4:]
-            child.offset, child.free, child.listed = offset, free, max(listed - 1, 0)
+            _set_path(child, path)
+            child.offset, child.free = offset, free
+            child.explain_depth = max(explain_depth - 1, 0)
             child.action, child.points = action, max(state.points[action], 0)
             children += 1
-            for line in range(3):  # their next choice, whose entries are never in the cache
+            for line in range(_LINES_PREFETCHED):  # their next choice is never in the cache
                 prefetch(task.policy.strategy, offset + _CACHE_LINE * line)
-        offset += states[state.child[action]]["span"][1 - seat]
+        offset = next_child_offset(states, state, action, 1 - seat, offset)
     node.children = children
-    return _outcomes(settled)
+    return _outcomes(sums)
+
+
+@step
+def _can_take(held: Struct, action: int, playable_ranks: int) -> bool:
+    """Whether my hand allows an action. Go comes last, when its playable ranks are counted."""
+    if action == GO:
+        return playable_ranks == 0
+    return bool(held.counts[action] > 0)
 
 
 @step
 def _path_to(node: Struct) -> _Path:
-    held, seen, mine, theirs = node.held + 0, node.seen + 0, node.mine + 0, node.theirs + 0
-    return _Path(node.state + 0, node.belief + 0, held, seen, mine, theirs, node.decided + 0)
+    return _Path(
+        as_int(node.state),
+        as_int(node.belief),
+        as_int(node.held),
+        as_int(node.seen),
+        as_int(node.mine),
+        as_int(node.theirs),
+        as_int(node.won_row),
+    )
+
+
+@step
+def _set_path(node: Struct, path: _Path) -> None:
+    node.state, node.belief = path.state, path.belief
+    node.held, node.seen = path.held, path.seen
+    node.mine, node.theirs, node.won_row = path.mine, path.theirs, path.won_row
 
 
 @step
 def _path_after(task: Task, here: _Path, action: int, slot: int, parts: int) -> _Path:
-    """`slot` is the card's in my hand, and `parts` is where their belief was split."""
+    """At my turn the card is at `slot` in my hand. At theirs, the belief was split to `parts`."""
     state: Struct = task.policy.states[here.state]
-    size, belief, held, seen = state.left[state.turn] + 0, here.belief, here.held, here.seen
+    size = as_int(state.left[state.turn])
+    belief, held, seen = here.belief, here.held, here.seen
     if state.turn == task.seat:
         if action < GO:
             held = task.policy.sets[held]["rest"][slot]
@@ -187,49 +212,55 @@ def _path_after(task: Task, here: _Path, action: int, slot: int, parts: int) -> 
         if size > 1:
             seen = task.policy.sets[seen]["plus"][action]
     gained, conceded = pegged(state, action, task.seat)
-    mine, theirs, decided = here.mine + gained, here.theirs + conceded, here.decided
-    if decided == NONE and is_won(task.leaves.needs, (mine, theirs)):
-        decided = ending_row((mine, theirs))
-    return _Path(state.child[action] + 0, belief, held, seen, mine, theirs, decided)
+    mine, theirs, won_row = here.mine + gained, here.theirs + conceded, here.won_row
+    if won_row == NONE and is_won(task.leaves.needs, (mine, theirs)):
+        won_row = ending_row((mine, theirs))
+    return _Path(as_int(state.child[action]), belief, held, seen, mine, theirs, won_row)
 
 
 @step
 def _part_rows(size: int) -> int:
+    """The rows of a belief after they play from a hand of this size."""
     return WIDTHS[size - 1] if size > 2 else RANK_ROWS
 
 
 @step
-def _split(task: Task, state: Struct, node: Struct) -> None:
+def _split_belief(task: Task, state: Struct, node: Struct) -> None:
+    """Share the node's belief among their actions, into the rows from `node.free` on."""
     policy, rows, size = task.policy, task.memory.rows, state.left[state.turn]
     if size > 2:
-        sets = (state.first + 0, FIRST[size + 1])
+        sets = (as_int(state.first), FIRST[size + 1])
         split(policy, state, node.offset, rows, node.belief, node.free, sets)
     elif size == 2:
-        first_ending = task.seat * len(policy.states) * N_RANKS + policy.sets[node.held]["rank"][0]
+        # Fetch the endings that come next, by their flat index in [seat, state, my last card].
+        my_card = policy.sets[node.held]["rank"][0]
+        first_ending = task.seat * len(policy.states) * N_RANKS + my_card
         for action in range(state.fits):
             prefetch(task.memory.endings, first_ending + state.child[action] * N_RANKS)
         split_last_choice(policy, state, node.offset, rows, node.belief, node.free)
-    else:  # each lane goes to its own card, where it stays though the card is played
+    else:  # one card: its weight goes to the action that it forces, and keeps its lane
         for row in range(N_ACTIONS * RANK_ROWS):
             store(rows, node.free + row, splat(0.0))
         for rank in range(N_RANKS):
-            start = node.free + RANK_ROWS * (rank if rank < state.fits else GO)
+            forced = rank if rank < state.fits else GO
+            start = node.free + RANK_ROWS * forced
             store_one(rows, start, rank, rows[node.belief + rank // WIDTH, rank % WIDTH])
 
 
 @step
-def _settle(task: Task, path: _Path, sums: _Sums) -> _Sums:
+def _add_ending(task: Task, path: _Path, sums: _Sums) -> _Sums:
     """Add an ending, over each last card that they may hold."""
-    card = task.policy.sets[path.held]["rank"][0] + 0
+    card = as_int(task.policy.sets[path.held]["rank"][0])
     pegs = ending(task.memory.endings, task.policy.states, path.state, task.seat, card)
+    # A lane for each of their last cards: ace to 8, then 9 to king.
     low, high = load(task.memory.rows, path.belief), load(task.memory.rows, path.belief + 1)
     mass, results = low + high, sums.results
     mine = low * load(pegs.mine, 0) + high * load(pegs.mine, 1) + mass * path.mine
     theirs = low * load(pegs.theirs, 0) + high * load(pegs.theirs, 1) + mass * path.theirs
-    if path.decided != NONE:
-        results += load(task.leaves.outcomes, path.decided) * total(mass)
+    if path.won_row != NONE:
+        results += load(task.leaves.outcomes, path.won_row) * total(mass)
     elif len(task.leaves.outcomes):
-        results += _results(task, path, card, pegs)
+        results += _game_results(task, path, card, pegs)
     return _Sums(sums.mass + mass, sums.mine + mine, sums.theirs + theirs, results)
 
 
@@ -240,12 +271,13 @@ def _no_sums() -> _Sums:
 
 @step
 def _outcomes(sums: _Sums) -> Lanes:
+    """The sums as one row, with a lane for each outcome."""
     points = only(FOR, total(sums.mine)) + only(AGAINST, total(sums.theirs))
     return only(MASS, total(sums.mass)) + points + sums.results
 
 
 @step
-def _results(task: Task, path: _Path, card: int, pegs: Struct) -> Lanes:
+def _game_results(task: Task, path: _Path, card: int, pegs: Struct) -> Lanes:
     """The outcomes that need a score, for an ending that the game has lasted to."""
     leaves, results = task.leaves, splat(0.0)
     needs = (leaves.needs[0] - path.mine, leaves.needs[1] - path.theirs)
@@ -253,35 +285,53 @@ def _results(task: Task, path: _Path, card: int, pegs: Struct) -> Lanes:
     for last in range(N_RANKS):
         weight = task.memory.rows[np.uint64(path.belief + last // WIDTH), last % WIDTH]
         if weight > 0:
-            more = (pegs.mine[last] + 0, pegs.theirs[last] + 0)
-            if is_won(needs, more):
-                more = play_out(task.policy.states, path.state, task.seat, (card, last), needs)
-                row = ending_row((path.mine + more[0], path.theirs + more[1]))
+            added = (as_int(pegs.mine[last]), as_int(pegs.theirs[last]))
+            if is_won(needs, added):
+                added = play_out(task.policy.states, path.state, task.seat, (card, last), needs)
+                row = ending_row((path.mine + added[0], path.theirs + added[1]))
                 results += load(leaves.outcomes, row) * weight
             else:
-                ends = (path.mine + more[0], path.theirs + more[1])
-                results += after_the_show(leaves, ends, holds[last] - FIRST[HOLD_SIZE]) * weight
+                final_pegs = (path.mine + added[0], path.theirs + added[1])
+                results += (
+                    after_the_show(leaves, final_pegs, holds[last] - FIRST[HOLD_SIZE]) * weight
+                )
     return results
 
 
 @step
 def _back_up(memory: SearchMemory, size: int, stakes: Floats) -> None:
+    """Value every node. Children come after their parents, so go backwards."""
     for index in range(size - 1, -1, -1):
         node: Struct = memory.nodes[index]
-        outcomes, most, best = load(memory.outcomes, index), -np.inf, NONE
-        net = memory.outcomes[index, FOR] - memory.outcomes[index, AGAINST]
-        for child in range(node.first, node.first + node.children):
-            offered, offered_net = load(memory.outcomes, child), memory.nodes[child]["net"]
-            if node.my_turn:
-                net = offered_net if child == node.first else max(net, offered_net)
-            else:
-                net += offered_net
-            value = total(offered * load(stakes, 0))
-            if not node.my_turn:
-                outcomes += offered
-            elif value > most + _ROUNDING * memory.outcomes[child, MASS]:
-                outcomes, most, best = offered, value, child
-        store(memory.outcomes, index, outcomes)
-        node.net = net
-        reached = best != NONE and memory.outcomes[best, MASS] > 0
-        node.best = memory.nodes[best]["action"] if reached else NONE
+        node.net = memory.outcomes[index, FOR] - memory.outcomes[index, AGAINST]
+        node.best = NONE
+        if not node.my_turn:
+            _sum_children(memory, node, index)
+        elif node.children:
+            _take_best_child(memory, node, index, stakes)
+
+
+@step
+def _sum_children(memory: SearchMemory, node: Struct, index: int) -> None:
+    """At their turn. Each child's outcomes are already weighted by its chance."""
+    outcomes, net = load(memory.outcomes, index), node.net
+    for child in range(node.first, node.first + node.children):
+        outcomes += load(memory.outcomes, child)
+        net += memory.nodes[child]["net"]
+    store(memory.outcomes, index, outcomes)
+    node.net = net
+
+
+@step
+def _take_best_child(memory: SearchMemory, node: Struct, index: int, stakes: Floats) -> None:
+    """At my turn."""
+    best, best_value, best_net = as_int(node.first), -np.inf, -np.inf
+    for child in range(node.first, node.first + node.children):
+        best_net = max(best_net, memory.nodes[child]["net"])
+        value = total(load(memory.outcomes, child) * load(stakes, 0))
+        if value > best_value + _ROUNDING * memory.outcomes[child, MASS]:
+            best, best_value = child, value
+    store(memory.outcomes, index, load(memory.outcomes, best))
+    node.net = best_net
+    if memory.outcomes[best, MASS] > 0:
+        node.best = memory.nodes[best]["action"]

@@ -11,13 +11,15 @@ import numpy as np
 
 from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE
 from crib_peg.cribbage.play import GO
+from crib_peg.tables.kernels.integers import as_int
 from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, SETS, WIDTHS, Floats, Ints, Struct, Structs
-from crib_peg.tables.states import N_ACTIONS, NONE, Cursor, pegged
+from crib_peg.tables.states import N_ACTIONS, NONE, Cursor, hand_offset, offset_increments, pegged
 from crib_peg.tables.strategy import Bytes
 
-BALANCED, N_CONTINUATIONS = 0, 3
+BALANCED, OFFENSIVE, DEFENSIVE = 0, 1, 2
+N_CONTINUATIONS = 3
 _STAKES = ((1.0, -0.1), (0.1, -1.0))  # a point of mine and of theirs: offensive, defensive
 
 
@@ -26,25 +28,24 @@ class Continuations(NamedTuple):
     sets: Structs
     starts: Ints  # [state]: where the mover's rank set 0 would be in `slots`
     slots: Ints  # [offensive or defensive, start + rank set]: the card to play
-    skips: Ints  # [state, action, seat]: how far the action moves that seat's offset
+    increments: Ints  # the `offset_increments` of the states
 
 
 @lru_cache(maxsize=1)
 def continuations(tables: Tables) -> Continuations:
     states = tables.states
-    rows = np.arange(len(states))
-    # States with a first card still to come are never asked for, and get no room.
-    widths = np.array(WIDTHS)[states["left"]] * (states["left"].max(axis=1) < HOLD_SIZE)[:, None]
-    places = np.cumsum(widths).reshape(widths.shape) - widths - np.array(FIRST)[states["left"]]
+    sizes = states["left"]  # [state, seat], like `widths` and `starts`
+    widths = np.array(WIDTHS)[sizes]
+    widths[sizes.max(axis=1) == HOLD_SIZE] = 0  # a first card is still to come: never asked for
+    ends = np.cumsum(widths).reshape(widths.shape)
+    starts = ends - widths - np.array(FIRST)[sizes]
     slots = np.zeros((len(_STAKES), widths.sum()), np.int8)
     for stakes, chosen in zip(_STAKES, slots, strict=True):
         values = np.zeros(len(chosen))
         for seat in BOTH_SEATS:
-            _best_play(states, SETS, places[:, seat].copy(), seat, stakes, values, chosen)
-    spans = states["span"][states["child"]] * (states["child"] != NONE)[..., None]
-    skips = np.cumsum(spans, axis=1, dtype=np.int32) - spans
-    skips[rows, :, states["turn"]] += states["entries"][:, None]
-    return Continuations(states, SETS, places[rows, states["turn"]], slots, skips)
+            _best_play(states, SETS, starts[:, seat].copy(), seat, stakes, values, chosen)
+    mover_starts = starts[np.arange(len(states)), states["turn"]]
+    return Continuations(states, SETS, mover_starts, slots, offset_increments(states))
 
 
 @kernel
@@ -57,6 +58,7 @@ def _best_play(
     values: Floats,
     slots: Ints,
 ) -> None:
+    """Fill in the value of each of the seat's hands in each state, and its best slot."""
     for index in range(len(states)):
         state: Struct = states[index]
         size, start = state.left[seat], starts[index]
@@ -65,8 +67,8 @@ def _best_play(
         if state.turn != seat:
             for action in range(N_ACTIONS):
                 if state.child[action] != NONE:
-                    chance, after = _chance(state, action), starts[state.child[action]]
-                    worth = _worth(state, action, seat, stakes)
+                    chance, after = _their_chance(state, action), starts[state.child[action]]
+                    worth = _payoff(state, action, seat, stakes)
                     for hand in range(FIRST[size], FIRST[size + 1]):
                         values[start + hand] += chance * (worth + values[after + hand])
             continue
@@ -74,9 +76,11 @@ def _best_play(
             cards: Struct = sets[hand]
             options, best = cards.options[state.fits], -np.inf
             for slot in range(max(options, 1)):
-                action, rest = (cards.rank[slot], cards.rest[slot]) if options else (GO, hand)
+                action, rest = GO, hand
+                if options:
+                    action, rest = as_int(cards.rank[slot]), as_int(cards.rest[slot])
                 if state.child[action] != NONE:
-                    worth = _worth(state, action + 0, seat, stakes)
+                    worth = _payoff(state, action, seat, stakes)
                     worth += values[starts[state.child[action]] + rest]
                     if worth > best:
                         best = values[start + hand] = worth
@@ -84,22 +88,24 @@ def _best_play(
 
 
 @step
-def _worth(state: Struct, action: int, seat: int, stakes: tuple[float, float]) -> float:
+def _payoff(state: Struct, action: int, seat: int, stakes: tuple[float, float]) -> float:
     gained, conceded = pegged(state, action, seat)
     return gained * stakes[0] + conceded * stakes[1]
 
 
 @step
-def _chance(state: Struct, action: int) -> float:
-    """Of their action. A card that scores is played from any place in their hand."""
-    size, legal, appeals = state.left[state.turn], 0, 0
+def _their_chance(state: Struct, action: int) -> float:
+    """The chance of their action. A card that scores is likelier, by the size of their hand."""
+    size, legal, total_appeal = state.left[state.turn], 0, 0
     for rank in range(state.fits):
         if state.child[rank] != NONE:
             legal += 1
-            appeals += size if state.points[rank] > 1 else 1
-    go: float = (1 - legal / (legal + N_RANKS - state.fits)) ** size
+            total_appeal += size if state.points[rank] > 1 else 1
+    go_chance: float = (1 - legal / (legal + N_RANKS - state.fits)) ** size
+    if action == GO:
+        return go_chance
     appeal: int = size if state.points[action] > 1 else 1
-    return go if action == GO else (1 - go) * appeal / appeals
+    return (1 - go_chance) * appeal / total_appeal
 
 
 @step
@@ -112,32 +118,58 @@ def likeliest(entries: Bytes, entry: int, options: int) -> int:
     return best
 
 
-def write_out(ways: Continuations, seat: int, cursor: Cursor, chosen: Ints, entries: Bytes) -> None:
+@step
+def lopsided_slot(table: Continuations, continuation: int, index: int, hand: int) -> int:
+    """The slot that the offensive or the defensive continuation plays from a hand in a state."""
+    return as_int(table.slots[continuation - OFFENSIVE, table.starts[index] + hand])
+
+
+def write_out(
+    table: Continuations, seat: int, cursor: Cursor, chosen: Ints, entries: Bytes
+) -> None:
     """After one opening, make each three-card hand of the seat play its `chosen` continuation."""
     stack = np.zeros((N_ACTIONS**2, 3), np.int64)  # state, offset, the seat's second card
     stack[0] = cursor.state, cursor.offsets[seat], NONE
-    _write_out(ways, seat, np.ascontiguousarray(chosen), entries, stack)
+    _write_out(table, seat, np.ascontiguousarray(chosen), entries, stack)
 
 
 @kernel
-def _write_out(ways: Continuations, seat: int, chosen: Ints, entries: Bytes, stack: Ints) -> None:
+def _write_out(table: Continuations, seat: int, chosen: Ints, entries: Bytes, stack: Ints) -> None:
     waiting = 1
     while waiting:
         waiting -= 1
-        index, offset, second = stack[waiting]
-        state: Struct = ways.states[index]
-        size, mine, entry = state.left[seat], state.turn == seat, offset
-        for hand in range(state.first, FIRST[size + 1] if mine else 0):
-            cards: Struct = ways.sets[hand]
-            options = cards.options[state.fits]
-            if options > 1:
-                way = chosen[(hand if second == NONE else cards.plus[second]) - FIRST[3]]
-                for slot in range(options if way != BALANCED else 0):
-                    entries[entry + slot] = slot == ways.slots[way - 1, ways.starts[index] + hand]
-                entry += options
+        index, offset, second_card = stack[waiting]
+        state: Struct = table.states[index]
+        my_turn = state.turn == seat
+        if my_turn:
+            _write_decision(table, (index, offset, second_card), chosen, entries)
         for action in range(N_ACTIONS):
-            if state.child[action] != NONE and ways.states[state.child[action]].span[seat]:
-                top = stack[waiting]
-                top[0], top[1] = state.child[action], offset + ways.skips[index, action, seat]
-                top[2] = action if mine and action < GO else second
-                waiting += 1
+            child = state.child[action]
+            if child == NONE or table.states[child].span[seat] == 0:
+                continue
+            top = stack[waiting]
+            top[0] = child
+            top[1] = offset + table.increments[index, action, seat]
+            top[2] = action if my_turn and action < GO else second_card
+            waiting += 1
+
+
+@step
+def _write_decision(
+    table: Continuations, history: tuple[int, int, int], chosen: Ints, entries: Bytes
+) -> None:
+    """Write the mover's entries at one history. A balanced hand keeps those that it has."""
+    index, offset, second_card = history
+    state: Struct = table.states[index]
+    for hand in range(state.first, FIRST[state.left[state.turn] + 1]):
+        cards: Struct = table.sets[hand]
+        options = cards.options[state.fits]
+        if options < 2:
+            continue
+        three_cards = hand if second_card == NONE else cards.plus[second_card]
+        continuation = as_int(chosen[three_cards - FIRST[3]])
+        if continuation != BALANCED:
+            entry = hand_offset(table.sets, state, hand, offset)
+            played = lopsided_slot(table, continuation, index, hand)
+            for slot in range(options):
+                entries[entry + slot] = 1 if slot == played else 0

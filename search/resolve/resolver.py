@@ -15,10 +15,10 @@ from crib_peg.cribbage.board import GAME, board_now
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
-from crib_peg.search.cfr import kernel as w
+from crib_peg.search.cfr.kernel import LEARN, WRITE_ROUNDED
 from crib_peg.search.cfr.passes import make_pass
 from crib_peg.search.cfr.payoffs import FOR_POINTS
-from crib_peg.search.cfr.solver import learning
+from crib_peg.search.cfr.solver import with_learning
 from crib_peg.search.discard.estimate import usual_points
 from crib_peg.search.objectives import RESOLVE_FROM
 from crib_peg.search.resolve.cutoff import CutOff
@@ -33,7 +33,7 @@ _DECIDED = 0.002  # with so little chance for one player, it is not worth the wa
 _PAIRS, _PAIRS_GIVEN_LEAD = 40_000, 30_000  # of holds, in a cut-off solve
 _WORK, _LATER_WORK = 1_200_000, 250_000  # strategy entries, times iterations
 _ITERATIONS = (2, 15)  # the fewest and the most
-_FAINT = 1e-30  # the weight of the starting strategy: it lasts only where nothing is regretted
+_START_WEIGHT = 1e-30  # of the starting strategy: it lasts only where nothing is regretted
 
 # A server sets this for a request, and the event when its client has gone.
 abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
@@ -41,12 +41,13 @@ _solving = threading.Lock()  # one solve takes every core, so others wait their 
 
 
 def ending_chance(tables: Tables, position: Position, start: IntPair) -> float:
-    """That this deal ends the game, for usual hands, and pegging that is at least that so far."""
-    scores, lasting = board_now(start, position), 1.0
+    """The chance that this deal ends the game, with usual hands and the pegging so far."""
+    scores, goes_on = board_now(start, position), 1.0
     for seat, (pegs, shows) in enumerate(usual_points(tables)):
         to_come = (np.arange(len(pegs)) - position.pegged[seat]).clip(min=0)
-        lasting *= np.convolve(np.bincount(to_come, pegs), shows)[: GAME - scores[seat]].sum()
-    return 1 - lasting
+        points = np.convolve(np.bincount(to_come, pegs), shows)  # the chance of each total
+        goes_on *= points[: GAME - scores[seat]].sum()
+    return 1 - goes_on
 
 
 def is_endgame(tables: Tables, position: Position, start: IntPair) -> bool:
@@ -84,9 +85,14 @@ class Resolver:
         self._whole: dict[tuple[int, ...], list[tuple[slice, Bytes]]] = {}
 
     def strategy(self, actions: Sequence[int]) -> list[Bytes]:
+        """Both seats' entries, re-solved at each step of the opening and after these actions."""
         entries = [self.endgame.tables.strategy.need(seat).copy() for seat in BOTH_SEATS]
-        for length in sorted({*range(min(len(actions), OPENING_LENGTH) + 1), len(actions)}):
-            if (gone := abandoned.get()) and gone.is_set():
+        lengths = list(range(min(len(actions), OPENING_LENGTH) + 1))
+        if len(actions) > OPENING_LENGTH:
+            lengths.append(len(actions))
+        client_gone = abandoned.get()
+        for length in lengths:
+            if client_gone and client_gone.is_set():
                 raise InterruptedError
             before = tuple(actions[:length])
             if length < OPENING_LENGTH:
@@ -122,17 +128,19 @@ def _resolver(
 
 
 def solve(subgame: Subgame, entries: Sequence[Bytes], iterations: int) -> list[Bytes]:
-    """Each seat's entries in the subgame, learnt from these."""
-    rounded = subgame.own_entries(entries)
-    regrets = [each * np.float32(_FAINT) for each in rounded]
+    """Each seat's entries in the subgame, solved with `entries` as the starting strategy."""
+    rounded = subgame.own_entries(entries)  # overwritten with the result
+    regrets = [each * np.float32(_START_WEIGHT) for each in rounded]
     averages = [np.zeros_like(each) for each in rounded]
     with threads() as pool:
         for iteration in range(1, iterations + 1):
             for seat in BOTH_SEATS:
-                run = learning(subgame.new_pass(seat, w.LEARN, regrets), averages[seat], iteration)
-                make_pass(run, subgame.root, pool, subgame.shared_after)
+                pass_ = with_learning(
+                    subgame.new_pass(seat, LEARN, regrets), averages[seat], iteration
+                )
+                make_pass(pass_, subgame.root, pool, subgame.shared_after)
         for seat in BOTH_SEATS:
-            run = subgame.new_pass(seat, w.ROUND, averages)
-            run = run._replace(average=rounded[seat], payoffs=FOR_POINTS)
-            make_pass(run, subgame.root, pool, subgame.shared_after)
+            pass_ = subgame.new_pass(seat, WRITE_ROUNDED, averages)
+            pass_ = pass_._replace(average=rounded[seat], payoffs=FOR_POINTS)
+            make_pass(pass_, subgame.root, pool, subgame.shared_after)
     return [each.astype(np.uint8) for each in rounded]

@@ -10,24 +10,42 @@ from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.search.cfr.passes import ordered_ways
 from crib_peg.search.cfr.payoffs import Payoffs, win_chance
 from crib_peg.search.leaves import is_won
-from crib_peg.search.resolve.continuations import N_CONTINUATIONS, Continuations, likeliest
+from crib_peg.search.resolve.continuations import (
+    DEFENSIVE,
+    N_CONTINUATIONS,
+    OFFENSIVE,
+    Continuations,
+    likeliest,
+    lopsided_slot,
+)
 from crib_peg.tables.holds import HOLD_COUNTS, Chances
+from crib_peg.tables.kernels.integers import as_int
 from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.rank_sets import FIRST, N_HOLDS, N_RANKS, Floats, Ints, Struct, Structs
-from crib_peg.tables.states import Cursor, pegged
+from crib_peg.tables.states import Cursor, hand_offset, pegged
 from crib_peg.tables.strategy import Bytes
 
 LEAF = np.dtype(
     [
-        ("rests", "i2", 2),  # by seat: the three cards left, from 0
-        ("wins", "f4", N_CONTINUATIONS**2),  # pone's, times the pair's weight: by pone's way first
+        ("rests", "i2", 2),  # by seat: the three cards left, as a rank set less FIRST[3]
+        # Pone's chance times the pair's weight: [pone's continuation, the dealer's], flattened.
+        ("wins", "f4", N_CONTINUATIONS**2),
     ]
 )
-_GOLDEN = (5**0.5 - 1) / 2
-_ANY = 2**N_CONTINUATIONS - 1  # a bit for each continuation
-_SPREAD = tuple(
-    int(f"{ways:b}", _ANY + 1) for ways in range(_ANY + 1)
-)  # each bit to its row of `wins`
+_GOLDEN = (5**0.5 - 1) / 2  # its multiples fill the unit interval evenly
+_EVERY_CONTINUATION = 2**N_CONTINUATIONS - 1  # a set of continuations has a bit for each
+
+
+def _first_column(continuations: int) -> int:
+    """For a set of pone's continuations, a bit for the first cell of each one's row of `wins`."""
+    cells = 0
+    for continuation in range(N_CONTINUATIONS):
+        if continuations & (1 << continuation):
+            cells += 1 << (continuation * N_CONTINUATIONS)
+    return cells
+
+
+_FIRST_COLUMN = tuple(_first_column(each) for each in range(_EVERY_CONTINUATION + 1))
 
 
 class Pairs(NamedTuple):
@@ -36,6 +54,15 @@ class Pairs(NamedTuple):
     starts: Ints
     rivals: Ints
     weights: Floats
+
+
+class _Sampling(NamedTuple):
+    shares: Floats  # [seat, hold]: a pair is taken with the product of its two, up to 1
+    reaches: Floats  # [seat, hold]
+    phases: Floats  # [hold]: where pone's hold starts, between one pair and the next
+    order: Ints  # of the dealer's holds
+    counts: Ints  # [hold, rank]
+    deck: Ints  # [rank]
 
 
 def sample_pairs(
@@ -52,20 +79,14 @@ def sample_pairs(
     phases = np.argsort(order).astype(float) * _GOLDEN % 1
     room = size + 4 * N_HOLDS
     pairs = Pairs(np.zeros(N_HOLDS + 1, np.int64), np.zeros(room, np.int16), np.zeros(room))
-    _sample(shares, np.array(reaches), phases, order, HOLD_COUNTS, deck, pairs)
+    _sample(_Sampling(shares, np.array(reaches), phases, order, HOLD_COUNTS, deck), pairs)
     return pairs
 
 
 @kernel
-def _sample(
-    shares: Floats,
-    reaches: Floats,
-    phases: Floats,
-    order: Ints,
-    counts: Ints,
-    deck: Ints,
-    pairs: Pairs,
-) -> None:
+def _sample(sampling: _Sampling, pairs: Pairs) -> None:
+    """Systematic sampling: take a pair whenever the chances so far pass a whole number."""
+    shares, reaches, phases, order, counts, deck = sampling
     size = 0
     for hold in range(N_HOLDS):
         due = phases[hold]
@@ -80,113 +101,138 @@ def _sample(
                         for gone in range(counts[hold, rank] + counts[rival, rank]):
                             weight *= max(deck[rank] - gone, 0)
                     pairs.rivals[size], pairs.weights[size] = rival, weight
-                    size += weight > 0
+                    if weight > 0:
+                        size += 1
         pairs.starts[hold + 1] = size
 
 
 class Rollouts(NamedTuple):
-    ways: Continuations
+    continuations: Continuations
     payoffs: Payoffs  # pone's
     entries: tuple[Bytes, Bytes]  # the shipped strategy
     pairs: Pairs
 
 
+class _Start(NamedTuple):
+    """Where play stands after an opening."""
+
+    opening: IntPair  # the lead and the reply
+    state: int
+    offsets: IntPair
+    reply_points: int
+
+
 def roll_out(game: Rollouts, opening: IntPair, leaves: Structs) -> None:
     """Fill in a leaf for each of the pairs that can play this opening."""
-    states = game.ways.states
-    cursor = Cursor.reached(states, opening)
-    points = int(states[Cursor.reached(states, opening[:1]).state]["points"][opening[DEALER]])
-    _roll_out(game, opening, (cursor.state, *cursor.offsets, points), leaves)
+    states = game.continuations.states
+    lead, reply = opening
+    after_lead = Cursor.reached(states, [lead])
+    after_reply = after_lead.after(states, reply)
+    points = int(states[after_lead.state]["points"][reply])
+    _roll_out(game, _Start(opening, after_reply.state, after_reply.offsets, points), leaves)
 
 
 @kernel
-def _roll_out(
-    game: Rollouts, opening: IntPair, start: tuple[int, int, int, int], leaves: Structs
-) -> None:
-    sets, pairs, size = game.ways.sets, game.pairs, 0
+def _roll_out(game: Rollouts, start: _Start, leaves: Structs) -> None:
+    sets, pairs, size = game.continuations.sets, game.pairs, 0
+    lead, reply = start.opening
     for rest in range(FIRST[3], FIRST[4]):
-        hold = sets[rest]["plus"][opening[PONE]] - FIRST[4]
+        hold = sets[rest]["plus"][lead] - FIRST[4]
         for pair in range(pairs.starts[hold], pairs.starts[hold + 1]):
             rival: Struct = sets[FIRST[4] + pairs.rivals[pair]]
-            if rival.counts[opening[DEALER]]:
-                rival_rest = rival.rest[rival.options[opening[DEALER]]] + 0
+            if rival.counts[reply]:
+                reply_slot = rival.options[reply]  # the number of its ranks below the reply
+                rival_rest = as_int(rival.rest[reply_slot])
                 leaf: Struct = leaves[size]
                 leaf.rests[PONE], leaf.rests[DEALER] = rest - FIRST[3], rival_rest - FIRST[3]
-                _fill(game, opening, start, (rest, rival_rest), pairs.weights[pair], leaf)
+                _fill(game, start, (rest, rival_rest), pairs.weights[pair], leaf)
                 size += 1
 
 
 @step
-def _fill(
-    game: Rollouts,
-    opening: IntPair,
-    start: tuple[int, int, int, int],
-    hands: IntPair,
-    weight: float,
-    leaf: Struct,
-) -> None:
-    """One playout serves every two continuations that agree with all its cards."""
-    kind = game.payoffs.kinds[hands[PONE], opening[PONE]]
-    rival_kind = game.payoffs.kinds[hands[DEALER], opening[DEALER]]
-    filled = 0
-    for pone_way in range(N_CONTINUATIONS):
-        for dealer_way in range(N_CONTINUATIONS):
-            if not filled >> (pone_way * N_CONTINUATIONS + dealer_way) & 1:
-                pegs, agreeing = _play(game, start, hands, (pone_way, dealer_way))
-                wins = np.float32(weight * win_chance(game.payoffs, pegs, kind, rival_kind))
-                served = agreeing[DEALER] * _SPREAD[agreeing[PONE]]
-                filled |= served
-                for both in range(N_CONTINUATIONS**2):
-                    leaf.wins[both] = wins if served >> both & 1 else leaf.wins[both]
+def _fill(game: Rollouts, start: _Start, hands: IntPair, weight: float, leaf: Struct) -> None:
+    """Fill in `leaf.wins`. One playout serves all the continuations that agree with its cards."""
+    kind = game.payoffs.kinds[hands[PONE], start.opening[PONE]]
+    rival_kind = game.payoffs.kinds[hands[DEALER], start.opening[DEALER]]
+    filled = 0  # a bit for each cell
+    for pone_choice in range(N_CONTINUATIONS):
+        for dealer_choice in range(N_CONTINUATIONS):
+            if _has_bit(filled, pone_choice * N_CONTINUATIONS + dealer_choice):
+                continue
+            pegs, agreeing = _play(game, start, hands, (pone_choice, dealer_choice))
+            wins = np.float32(weight * win_chance(game.payoffs, pegs, kind, rival_kind))
+            # The product copies the dealer's bits into each of pone's rows.
+            served = agreeing[DEALER] * _FIRST_COLUMN[agreeing[PONE]]
+            filled |= served
+            for cell in range(N_CONTINUATIONS**2):
+                leaf.wins[cell] = wins if _has_bit(served, cell) else leaf.wins[cell]
+
+
+@step
+def _has_bit(bits: int, place: int) -> bool:
+    return (bits >> place) & 1 == 1
 
 
 @step
 def _play(
-    game: Rollouts, start: tuple[int, int, int, int], hands: IntPair, chosen: IntPair
+    game: Rollouts, start: _Start, hands: IntPair, chosen: IntPair
 ) -> tuple[IntPair, IntPair]:
-    """By seat: the points pegged, and a bit for each continuation that plays the same cards."""
-    ways, index, offsets, pegs = game.ways, start[0], start[1:3], (0, start[3])
-    agreeing = (_ANY, _ANY)
-    state: Struct = ways.states[index]
+    """By seat: the points pegged, and the set of continuations that play the same cards."""
+    table = game.continuations
+    index, offsets, pegs = start.state, start.offsets, (0, start.reply_points)
+    pone_agreeing = dealer_agreeing = _EVERY_CONTINUATION
+    state: Struct = table.states[index]
     while state.left[state.turn] and not is_won(game.payoffs.needs, pegs):
-        seat = state.turn + 0
-        cards: Struct = ways.sets[hands[seat]]
-        options, slot, action, alike = cards.options[state.fits], 0, GO, _ANY
+        seat = as_int(state.turn)
+        hand = hands[seat]
+        cards: Struct = table.sets[hand]
+        options = cards.options[state.fits]
+        slot, action, agreeing = 0, GO, _EVERY_CONTINUATION
         if options > 1:
-            first: Struct = ways.sets[state.first]
-            entry = offsets[seat] + cards.before[state.fits] - first.before[state.fits]
-            at = ways.starts[index] + hands[seat]
-            balanced = likeliest(game.entries[seat], entry, options)
-            slots = (balanced, ways.slots[0, at] + 0, ways.slots[1, at] + 0)
+            entry = hand_offset(table.sets, state, hand, offsets[seat])
+            slots = (
+                likeliest(game.entries[seat], entry, options),
+                lopsided_slot(table, OFFENSIVE, index, hand),
+                lopsided_slot(table, DEFENSIVE, index, hand),
+            )
             slot = slots[chosen[seat]]
-            alike = (slots[0] == slot) + 2 * (slots[1] == slot) + 4 * (slots[2] == slot)
+            agreeing = _continuations_playing(slots, slot)
         if options:
-            action, rest = cards.rank[slot] + 0, cards.rest[slot] + 0
-            hands = (rest, hands[DEALER]) if seat == PONE else (hands[PONE], rest)
-        agreeing = (
-            (agreeing[PONE] & alike, agreeing[DEALER])
-            if seat == PONE
-            else (agreeing[PONE], agreeing[DEALER] & alike)
-        )
-        gained, skips = pegged(state, action, PONE), ways.skips[index, action]
+            action, hand = as_int(cards.rank[slot]), as_int(cards.rest[slot])
+        if seat == PONE:
+            hands = (hand, hands[DEALER])
+            pone_agreeing &= agreeing
+        else:
+            hands = (hands[PONE], hand)
+            dealer_agreeing &= agreeing
+        gained, increments = pegged(state, action, PONE), table.increments[index, action]
         pegs = (pegs[PONE] + gained[PONE], pegs[DEALER] + gained[DEALER])
-        offsets = (offsets[PONE] + skips[PONE], offsets[DEALER] + skips[DEALER])
-        index = state.child[action] + 0
-        state = ways.states[index]
-    return pegs, agreeing
+        offsets = (offsets[PONE] + increments[PONE], offsets[DEALER] + increments[DEALER])
+        index = as_int(state.child[action])
+        state = table.states[index]
+    return pegs, (pone_agreeing, dealer_agreeing)
+
+
+@step
+def _continuations_playing(slots: tuple[int, int, int], slot: int) -> int:
+    """The set of the continuations that play this slot, from the slot of each."""
+    bits = 0
+    for continuation in range(N_CONTINUATIONS):
+        if slots[continuation] == slot:
+            bits |= 1 << continuation
+    return bits
 
 
 @kernel
 def add_values(leaves: Structs, seat: int, rivals: Chances, values: Chances) -> None:
     """Add pone's wins to the seat's `values`, by the other's reach: both [continuation, rest]."""
-    steps = (N_CONTINUATIONS, 1) if seat == PONE else (1, N_CONTINUATIONS)
+    own_stride, other_stride = (N_CONTINUATIONS, 1) if seat == PONE else (1, N_CONTINUATIONS)
     for index in range(len(leaves)):
         leaf: Struct = leaves[index]
-        own, other = np.uint64(leaf.rests[seat]), np.uint64(leaf.rests[1 - seat])
-        for way in range(N_CONTINUATIONS):
+        own_rest, other_rest = np.uint64(leaf.rests[seat]), np.uint64(leaf.rests[1 - seat])
+        for own in range(N_CONTINUATIONS):
             value = np.float32(0)
-            for rival in range(N_CONTINUATIONS):
-                value += (
-                    leaf.wins[np.uint64(way * steps[0] + rival * steps[1])] * rivals[rival, other]
-                )
-            values[way, own] += value
+            for other in range(N_CONTINUATIONS):
+                cell = np.uint64(own * own_stride + other * other_stride)
+                value += leaf.wins[cell] * rivals[other, other_rest]
+            values[own, own_rest] += value

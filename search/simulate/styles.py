@@ -1,5 +1,7 @@
 """Styles playing deals out, by the dice that came with each deal."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, PONE
@@ -9,12 +11,13 @@ from crib_peg.inference.policy import (
     SCRATCH,
     Policy,
     as_lanes,
-    in_parts,
+    index_in_parts,
     make_policy,
     split,
 )
 from crib_peg.inference.styles import Opponent
 from crib_peg.search.simulate.dealing import STYLE_DIE, roll
+from crib_peg.tables.kernels.integers import as_int
 from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.kernels.lanes import load, new_rows, only, store, total
 from crib_peg.tables.library import Tables
@@ -22,7 +25,14 @@ from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Stru
 from crib_peg.tables.states import NONE, Cursor, descend
 from crib_peg.tables.strategy import Bytes
 
+# Room for a belief over holds, and for its part after each rank.
 _ROWS = SCRATCH + WIDTHS[HOLD_SIZE] + N_RANKS * WIDTHS[HOLD_SIZE - 1]
+
+
+class _Deals(NamedTuple):
+    held: Ints  # [deal, seat]: the unplayed cards, as a rank set
+    styles: Ints  # [deal, seat]
+    dice: Floats  # [deal, seat, die]
 
 
 class StyleSampler:
@@ -32,14 +42,17 @@ class StyleSampler:
         self, tables: Tables, model: Opponent, seat: int, solved: Bytes | None = None
     ) -> None:
         """`solved` stands in for the seat's shipped strategy."""
-        if solved is None:
-            solved = tables.strategy.need(seat) if model.may_be_solved else NO_STRATEGY
-        self.policy = make_policy(tables.states, model.slip, solved)
+        strategy = NO_STRATEGY
+        if solved is not None:
+            strategy = solved
+        elif model.may_be_solved:
+            strategy = tables.strategy.need(seat)
+        self.policy = make_policy(tables.states, model.slip, strategy)
         self._shares = as_lanes(model.shares)
         self._rows = new_rows(_ROWS)
 
     def styles(self, dice: Floats) -> Ints:
-        """From one seat's dice, for one deal or many."""
+        """The style that one seat's dice draw, for one deal or many."""
         return roll(self._shares, dice[..., STYLE_DIE])
 
     def card(self, cursor: Cursor, held: int, dice: Floats) -> int:
@@ -58,7 +71,9 @@ def play_styles(
     held = set_numbers(holds // COPIES).astype(np.int64)
     styles = np.stack([pone.styles(dice[:, PONE]), dealer.styles(dice[:, DEALER])], axis=1)
     points, cards = np.zeros((2, len(held), 2 * HOLD_SIZE), np.int8)
-    _play_all((pone.policy, dealer.policy), held, styles, dice, new_rows(_ROWS), points, cards)
+    _play_all(
+        (pone.policy, dealer.policy), _Deals(held, styles, dice), new_rows(_ROWS), points, cards
+    )
     return points, cards
 
 
@@ -70,30 +85,28 @@ def seat_totals(points: Ints, cards: Ints) -> Ints:
 
 @kernel
 def _play_all(
-    policies: tuple[Policy, Policy],
-    held: Ints,
-    styles: Ints,
-    dice: Floats,
-    rows: Floats,
-    points: Ints,
-    cards: Ints,
+    policies: tuple[Policy, Policy], deals: _Deals, rows: Floats, points: Ints, cards: Ints
 ) -> None:
+    held, styles, dice = deals
     states, sets = policies[PONE].states, policies[PONE].sets
     for deal in range(len(held)):
         index, offsets, played = len(states) - 1, (0, 0), 0
         state: Struct = states[index]
         while state.left[state.turn]:
-            seat = int(state.turn)
+            seat = as_int(state.turn)
             hand, style = held[deal, seat], styles[deal, seat]
-            slot = _draw(policies[seat], state, offsets[seat], hand, style, dice[deal, seat], rows)
-            action = GO if slot == NONE else sets[hand]["rank"][slot]
+            slot = _draw_slot(
+                policies[seat], state, offsets[seat], hand, style, dice[deal, seat], rows
+            )
+            action = GO
             if slot != NONE:
+                action = as_int(sets[hand]["rank"][slot])
                 held[deal, seat] = sets[hand]["rest"][slot]
                 cards[deal, played] = seat * N_RANKS + action
                 played += 1
-            points[deal, played - 1] += abs(state.points[action])
-            index, pone_spot, dealer_spot = descend(states, index, offsets, action)
-            state, offsets = states[index], (pone_spot, dealer_spot)
+            points[deal, played - 1] += abs(state.points[action])  # a go counts with the last card
+            index, offsets = descend(states, index, offsets, action)
+            state = states[index]
 
 
 @kernel
@@ -107,25 +120,29 @@ def _one_action(
     rows: Floats,
 ) -> int:
     state: Struct = policy.states[index]
-    slot = _draw(policy, state, offsets[state.turn], held, style, dice, rows)
+    slot = _draw_slot(policy, state, offsets[state.turn], held, style, dice, rows)
     return GO if slot == NONE else int(policy.sets[held].rank[slot])
 
 
 @step
-def _draw(
+def _draw_slot(
     policy: Policy, state: Struct, offset: int, held: int, style: int, dice: Floats, rows: Floats
 ) -> int:
     """The slot of the card that a style plays from this hand, or NONE for a go."""
     cards: Struct = policy.sets[held]
-    size, options = state.left[state.turn], int(cards.options[state.fits])
-    if options < 2:
-        return options - 1
+    size, options = state.left[state.turn], as_int(cards.options[state.fits])
+    if options == 0:
+        return NONE
+    if options == 1:
+        return 0
+    # Split a belief that is sure of this hand and style: its parts are the cards' chances.
     target = SCRATCH + WIDTHS[size]
     store(rows, SCRATCH + held - FIRST[size], only(style, 1))
     split(policy, state, offset, rows, SCRATCH, target, (held, held + 1))
     die = dice[HOLD_SIZE - size]
     for slot in range(options - 1):
-        die -= total(load(rows, target + in_parts(cards, slot, WIDTHS[size - 1]) - FIRST[size - 1]))
+        row = target + index_in_parts(cards, slot, WIDTHS[size - 1]) - FIRST[size - 1]
+        die -= total(load(rows, row))
         if die < 0:
             return slot
     return options - 1

@@ -34,9 +34,10 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 
 def new_rows(count: int) -> NDArray[np.float64]:
     """[row, lane] of zeros, with each row in one cache line."""
-    spare = np.zeros((count + 1) * WIDTH)
-    skip = -spare.ctypes.data // spare.itemsize % WIDTH
-    return spare[skip : skip + count * WIDTH].reshape(count, WIDTH)
+    padded = np.zeros((count + 1) * WIDTH)
+    bytes_to_boundary = -padded.ctypes.data % (WIDTH * padded.itemsize)
+    start = bytes_to_boundary // padded.itemsize
+    return padded[start : start + count * WIDTH].reshape(count, WIDTH)
 
 
 def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -46,21 +47,26 @@ def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             return emit(builder, *_operands(context, builder, signature, values))
 
-        typers: dict[int, Callable[..., Any]] = {
+        # numba reads a function's arguments from its signature, so `*args` will not do.
+        by_arity: dict[int, Callable[..., Any]] = {
             1: lambda _, a: (result(a), generate),
             2: lambda _, a, b: (result(a, b), generate),
             3: lambda _, a, b, c: (result(a, b, c), generate),
         }
-        return intrinsic(typers[emit.__code__.co_argcount - 1])
+        arity = emit.__code__.co_argcount - 1  # the builder is not an operand
+        return intrinsic(by_arity[arity])
 
     return decorate
 
 
 def _operands(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
-    return [_widened(context, builder, *pair) for pair in zip(values, signature.args, strict=True)]
+    return [
+        _as_vector(context, builder, *pair) for pair in zip(values, signature.args, strict=True)
+    ]
 
 
-def _widened(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+def _as_vector(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    """Lanes as they are, or a number copied to every lane."""
     if kind == _LANES:
         return value
     number = context.cast(builder, value, kind, types.float64)
@@ -76,6 +82,7 @@ def splat(builder: Any, number: Any) -> Any:
 
 @_instruction(types.float64)
 def total(builder: Any, lanes: Any) -> Any:
+    """The sum of the lanes."""
     double = _VECTOR.element
     kind = ir.FunctionType(double, [double, _VECTOR])
     add = cgutils.get_or_insert_function(builder.module, kind, "llvm.vector.reduce.fadd.v8f64")
@@ -84,6 +91,7 @@ def total(builder: Any, lanes: Any) -> Any:
 
 @_instruction(_LANES)
 def larger(builder: Any, a: Any, b: Any) -> Any:
+    """The greater of the two, lane by lane."""
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
@@ -145,13 +153,12 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start to fetch an entry of a contiguous array from memory. It may be out of bounds."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        entry = builder.gep(
-            context.make_array(array)(context, builder, values[0]).data, [values[1]]
-        )
+        data = context.make_array(array)(context, builder, values[0]).data
+        entry = builder.gep(data, [values[1]])
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INDEX, _INDEX, _INDEX])
         fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        to_read_data = [_INDEX(0), _INDEX(3), _INDEX(1)]
-        builder.call(fetch, [builder.bitcast(entry, cgutils.voidptr_t), *to_read_data])
+        hints = [_INDEX(0), _INDEX(3), _INDEX(1)]  # to read, into every cache level, as data
+        builder.call(fetch, [builder.bitcast(entry, cgutils.voidptr_t), *hints])
         return context.get_dummy_value()
 
     return types.void(array, types.intp), generate
@@ -163,17 +170,22 @@ store_one = intrinsic(_store_one)
 store = intrinsic(_store)
 
 
-def _define(operations: tuple[Any, ...], name: str) -> None:
+def _define_operator(operations: tuple[Any, ...], name: str) -> None:
+    """Make these Python operators work on lanes, by the LLVM instruction of this name."""
+
+    def result_type(left: Any, right: Any) -> Any:
+        return _LANES if _LANES in (left, right) else None
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return getattr(builder, name)(*_operands(context, builder, signature, values))
 
     for operation in operations:
-        type_callable(operation)(lambda _: lambda a, b: _LANES if _LANES in (a, b) else None)
+        type_callable(operation)(lambda _: result_type)
         for kinds in ((_LANES, _LANES), (_LANES, types.Number), (types.Number, _LANES)):
             lower_builtin(operation, *kinds)(generate)
 
 
-_define((operator.add, operator.iadd), "fadd")
-_define((operator.sub, operator.isub), "fsub")
-_define((operator.mul, operator.imul), "fmul")
-_define((operator.truediv,), "fdiv")
+_define_operator((operator.add, operator.iadd), "fadd")
+_define_operator((operator.sub, operator.isub), "fsub")
+_define_operator((operator.mul, operator.imul), "fmul")
+_define_operator((operator.truediv,), "fdiv")

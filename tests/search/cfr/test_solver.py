@@ -15,8 +15,8 @@ from crib_peg.inference.belief import follow, opening_of
 from crib_peg.inference.policy import make_policy
 from crib_peg.inference.styles import STYLES, Opponent
 from crib_peg.search.builders.strategy import CHECKPOINT, build_strategy
-from crib_peg.search.cfr import kernel as walk
 from crib_peg.search.cfr.abstract_game import AbstractGame
+from crib_peg.search.cfr.kernel import BEST_RESPONSE, FOLLOW, OTHER_POINTS, OWN_POINTS
 from crib_peg.search.cfr.solver import Solver
 from crib_peg.search.cfr.tabulate import tabulate
 from crib_peg.search.expectimax.search import search
@@ -25,7 +25,7 @@ from crib_peg.tables import store
 from crib_peg.tables.rank_sets import FIRST, set_number
 from crib_peg.tables.strategy import Strategy
 
-SMALL_DECK = (3, 4, 5, 9)  # 4, 5, 6 and T: fifteens, runs, 31s and gos
+SMALL_DECK = (3, 4, 5, 9)  # 4, 5, 6 and T: fifteens, passes, 31s and gos
 
 
 @pytest.fixture(scope="module")
@@ -119,11 +119,11 @@ def test_a_small_deck_is_solved_to_the_value_of_a_linear_program(small):
         solver.iterate()
     pone, dealer = solver.averages
     expected = value_by_linear_program(small)
-    at_most = small.value(small.new_pass(PONE, walk.RESPOND, pone, dealer))
-    at_least = -small.value(small.new_pass(DEALER, walk.RESPOND, dealer, pone))
+    at_most = small.value(small.new_pass(PONE, BEST_RESPONSE, pone, dealer))
+    at_least = -small.value(small.new_pass(DEALER, BEST_RESPONSE, dealer, pone))
     assert at_least - 1e-6 <= expected <= at_most + 1e-6
     assert at_most - at_least < 0.002
-    assert small.value(small.new_pass(PONE, walk.FOLLOW, pone, dealer)) == pytest.approx(
+    assert small.value(small.new_pass(PONE, FOLLOW, pone, dealer)) == pytest.approx(
         expected, abs=3e-4
     )
 
@@ -140,8 +140,8 @@ def test_exact_evaluation_equals_playing_out_every_pair_of_holds(tables, small, 
         p * naive.expected_pegs(players, names, hands) for hands, p in hold_pairs(small).items()
     )
     for seat in (PONE, DEALER):
-        run = small.new_pass(seat, walk.FOLLOW, entries[seat], entries[1 - seat])
-        found = [small.value(run._replace(stakes=s)) for s in (walk.OWN_POINTS, walk.OTHER_POINTS)]
+        pass_ = small.new_pass(seat, FOLLOW, entries[seat], entries[1 - seat])
+        found = [small.value(pass_._replace(stakes=s)) for s in (OWN_POINTS, OTHER_POINTS)]
         assert found == pytest.approx([expected[seat], expected[1 - seat]], rel=1e-5)
 
 
@@ -149,7 +149,7 @@ def test_a_mixture_is_evaluated_as_the_mean_of_its_styles(small):
     policy, shares = make_policy(small.states, 0), np.eye(len(STYLES))
     dealer = tabulate(policy, tuple(shares[2]), DEALER)
     random, greedy, mixed = (
-        small.value(small.new_pass(PONE, walk.FOLLOW, tabulate(policy, tuple(each), PONE), dealer))
+        small.value(small.new_pass(PONE, FOLLOW, tabulate(policy, tuple(each), PONE), dealer))
         for each in (shares[0], shares[1], 0.25 * shares[0] + 0.75 * shares[1])
     )
     assert mixed == pytest.approx(0.25 * random + 0.75 * greedy, rel=1e-5)

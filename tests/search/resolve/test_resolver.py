@@ -13,7 +13,7 @@ from crib_peg.cribbage.board import GAME, Peg, race
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, PONE, RANKS
 from crib_peg.cribbage.play import GO, PlayState
 from crib_peg.inference.styles import Opponent
-from crib_peg.search.cfr import kernel as walk
+from crib_peg.search.cfr.kernel import FOLLOW
 from crib_peg.search.cfr.passes import make_pass
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import make_situation
@@ -58,7 +58,8 @@ def pone_wins(endgame, entries, holds, opening):
             rest = list(hands)
             rest[seat] = hands[seat] if action == GO else naive.without(hands[seat], action)
             so_far = [*pegs, Peg(scorer, points, "")]
-            chance += p and p * visit(after, cursor.after(states, action), rest, so_far, forced[1:])
+            if p:
+                chance += p * visit(after, cursor.after(states, action), rest, so_far, forced[1:])
         return chance
 
     return visit(PlayState(), Cursor.start(states), holds, [], opening)
@@ -82,8 +83,8 @@ def test_the_walk_for_the_win_equals_playing_out_every_two_hands(tables, blind, 
     hands = [MEMBERS[FIRST[4 - len(each)] : FIRST[5 - len(each)]] for each in seen]
     deck = subgame.root.unseen
     for seat in BOTH_SEATS:
-        run = subgame.new_pass(seat, walk.FOLLOW, subgame.own_entries(blind))
-        values = make_pass(run, subgame.root, None, 0)
+        pass_ = subgame.new_pass(seat, FOLLOW, subgame.own_entries(blind))
+        values = make_pass(pass_, subgame.root, None, 0)
         for index in np.flatnonzero(subgame.root.reaches[seat])[::37]:
             expected = 0
             for rival, reach in zip(hands[1 - seat], subgame.root.reaches[1 - seat], strict=True):
@@ -91,7 +92,8 @@ def test_the_walk_for_the_win_equals_playing_out_every_two_hands(tables, blind, 
                 ways = np.prod([max(deck[r] - both[:at].count(r), 0) for at, r in enumerate(both)])
                 if reach * ways:
                     holds = (seen[seat] + hands[seat][index], seen[1 - seat] + rival)
-                    wins = pone_wins(endgame, blind, holds[:: 1 - 2 * seat], actions)
+                    by_seat = holds if seat == PONE else holds[::-1]
+                    wins = pone_wins(endgame, blind, by_seat, actions)
                     expected += reach * ways * (1 - wins if seat == DEALER else wins)
             assert values[index] == pytest.approx(expected, rel=1e-5)
 
@@ -109,12 +111,12 @@ def test_sampled_pairs_weigh_what_all_pairs_do(tables):
 
 
 def test_rollouts_equal_the_continuations_written_out_and_played_by_the_rules(tables, blind):
-    endgame, opening, ways = Endgame(tables, (116, 114), 0), (6, 7), continuations(tables)
+    endgame, opening, table = Endgame(tables, (116, 114), 0), (6, 7), continuations(tables)
     pairs = sample_pairs(endgame.reaches, endgame.deck, np.arange(1820), 1500, None)
     holds = np.repeat(range(1820), np.diff(pairs.starts)), pairs.rivals[: pairs.starts[-1]]
     playing = (HOLD_COUNTS[holds[0], opening[0]] > 0) & (HOLD_COUNTS[holds[1], opening[1]] > 0)
     pairs.weights[:] = 1
-    game = Rollouts(ways, endgame.payoffs[PONE], tuple(blind), pairs)
+    game = Rollouts(table, endgame.payoffs[PONE], tuple(blind), pairs)
     leaves = np.zeros(playing.sum(), LEAF)
     roll_out(game, opening, leaves)
     assert len({tuple(leaf["wins"].ravel()) for leaf in leaves if np.ptp(leaf["wins"]) > 0.1}) > 5
@@ -122,7 +124,7 @@ def test_rollouts_equal_the_continuations_written_out_and_played_by_the_rules(ta
     for chosen in product((1, 2), repeat=2):
         entries = [each.copy() for each in blind]
         for seat in BOTH_SEATS:
-            write_out(ways, seat, cursor, np.full(455, chosen[seat]), entries[seat])
+            write_out(table, seat, cursor, np.full(455, chosen[seat]), entries[seat])
         for leaf in leaves:
             both = [(opening[s], *MEMBERS[FIRST[3] + leaf["rests"][s]]) for s in BOTH_SEATS]
             assert leaf["wins"].reshape(3, 3)[chosen] == pytest.approx(
@@ -139,8 +141,8 @@ def test_rollouts_equal_the_continuations_written_out_and_played_by_the_rules(ta
 
 
 def test_offense_pairs_a_card_that_defense_lets_go(tables, blind):
-    ways, cursor = continuations(tables), Cursor.reached(tables.states, actions_of("24"))
-    slots = ways.slots[:, ways.starts[cursor.state] + set_number(actions_of("4TK"))]
+    table, cursor = continuations(tables), Cursor.reached(tables.states, actions_of("24"))
+    slots = table.slots[:, table.starts[cursor.state] + set_number(actions_of("4TK"))]
     assert slots[0] == 0 != slots[1]
 
 
@@ -208,9 +210,11 @@ def test_the_points_of_a_fifth_card_of_a_rank_stay_within_the_tables(tables, bli
     """Such plays have no weight, but the kernels still follow them."""
     subgame = Subgame(Endgame(tables, (70, 70), 5), actions_of("7822"), blind)
     for seat in BOTH_SEATS:
-        run = subgame.new_pass(seat, walk.FOLLOW, subgame.own_entries(blind))
-        run = run._replace(payoffs=run.payoffs._replace(wins=before_a_moat(run.payoffs.wins)))
-        assert np.isfinite(make_pass(run, subgame.root, None, 0)).all()
+        pass_ = subgame.new_pass(seat, FOLLOW, subgame.own_entries(blind))
+        pass_ = pass_._replace(
+            payoffs=pass_.payoffs._replace(wins=before_a_moat(pass_.payoffs.wins))
+        )
+        assert np.isfinite(make_pass(pass_, subgame.root, None, 0)).all()
     view = position(hand="AAAA", cut="6", dealer=True)
     situation = make_situation(tables, view, Opponent.named(), (80, 80))
     leaves = situation.leaves._replace(outcomes=before_a_moat(situation.leaves.outcomes))

@@ -1,0 +1,15 @@
+"""One kind of integer inside kernels."""
+
+import numpy as np
+
+from crib_peg.tables.kernels.jit import step
+
+
+@step
+def as_int(number: int) -> int:
+    """Widen a table's narrow integer to 64 bits, which numba's own `int` does not do.
+
+    Without it, a step is compiled again for each width that it is given, and a tuple of mixed
+    widths cannot be indexed by a variable.
+    """
+    return int(np.int64(number))
