@@ -32,10 +32,14 @@ def run_length(pile: tuple[int, ...]) -> int:
 def card_points(pile: tuple[int, ...], count: int) -> int:
     """What the pile's last card scores by itself: fifteen, 31, pairs and runs."""
     alike = pair_length(pile)
-    return (2 if count in (FIFTEEN, LIMIT) else 0) + alike * (alike - 1) + run_length(pile)
+    points = alike * (alike - 1) + run_length(pile)  # two for each pair, and one a card for a run
+    if count in (FIFTEEN, LIMIT):
+        points += 2
+    return points
 
 
 def with_seat(pair: IntPair, seat: int, figure: int) -> IntPair:
+    """A copy of the pair, with this seat's figure replaced."""
     return (figure, pair[DEALER]) if seat == PONE else (pair[PONE], figure)
 
 
@@ -87,12 +91,14 @@ class PlayState(NamedTuple):
 
     def _after_go(self) -> tuple["PlayState", int, int]:
         seat, other = self.turn, 1 - self.turn
-        lowest_unfit = LIMIT - self.total  # as a rank, whose value is one more
+        lowest_unfit = LIMIT - self.total  # a rank, which is one less than its value
         floor = with_seat(self.floor, seat, max(self.floor[seat], lowest_unfit))
         if self.passed or not self.left[other]:
             return self._replace(floor=floor)._restarted(), self.last, 1
         return self._replace(floor=floor, turn=other, passed=True), seat, 0
 
     def _restarted(self) -> "PlayState":
-        leader = 1 - self.last if self.left[1 - self.last] else self.last
+        """A new count, led by whoever did not play last, if they still have a card."""
+        other = 1 - self.last
+        leader = other if self.left[other] else self.last
         return PlayState(turn=leader, left=self.left, floor=self.floor)

@@ -21,7 +21,7 @@ def rank_points(ranks: Sequence[int]) -> int:
     return 2 * _fifteens(ranks) + pairs + _run_points(copies)
 
 
-_by_ranks = cache(rank_points)
+_cached_rank_points = cache(rank_points)
 
 
 def flush_points(*, cut_matches: bool, crib: bool = False) -> int:
@@ -33,7 +33,7 @@ def flush_points(*, cut_matches: bool, crib: bool = False) -> int:
 
 def show_points(cards: Sequence[Card], cut: Card, *, crib: bool = False) -> int:
     """The whole count. A card without a suit makes no flush and no nobs."""
-    points = _by_ranks(tuple(sorted(card.rank for card in (*cards, cut))))
+    points = _cached_rank_points(tuple(sorted(card.rank for card in (*cards, cut))))
     suits = {card.suit for card in cards}
     if len(suits) == 1 and None not in suits:
         points += flush_points(cut_matches=cut.suit in suits, crib=crib)
@@ -43,19 +43,25 @@ def show_points(cards: Sequence[Card], cut: Card, *, crib: bool = False) -> int:
 
 
 def could_count(cards: Sequence[Card], cut: Card, points: int) -> bool:
-    """Whether a hand counts so many with some suits, for the cards that have none."""
-    choices = [
-        [card] if card.suit is not None else [Card(card.rank, suit) for suit in range(COPIES)]
-        for card in (*cards, cut)
-    ]
-    return points == show_points(cards, cut) or any(
-        len(set(five)) == len(five) and show_points(five[:-1], five[-1]) == points
-        for five in product(*choices)
-    )
+    """Whether a hand can count these points, with some choice of the suits that were not given."""
+    if points == show_points(cards, cut):
+        return True
+    for five in product(*(_with_each_suit(card) for card in (*cards, cut))):
+        *hand, suited_cut = five
+        if len(set(five)) == len(five) and show_points(hand, suited_cut) == points:
+            return True
+    return False
+
+
+def _with_each_suit(card: Card) -> list[Card]:
+    """The cards that this one may be."""
+    if card.suit is not None:
+        return [card]
+    return [Card(card.rank, suit) for suit in range(COPIES)]
 
 
 def _fifteens(ranks: Sequence[int]) -> int:
-    sums = [0]
+    sums = [0]  # the value of every subset of the cards so far
     for rank in ranks:
         sums += [total + VALUES[rank] for total in sums]
     return sums.count(FIFTEEN)
@@ -63,8 +69,10 @@ def _fifteens(ranks: Sequence[int]) -> int:
 
 def _run_points(copies: Counter[int]) -> int:
     for low in copies:
-        length = 0
-        while low - 1 not in copies and low + length in copies:
+        if low - 1 in copies:  # a run is counted from its lowest rank
+            continue
+        length = 1
+        while low + length in copies:
             length += 1
         if length >= 3:  # five cards have room for one run only
             return length * prod(copies[low + step] for step in range(length))

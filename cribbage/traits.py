@@ -15,20 +15,34 @@ class Trait(IntFlag):
 
 
 def card_traits(play: PlayState, rank: int) -> int:
-    """The traits, as bits, of a card that follows another."""
+    """The traits of a card, as bits. A card that starts a count has none."""
     if not play.pile:
         return 0
-    pile, total = (*play.pile, rank), play.total + VALUES[rank]
-    replies_to_lead = play.total == VALUES[play.pile[0]]
-    opens_run = not run_length(pile) and any(
-        run_length((*pile, reply))
-        for reply in range(max(rank - len(pile), 0), min(rank + len(pile) + 1, len(VALUES)))
-        if total + VALUES[reply] <= LIMIT
-    )
-    return (
-        Trait.PAIRS_LEAD.value * (replies_to_lead and rank == play.pile[0])
-        + Trait.OPENS_RUN.value * opens_run
-        + Trait.GIVES_TEN.value * (total + 10 in (FIFTEEN, LIMIT))
-        + Trait.GIVES_FIVE.value * (total + 5 == FIFTEEN)
-        + Trait.TEN_ON_LOW.value * (replies_to_lead and play.total < 5 and VALUES[rank] == 10)
+    total = play.total + VALUES[rank]
+    lead = play.pile[0]
+    replies_to_lead = play.total == VALUES[lead]
+    traits = 0
+    if replies_to_lead and rank == lead:
+        traits |= Trait.PAIRS_LEAD.value
+    if _opens_run((*play.pile, rank), total):
+        traits |= Trait.OPENS_RUN.value
+    if total + 10 in (FIFTEEN, LIMIT):
+        traits |= Trait.GIVES_TEN.value
+    if total + 5 == FIFTEEN:
+        traits |= Trait.GIVES_FIVE.value
+    if replies_to_lead and play.total < 5 and VALUES[rank] == 10:
+        traits |= Trait.TEN_ON_LOW.value
+    return traits
+
+
+def _opens_run(pile: tuple[int, ...], total: int) -> bool:
+    """Whether the pile does not end in a run, but would after some card that fits."""
+    if run_length(pile):
+        return False
+    # A reply that is further than this from the last card cannot be in a run with it.
+    lowest = max(pile[-1] - len(pile), 0)
+    highest = min(pile[-1] + len(pile), len(VALUES) - 1)
+    return any(
+        total + VALUES[reply] <= LIMIT and run_length((*pile, reply))
+        for reply in range(lowest, highest + 1)
     )

@@ -15,37 +15,53 @@ from crib_peg.tables.holds import Chances, flush_share
 from crib_peg.tables.kernels.jit import kernel
 from crib_peg.tables.kernels.lanes import WIDTH, new_rows
 from crib_peg.tables.library import Tables
-from crib_peg.tables.rank_sets import COUNTS, FIRST, N_RANKS, SETS, WIDTHS, Floats, Ints, Struct
+from crib_peg.tables.rank_sets import (
+    COUNTS,
+    FIRST,
+    N_RANKS,
+    SETS,
+    WIDTHS,
+    Floats,
+    Ints,
+    Struct,
+    sets_of_size,
+)
 from crib_peg.tables.states import Cursor
 from crib_peg.tables.strategy import OPENING_LENGTH, Bytes, Opening
 
-_RARE_SLIP = 1e-9  # explains a play that the style rules out, and changes nothing else
+# A slip rate that explains a play which the style rules out, and is too small to change the rest.
+_RARE_SLIP = 1e-9
 
 
 class Belief(NamedTuple):
-    """`weights` is [rank set, style] over their unplayed cards, and sums to 1."""
+    """The joint distribution of the opponent's unplayed cards and their style."""
 
-    weights: Floats
-    size: int
+    weights: Floats  # [rank set, style], summing to 1
+    size: int  # how many cards they still hold
 
     @property
     def sets(self) -> Floats:
+        """The chance of each rank set that their unplayed cards may be."""
         chances: Floats = self.weights.sum(axis=1)
         return chances
 
     @property
     def ranks(self) -> Floats:
         """The chance that their unplayed cards include each rank."""
-        chances: Floats = self.sets @ (COUNTS[FIRST[self.size] : FIRST[self.size + 1]] > 0)
+        has_rank = COUNTS[sets_of_size(self.size)] > 0
+        chances: Floats = self.sets @ has_rank
         return chances.clip(max=1)
 
     @property
     def styles(self) -> Floats:
+        """The chance of each of STYLES."""
         chances: Floats = self.weights.sum(axis=0)[: len(STYLES)]
         return chances
 
 
 class Update(NamedTuple):
+    """How one of the opponent's moves changed the belief."""
+
     move: Move
     cursor: Cursor  # where it was made
     before: Belief
@@ -84,9 +100,10 @@ def infer(
     *,
     choices: bool = True,
 ) -> Inference:
-    """`keep` stands in for their `sound` hold table, and `solved` for their shipped strategy.
+    """Work out the belief in a position.
 
-    Without `choices`, their cards so far count as drawn blindly, and only the rules inform.
+    `keep` replaces the opponent's `sound` hold table, and `solved` their shipped strategy. If
+    `choices` is false, their cards so far are taken as random, so only the rules give evidence.
     """
     seat = 1 - position.seat
     if opponent.holds == "any":
@@ -96,14 +113,16 @@ def infer(
     prior = hold_prior(keep, position.known, position.shown)
     strategy = NO_STRATEGY
     if opponent.may_be_solved:
-        strategy = tables.strategy.need(seat, _openings(position)) if solved is None else solved
+        if solved is None:
+            solved = tables.strategy.need(seat, _openings(position))
+        strategy = solved
     policy = make_policy(tables.states, opponent.slip, strategy)
-    past = policy if choices else make_policy(tables.states, slip=1.0)
-    return follow(past, position, prior, opponent)._replace(policy=policy)
+    past_policy = policy if choices else make_policy(tables.states, slip=1.0)
+    return follow(past_policy, position, prior, opponent)._replace(policy=policy)
 
 
 def follow(policy: Policy, position: Position, prior: Floats, opponent: Opponent) -> Inference:
-    """Carry a prior through the moves of a position."""
+    """Update a prior with each of the opponent's moves in a position."""
     holds = prior.sum(axis=0)
     belief = Belief(np.outer(holds / holds.sum(), as_lanes(opponent.shares)), HOLD_SIZE)
     cursor = Cursor.start(policy.states)
@@ -123,21 +142,32 @@ def follow(policy: Policy, position: Position, prior: Floats, opponent: Opponent
 
 def observe(policy: Policy, cursor: Cursor, belief: Belief, action: int) -> tuple[Belief, float]:
     """The belief once they have taken this action, and its chance: 0 if no hand and style would."""
-    size = belief.size
     if action == GO:
-        options = SETS["options"][
-            FIRST[size] : FIRST[size + 1], policy.states[cursor.state]["fits"]
-        ]
-        weights = belief.weights * (options == 0)[:, None]
+        weights, size = _weights_after_go(policy, cursor, belief), belief.size
     else:
-        target = SCRATCH + WIDTHS[size]
-        size -= 1
-        rows = new_rows(target + N_RANKS * WIDTHS[size])
-        rows[SCRATCH:target] = belief.weights
-        _split_all(policy, cursor.state, cursor.offsets, rows)
-        weights = rows[target:].reshape(N_RANKS, -1, WIDTH)[action]
+        weights, size = _weights_after_card(policy, cursor, belief, action), belief.size - 1
     chance = float(weights.sum())
-    return Belief(weights / (chance or 1), size), chance
+    if chance > 0:
+        weights = weights / chance
+    return Belief(weights, size), chance
+
+
+def _weights_after_go(policy: Policy, cursor: Cursor, belief: Belief) -> Floats:
+    """Rule out every hand that has a card to play."""
+    fits = policy.states[cursor.state]["fits"]
+    can_play = SETS["options"][sets_of_size(belief.size), fits] > 0
+    return np.where(can_play[:, None], 0.0, belief.weights)
+
+
+def _weights_after_card(policy: Policy, cursor: Cursor, belief: Belief, rank: int) -> Floats:
+    """[rank set left, style]: the part of the belief that plays this rank."""
+    target = SCRATCH + WIDTHS[belief.size]
+    rows = new_rows(target + N_RANKS * WIDTHS[belief.size - 1])
+    rows[SCRATCH:target] = belief.weights
+    _split_all(policy, cursor.state, cursor.offsets, rows)
+    by_rank = rows[target:].reshape(N_RANKS, -1, WIDTH)
+    weights: Floats = by_rank[rank]
+    return weights
 
 
 @kernel
@@ -155,10 +185,18 @@ def opening_of(position: Position) -> Opening:
 def _openings(position: Position) -> Iterator[Opening]:
     """Every opening, whole or begun, that this position has passed through or could reach."""
     opening = opening_of(position)
-    mine = {card.rank for card in position.held}
-    leads, replies = (mine, range(N_RANKS)) if position.seat == PONE else (range(N_RANKS), mine)
+    my_ranks = {card.rank for card in position.held}
+    every_rank = set(range(N_RANKS))
+    if position.seat == PONE:
+        leads, replies = my_ranks, every_rank
+    else:
+        leads, replies = every_rank, my_ranks
+    if len(opening) > 0:
+        leads = {opening[0]}
+    if len(opening) > 1:
+        replies = {opening[1]}
     yield ()
-    for lead in opening[:1] or leads:
+    for lead in leads:
         yield (lead,)
-        for reply in opening[1:] or replies:
+        for reply in replies:
             yield (lead, reply)

@@ -12,23 +12,27 @@ from crib_peg.cribbage.cards import HOLD_SIZE, RANKS
 from crib_peg.cribbage.traits import Trait
 from crib_peg.inference.styles import STYLES
 from crib_peg.tables.kernels.lanes import new_rows
-from crib_peg.tables.rank_sets import N_RANKS, Floats
+from crib_peg.tables.rank_sets import N_RANKS, Floats, Ints
 
-_TRAITS = 2 ** len(Trait)
+_TRAIT_SETS = np.arange(2 ** len(Trait))  # every combination of traits, as bits
+# A card can score more only as a fifth of its rank. That has no weight, so any row will do for it.
+_POINTS = np.arange(16)
+_COPIES = np.arange(HOLD_SIZE + 1)
+_ENTRIES = np.arange(256)  # every value of a byte
 
-# The tables' first rows, by what indexes them.
+# Each table is made of blocks of rows. These are where the blocks start, named for their index.
 BY_RANK = 0
 BY_LEAD = BY_RANK + N_RANKS  # in place of BY_RANK when the count is 0
 BY_POINTS = BY_LEAD + N_RANKS
-BY_TRAITS = BY_POINTS + 16  # more points need a fifth of a rank, where any row will do: no weight
-BY_COPIES = BY_TRAITS + _TRAITS  # how many of the rank are in hand
-BY_LEAD_COPIES = BY_COPIES + HOLD_SIZE + 1
-BY_ENTRY = BY_LEAD_COPIES + HOLD_SIZE + 1  # a byte of the solved strategy: added, not multiplied
-_ROWS = BY_ENTRY + 256
+BY_TRAITS = BY_POINTS + len(_POINTS)
+BY_COPIES = BY_TRAITS + len(_TRAIT_SETS)  # how many of the rank are in hand
+BY_LEAD_COPIES = BY_COPIES + len(_COPIES)
+BY_ENTRY = BY_LEAD_COPIES + len(_COPIES)  # a byte of the solved strategy: added, not multiplied
+_ROWS = BY_ENTRY + len(_ENTRIES)
 
 
 class Club(NamedTuple):
-    """A practised player, by appeal. benchmarks/fit_people.py fits the first four fields."""
+    """A practised player, as factors of appeal. benchmarks/fit_people.py fits the first four."""
 
     leads: tuple[float, ...] = (
         0.18,
@@ -55,11 +59,11 @@ class Club(NamedTuple):
     gives_five: float = 0.7
     ten_on_low: float = 0.4
     higher_rank: float = 1.05  # low cards are kept for the go
-    five: float = 0.5  # and fives for a ten-card
+    five: float = 0.5  # fives are kept to answer a ten-card
 
 
 class Habits(NamedTuple):
-    """Both are [row, style]."""
+    """The two tables that define every style. Both are [row, style]."""
 
     priority: Floats
     appeal: Floats
@@ -67,28 +71,54 @@ class Habits(NamedTuple):
 
 def make_habits(club: Club) -> Habits:
     priority, appeal = new_rows(_ROWS), new_rows(_ROWS)
-    appeal[:] = 1
-    appeal[BY_COPIES:BY_ENTRY] = np.tile(np.arange(HOLD_SIZE + 1), 2)[:, None]
     lane = STYLES.index
-    points, traits = np.arange(BY_TRAITS - BY_POINTS), np.arange(_TRAITS)
 
-    priority[:BY_POINTS, lane("greedy")] = np.tile(np.arange(N_RANKS), 2)
-    priority[BY_POINTS:BY_TRAITS, lane("greedy")] = N_RANKS * points
+    # Every style starts as `random`, which is as likely to play each legal card.
+    appeal[:] = 1
+    appeal[BY_COPIES:BY_LEAD_COPIES] = _COPIES[:, None]
+    appeal[BY_LEAD_COPIES:BY_ENTRY] = _COPIES[:, None]
+
+    priority[:, lane("greedy")] = _greedy_priority()
 
     appeal[:, lane("club")] *= _club_appeal(club)
 
-    appeal[:, lane("aggressive")] *= _club_appeal(club._replace(pairs_lead=1, opens_run=1))
-    priority[BY_POINTS:BY_TRAITS, lane("aggressive")] = 2 * points
-    eager = 2 * len(points) * (traits & Trait.PAIRS_LEAD > 0) + (traits & Trait.OPENS_RUN > 0)
-    priority[BY_TRAITS:BY_COPIES, lane("aggressive")] = eager
+    fearless = club._replace(pairs_lead=1, opens_run=1)
+    appeal[:, lane("aggressive")] *= _club_appeal(fearless)
+    priority[:, lane("aggressive")] = _aggressive_priority()
 
     shy = club._replace(pairs_lead=0.05 / club.two_points, opens_run=0.02)
     appeal[:, lane("cautious")] *= _club_appeal(shy)
 
-    appeal[:BY_POINTS, lane("solved")] = 0
+    # `solved` takes all of its appeal from the strategy's entries, and no other style takes any.
+    appeal[BY_RANK:BY_POINTS, lane("solved")] = 0
     appeal[BY_ENTRY:] = 0
-    appeal[BY_ENTRY:, lane("solved")] = np.arange(_ROWS - BY_ENTRY)
+    appeal[BY_ENTRY:, lane("solved")] = _ENTRIES
     return Habits(priority, appeal)
+
+
+def _greedy_priority() -> Floats:
+    """Take the most points, and among equals play the highest rank."""
+    priority = np.zeros(_ROWS)
+    priority[BY_RANK:BY_LEAD] = np.arange(N_RANKS)
+    priority[BY_LEAD:BY_POINTS] = np.arange(N_RANKS)
+    priority[BY_POINTS:BY_TRAITS] = N_RANKS * _POINTS
+    return priority
+
+
+def _aggressive_priority() -> Floats:
+    """Always pair the lead. Otherwise take the most points, and among equals open a run."""
+    opens_run, each_point = 1, 2
+    pairs_lead = each_point * len(_POINTS)
+    priority = np.zeros(_ROWS)
+    priority[BY_POINTS:BY_TRAITS] = each_point * _POINTS
+    priority[_rows_with(Trait.OPENS_RUN)] += opens_run
+    priority[_rows_with(Trait.PAIRS_LEAD)] += pairs_lead
+    return priority
+
+
+def _rows_with(trait: Trait) -> Ints:
+    """The rows of the BY_TRAITS block for cards that have this trait."""
+    return BY_TRAITS + np.flatnonzero(_TRAIT_SETS & trait)
 
 
 def _club_appeal(club: Club) -> Floats:
@@ -96,7 +126,7 @@ def _club_appeal(club: Club) -> Floats:
     appeal[BY_RANK:BY_LEAD] = club.higher_rank ** np.arange(N_RANKS)
     appeal[BY_RANK + RANKS.index("5")] *= club.five
     appeal[BY_LEAD:BY_POINTS] = club.leads
-    extra_points = np.arange(BY_TRAITS - BY_POINTS - 2)
+    extra_points = _POINTS[2:] - 2
     appeal[BY_POINTS + 2 : BY_TRAITS] = club.two_points * club.further_point**extra_points
     for trait, factor in {
         Trait.PAIRS_LEAD: club.pairs_lead,
@@ -105,7 +135,7 @@ def _club_appeal(club: Club) -> Floats:
         Trait.GIVES_FIVE: club.gives_five,
         Trait.TEN_ON_LOW: club.ten_on_low,
     }.items():
-        appeal[BY_TRAITS:BY_COPIES] *= np.where(np.arange(_TRAITS) & trait, factor, 1)
+        appeal[_rows_with(trait)] *= factor
     appeal[BY_LEAD_COPIES + 2 : BY_ENTRY] = club.lead_from_pair
     return appeal
 

@@ -1,4 +1,4 @@
-"""What the three shows may count. A *spread* is the chance of each count, from 0 to 29."""
+"""The distributions of the three shows. Each gives the chance of every score from 0 to 29."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,75 +9,125 @@ from crib_peg.cribbage.cards import COPIES, HOLD_SIZE, JACK, Card
 from crib_peg.cribbage.show import MOST_POINTS, NOBS, flush_points, show_points
 from crib_peg.inference.prior import dealt_flush, suit_chances
 from crib_peg.tables.holds import HOLD_COUNTS
-from crib_peg.tables.rank_sets import DISCARDS, FIRST, MEMBERS, SETS, Floats, Ints
+from crib_peg.tables.rank_sets import DISCARDS, FIRST, MEMBERS, N_HOLDS, SETS, Floats, Ints
 
 COUNTS_TO = MOST_POINTS + 1
-_FOUR, _FIVE = (flush_points(cut_matches=matches) for matches in (False, True))
-EXTRAS = (0, NOBS, _FOUR, _FIVE, _FIVE + NOBS)  # what suits can add to a hand
+_FOUR_FLUSH = flush_points(cut_matches=False)
+_FIVE_FLUSH = flush_points(cut_matches=True)
+EXTRAS = (0, NOBS, _FOUR_FLUSH, _FIVE_FLUSH, _FIVE_FLUSH + NOBS)  # what suits can add to a hand
 
 
 def own_distribution(hand: Sequence[Card], cut: Card, known: Sequence[Card]) -> Floats:
-    """My hand. Suits not given fall at random for nobs, but make no flush: I would have said."""
-    unsuited = [card for card in hand if card.suit is None]
-    spread = np.zeros(COUNTS_TO)
+    """The distribution of my hand's show.
+
+    Suits that were not given fall at random for nobs. They never make a flush, since a player who
+    had one would have given them.
+    """
+    unsuited_jacks = hand.count(Card(JACK))
+    distribution = np.zeros(COUNTS_TO)
     for suit, chance in enumerate(_own_suit(cut, tuple(known))):
-        points = show_points(hand, Card(cut.rank, suit))
-        nobs = _nobs(unsuited.count(Card(JACK)), Card(cut.rank, suit), known)
-        spread[points] += chance * (1 - nobs)
-        spread[min(points + NOBS, COUNTS_TO - 1)] += chance * nobs
-    return spread
+        suited_cut = Card(cut.rank, suit)
+        points = show_points(hand, suited_cut)
+        nobs = _nobs(unsuited_jacks, suited_cut, known)
+        distribution[points] += chance * (1 - nobs)
+        distribution[min(points + NOBS, MOST_POINTS)] += chance * nobs
+    return distribution
 
 
 def extra_chances(
     flush: Floats, cut: Card, known: Sequence[Card], theirs: Sequence[Card]
 ) -> Floats:
-    """[hold, EXTRAS] for their hand, where `flush` is each hold's chance of being one."""
+    """[hold, extra]: the chance that suits add each of EXTRAS to their hand.
+
+    `flush` is each hold's chance of being a flush, given that they chose to keep it. The chances
+    named `dealt_` are those of the cards as they fall, before that choice.
+    """
     cut_suits = np.array(_own_suit(cut, (*known, *theirs)))
     by_suit = dealt_flush(known, theirs)
-    dealt_as_flush = by_suit.sum(axis=1)
-    dealt_five = by_suit @ cut_suits * (HOLD_COUNTS[:, cut.rank] == 0)
-    five = flush * dealt_five / dealt_as_flush.clip(min=1e-300)
-    jacks = HOLD_COUNTS[:, JACK]
-    seen = [card for card in theirs if card.rank == JACK and card.suit is not None]
-    nobs = np.zeros(len(flush))
-    for suit, chance in enumerate(cut_suits):
-        each = _nobs(1, Card(cut.rank, suit), [*known, *seen])
-        nobs += chance * (Card(JACK, suit) in seen or (jacks - len(seen)).clip(min=0) * each)
-    nobs = nobs.clip(max=1) * (cut.rank != JACK) - dealt_five * (jacks > 0)  # and no flush
-    nobs *= (1 - flush) / (1 - dealt_as_flush).clip(min=1e-9)
-    chances = [1 - flush - nobs, nobs, flush - five, five * (jacks == 0), five * (jacks > 0)]
+    dealt_any_flush = by_suit.sum(axis=1)
+    # A hold with a card of the cut's rank cannot be all in the cut's suit.
+    dealt_five_flush = np.where(HOLD_COUNTS[:, cut.rank] == 0, by_suit @ cut_suits, 0.0)
+    five_flush = flush * dealt_five_flush / dealt_any_flush.clip(min=1e-300)
+
+    # A five-card flush with a jack in hand always has nobs, and a four-card flush never has.
+    has_jack = HOLD_COUNTS[:, JACK] > 0
+    dealt_nobs = _dealt_nobs(cut, cut_suits, known, theirs)
+    only_nobs = dealt_nobs - np.where(has_jack, dealt_five_flush, 0.0)
+    only_nobs *= (1 - flush) / (1 - dealt_any_flush).clip(min=1e-9)
+
+    chances = [
+        1 - flush - only_nobs,
+        only_nobs,
+        flush - five_flush,
+        np.where(has_jack, 0.0, five_flush),
+        np.where(has_jack, five_flush, 0.0),
+    ]
     return np.stack(chances, axis=1).clip(min=0)
 
 
-def their_distribution(weights: Floats, counts: Ints, extras: Floats) -> Floats:
-    """Their hand, from each hold's weight, its count without suits, and its `extra_chances`."""
-    points = (counts[:, None] + EXTRAS).clip(max=COUNTS_TO - 1)
-    spread = np.bincount(points.ravel(), (weights[:, None] * extras).ravel(), COUNTS_TO)
-    return spread / float(spread.sum())
+def _dealt_nobs(
+    cut: Card, cut_suits: Floats, known: Sequence[Card], theirs: Sequence[Card]
+) -> Floats:
+    """[hold]: the chance that it was dealt with the jack of the cut's suit."""
+    nobs = np.zeros(N_HOLDS)
+    if cut.rank == JACK:
+        return nobs
+    seen_jacks = [card for card in theirs if card.rank == JACK and card.suit is not None]
+    other_jacks = (HOLD_COUNTS[:, JACK] - len(seen_jacks)).clip(min=0)
+    for suit, chance in enumerate(cut_suits):
+        if Card(JACK, suit) in seen_jacks:
+            nobs += chance
+        else:
+            per_jack = _nobs(1, Card(cut.rank, suit), [*known, *seen_jacks])
+            nobs += chance * (other_jacks * per_jack)
+    return nobs.clip(max=1)
+
+
+def their_distribution(weights: Floats, rank_points: Ints, extras: Floats) -> Floats:
+    """The distribution of their hand's show.
+
+    The arguments are by hold: its weight, its points without suits, and its `extra_chances`.
+    """
+    points = (rank_points[:, None] + EXTRAS).clip(max=MOST_POINTS)
+    distribution = _histogram(points, weights[:, None] * extras)
+    return distribution / float(distribution.sum())
 
 
 def crib_distribution(counts: Ints, mine: Floats, theirs: Floats, cut: int, nobs: Floats) -> Floats:
-    """The crib, from each player's chance of each discard. Its rare flush is left out.
+    """The distribution of the crib's show, leaving out its rare flush.
 
-    `counts` is each hold's with this cut, and `nobs` the chance for one jack of mine, and theirs.
+    `counts` is each hold's points with this cut, without suits. `mine` and `theirs` are each
+    player's chance of each discard, and `nobs` is from `crib_nobs`.
     """
-    rows = np.flatnonzero(mine)
-    points, weights = counts[_CRIBS[rows]], np.outer(mine[rows], theirs)
-    lucky = (nobs[0] * _JACKS[rows, None] + nobs[1] * _JACKS).clip(max=1) * (cut != JACK)
-    spread = np.bincount(points.ravel(), (weights * (1 - lucky)).ravel(), COUNTS_TO)
-    spread[NOBS:] += np.bincount(points.ravel(), (weights * lucky).ravel(), COUNTS_TO)[:-NOBS]
-    return spread / float(spread.sum())
+    my_discards = np.flatnonzero(mine)
+    points = counts[_CRIBS[my_discards]]  # [my discard, theirs], as are the two below
+    weights = np.outer(mine[my_discards], theirs)
+    with_nobs = np.zeros(weights.shape)
+    if cut != JACK:
+        per_my_jack, per_their_jack = nobs
+        with_nobs = (per_my_jack * _JACKS[my_discards, None] + per_their_jack * _JACKS).clip(max=1)
+    distribution = _histogram(points, weights * (1 - with_nobs))
+    distribution[NOBS:] += _histogram(points, weights * with_nobs)[:-NOBS]
+    return distribution / float(distribution.sum())
 
 
 def crib_nobs(dead: Sequence[Card], cut: Card, known: Sequence[Card]) -> Floats:
-    """The `nobs` of `crib_distribution`."""
-    jacks = [card for card in dead if card.rank == JACK] or [Card(JACK)]
+    """The chance that a jack which I discarded is nobs, and the chance that one of theirs is."""
+    my_jacks = [card for card in dead if card.rank == JACK]
+    if not my_jacks:  # my discards may not have been given
+        my_jacks = [Card(JACK)]
     mine = theirs = 0.0
     for suit, chance in enumerate(_own_suit(cut, tuple(known))):
-        unsuited = _nobs(1, Card(cut.rank, suit), known)
-        mine += chance * sum(unsuited if j.suit is None else j.suit == suit for j in jacks)
-        theirs += chance * unsuited
-    return np.array([mine / len(jacks), theirs])
+        per_unsuited = _nobs(1, Card(cut.rank, suit), known)
+        matching = my_jacks.count(Card(JACK, suit)) + my_jacks.count(Card(JACK)) * per_unsuited
+        mine += chance * matching
+        theirs += chance * per_unsuited
+    return np.array([mine / len(my_jacks), theirs])
+
+
+def _histogram(points: Ints, weights: Floats) -> Floats:
+    """The total weight at each score, from two arrays of one shape."""
+    return np.bincount(points.ravel(), weights.ravel(), COUNTS_TO).astype(float, copy=False)
 
 
 @lru_cache(maxsize=16)
@@ -87,7 +137,7 @@ def _own_suit(card: Card, known: tuple[Card, ...]) -> tuple[float, ...]:
 
 
 def _nobs(jacks: int, cut: Card, known: Sequence[Card]) -> float:
-    """The chance that one of so many jacks of unknown suit is the cut's."""
+    """The chance that one of this many jacks, whose suits are unknown, has the cut's suit."""
     placed = {card for card in known if card.rank == JACK and card.suit is not None}
     if cut.rank == JACK or Card(JACK, cut.suit) in placed:
         return 0.0
@@ -95,11 +145,13 @@ def _nobs(jacks: int, cut: Card, known: Sequence[Card]) -> float:
 
 
 def _cribs() -> Ints:
+    """[discard, discard]: the number of the hold that has the same four ranks."""
     low, high = np.array(MEMBERS[DISCARDS]).T
     pairs = np.arange(DISCARDS.start, DISCARDS.stop)[:, None]
-    cribs: Ints = SETS["plus"][SETS["plus"][pairs, low], high] - FIRST[HOLD_SIZE]
+    triples = SETS["plus"][pairs, low]
+    cribs: Ints = SETS["plus"][triples, high] - FIRST[HOLD_SIZE]
     return cribs
 
 
-_CRIBS = _cribs()  # [discard, discard]: the four as a hold
-_JACKS = SETS["counts"][DISCARDS, JACK]
+_CRIBS = _cribs()
+_JACKS = SETS["counts"][DISCARDS, JACK]  # how many jacks each discard has

@@ -10,7 +10,8 @@ OPPONENTS = (UNKNOWN, *STYLES)
 HOLD_MODELS = ("sound", "any")
 DEFAULT_SLIP = 0.02
 
-# Half is perfect play, so as not to lose to it; the rest punishes weak play. See docs/figures.md.
+# An unknown opponent is given an even chance of playing perfectly, so that advice does not lose to
+# perfect play. The other half lets it punish weak play. See docs/figures.md.
 UNKNOWN_SHARES = {
     "random": 0.04,
     "greedy": 0.24,
@@ -22,10 +23,12 @@ UNKNOWN_SHARES = {
 
 
 class Opponent(NamedTuple):
+    """A model of how the opponent keeps and plays cards."""
+
     name: str
     shares: tuple[float, ...]  # the chance of each of STYLES, before any card is seen
     slip: float  # the chance, each turn, of ignoring the style for any legal card
-    holds: str
+    holds: str  # one of HOLD_MODELS
 
     @classmethod
     def named(

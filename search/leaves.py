@@ -15,14 +15,22 @@ from crib_peg.tables.kernels.lanes import WIDTH, Lanes, load, new_rows
 from crib_peg.tables.rank_sets import Floats, Ints
 from crib_peg.tables.wins import WinTable, for_the_other
 
-SIDE = 32  # nobody pegs more than 30, but for a fifth card of a rank, which has no weight
-_SPAN = SIDE + COUNTS_TO + max(EXTRAS)
-_GAPS = GAME + np.arange(GAME + 1) - np.arange(GAME + 1)[:, None]  # [score, later score]
+# A bound on one player's pegging. Passing 30 takes a fifth card of a rank, which has no weight.
+SIDE = 32
+_SPAN = SIDE + COUNTS_TO + max(EXTRAS)  # a bound on their pegging and hand together
+# [score, later score]: the points between them, plus GAME so that no index is negative.
+_GAPS = GAME + np.arange(GAME + 1) - np.arange(GAME + 1)[:, None]
 
 
 class Leaves(NamedTuple):
-    needs: IntPair  # mine and theirs, to reach 121
-    # [row, outcome]: by my pegs and their pegs and hand together; then each `ending_row`
+    """What a search needs in order to value the end of the pegging.
+
+    `outcomes` is [row, outcome], in two halves. The first is for games in which their hand gets
+    counted, by my pegs and by their pegs and hand together. The second is for games that end before
+    that, by `ending_row`.
+    """
+
+    needs: IntPair  # the points that I need to reach 121, and that they do
     outcomes: Floats
     counts: Ints  # [hold]: their show, without suits
     extras: Floats  # [hold, EXTRAS]
@@ -33,21 +41,26 @@ NO_SCORE = Leaves(
 )
 
 
-def adding(spread: Floats) -> Floats:
-    """[score, later score]: the chance of each, once a show with this spread has been counted."""
+def score_transitions(show: Floats) -> Floats:
+    """[score, later score]: the chance of each move, for a show with this distribution."""
     padded = np.zeros(2 * GAME + 1)
-    padded[GAME : GAME + len(spread)] = spread
+    padded[GAME : GAME + len(show)] = show
     chances: Floats = padded.take(_GAPS)
+    # Every show that reaches 121 or more stops at 121.
     chances[:, GAME] = np.cumsum(padded[::-1])[: GAME + 1]
     return chances
 
 
 class Finish:
-    """The rest of the game for one seat, from the board by seat and the crib's spread."""
+    """One seat's chance of each result, once the pegging and both hands are known.
 
-    def __init__(self, board: WinTable, seat: int, scores: IntPair, crib: Floats) -> None:
-        before_crib = adding(crib) @ board  # pone deals next, so the board is as pone sees it
-        before_crib[GAME] = board[GAME]
+    `scores` is the board by seat, and `crib` is the distribution of the crib's show.
+    """
+
+    def __init__(self, wins: WinTable, seat: int, scores: IntPair, crib: Floats) -> None:
+        # [pone's score, the dealer's, result]. Pone deals next, so these are pone's results.
+        before_crib = score_transitions(crib) @ wins
+        before_crib[GAME] = wins[GAME]  # pone has won, so the crib is never counted
         if seat == DEALER:
             before_crib = for_the_other(before_crib)
         self._by_cell = before_crib.reshape(-1, before_crib.shape[-1])
@@ -55,42 +68,57 @@ class Finish:
         self.needs = (GAME - scores[seat], GAME - scores[1 - seat])
 
     def results(self, pegs: tuple[Ints, Ints], shows: tuple[Ints, Ints]) -> Floats:
-        """[..., result] after these pegs and hands, mine first in each, which broadcast."""
-        order = slice(None, None, 1 if self.seat == PONE else -1)
-        (pone, dealer), (pone_show, dealer_show) = pegs[order], shows[order]
-        pone, dealer = pone + self._scores[PONE], dealer + self._scores[DEALER]
-        pone_ends = (pone + pone_show * (dealer < GAME)).clip(max=GAME)
-        dealer_ends = (dealer + dealer_show * (pone_ends < GAME)).clip(max=GAME)
-        results: Floats = self._by_cell.take(pone_ends * (GAME + 1) + dealer_ends, axis=0)
+        """[..., result] after these pegs and hands. Each pair is (mine, theirs), broadcast."""
+        if self.seat == PONE:
+            pone_pegs, dealer_pegs = pegs
+            pone_show, dealer_show = shows
+        else:
+            dealer_pegs, pone_pegs = pegs
+            dealer_show, pone_show = shows
+        pone = pone_pegs + self._scores[PONE]
+        dealer = dealer_pegs + self._scores[DEALER]
+        # Pone counts first, and a hand is counted only if the other player has not yet won.
+        pone = np.where(dealer < GAME, pone + pone_show, pone).clip(max=GAME)
+        dealer = np.where(pone < GAME, dealer + dealer_show, dealer).clip(max=GAME)
+        results: Floats = self._by_cell.take(pone * (GAME + 1) + dealer, axis=0)
         return results
 
 
 def leaf_outcomes(finish: Finish, own: Floats) -> Floats:
-    """The `outcomes` of `Leaves`, for the spread of my hand."""
-    needs, none = finish.needs, np.array(0)
+    """The `outcomes` of `Leaves`, where `own` is the distribution of my hand's show."""
+    my_need, their_need = finish.needs
     mine, theirs = np.ogrid[:SIDE, :_SPAN]
+    zero, result_lanes = np.array(0), slice(WIN, SKUNKED + 1)
     outcomes = new_rows(2 * SIDE * _SPAN)
-    after, before = outcomes.reshape(2, SIDE, _SPAN, WIDTH)  # their hand is counted
-    pegged_out = (mine >= needs[0]) | (theirs >= needs[1])
-    for show in map(np.array, np.flatnonzero(own)):
-        counts_out = (mine + show >= needs[0]) & (finish.seat == PONE)
-        lasting = finish.results((mine, none), (show, theirs))
-        ended = finish.results((mine, theirs), (show * ~pegged_out, none))
-        after[..., WIN : SKUNKED + 1] += (own[show] * ~counts_out)[..., None] * lasting
-        before[..., WIN : SKUNKED + 1] += (own[show] * (counts_out | pegged_out))[..., None] * ended
-    before[needs[0] :, :, I_PEG_OUT] = 1
-    before[:, needs[1] :, THEY_PEG_OUT] = 1
+    continuing, ended = outcomes.reshape(2, SIDE, _SPAN, WIDTH)
+    pegged_out = (mine >= my_need) | (theirs >= their_need)
+    for points in np.flatnonzero(own):
+        chance, show = own[points], np.array(points)
+        i_count_out_first = (mine + show >= my_need) & (finish.seat == PONE)
+
+        # Their hand is counted, and `theirs` is their pegs and hand together.
+        weight = np.where(i_count_out_first, 0.0, chance)
+        results = finish.results((mine, zero), (show, theirs))
+        continuing[..., result_lanes] += weight[..., None] * results
+
+        # The game ends before their hand is counted, and `theirs` is their pegs alone.
+        weight = np.where(i_count_out_first | pegged_out, chance, 0.0)
+        results = finish.results((mine, theirs), (np.where(pegged_out, 0, show), zero))
+        ended[..., result_lanes] += weight[..., None] * results
+    ended[my_need:, :, I_PEG_OUT] = 1
+    ended[:, their_need:, THEY_PEG_OUT] = 1
     return outcomes
 
 
 @step
 def is_won(needs: IntPair, pegs: IntPair) -> bool:
+    """Whether either player has pegged out."""
     return bool((pegs[0] >= needs[0]) | (pegs[1] >= needs[1]))
 
 
 @step
 def ending_row(pegs: IntPair) -> int:
-    """For the games that end before their hand is counted: all of them, if someone pegs out."""
+    """The row of `Leaves.outcomes` for the games that end before their hand is counted."""
     return (SIDE + min(pegs[0], SIDE - 1)) * _SPAN + min(pegs[1], SIDE - 1)
 
 
@@ -99,7 +127,8 @@ def after_the_show(leaves: Leaves, pegs: IntPair, hold: int) -> Lanes:
     """The outcomes when nobody has pegged out, and they kept this hold."""
     outcomes = load(leaves.outcomes, ending_row(pegs))
     row = pegs[0] * _SPAN + pegs[1] + leaves.counts[np.uint64(hold)]
-    for index in range(len(EXTRAS)):  # a test for the many that are 0 would cost more than they do
+    # Most of these chances are 0, but testing for that costs more than adding them.
+    for index in range(len(EXTRAS)):
         chance = leaves.extras[np.uint64(hold), index]
         outcomes += load(leaves.outcomes, row + EXTRAS[index]) * chance
     return outcomes

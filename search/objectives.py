@@ -4,16 +4,18 @@ from typing import NamedTuple
 
 from crib_peg.cribbage.errors import Field, unknown_name
 
-# The outcomes, by lane. MASS is the chance of getting there at all. From WIN on they need a score.
+# The outcomes that a search tracks, one to a lane. MASS is the chance of reaching a node at all.
+# WIN and those after it are known only when there is a score.
 MASS, FOR, AGAINST, WIN, SKUNK, SKUNKED, I_PEG_OUT, THEY_PEG_OUT = range(8)
 
-POINT = 1e-5  # of a win: only enough to choose among holds or cards that win equally often
-RESOLVE_FROM = 0.3  # the chance that this deal ends the game
+# What a point is worth, in wins: just enough to choose among holds or cards that win equally often.
+POINT = 1e-5
+RESOLVE_FROM = 0.3  # re-solve when this deal is at least so likely to end the game
 DEFAULT_EFFORT, MOST_EFFORT = 4, 32
 
 
 class Objective(NamedTuple):
-    stakes: dict[int, float]  # by outcome
+    stakes: dict[int, float]  # the weight of each outcome
     close: float  # cards whose values differ by less are a close call
 
     @property

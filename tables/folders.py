@@ -40,4 +40,7 @@ def table_path(folder: Path, name: str) -> Path:
 
 def _chosen(folder: Folder | None) -> Path | None:
     folder = folder or os.environ.get("CRIB_PEG_TABLES")
-    return Path(os.path.expanduser(folder)).absolute() if folder else None  # noqa: PTH111
+    if not folder:
+        return None
+    # Path.expanduser would raise an error for a ~name that is no user's.
+    return Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111

@@ -24,6 +24,11 @@ from crib_peg.tables.rank_sets import (
 
 Chances = NDArray[np.float32]
 
+# The `sound` model of how people choose a hold. docs/method.md gives the figures behind it.
+TEMPERATURE = 0.4  # in points: a hold that is this much worse is kept 1/e times as often
+OVERLOOKED_FLUSH = 0.55  # the chance that a player ignores suits
+ANY_HOLD = 0.001  # the chance that a player keeps four cards at random
+
 PLAIN, FLUSH = 0, 1
 HOLD_COUNTS: Ints = COUNTS[HOLDS]  # [hold, rank]
 CAN_FLUSH = HOLD_COUNTS.max(axis=1) == 1
@@ -31,33 +36,37 @@ DEALT_FLUSH: Floats = CAN_FLUSH / COPIES ** (HOLD_SIZE - 1)  # the chance of one
 FULL_DECK: Ints = np.full(N_RANKS, COPIES)
 
 _COLUMNS = {"sound": ("plain", "flush"), "best": ("best_plain", "best_flush")}
+# [n, k]: the binomial coefficients.
 _CHOOSE = np.array([[comb(n, k) for k in range(COPIES + 1)] for n in range(COPIES + 1)], float)
+# [slot, hold]: where the slot's rank and copies are, in a flattened [rank, copies] array.
 _SLOTS = (SETS["rank"][HOLDS].astype(int) * (COPIES + 1) + SETS["copies"][HOLDS]).T.copy()
-_HELD = HOLD_COUNTS.T.astype(np.float32, order="C")
+_HELD = HOLD_COUNTS.T.astype(np.float32, order="C")  # [rank, hold]
+# [rank]: the number of the discard that is a pair of it.
 _PAIR_DISCARDS = np.flatnonzero(COUNTS[DISCARDS].max(axis=1) == 2)
 
 
 class HoldTable(NamedTuple):
-    """Each is [seat, PLAIN or FLUSH, discard, hold].
+    """How likely each hold is to be kept. Both arrays are [seat, PLAIN or FLUSH, discard, hold].
 
     An entry is the chance that a player dealt four given cards of that hold, and two of that
     discard, keeps the four. It is averaged over the suits that make the hold a flush, or not.
+    Elsewhere, `keep` names one seat's part of either array.
     """
 
     sound: Chances  # as people choose
-    best: Chances
+    best: Chances  # for a player who always keeps the most points
 
 
 def load_holds(path: Path) -> HoldTable:
     _, columns = store.read(path)
 
-    def gather(kind: str) -> Chances:
+    def read_model(model: str) -> Chances:
         keep = np.empty((len(SEATS), 2, N_DISCARDS, N_HOLDS), np.float32)
-        for suited, name in enumerate(_COLUMNS[kind]):
+        for suited, name in enumerate(_COLUMNS[model]):
             keep[:, suited] = columns[name].reshape(len(SEATS), N_HOLDS, -1).swapaxes(1, 2)
         return keep
 
-    return HoldTable(gather("sound"), gather("best"))
+    return HoldTable(read_model("sound"), read_model("best"))
 
 
 def hold_columns(table: HoldTable) -> store.Columns:
@@ -65,8 +74,8 @@ def hold_columns(table: HoldTable) -> store.Columns:
         "seat": np.repeat(SEATS, N_HOLDS),
         "hold": np.tile(set_names(HOLD_SIZE), len(SEATS)),
     }
-    for kind, keep in table._asdict().items():
-        for suited, name in enumerate(_COLUMNS[kind]):
+    for model, keep in table._asdict().items():
+        for suited, name in enumerate(_COLUMNS[model]):
             columns[name] = keep[:, suited].swapaxes(1, 2).reshape(-1, N_DISCARDS)
     return columns
 
@@ -102,8 +111,9 @@ def hold_ways(deck: Ints) -> Floats:
 
 def _discard_ways(deck: Ints) -> Chances:
     """[discard, hold]: how many ways there are to deal the discard, once the hold is dealt."""
-    spare = deck.astype(np.float32)[:, None] - _HELD
+    spare = deck.astype(np.float32)[:, None] - _HELD  # [rank, hold]: the copies left
     ways = np.empty((N_DISCARDS, N_HOLDS), np.float32)
+    # The discards with one low rank are numbered together, starting from its pair.
     for low, start in enumerate(_PAIR_DISCARDS):
         np.multiply(spare[low], spare[low:], out=ways[start : start + N_RANKS - low])
     ways[_PAIR_DISCARDS] = spare * (spare - 1) / 2

@@ -30,7 +30,7 @@ class Tables:
         """The tables that have changed since this one was built from them."""
         changed = []
         for source, checksum in store.read_header(self.path(name)).inputs.items():
-            with suppress(TableError):  # a damaged source is reported as that
+            with suppress(TableError):  # a damaged source is reported as damaged, not as changed
                 if self.checksums(source)[source] != checksum or self.stale(source):
                     changed.append(source)
         return changed
@@ -60,7 +60,7 @@ class Tables:
     @cached_property
     def pegging(self) -> Floats:
         """[seat, hold]: net points under solved play."""
-        columns = store.read(self.path("pegging"))[1]
+        _, columns = store.read(self.path("pegging"))
         net: Floats = (columns["for"] - columns["against"]).reshape(-1, N_HOLDS)
         return net
 
@@ -80,5 +80,6 @@ def open_tables(folder: Folder | None = None) -> Tables:
 
 
 @lru_cache(maxsize=2)
-def _opened(folder: Path, changed: int) -> Tables:
+def _opened(folder: Path, modified: int) -> Tables:
+    """`modified` is only part of the cache's key, so that a rebuilt folder is opened afresh."""
     return Tables(folder)

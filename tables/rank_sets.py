@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crib_peg.cribbage.cards import HOLD_SIZE, RANKS, spell_ranks
+from crib_peg.cribbage.cards import DISCARD_SIZE, HOLD_SIZE, RANKS, spell_ranks
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
@@ -24,15 +24,21 @@ MEMBERS = [
     for size in range(HOLD_SIZE + 1)
     for members in combinations_with_replacement(range(N_RANKS), size)
 ]
-FIRST = (0, 1, 14, 105, 560, 2380)
-WIDTHS = (1, 13, 91, 455, 1820)
-N_HOLDS, N_DISCARDS = WIDTHS[4], WIDTHS[2]
-HOLDS, DISCARDS = slice(FIRST[4], FIRST[5]), slice(FIRST[2], FIRST[3])
+FIRST = (0, 1, 14, 105, 560, 2380)  # by size: the number of its first set
+WIDTHS = (1, 13, 91, 455, 1820)  # by size: how many sets there are
+N_HOLDS, N_DISCARDS = WIDTHS[HOLD_SIZE], WIDTHS[DISCARD_SIZE]
+
+
+def sets_of_size(size: int) -> slice:
+    return slice(FIRST[size], FIRST[size + 1])
+
+
+HOLDS, DISCARDS = sets_of_size(HOLD_SIZE), sets_of_size(DISCARD_SIZE)
 
 _NUMBERS = {members: index for index, members in enumerate(MEMBERS)}
 _SET = np.dtype(
     [
-        # Its different ranks, ascending, are its slots. For each slot:
+        # A set has a slot for each of its different ranks, in ascending order. For each slot:
         ("rank", "i1", HOLD_SIZE),
         ("copies", "i1", HOLD_SIZE),
         ("rest", "i2", HOLD_SIZE),  # the set with one of them fewer
@@ -57,7 +63,7 @@ def first_from(size: int, floor: int) -> int:
 
 
 def set_names(size: int) -> list[str]:
-    return [spell_ranks(members) for members in MEMBERS[FIRST[size] : FIRST[size + 1]]]
+    return [spell_ranks(members) for members in MEMBERS[sets_of_size(size)]]
 
 
 def set_numbers(ranks: Ints) -> Ints:
@@ -72,24 +78,40 @@ def _describe() -> Structs:
     """A row for each set, and a last one that holds only the closing total of `before`."""
     table = np.zeros(len(MEMBERS) + 1, _SET)
     sets = table[:-1]
-    padded = np.array([members + (N_RANKS,) * (HOLD_SIZE - len(members)) for members in MEMBERS])
-    counts = (padded[:, :, None] == np.arange(N_RANKS)).sum(axis=1)
-    digits = (HOLD_SIZE + 1) ** np.arange(N_RANKS)
-    keys = counts @ digits
-    order = np.argsort(keys)
-
-    def find(wanted: Ints) -> Ints:
-        found: Ints = order[np.searchsorted(keys[order], wanted).clip(max=len(keys) - 1)]
-        return found
-
+    counts = _rank_counts()
     sets["counts"] = counts
+
+    # A stable sort puts the ranks that a set has first, in ascending order.
     sets["rank"] = np.argsort(counts == 0, axis=1, kind="stable")[:, :HOLD_SIZE]
     sets["copies"] = np.take_along_axis(counts, sets["rank"], axis=1)
-    sets["rest"] = find(keys[:, None] - digits[sets["rank"]])
-    sets["plus"][: FIRST[HOLD_SIZE]] = find(keys[: FIRST[HOLD_SIZE], None] + digits)
+
+    # A set's key has one digit for each rank's count, so adding a card adds that digit's value.
+    digit_values = (HOLD_SIZE + 1) ** np.arange(N_RANKS)
+    keys = counts @ digit_values
+    not_full = slice(FIRST[HOLD_SIZE])
+    sets["rest"] = _find(keys, keys[:, None] - digit_values[sets["rank"]])
+    sets["plus"][not_full] = _find(keys, keys[not_full, None] + digit_values)
+
     sets["options"][:, 1:] = np.cumsum(counts > 0, axis=1)
-    table["before"][1:] = np.cumsum(np.where(sets["options"] > 1, sets["options"], 0), axis=0)
+    choices = np.where(sets["options"] > 1, sets["options"], 0)
+    table["before"][1:] = np.cumsum(choices, axis=0)
     return table
+
+
+def _rank_counts() -> Ints:
+    """[set, rank]: how many copies of the rank the set has."""
+    no_rank = (N_RANKS,)
+    padded = np.array([members + no_rank * (HOLD_SIZE - len(members)) for members in MEMBERS])
+    counts: Ints = (padded[:, :, None] == np.arange(N_RANKS)).sum(axis=1)
+    return counts
+
+
+def _find(keys: Ints, wanted: Ints) -> Ints:
+    """The index in `keys` of each wanted key. One that is absent gets some valid index."""
+    order = np.argsort(keys)
+    places = np.searchsorted(keys[order], wanted).clip(max=len(keys) - 1)
+    found: Ints = order[places]
+    return found
 
 
 SETS = _describe()

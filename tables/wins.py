@@ -11,59 +11,67 @@ from crib_peg.tables import store
 from crib_peg.tables.rank_sets import N_HOLDS, Floats, Ints, set_names
 
 RESULTS = ("win", "skunk", "skunked")
-PEGS = 16  # an outlook counts up to one less, and more as that many
+WIN_RESULT, SKUNK_RESULT, SKUNKED_RESULT = range(len(RESULTS))
+PEGS = 16  # an outlook tells apart 0 to 15 points pegged, and counts any more as 15
 
-# [score of the player about to deal, the other's, result for that dealer], up to and with 121.
+# [score of the player about to deal, the other's score, result]: the chance of each of RESULTS for
+# that dealer. Scores run from 0 to 121 inclusive.
 WinTable = Floats
 
 
 class Outlooks(NamedTuple):
     """What a hold can expect under solved play.
 
-    In float32, products with these would round by the thread count, and re-solving magnifies that.
+    The chances are float64, because float32 products round differently with the number of
+    threads, and re-solving magnifies the difference.
     """
 
-    pegs: Floats  # [seat, hold, mine * PEGS + theirs]
-    first: Floats  # [seat, hold, a * PEGS + b]: that I peg a + 1 before they peg b + 1
+    pegs: Floats  # [seat, hold, mine * PEGS + theirs]: the chance that we peg those totals
+    first: Floats  # [seat, hold, a * PEGS + b]: the chance that I peg a + 1 before they peg b + 1
     show: Ints  # [hold, cut rank], without flush or nobs
 
 
 def new_win_table() -> WinTable:
-    """A board with only the finished games filled in."""
-    board = np.zeros((GAME + 1, GAME + 1, len(RESULTS)))
-    board[GAME, :, RESULTS.index("win")] = 1
-    board[GAME, : SKUNK + 1, RESULTS.index("skunk")] = 1
-    board[: SKUNK + 1, GAME, RESULTS.index("skunked")] = 1
-    return board
+    """A win table with only the finished games filled in."""
+    wins = np.zeros((GAME + 1, GAME + 1, len(RESULTS)))
+    wins[GAME, :, WIN_RESULT] = 1
+    wins[GAME, : SKUNK + 1, SKUNK_RESULT] = 1
+    wins[: SKUNK + 1, GAME, SKUNKED_RESULT] = 1
+    return wins
 
 
 def for_the_other(results: Floats) -> Floats:
     """Results along the last axis, as the other player sees them."""
-    return np.stack([1 - results[..., 0], results[..., 2], results[..., 1]], axis=-1)
+    win = 1 - results[..., WIN_RESULT]
+    skunk, skunked = results[..., SKUNKED_RESULT], results[..., SKUNK_RESULT]
+    return np.stack([win, skunk, skunked], axis=-1)
 
 
 def load_wins(path: Path) -> WinTable:
-    columns, board = store.read(path)[1], new_win_table()
+    _, columns = store.read(path)
+    wins = new_win_table()
     for index, name in enumerate(RESULTS):
-        board[:GAME, :GAME, index] = columns[name].reshape(GAME, GAME)
-    return board
+        wins[:GAME, :GAME, index] = columns[name].reshape(GAME, GAME)
+    return wins
 
 
-def win_columns(board: WinTable) -> store.Columns:
+def win_columns(wins: WinTable) -> store.Columns:
     dealer, pone = np.indices((GAME, GAME), np.int16).reshape(2, -1)
-    results = {name: board[dealer, pone, index].round(6) for index, name in enumerate(RESULTS)}
+    results = {name: wins[dealer, pone, index].round(6) for index, name in enumerate(RESULTS)}
     return {"dealer": dealer, "pone": pone, **results}
 
 
 def load_outlooks(path: Path) -> Outlooks:
     header, columns = store.read(path)
-    shape, deals = (len(SEATS), N_HOLDS, -1), header.parameters["deals_a_hold"]
-    pegs, first = (columns[name].reshape(shape) / deals for name in ("pegs", "first"))
+    shape = (len(SEATS), N_HOLDS, PEGS**2)
+    deals = header.parameters["deals_a_hold"]
+    pegs = columns["pegs"].reshape(shape) / deals
+    first = columns["first"].reshape(shape) / deals
     return Outlooks(pegs, first, columns["show"][:N_HOLDS].astype(np.int64))
 
 
 def outlook_columns(pegs: Floats, first: Floats, show: Ints) -> store.Columns:
-    """`pegs` and `first` are counts of deals."""
+    """The columns to store. Here `pegs` and `first` are numbers of deals, not chances."""
     return {
         "seat": np.repeat(SEATS, N_HOLDS),
         "hold": np.tile(set_names(HOLD_SIZE), len(SEATS)),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from crib_peg.cribbage.cards import HOLD_SIZE, RANKS, SEATS, spell_ranks
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, RANKS, SEATS
 from crib_peg.system.folders import Folder
 from crib_peg.tables import store
 from crib_peg.tables.holds import CAN_FLUSH, FLUSH, FULL_DECK, weigh
@@ -20,13 +20,15 @@ def export(name: str, folder: Folder | None) -> pd.DataFrame:
         return pd.concat(_holds(tables), ignore_index=True)
     if name == "strategy":
         return pd.DataFrame(_first_cards(tables), columns=["seat", "lead", "hold", "card", "mix"])
-    frame = pd.DataFrame(store.read(tables.path(name))[1])
+    _, columns = store.read(tables.path(name))
+    frame = pd.DataFrame(columns)
     if name == "pegging":
         frame["net"] = (frame["for"] - frame["against"]).round(6)
     return frame
 
 
 def _holds(tables: Tables) -> Iterator[pd.DataFrame]:
+    """For each seat: how often each hold is kept, and how often it is then a flush."""
     for seat, seat_name in enumerate(SEATS):
         frame = pd.DataFrame({"seat": seat_name, "hold": set_names(HOLD_SIZE)})
         for prefix, keep in (("", tables.holds.sound), ("best_", tables.holds.best)):
@@ -41,10 +43,14 @@ def _holds(tables: Tables) -> Iterator[pd.DataFrame]:
 def _first_cards(tables: Tables) -> Iterator[tuple[str, str, str, str, float]]:
     """Pone's lead from each hold, and the dealer's reply to each lead."""
     start = Cursor.start(tables.states)
-    for opening in [(), *((lead,) for lead in range(N_RANKS))]:
-        cursor = start.after(tables.states, opening[0]) if opening else start
-        for held, hold in enumerate(set_names(HOLD_SIZE), start=FIRST[HOLD_SIZE]):
-            if opening and hold == RANKS[opening[0]] * HOLD_SIZE:
+    holds = dict(enumerate(set_names(HOLD_SIZE), start=FIRST[HOLD_SIZE]))
+    for number, hold in holds.items():
+        for rank, mix in tables.strategy.mix((), start, number).items():
+            yield SEATS[PONE], "", hold, RANKS[rank], mix
+    for lead in range(N_RANKS):
+        cursor = start.after(tables.states, lead)
+        for number, hold in holds.items():
+            if hold == RANKS[lead] * HOLD_SIZE:  # the lead would be a fifth of that rank
                 continue
-            for rank, mix in tables.strategy.mix(opening, cursor, held).items():
-                yield SEATS[len(opening)], spell_ranks(opening), hold, RANKS[rank], mix
+            for rank, mix in tables.strategy.mix((lead,), cursor, number).items():
+                yield SEATS[DEALER], RANKS[lead], hold, RANKS[rank], mix

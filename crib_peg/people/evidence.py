@@ -11,26 +11,29 @@ from crib_peg.inference.styles import STYLES, UNKNOWN_SHARES, Opponent
 # The slip rates that are told apart, and how likely each is before any deal.
 SLIPS = (0.005, 0.02, 0.05, 0.1, 0.2, 0.35, 0.6)
 _SLIP_PRIOR = (0.35, 0.4, 0.15, 0.06, 0.025, 0.01, 0.005)
-_CARELESS_PRIOR = 0.02
-_OUT_OF_CHARACTER = 0.03  # of deals are taken to be played as by anyone: nobody is just a style
-_RATES = [(step + 0.5) / 1000 for step in range(1000)]
+_CARELESS_PRIOR = 0.02  # the chance, before any deal, that a person keeps any four cards
+# Nobody is just a style, so this share of deals is taken to be played by an unknown opponent.
+_OUT_OF_CHARACTER = 0.03
+_RATES = [(step + 0.5) / 1000 for step in range(1000)]  # a grid of rates of pairing the lead
 
 
 class Evidence(NamedTuple):
+    """What some deals show about a person. Every field is a sum over the deals."""
+
     deals: int = 0
-    fits: tuple[tuple[float, ...], ...] = ((0.0,) * len(SLIPS),) * len(STYLES)  # log likelihoods
+    # [style, slip]: the log likelihood of their play.
+    fits: tuple[tuple[float, ...], ...] = ((0.0,) * len(SLIPS),) * len(STYLES)
     careless: float = 0.0  # the log odds that their holds give for `any` over `sound`
-    could_pair: int = 0  # leads
-    paired: int = 0
+    could_pair: int = 0  # how many leads they could have paired
+    paired: int = 0  # how many they did
 
     def plus(self, other: "Evidence") -> "Evidence":
-        fits = tuple(
-            tuple(map(sum, zip(*rows, strict=True)))
-            for rows in zip(self.fits, other.fits, strict=True)
-        )
+        fits = []
+        for row, other_row in zip(self.fits, other.fits, strict=True):
+            fits.append(tuple(a + b for a, b in zip(row, other_row, strict=True)))
         return Evidence(
             self.deals + other.deals,
-            fits,
+            tuple(fits),
             self.careless + other.careless,
             self.could_pair + other.could_pair,
             self.paired + other.paired,
@@ -40,18 +43,20 @@ class Evidence(NamedTuple):
         return [sum(row) for row in self._posterior()]
 
     def slip(self) -> tuple[float, tuple[float, float]]:
-        """Its mean, and a 95% interval."""
-        return _summary(SLIPS, [sum(column) for column in zip(*self._posterior(), strict=True)])
+        """Their slip rate: its mean, and a 95% interval."""
+        chances = [sum(column) for column in zip(*self._posterior(), strict=True)]
+        return _summary(SLIPS, chances)
 
     def pairing(self) -> tuple[float, tuple[float, float]]:
-        """Likewise, how often they pair a lead when they can. Every rate is as likely at first."""
+        """How often they pair a lead when they can: the mean and 95% interval, by a flat prior."""
         passed = self.could_pair - self.paired
-        return _summary(
-            _RATES, _from_logs([self.paired * log(p) + passed * log(1 - p) for p in _RATES])
-        )
+        logs = [self.paired * log(rate) + passed * log(1 - rate) for rate in _RATES]
+        return _summary(_RATES, _from_logs(logs))
 
     def careless_chance(self) -> float:
-        return _from_logs([self.careless + log(_CARELESS_PRIOR), log(1 - _CARELESS_PRIOR)])[0]
+        """The chance that they keep any four cards, rather than sound holds."""
+        careless, _ = _from_logs([self.careless + log(_CARELESS_PRIOR), log(1 - _CARELESS_PRIOR)])
+        return careless
 
     def opponent(self, name: str) -> Opponent:
         shares = tuple(
@@ -59,21 +64,21 @@ class Evidence(NamedTuple):
             for style, chance in zip(STYLES, self.styles(), strict=True)
         )
         holds = "any" if self.careless_chance() > 0.5 else "sound"
-        return Opponent(name, shares, self.slip()[0], holds)
+        mean_slip, _ = self.slip()
+        return Opponent(name, shares, mean_slip, holds)
 
     def _posterior(self) -> list[list[float]]:
-        """[style, slip]."""
-        chances = _from_logs(
-            [
-                fit + log(UNKNOWN_SHARES[style] * prior)
-                for style, row in zip(STYLES, self.fits, strict=True)
-                for fit, prior in zip(row, _SLIP_PRIOR, strict=True)
-            ]
-        )
-        return [chances[at : at + len(SLIPS)] for at in range(0, len(chances), len(SLIPS))]
+        """[style, slip]: the chance of each, given the deals."""
+        logs = []
+        for style, row in zip(STYLES, self.fits, strict=True):
+            for fit, slip_prior in zip(row, _SLIP_PRIOR, strict=True):
+                logs.append(fit + log(UNKNOWN_SHARES[style] * slip_prior))
+        chances = _from_logs(logs)
+        return [chances[start : start + len(SLIPS)] for start in range(0, len(chances), len(SLIPS))]
 
 
 def _from_logs(logs: Sequence[float]) -> list[float]:
+    """Chances that sum to 1, from the logarithms of their weights."""
     top = max(logs)
     weights = [exp(each - top) for each in logs]
     total = sum(weights)
@@ -81,6 +86,7 @@ def _from_logs(logs: Sequence[float]) -> list[float]:
 
 
 def _summary(values: Sequence[float], chances: list[float]) -> tuple[float, tuple[float, float]]:
+    """The mean of a distribution, and a 95% interval that is widened to include it."""
     running = list(accumulate(chances))
     low, high = (values[bisect(running, share)] for share in (0.025, 0.975))
     mean = sum(value * chance for value, chance in zip(values, chances, strict=True))

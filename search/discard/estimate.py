@@ -6,175 +6,244 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.board import GAME, heels_points
-from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, JACK, PONE, Card
+from crib_peg.cribbage.cards import COPIES, DEALER, DEALT_SIZE, HOLD_SIZE, JACK, PONE, Card
 from crib_peg.cribbage.play import IntPair
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS, crib_distribution, extra_chances
-from crib_peg.search.leaves import adding
+from crib_peg.search.leaves import score_transitions
 from crib_peg.search.objectives import POINT
-from crib_peg.tables import holds
-from crib_peg.tables.builders.holds import ANY_HOLD, OVERLOOKED_FLUSH, TEMPERATURE
-from crib_peg.tables.holds import FLUSH, FULL_DECK, HOLD_COUNTS, PLAIN, Chances
+from crib_peg.tables.holds import (
+    ANY_HOLD,
+    CAN_FLUSH,
+    FLUSH,
+    FULL_DECK,
+    HOLD_COUNTS,
+    OVERLOOKED_FLUSH,
+    PLAIN,
+    TEMPERATURE,
+    Chances,
+    weigh,
+    weigh_discards,
+)
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import COUNTS, DISCARDS, MEMBERS, N_HOLDS, N_RANKS, Floats, Ints
-from crib_peg.tables.wins import PEGS
-from crib_peg.tables.worth import DEALT, KEPT, Ways
+from crib_peg.tables.wins import PEGS, WIN_RESULT
+from crib_peg.tables.worth import KEPT, Ways
 
 NEAR_THE_END = 105  # from this score on, for either player, the opponent may keep other cards
 _ADAPTING = 0.7  # the share of opponents who then do
-_WIDEST = 70  # log odds, which keeps the odds within a float32
+_MAX_LOG_ODDS = 70  # so that the odds fit in a float32
+_PEG_OUT = COUNTS_TO  # the last column of `_wins_by_pegs`
 
 
 def win_by_show(
-    tables: Tables,
-    seat: int,
-    scores: IntPair,
-    spreads: tuple[Floats, Floats],
-    which: slice,
+    tables: Tables, seat: int, scores: IntPair, their_show: Floats, crib: Floats, hold: int
 ) -> Floats:
-    """[hold, its show]: my chance to win, from the board after heels.
+    """My chance to win with this hold, for each number of points that it may show.
 
-    `spreads` are those of their hand and of the crib, and `which` picks the holds.
+    `scores` is the board after heels. `their_show` and `crib` are distributions.
     """
-    return _by_hold(tables, seat, _by_pegs(tables, seat, scores, spreads), which)
+    by_pegs = _wins_by_pegs(tables, seat, scores, their_show, crib)
+    chances: Floats = _wins_by_hold(tables, seat, by_pegs, slice(hold, hold + 1))[0]
+    return chances
 
 
-def _by_pegs(tables: Tables, seat: int, scores: IntPair, spreads: tuple[Floats, Floats]) -> Floats:
-    """[my pegs * PEGS + theirs, my show]: the wins in which nobody pegs out. One more column picks
-    the entry of `Outlooks.first` in which I do."""
-    their_show, crib = spreads
+def _wins_by_pegs(
+    tables: Tables, seat: int, scores: IntPair, their_show: Floats, crib: Floats
+) -> Floats:
+    """[my pegs * PEGS + theirs, my show]: my chance to win, where nobody pegs out.
+
+    One more column, `_PEG_OUT`, has a 1 at the entry of `Outlooks.first` in which I peg out first.
+    """
     wins = np.zeros((PEGS, PEGS, COUNTS_TO + 1))
-    if scores[DEALER] >= GAME:
-        wins[..., :COUNTS_TO] = seat == DEALER
+    if scores[DEALER] >= GAME:  # heels has won the game
+        if seat == DEALER:
+            wins[..., :COUNTS_TO] = 1
         return wins.reshape(PEGS**2, -1)
-    mine, theirs = (np.arange(scores[s], min(scores[s] + PEGS, GAME)) for s in (seat, 1 - seat))
-    pone_wins = np.ascontiguousarray(tables.wins[:, :, 0])  # pone deals next
-    # `shown` is [my score once my hand is counted, their pegs].
+
+    mine, theirs = _scores_in_reach(scores[seat]), _scores_in_reach(scores[1 - seat])
+    pone_wins = np.ascontiguousarray(tables.wins[:, :, WIN_RESULT])  # pone deals next
+    # `after_my_hand` is [my score once my hand is counted, their pegs].
     if seat == PONE:
-        shown = pone_wins @ adding(np.convolve(their_show, crib))[theirs].T
+        their_moves = score_transitions(np.convolve(their_show, crib))[theirs]
+        after_my_hand = pone_wins @ their_moves.T
     else:
-        shown = 1 - adding(crib) @ (adding(their_show)[theirs] @ pone_wins).T
+        their_moves = score_transitions(their_show)[theirs]
+        after_my_hand = 1 - score_transitions(crib) @ (their_moves @ pone_wins).T
     my_totals = np.minimum(mine[:, None] + np.arange(COUNTS_TO), GAME)
-    wins[: len(mine), : len(theirs), :COUNTS_TO] = shown[my_totals].swapaxes(1, 2)
-    if len(mine) < PEGS:
-        wins[len(mine) - 1, len(theirs) - 1, COUNTS_TO] = 1
+    wins[: len(mine), : len(theirs), :COUNTS_TO] = after_my_hand[my_totals].swapaxes(1, 2)
+    if len(mine) < PEGS:  # I am near enough to peg out
+        wins[len(mine) - 1, len(theirs) - 1, _PEG_OUT] = 1
     return wins.reshape(PEGS**2, -1)
 
 
-def _by_hold(tables: Tables, seat: int, by_pegs: Floats, which: slice = slice(None)) -> Floats:
-    """[hold, its show], from `_by_pegs` or a weighted sum of several."""
-    used, firsts = np.flatnonzero(by_pegs.any(axis=1)), np.flatnonzero(by_pegs[:, COUNTS_TO])
-    rows = used[-1] + 1 if len(used) else 0
-    chances: Floats = tables.outlooks.pegs[seat, which, :rows] @ by_pegs[:rows, :COUNTS_TO]
-    chances += tables.outlooks.first[seat, which][:, firsts] @ by_pegs[firsts, COUNTS_TO:]
+def _scores_in_reach(score: int) -> Ints:
+    """The scores that a player can peg to, short of winning."""
+    return np.arange(score, min(score + PEGS, GAME))
+
+
+def _wins_by_hold(tables: Tables, seat: int, by_pegs: Floats, holds: slice = slice(None)) -> Floats:
+    """[hold, its show]: my chance to win, from `_wins_by_pegs` or a weighted sum of several."""
+    outlooks = tables.outlooks
+    used_rows = np.flatnonzero(by_pegs.any(axis=1))
+    end = used_rows[-1] + 1 if len(used_rows) else 0
+    chances: Floats = outlooks.pegs[seat, holds, :end] @ by_pegs[:end, :COUNTS_TO]
+    peg_outs = np.flatnonzero(by_pegs[:, _PEG_OUT])
+    chances += outlooks.first[seat, holds][:, peg_outs] @ by_pegs[peg_outs, _PEG_OUT:]
     return chances
 
 
 class HoldWins(NamedTuple):
-    """A quick chance to win with any deal, which takes the cut to help each show independently."""
+    """A quick estimate of the chance to win, which treats the three shows as independent."""
 
-    chances: Floats  # [PLAIN or FLUSH, hold], with a usual crib
+    chances: Floats  # [PLAIN or FLUSH, hold], with a typical crib
     crib_slope: Floats  # [hold]: the change for a point more in the crib
-    crib_points: Floats  # [discard]: its mean crib, less the usual
+    crib_points: Floats  # [discard]: its mean crib, less the typical one
 
-    def of(self, ways: Ways) -> Floats:
-        """[deal, way to keep]."""
-        crib = self.crib_slope[ways.hold] * self.crib_points[ways.discard]
-        chances: Floats = self.chances[ways.flush.astype(int), ways.hold] + crib
+    def by_split(self, splits: Ways) -> Floats:
+        """[deal, split]: the chance to win."""
+        suited = np.where(splits.flush, FLUSH, PLAIN)
+        crib = self.crib_slope[splits.hold] * self.crib_points[splits.discard]
+        chances: Floats = self.chances[suited, splits.hold] + crib
         return chances
 
 
 @lru_cache(maxsize=8)
 def hold_wins(tables: Tables, seat: int, start: IntPair) -> HoldWins:
-    """For the board before the cut."""
-    usual = _usual(tables)
-    their_show, richer = usual.hands[1 - seat], np.append(0, usual.crib)
-    heels = (start[PONE], start[DEALER] + heels_points(JACK))
-    plain = _by_pegs(tables, seat, start, (their_show, usual.crib))
-    with_heels = _by_pegs(tables, seat, heels, (their_show, usual.crib))
-    by_show = _by_hold(tables, seat, plain + (with_heels - plain) / N_RANKS)
-    change = _by_hold(tables, seat, _by_pegs(tables, seat, start, (their_show, richer)) - plain)
-    mean_crib = usual.crib @ np.arange(COUNTS_TO)
-    slope = (usual.shows[PLAIN] * change).sum(axis=1)
-    return HoldWins((usual.shows * by_show).sum(axis=2), slope, tables.crib[seat] - mean_crib)
+    """Estimate every hold's chance to win, from the board before the cut."""
+    typical = _typical_shows(tables)
+    their_show = typical.hands[1 - seat]
+
+    after_heels = (start[PONE], start[DEALER] + heels_points(JACK))
+    no_heels = _wins_by_pegs(tables, seat, start, their_show, typical.crib)
+    with_heels = _wins_by_pegs(tables, seat, after_heels, their_show, typical.crib)
+    by_show = _wins_by_hold(tables, seat, no_heels + (with_heels - no_heels) / N_RANKS)
+    chances = (typical.shows * by_show).sum(axis=2)
+
+    crib_plus_one = np.append(0, typical.crib)
+    with_extra_point = _wins_by_pegs(tables, seat, start, their_show, crib_plus_one)
+    change = _wins_by_hold(tables, seat, with_extra_point - no_heels)
+    crib_slope = (typical.shows[PLAIN] * change).sum(axis=1)
+
+    mean_crib = typical.crib @ np.arange(COUNTS_TO)
+    return HoldWins(chances, crib_slope, tables.crib[seat] - mean_crib)
 
 
 def worth_for_the_win(tables: Tables, ways: Ways, seat: int, start: IntPair) -> Floats:
-    """[deal, way to keep], for the board before the cut."""
-    return hold_wins(tables, seat, start).of(ways) + POINT * ways.worth(seat, tables.crib)
+    """[deal, split]: the chance to win from the board before the cut. Points break ties."""
+    return hold_wins(tables, seat, start).by_split(ways) + POINT * ways.worth(seat, tables.crib)
 
 
 @lru_cache(maxsize=4)
 def keep_chances(tables: Tables, seat: int, start: IntPair | None) -> Chances:
-    """One seat's `sound` hold table at this score, if there is one."""
+    """One seat's `sound` hold table, adjusted for the score when the game is near its end."""
     sound: Chances = tables.holds.sound[seat]
     if start is None or max(start) < NEAR_THE_END:
         return sound
     wins = hold_wins(tables, seat, start)
-    # As many points as make the holds differ as much as they do for points.
-    by_points = _usual(tables).shows[PLAIN] @ np.arange(COUNTS_TO)
-    point = wins.chances[PLAIN].std() / by_points.std()
-    if point < 1e-6:  # nothing that they keep matters
+    # Convert win chance to points by matching standard deviations.
+    mean_shows = _typical_shows(tables).shows[PLAIN] @ np.arange(COUNTS_TO)
+    wins_per_point = wins.chances[PLAIN].std() / mean_shows.std()
+    if wins_per_point < 1e-6:  # nothing that they keep matters
         return sound
-    scale = np.float32(1 / (point * TEMPERATURE))
-    worth = (wins.chances - wins.chances[PLAIN].mean()).astype(np.float32) * scale
-    odds = np.outer(wins.crib_points.astype(np.float32), wins.crib_slope.astype(np.float32) * scale)
-    odds += worth[PLAIN]
-    np.exp(odds.clip(-_WIDEST, _WIDEST, out=odds), out=odds)
-    deal, ways = _deals()
-    plain = odds / np.bincount(deal.ravel(), (ways * odds).ravel()).astype(np.float32).take(deal)
-    flush = plain * np.exp((worth[FLUSH] - worth[PLAIN]).clip(0, _WIDEST))  # its rivals stay plain
-    flush /= 1 - plain + flush
-    flush += OVERLOOKED_FLUSH * (plain - flush)
+    plain, flush = _softmax_for_the_win(wins, wins_per_point * TEMPERATURE)
     mixed: Chances = (1 - _ADAPTING) * sound + _ADAPTING * ANY_HOLD / len(KEPT)
     mixed[PLAIN] += _ADAPTING * (1 - ANY_HOLD) * plain
     mixed[FLUSH] += _ADAPTING * (1 - ANY_HOLD) * flush
     return mixed
 
 
+def _softmax_for_the_win(wins: HoldWins, temperature: float) -> tuple[Chances, Chances]:
+    """[discard, hold]: the chance of keeping the hold when it is plain, and when it is a flush."""
+    scale = np.float32(1 / temperature)
+    log_odds = (wins.chances - wins.chances[PLAIN].mean()).astype(np.float32) * scale
+    crib_slope = wins.crib_slope.astype(np.float32) * scale
+
+    # This array is large, so it goes from log odds to odds in place.
+    odds = np.outer(wins.crib_points.astype(np.float32), crib_slope)
+    odds += log_odds[PLAIN]
+    odds.clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS, out=odds)
+    np.exp(odds, out=odds)
+
+    deal, repeats = _deals()
+    deal_totals = np.bincount(deal.ravel(), (repeats * odds).ravel()).astype(np.float32)
+    plain: Chances = (odds / deal_totals.take(deal)).astype(np.float32, copy=False)
+
+    # A flush raises the odds of its own hold. The deal's other holds are taken to be plain.
+    flush = plain * np.exp((log_odds[FLUSH] - log_odds[PLAIN]).clip(0, _MAX_LOG_ODDS))
+    flush /= 1 - plain + flush
+    flush += OVERLOOKED_FLUSH * (plain - flush)
+    return plain, flush
+
+
 @lru_cache(maxsize=2)
 def usual_points(tables: Tables) -> list[tuple[Floats, Floats]]:
-    """For each seat, the spreads of what it pegs and what it shows, the dealer with the crib."""
-    usual, spreads = _usual(tables), []
+    """For each seat, the distributions of what it pegs and of what it shows, with any crib."""
+    typical = _typical_shows(tables)
+    distributions = []
     for seat, keep in enumerate(tables.holds.best):
-        weights = holds.weigh(keep, FULL_DECK).sum(axis=0)
+        weights = weigh(keep, FULL_DECK).sum(axis=0)
         pegs = (weights @ tables.outlooks.pegs[seat]).reshape(PEGS, PEGS).sum(axis=1)
-        shows = np.convolve(usual.hands[seat], usual.crib if seat == DEALER else [1])
-        spreads.append((pegs / pegs.sum(), shows))
-    return spreads
+        shows = typical.hands[seat]
+        if seat == DEALER:
+            shows = np.convolve(shows, typical.crib)
+        distributions.append((pegs / pegs.sum(), shows))
+    return distributions
 
 
-class _Usual(NamedTuple):
-    shows: Floats  # [PLAIN or FLUSH, hold, count]: over every cut
-    hands: Floats  # [seat, count]
-    crib: Floats
+class _TypicalShows(NamedTuple):
+    """Distributions of the shows over every cut, when both players keep their best holds."""
+
+    shows: Floats  # [PLAIN or FLUSH, hold, points]
+    hands: Floats  # [seat, points]
+    crib: Floats  # [points]
 
 
 @lru_cache(maxsize=2)
-def _usual(tables: Tables) -> _Usual:
-    counts, every = tables.outlooks.show, np.arange(N_HOLDS)
+def _typical_shows(tables: Tables) -> _TypicalShows:
+    shows = _shows_by_hold(tables)
+    hands = []
+    for keep in tables.holds.best:
+        weights = weigh(keep, FULL_DECK)
+        hands.append(np.einsum("kh,khc->c", weights, shows) / weights.sum())
+    return _TypicalShows(shows, np.array(hands), _typical_crib(tables))
+
+
+def _shows_by_hold(tables: Tables) -> Floats:
+    """[PLAIN or FLUSH, hold, points]: the distribution of each hold's show, over every cut."""
+    every_hold = np.arange(N_HOLDS)
+    flush_chances = {PLAIN: np.zeros(N_HOLDS), FLUSH: np.where(CAN_FLUSH, 1.0, 0.0)}
     shows = np.zeros((2, N_HOLDS, COUNTS_TO + max(EXTRAS)))
-    weights = [holds.weigh(keep, FULL_DECK) for keep in tables.holds.best]
-    thrown = [holds.weigh_discards(keep, FULL_DECK).sum(axis=1) for keep in tables.holds.best]
+    for cut in range(N_RANKS):
+        cut_chance = (COPIES - HOLD_COUNTS[:, cut]) / (FULL_DECK.sum() - HOLD_SIZE)
+        rank_points = tables.outlooks.show[:, cut]
+        for suited, flush in flush_chances.items():
+            extras = extra_chances(flush, Card(cut), (), ())
+            for extra, chance in zip(EXTRAS, extras.T, strict=True):
+                shows[suited, every_hold, rank_points + extra] += cut_chance * chance
+    return shows[:, :, :COUNTS_TO]
+
+
+def _typical_crib(tables: Tables) -> Floats:
+    thrown = [weigh_discards(keep, FULL_DECK).sum(axis=1) for keep in tables.holds.best]
+    nobs = np.full(2, 1 / COPIES)
     crib = np.zeros(COUNTS_TO)
     for cut in range(N_RANKS):
-        chance = (COPIES - HOLD_COUNTS[:, cut]) / (FULL_DECK.sum() - HOLD_SIZE)
-        for kind in (PLAIN, FLUSH):
-            extras = extra_chances(kind * holds.CAN_FLUSH.astype(float), Card(cut), (), ())
-            for extra, share in zip(EXTRAS, extras.T, strict=True):
-                shows[kind, every, counts[:, cut] + extra] += chance * share
-        nobs = np.full(2, 1 / COPIES)
-        crib += crib_distribution(counts[:, cut], thrown[PONE], thrown[DEALER], cut, nobs) / N_RANKS
-    shows = shows[:, :, :COUNTS_TO]
-    hands = np.array([np.einsum("kh,khc->c", each, shows) / each.sum() for each in weights])
-    return _Usual(shows, hands, crib)
+        rank_points = tables.outlooks.show[:, cut]
+        crib += crib_distribution(rank_points, thrown[PONE], thrown[DEALER], cut, nobs) / N_RANKS
+    return crib
 
 
 @cache
 def _deals() -> tuple[Ints, Chances]:
-    """[discard, hold]: a number for the deal that they make, and their share of its 15 ways."""
-    digits = (DEALT + 1) ** np.arange(N_RANKS)
-    keys = (COUNTS[DISCARDS] @ digits)[:, None] + HOLD_COUNTS @ digits
+    """[discard, hold]: a number for the deal they make, and how many of its splits they are."""
+    # A deal's key has one digit for each rank's count.
+    digit_values = (DEALT_SIZE + 1) ** np.arange(N_RANKS)
+    keys = (COUNTS[DISCARDS] @ digit_values)[:, None] + HOLD_COUNTS @ digit_values
+    _, numbers = np.unique(keys, return_inverse=True)
+
+    # Each card thrown may be any of the deal's cards of its rank.
     low, high = np.array(MEMBERS[DISCARDS]).T
     lows, highs = HOLD_COUNTS.T[low] + 1, HOLD_COUNTS.T[high] + 1
-    ways = np.where((low == high)[:, None], lows * (lows + 1) / 2, lows * highs)
-    return np.unique(keys, return_inverse=True)[1].reshape(keys.shape), ways.astype(np.float32)
+    is_pair = (low == high)[:, None]
+    repeats = np.where(is_pair, lows * (lows + 1) / 2, lows * highs)
+    return numbers.reshape(keys.shape), repeats.astype(np.float32)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.board import heels_points
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, Card
+from crib_peg.cribbage.cards import DEALER, DISCARD_SIZE, HOLD_SIZE, PONE, Card
 from crib_peg.cribbage.play import IntPair
 from crib_peg.inference.prior import dealt_flush, unseen
 from crib_peg.inference.shows import (
@@ -25,6 +25,8 @@ from crib_peg.tables.rank_sets import FIRST, N_DISCARDS, Floats, set_number
 
 
 class Choice(NamedTuple):
+    """One split of the six cards, with its mean points and its chance to win."""
+
     kept: tuple[Card, ...]
     thrown: tuple[Card, ...]
     hand: float
@@ -41,21 +43,20 @@ class _Cut(NamedTuple):
     """One rank of cut, and the opponent's cards beside it."""
 
     card: Card
-    known: tuple[Card, ...]  # it, and my six
+    known: tuple[Card, ...]  # my six cards and the cut
     chance: float
-    their_show: Floats
-    their_discards: Floats
+    their_show: Floats  # the distribution of their hand
+    their_discards: Floats  # a weight for each discard
 
 
 def rank_choices(
     tables: Tables, dealt: Sequence[Card], seat: int, start: IntPair | None
 ) -> list[Choice]:
     """Best first: by the chance to win where there is a score, and then by points."""
-    cuts = [
-        _cut(tables, dealt, seat, start, rank) for rank in np.flatnonzero(unseen(dealt)).tolist()
-    ]
+    cut_ranks = np.flatnonzero(unseen(dealt)).tolist()
+    cuts = [_cut(tables, dealt, seat, start, rank) for rank in cut_ranks]
     choices = []
-    for kept in dict.fromkeys(combinations(dealt, HOLD_SIZE)):
+    for kept in dict.fromkeys(combinations(dealt, HOLD_SIZE)):  # each different hold once
         thrown = list(dealt)
         for card in kept:
             thrown.remove(card)
@@ -74,9 +75,8 @@ def _cut(
     extras = extra_chances(flush_share(weights), Card(rank), known, ())
     show = their_distribution(holds, tables.outlooks.show[:, rank], extras)
     chance = unseen(dealt)[rank] / unseen(dealt).sum()
-    return _Cut(
-        Card(rank), known, float(chance), show, weigh_discards(keep, deck, flush).sum(axis=1)
-    )
+    discards = weigh_discards(keep, deck, flush).sum(axis=1)
+    return _Cut(Card(rank), known, float(chance), show, discards)
 
 
 def _value(
@@ -88,24 +88,26 @@ def _value(
     cuts: list[_Cut],
 ) -> Choice:
     hold = set_number(card.rank for card in kept) - FIRST[HOLD_SIZE]
-    mine = 1.0 * (np.arange(N_DISCARDS) == set_number(card.rank for card in thrown) - FIRST[2])
-    counts = np.arange(COUNTS_TO)
+    discard = set_number(card.rank for card in thrown) - FIRST[DISCARD_SIZE]
+    my_discards = np.zeros(N_DISCARDS)
+    my_discards[discard] = 1
+    points = np.arange(COUNTS_TO)
     hand = crib = win = 0.0
     for cut in cuts:
-        known, rank = cut.known, cut.card.rank
-        own = own_distribution(kept, cut.card, known)
-        nobs = crib_nobs(thrown, cut.card, known)
-        cribs = crib_distribution(
-            tables.outlooks.show[:, rank], mine, cut.their_discards, rank, nobs
-        )
-        hand += cut.chance * float(own @ counts)
-        crib += cut.chance * float(cribs @ counts)
+        rank = cut.card.rank
+        my_show = own_distribution(kept, cut.card, cut.known)
+        nobs = crib_nobs(thrown, cut.card, cut.known)
+        rank_points = tables.outlooks.show[:, rank]
+        crib_show = crib_distribution(rank_points, my_discards, cut.their_discards, rank, nobs)
+        hand += cut.chance * float(my_show @ points)
+        crib += cut.chance * float(crib_show @ points)
         if start is not None:
             scores = (start[PONE], start[DEALER] + heels_points(rank))
-            spreads, only = (cut.their_show, cribs), slice(hold, hold + 1)
-            win += cut.chance * float(win_by_show(tables, seat, scores, spreads, only)[0] @ own)
-    crib *= 1 if seat == DEALER else -1
+            wins = win_by_show(tables, seat, scores, cut.their_show, crib_show, hold)
+            win += cut.chance * float(wins @ my_show)
+    if seat == PONE:
+        crib = -crib
     pegging = float(tables.pegging[seat, hold])
-    return Choice(
-        kept, thrown, hand, crib, pegging, None if start is None else min(1.0, max(0.0, win))
-    )
+    if start is None:
+        return Choice(kept, thrown, hand, crib, pegging, None)
+    return Choice(kept, thrown, hand, crib, pegging, min(1.0, max(0.0, win)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.board import board_now
-from crib_peg.cribbage.cards import HOLD_SIZE
+from crib_peg.cribbage.cards import HOLD_SIZE, Card
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import Inference, infer
@@ -25,7 +25,7 @@ class Situation(NamedTuple):
     position: Position
     inference: Inference
     leaves: Leaves = NO_SCORE
-    resolved: Sequence[Bytes] | None = None  # by seat
+    resolved: Sequence[Bytes] | None = None  # each seat's strategy, if re-solved for the score
 
 
 def make_situation(
@@ -37,41 +37,63 @@ def make_situation(
     *,
     choices: bool = True,
 ) -> Situation:
-    """`start` is the board before the cut, by seat, and `resolved` each seat's strategy at it.
+    """Infer the belief and, if there is a score, value the leaves.
 
-    `choices` is as in `infer`.
+    `start` is the board before the cut, by seat, and `resolved` is each seat's strategy at that
+    score. `choices` is as in `infer`.
     """
     if start is None or position.cut is None:
         return Situation(position, infer(tables, position, opponent, choices=choices))
-    seat, cut, known = position.seat, position.cut, position.known
-    keep = keep_chances(tables, 1 - seat, start if opponent.holds == "sound" else None)
-    solved = resolved[1 - seat] if resolved else None
+    their_seat = 1 - position.seat
+    keep = keep_chances(tables, their_seat, start if opponent.holds == "sound" else None)
+    solved = resolved[their_seat] if resolved else None
     inference = infer(tables, position, opponent, keep, solved, choices=choices)
-    scores, counts = board_now(start, position), tables.outlooks.show[:, cut.rank].copy()
-    mine, theirs = _own_discards(tables, position), _their_discards(position, inference, keep)
-    crib = crib_distribution(counts, mine, theirs, cut.rank, crib_nobs(position.dead, cut, known))
-    finish = Finish(tables.wins, seat, scores, crib)
+    leaves = _make_leaves(tables, position, position.cut, start, inference, keep)
+    return Situation(position, inference, leaves, resolved)
+
+
+def _make_leaves(
+    tables: Tables,
+    position: Position,
+    cut: Card,
+    start: IntPair,
+    inference: Inference,
+    keep: Chances,
+) -> Leaves:
+    known = position.known
+    scores = board_now(start, position)
+    rank_points = tables.outlooks.show[:, cut.rank].copy()
+
+    my_discards = _own_discards(tables, position)
+    their_discards = _their_discards(position, inference, keep)
+    nobs = crib_nobs(position.dead, cut, known)
+    crib = crib_distribution(rank_points, my_discards, their_discards, cut.rank, nobs)
+
+    finish = Finish(tables.wins, position.seat, scores, crib)
     outcomes = leaf_outcomes(finish, own_distribution(position.hand, cut, known))
     extras = extra_chances(flush_share(inference.prior), cut, known, position.shown)
-    return Situation(position, inference, Leaves(finish.needs, outcomes, counts, extras), resolved)
+    return Leaves(finish.needs, outcomes, rank_points, extras)
 
 
 def _own_discards(tables: Tables, position: Position) -> Floats:
-    """The chance of each discard: for any not given, as it is thrown with this hand."""
-    given, left = FULL_DECK - unseen(position.dead), unseen(position.known + position.shown)
-    wanted = COUNTS[DISCARDS] - given
-    ways = np.select([wanted == each for each in range(3)], [1, left, left * (left - 1) // 2]).prod(
-        axis=1
+    """A weight for each discard of mine. Cards not given are as the hold table would throw them."""
+    given = FULL_DECK - unseen(position.dead)
+    left = unseen(position.known + position.shown)
+    missing = COUNTS[DISCARDS] - given  # [discard, rank]: negative if it lacks a card given
+    ways_by_rank = np.select(
+        [missing == 0, missing == 1, missing == 2], [1, left, left * (left - 1) // 2], default=0
     )
+    ways = ways_by_rank.prod(axis=1)
     hold = set_number(card.rank for card in position.hand) - FIRST[HOLD_SIZE]
     chances: Floats = ways * tables.holds.sound[position.seat, PLAIN, :, hold].astype(float)
     return chances
 
 
 def _their_discards(position: Position, inference: Inference, keep: Chances) -> Floats:
+    """The chance of each discard of theirs, given what the play has shown of their hold."""
     flush = dealt_flush(position.known, position.shown).sum(axis=1)
     joint = weigh_discards(keep, unseen(position.known), flush)
-    now = np.zeros(N_HOLDS)
-    now[inference.whole_holds(position)] = inference.belief.sets
-    chances: Floats = joint @ (now / joint.sum(axis=0).clip(min=1e-300))
+    hold_chances = np.zeros(N_HOLDS)
+    hold_chances[inference.whole_holds(position)] = inference.belief.sets
+    chances: Floats = joint @ (hold_chances / joint.sum(axis=0).clip(min=1e-300))
     return chances

@@ -23,6 +23,7 @@ PLAYOUT = np.dtype(
     ]
 )
 SOLVED = Opponent.named("solved", slip=0)
+_HEELS = np.array([heels_points(rank) for rank in range(N_RANKS)])
 
 
 def solved_pegging(tables: Tables, holds: Ints, dice: Floats) -> Ints:
@@ -32,13 +33,11 @@ def solved_pegging(tables: Tables, holds: Ints, dice: Floats) -> Ints:
 
 
 def play_deals(tables: Tables, deals: Deals, kept: Kept, totals: Ints | None = None) -> Structs:
-    """The play and the three shows. `totals` stands in for `solved_pegging`."""
+    """A PLAYOUT for each deal. The pegging is `totals` if given, and otherwise `solved_pegging`."""
     if totals is None:
         totals = solved_pegging(tables, kept.holds, deals.dice)
     playouts = np.zeros(len(deals.cut), PLAYOUT)
-    playouts["heels"] = np.array([heels_points(rank) for rank in range(N_RANKS)])[
-        deals.cut // COPIES
-    ]
+    playouts["heels"] = _HEELS[deals.cut // COPIES]
     playouts["pegs"] = totals[:, -1]
     playouts["cards"] = np.diff(totals[..., PONE] - totals[..., DEALER], prepend=0)
     for seat in (PONE, DEALER):
@@ -49,19 +48,31 @@ def play_deals(tables: Tables, deals: Deals, kept: Kept, totals: Ints | None = N
 
 
 def count_shows(tables: Tables, hands: Ints, cuts: Ints, *, crib: bool = False) -> Ints:
-    (ranks, suits), (cut_ranks, cut_suits) = np.divmod(hands, COPIES), np.divmod(cuts, COPIES)
+    """What each hand counts with its cut. `hands` is [deal, card]."""
+    ranks, suits = np.divmod(hands, COPIES)
+    cut_ranks, cut_suits = np.divmod(cuts, COPIES)
     points: Ints = tables.outlooks.show[set_numbers(ranks) - FIRST[HOLD_SIZE], cut_ranks]
-    points += NOBS * ((ranks == JACK) & (suits == cut_suits[:, None])).any(axis=1)
-    flushes = np.array([flush_points(cut_matches=matches, crib=crib) for matches in (False, True)])
-    points += (suits == suits[:, :1]).all(axis=1) * flushes[1 * (suits[:, 0] == cut_suits)]
+
+    in_cut_suit = suits == cut_suits[:, None]
+    has_nobs = ((ranks == JACK) & in_cut_suit).any(axis=1)
+    points[has_nobs] += NOBS
+
+    flush = (suits == suits[:, :1]).all(axis=1)
+    cut_matches = in_cut_suit[:, 0]
+    points[flush & cut_matches] += flush_points(cut_matches=True, crib=crib)
+    points[flush & ~cut_matches] += flush_points(cut_matches=False, crib=crib)
     return points
 
 
 def mean_results(board: WinTable, playouts: Structs, start: IntPair) -> Floats:
-    """The dealer's results from this board before the cut, given those of every later one."""
+    """The dealer's chance of each result from `start`, the board before the cut.
+
+    The win table must already be filled in for every later score.
+    """
     ends = np.zeros((GAME + 1, GAME + 1), np.int64)
     _count_ends(playouts, start, ends)
-    return for_the_other(ends.ravel() @ board.reshape(ends.size, -1) / len(playouts))
+    for_pone = ends.ravel() @ board.reshape(ends.size, -1) / len(playouts)  # pone deals next
+    return for_the_other(for_pone)
 
 
 @kernel
@@ -72,8 +83,9 @@ def _count_ends(playouts: Structs, start: IntPair, ends: Ints) -> None:
         pone, dealer = start[PONE], start[DEALER] + deal.heels
         if max(pone + deal.pegs[PONE], dealer + deal.pegs[DEALER]) < GAME:
             pone += deal.pegs[PONE] + deal.shows[PONE]
-            dealer += deal.pegs[DEALER] + (deal.shows[DEALER] if pone < GAME else 0)
-        else:
+            dealer_show = deal.shows[DEALER] if pone < GAME else 0
+            dealer += deal.pegs[DEALER] + dealer_show
+        else:  # someone pegs out, so go card by card to see who does so first
             for card in range(2 * HOLD_SIZE):
                 if max(pone, dealer) < GAME:
                     pone += max(deal.cards[card], 0)

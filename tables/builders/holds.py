@@ -1,5 +1,6 @@
 """Build the hold table and the crib values from an exact count of all 20,358,520 deals."""
 
+from collections.abc import Iterator
 from itertools import combinations_with_replacement, product
 from math import factorial, perm
 from pathlib import Path
@@ -7,14 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, JACK, PONE
+from crib_peg.cribbage.cards import BOTH_SEATS, COPIES, DEALER, DEALT_SIZE, HOLD_SIZE, JACK, PONE
 from crib_peg.cribbage.show import NOBS, flush_points
 from crib_peg.system.progress import Progress, no_progress
 from crib_peg.tables import store
 from crib_peg.tables.crib import crib_columns
 from crib_peg.tables.holds import (
+    ANY_HOLD,
+    FLUSH,
     FULL_DECK,
     HOLD_COUNTS,
+    OVERLOOKED_FLUSH,
+    PLAIN,
+    TEMPERATURE,
     Chances,
     HoldTable,
     hold_columns,
@@ -32,32 +38,21 @@ from crib_peg.tables.rank_sets import (
     Ints,
     set_numbers,
 )
-from crib_peg.tables.worth import DEALT, Ways, best_share, show_table, ways_to_keep
-
-# How people choose; docs/method.md gives the figures that these were set from.
-TEMPERATURE = 0.4  # points: a hold this much worse is kept 1/e times as often
-OVERLOOKED_FLUSH = 0.55  # how often suits are not looked at
-ANY_HOLD = 0.001  # how often the four are picked blind
+from crib_peg.tables.worth import Ways, best_share, show_table, ways_to_keep
 
 _MOST_ROUNDS = 40
-_USUAL_ROUNDS = 8
-_SETTLED = 1e-4  # points
+_USUAL_ROUNDS = 8  # only for the progress bar
+_SETTLED = 1e-4  # the crib values have converged when none moves by this many points
 
 
 def build_holds(folder: Path, progress: Progress = no_progress) -> None:
     progress(0.0, "counting deals")
-    ways, deals = distinct_deals()
-    crib = np.zeros((2, N_DISCARDS))
-    for round_ in range(_MOST_ROUNDS):
-        progress(0.4 + 0.4 * min(1, round_ / _USUAL_ROUNDS), "settling crib values")
-        best = [_keep_chances(ways, deals, best_share(ways.worth(s, crib))) for s in (PONE, DEALER)]
-        earlier, crib = crib, np.array([mean_cribs(best[DEALER]), mean_cribs(best[PONE])])
-        if np.abs(crib - earlier).max() < _SETTLED:
-            break
+    splits, deals = distinct_deals()
+    crib = _settle_cribs(splits, deals, progress)
     progress(0.8, "softening the choice")
     crib = crib.round(6)  # so that the last bits of a sum, which vary by machine, are not stored
-    best = [_keep_chances(ways, deals, best_share(ways.worth(s, crib))) for s in (PONE, DEALER)]
-    sound = [_keep_chances(ways, deals, _human_share(ways, s, crib)) for s in (PONE, DEALER)]
+    best = _best_tables(splits, deals, crib)
+    sound = [_keep_chances(splits, deals, _human_share(splits, seat, crib)) for seat in BOTH_SEATS]
     progress(0.9, "writing")
     table = HoldTable(_rounded(np.array(sound)), _rounded(np.array(best)))
     parameters = {
@@ -71,22 +66,51 @@ def build_holds(folder: Path, progress: Progress = no_progress) -> None:
     progress(1.0, "done")
 
 
+def _settle_cribs(splits: Ways, deals: Floats, progress: Progress) -> Floats:
+    """The best holds and the crib values depend on each other, so iterate to a fixed point."""
+    crib = np.zeros((2, N_DISCARDS))
+    for round_ in range(_MOST_ROUNDS):
+        progress(0.4 + 0.4 * min(1, round_ / _USUAL_ROUNDS), "settling crib values")
+        best = _best_tables(splits, deals, crib)
+        earlier = crib
+        crib = np.array([mean_cribs(best[DEALER]), mean_cribs(best[PONE])])
+        if np.abs(crib - earlier).max() < _SETTLED:
+            break
+    return crib
+
+
+def _best_tables(splits: Ways, deals: Floats, crib: Floats) -> list[Chances]:
+    """Each seat's hold table, if it keeps the most points by these crib values."""
+    return [
+        _keep_chances(splits, deals, best_share(splits.worth(seat, crib))) for seat in BOTH_SEATS
+    ]
+
+
 def distinct_deals() -> tuple[Ways, Floats]:
-    """One deal for each that differs in more than the names of its suits, and how many it is."""
-    every = np.array(list(combinations_with_replacement(range(N_RANKS), DEALT)), np.int8)
-    copies = (every[:, :, None] == np.arange(N_RANKS)).sum(axis=1)
-    orders = np.array([factorial(n) for n in range(DEALT + 1)])[copies].prod(axis=1)
-    same_rank = every[:, :, None] == every[:, None, :]
+    """The deals that differ in more than the names of their suits, and how many each stands for."""
+    all_ranks = np.array(list(combinations_with_replacement(range(N_RANKS), DEALT_SIZE)), np.int8)
+    copies = (all_ranks[:, :, None] == np.arange(N_RANKS)).sum(axis=1)
+    factorials = np.array([factorial(n) for n in range(DEALT_SIZE + 1)])
+    orders = factorials[copies].prod(axis=1)  # a deal recurs for each order of its equal ranks
+    same_rank = all_ranks[:, :, None] == all_ranks[:, None, :]
     parts = []
-    for suits in product(range(COPIES), repeat=DEALT):
-        if list(dict.fromkeys(suits)) != list(range(len(set(suits)))):
-            continue  # the same pattern as an earlier one, under other names
-        possible = (same_rank & np.equal.outer(suits, suits)).sum(axis=(1, 2)) == DEALT
-        ranks = every[possible]
-        ways = ways_to_keep(ranks, np.broadcast_to(np.array(suits, np.int8), ranks.shape))
-        parts.append((*ways, perm(COPIES, len(set(suits))) / orders[possible]))
+    for suits in _suit_patterns():
+        same_card = same_rank & np.equal.outer(suits, suits)
+        possible = same_card.sum(axis=(1, 2)) == DEALT_SIZE  # each card equals only itself
+        ranks = all_ranks[possible]
+        splits = ways_to_keep(ranks, np.broadcast_to(np.array(suits, np.int8), ranks.shape))
+        namings = perm(COPIES, len(set(suits)))
+        parts.append((*splits, namings / orders[possible]))
     *fields, deals = (np.concatenate(field) for field in zip(*parts, strict=True))
     return _merged(Ways(*fields), deals)
+
+
+def _suit_patterns() -> Iterator[tuple[int, ...]]:
+    """Every pattern of suits for six cards, with the suits numbered in the order they appear."""
+    for suits in product(range(COPIES), repeat=DEALT_SIZE):
+        as_they_appear = list(dict.fromkeys(suits))
+        if as_they_appear == list(range(len(as_they_appear))):
+            yield suits
 
 
 def mean_cribs(other_keeps: Chances) -> Floats:
@@ -96,50 +120,55 @@ def mean_cribs(other_keeps: Chances) -> Floats:
     for mine, pair in enumerate(pairs):
         deck = FULL_DECK - COUNTS[DISCARDS][mine]
         joint = weigh_discards(other_keeps, deck)
+        # [their discard, cut rank]: the weight of each cut, once their six cards are gone too.
         cuts = joint.sum(axis=1)[:, None] * (deck - COUNTS[DISCARDS]) - joint @ HOLD_COUNTS
-        cribs = (
-            set_numbers(np.hstack([np.broadcast_to(pair, pairs.shape), pairs])) - FIRST[HOLD_SIZE]
-        )
+        crib_ranks = np.hstack([np.broadcast_to(pair, pairs.shape), pairs])
+        cribs = set_numbers(crib_ranks) - FIRST[HOLD_SIZE]
         means[mine] = (cuts * _crib_points(cribs)).sum() / cuts.sum()
     return means
 
 
 def _crib_points(cribs: Ints) -> Floats:
-    """[crib, cut rank], averaged over suits."""
+    """[crib, cut rank]: the crib's show, averaged over suits."""
     counts = HOLD_COUNTS[cribs]
-    nobs = counts[:, JACK, None] * (np.arange(N_RANKS) != JACK) / COPIES
+    nobs = np.where(np.arange(N_RANKS) == JACK, 0.0, counts[:, JACK, None] / COPIES)
     five_ranks = (counts.max(axis=1, keepdims=True) == 1) & (counts == 0)
-    flush = five_ranks / COPIES**HOLD_SIZE * flush_points(cut_matches=True, crib=True)
+    mean_flush = flush_points(cut_matches=True, crib=True) / COPIES**HOLD_SIZE
+    flush = np.where(five_ranks, mean_flush, 0.0)
     points: Floats = show_table()[cribs] + NOBS * nobs + flush
     return points
 
 
-def _merged(ways: Ways, deals: Floats) -> tuple[Ways, Floats]:
+def _merged(splits: Ways, deals: Floats) -> tuple[Ways, Floats]:
     """Merge the deals whose suits make no difference, which are most."""
     key = np.hstack(
-        [ways.hold, ways.flush, np.round(ways.show * 100)], dtype="i2", casting="unsafe"
+        [splits.hold, splits.flush, np.round(splits.show * 100)], dtype="i2", casting="unsafe"
     )
+    # Each row is viewed as one string of bytes, which sorts much faster than a row of numbers.
     rows = key.view(f"S{key.itemsize * key.shape[1]}").ravel()
     _, first, group = np.unique(rows, return_index=True, return_inverse=True)
-    fields: list[Any] = [field[first] for field in ways]
+    fields: list[Any] = [field[first] for field in splits]
     return Ways(*fields), np.bincount(group, deals).astype(float)
 
 
-def _human_share(ways: Ways, seat: int, crib: Floats) -> Floats:
-    def softened(worth: Floats) -> Floats:
+def _human_share(splits: Ways, seat: int, crib: Floats) -> Floats:
+    """[deal, split]: the chance of each split under the `sound` model."""
+
+    def softmax(worth: Floats) -> Floats:
         odds = np.exp((worth - worth.max(axis=1, keepdims=True)) / TEMPERATURE)
         shares: Floats = odds / odds.sum(axis=1, keepdims=True)
         return shares
 
-    worth = ways.worth(seat, crib)
-    considered = (1 - OVERLOOKED_FLUSH) * softened(worth)
-    considered += OVERLOOKED_FLUSH * softened(worth - ways.flush_show)
+    worth = splits.worth(seat, crib)
+    considered = (1 - OVERLOOKED_FLUSH) * softmax(worth)
+    considered += OVERLOOKED_FLUSH * softmax(worth - splits.flush_show)
     return (1 - ANY_HOLD) * considered + ANY_HOLD / int(worth.shape[1])
 
 
-def _keep_chances(ways: Ways, deals: Floats, shares: Floats) -> Chances:
-    """One seat's table, from the chance of each way to keep each deal."""
-    cell = ((ways.flush * N_DISCARDS + ways.discard) * N_HOLDS + ways.hold).ravel()
+def _keep_chances(splits: Ways, deals: Floats, shares: Floats) -> Chances:
+    """One seat's table, from the chance of each split of each deal."""
+    suited = np.where(splits.flush, FLUSH, PLAIN)
+    cell = ((suited * N_DISCARDS + splits.discard) * N_HOLDS + splits.hold).ravel()
     size = 2 * N_HOLDS * N_DISCARDS
     dealt = np.bincount(cell, np.repeat(deals, shares.shape[1]), size)
     kept = np.bincount(cell, (shares * deals[:, None]).ravel(), size)
@@ -148,7 +177,7 @@ def _keep_chances(ways: Ways, deals: Floats, shares: Floats) -> Chances:
 
 
 def _rounded(chances: Chances) -> Chances:
-    """To 16 significant bits, which halves the file and hides rounding that varies by machine."""
+    """Round to 16 significant bits. It halves the file, and hides differences between machines."""
     fraction, exponent = np.frexp(chances)
     rounded: Chances = np.ldexp(np.round(fraction * 2**16), exponent - 16)
     return rounded
