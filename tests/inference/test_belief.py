@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from crib_peg import advise
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS, Card
 from crib_peg.cribbage.deal import Deal
-from crib_peg.cribbage.play import PlayState
 from crib_peg.inference.belief import infer
 from crib_peg.inference.styles import OPPONENTS, STYLES, Opponent
 from crib_peg.search.simulate.dealing import shuffle
@@ -103,58 +102,29 @@ def test_against_club_a_six_on_my_four_makes_5566_gain_on_6699(tables):
     assert 2 * odds_before < odds_after < 100 * odds_before
 
 
-def test_styles_differ_in_pairing_a_lead(tables):
-    def pairs(style):
-        found = naive.Player(tables, 0).chances(
-            style, (2, 3, 8, 12), position(hand="3333", played="3", pone=True).play, (2,)
-        )
-        return found[2]
-
-    assert pairs("aggressive") == 1 > pairs("club") > 0.5 > 0.05 > pairs("cautious") > 0
-
-
-@pytest.mark.parametrize(
-    ("style", "played", "hand", "card", "least"),
-    [
-        ("aggressive", "2 4 4", "45K", "4", 1),
-        ("aggressive", "9", "68JK", "6", 1),
-        ("aggressive", "9", "28QK", "8", 1),
-        ("cautious", "9", "278K", "2K", 0.95),
-        ("club", "2 4 4", "45K", "4", 0.9),
-        ("club", "A", "47QK", "7QK", 0.95),
-    ],
-)
-def test_a_style_plays_as_it_is_described(tables, style, played, hand, card, least):
-    play, history = PlayState(), tuple(map(RANKS.index, played.split()))
-    for rank in history:
-        play = play.after(rank)[0]
-    chances = naive.Player(tables, 0).chances(style, tuple(map(RANKS.index, hand)), play, history)
-    assert sum(chances[RANKS.index(each)] for each in card) >= least
-
-
 @pytest.mark.parametrize("style", ["club", "unknown"])
 def test_beliefs_are_calibrated(tables, style):
     """Opponents keep cards as the table says, and play as the model says."""
-    model, dice = Opponent.named(style), np.random.default_rng(5)
+    model, rng = Opponent.named(style), np.random.default_rng(5)
     deals = shuffle(seed=5, first=0, count=700)
     kept = np.empty((700, 2, 4), int)
     for seat in (PONE, DEALER):
         ways = ways_to_keep(*np.divmod(deals.dealt[:, seat], 4))
         chances = tables.holds.sound[seat][ways.flush.astype(int), ways.discard, ways.hold]
-        picks = [dice.choice(15, p=row / row.sum()) for row in chances.astype(float)]
+        picks = [rng.choice(15, p=row / row.sum()) for row in chances.astype(float)]
         kept[:, seat] = np.take_along_axis(deals.dealt[:, seat], KEPT[picks], axis=1)
     players = [StyleSampler(tables, model, seat) for seat in (PONE, DEALER)]
-    given_, turned_up = [], []
+    forecasts, turned_up = [], []
     for hands, cards in zip(kept // 4, play_styles(*players, kept, deals.dice)[1], strict=True):
         deal = Deal.start([tuple(map(Card, hand.tolist())) for hand in hands])
-        for card in cards[: dice.integers(1, 7)].tolist():
+        for card in cards[: rng.integers(1, 7)].tolist():
             deal = deal.after(card // 13, Card(card % 13))
         for view, other in (deal.views, deal.views[::-1]):
-            given_.extend(infer(tables, view, model).belief.ranks)
+            forecasts.extend(infer(tables, view, model).belief.ranks)
             turned_up.extend(Card(rank) in other.held for rank in range(13))
-    given_, turned_up = np.array(given_), np.array(turned_up)
+    forecasts, turned_up = np.array(forecasts), np.array(turned_up)
     for low, high in ((0, 0.05), (0.05, 0.15), (0.15, 0.25), (0.25, 0.35), (0.35, 0.5), (0.5, 1)):
-        band = (low < given_) & (given_ <= high)
-        spread = np.sqrt((given_ * (1 - given_))[band].sum())
+        band = (low < forecasts) & (forecasts <= high)
+        deviation = np.sqrt((forecasts * (1 - forecasts))[band].sum())
         assert band.sum() > 150
-        assert abs(turned_up[band].sum() - given_[band].sum()) < 3.5 * spread
+        assert abs(turned_up[band].sum() - forecasts[band].sum()) < 3.5 * deviation

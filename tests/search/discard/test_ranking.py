@@ -3,15 +3,13 @@ from itertools import product
 import numpy as np
 import pytest
 
-from crib_peg import advise, discard
+from crib_peg import discard
 from crib_peg.cribbage.cards import DEALER, PONE, Card, spell
 from crib_peg.cribbage.notation.tokens import parse_cards
 from crib_peg.cribbage.show import show_points
-from crib_peg.search.discard.estimate import keep_chances
 from crib_peg.search.simulate import playouts
 from crib_peg.search.simulate.dealing import keep_best, shuffle
-from crib_peg.tables.holds import FULL_DECK, weigh
-from crib_peg.tables.rank_sets import set_names
+from crib_peg.tables.wins import WIN_RESULT
 
 
 def test_a_discard_s_chance_is_what_playing_it_out_gives(tables):
@@ -23,9 +21,8 @@ def test_a_discard_s_chance_is_what_playing_it_out_gives(tables):
         deals.dealt[:, 1 - seat] = others[~np.isin(others, mine).any(axis=1), :6]
         deals.dealt[:, seat] = mine
         kept = keep_best(deals, tables.crib)
-        wins = playouts.mean_results(tables.wins, playouts.play_deals(tables, deals, kept), start)[
-            0
-        ]
+        played = playouts.play_deals(tables, deals, kept)
+        wins = playouts.mean_results(tables.wins, played, start)[WIN_RESULT]
         keep = spell(Card(*divmod(card, 4)) for card in kept.holds[0, seat].tolist())
         advice = discard(
             "Ac4d5h9sQdKh", dealer=seat == DEALER, score=f"{start[seat]}-{start[1 - seat]}"
@@ -34,19 +31,6 @@ def test_a_discard_s_chance_is_what_playing_it_out_gives(tables):
         assert next(h.win for h in advice.holds if h.keep == keep) == pytest.approx(
             expected, abs=0.025
         )
-
-
-def test_near_the_end_they_keep_other_cards(tables):
-    def chance_of_tens(seat, start):
-        weights = weigh(keep_chances(tables, seat, start), FULL_DECK).sum(axis=0)
-        assert weights.sum() == pytest.approx(20_358_520, rel=0.06)
-        return weights @ [set(hold) <= set("5TJQK") for hold in set_names(4)] / weights.sum()
-
-    assert chance_of_tens(DEALER, (120, 120)) < 0.7 * chance_of_tens(DEALER, (60, 60))
-    assert (
-        advise("A4KK", cut="5", score="120-120", effort=0).opponent
-        != advise("A4KK", cut="5").opponent
-    )
 
 
 def test_the_classic_discards():

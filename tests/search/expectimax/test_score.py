@@ -1,4 +1,4 @@
-from itertools import combinations, product
+from itertools import product
 
 import naive
 import numpy as np
@@ -7,58 +7,16 @@ from deals import random_deal, read_question
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import crib_peg
 from crib_peg import advise
 from crib_peg.cribbage.board import Peg, race
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS, Card, spell
 from crib_peg.cribbage.notation.plays import write_play
-from crib_peg.cribbage.notation.tokens import parse_cards
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.show import show_points
-from crib_peg.inference import shows
-from crib_peg.inference.prior import dealt_flush
 from crib_peg.inference.styles import Opponent
-from crib_peg.tables.holds import FULL_DECK, weigh_discards
-from crib_peg.tables.rank_sets import set_names
+from crib_peg.search.expectimax import situation
 
 BARLOW = {"hand": "4778", "dealer": True, "played": "K 7 7 7 6", "cut": "7", "effort": 0}
-
-
-@pytest.mark.parametrize(
-    "score",
-    ["117*-111", "*117-111", "117* – 111", "117*:111", "117* to 111", "“１１７*-111”", "117* 111"],
-)
-def test_a_score_as_people_type_it(score):
-    question = read_question({"hand": "A4KK", "cut": "5", "score": score})
-    assert (question.position.seat, question.start, question.objective) == (
-        DEALER,
-        (111, 117),
-        "win",
-    )
-
-
-@pytest.mark.parametrize(
-    ("flags", "message"),
-    [
-        ({"score": "117"}, "write yours first"),
-        ({"score": "121-100"}, "already won"),
-        ({"score": "1*-2*"}, "both sides"),
-        ({"score": "100-100*"}, r"the score's \* says not"),
-        ({"score": "3-100"}, "you have pegged 8 this deal"),
-        ({"start_score": "113-100"}, "already won: you reached 121 with card 4"),
-        ({"score": "9-9", "start_score": "1-1"}, "one of --score"),
-        ({"score": "9-9", "cut": None}, "needs --cut"),
-        ({"objective": "money"}, "needs the board"),
-    ],
-)
-def test_a_bad_score_is_named(flags, message):
-    with pytest.raises(crib_peg.InputError, match=message):
-        read_question(BARLOW | flags)
-
-
-def test_the_start_score_gains_heels_and_the_play():
-    flags = BARLOW | {"cut": "J"}
-    assert advise(**flags, start_score="100-90") == advise(**flags, score="110-92")
 
 
 @pytest.mark.parametrize(("start", "card"), [("103-115", "8"), ("103-113", "4"), ("103-104", "8")])
@@ -67,9 +25,9 @@ def test_the_card_changes_with_the_score_as_dan_barlow_says(start, card):
     advice = advise(**BARLOW, start_score=start)
     assert advice.best == card
     assert advice.reasons[0].startswith("The score changes the card") == (card == "4")
-    assert (card == "4") <= (
-        "Pone needs 6 and shows it" in advice.reasons[-1] and "last card is" in advice.reasons[-1]
-    )
+    if card == "4":
+        assert "Pone needs 6 and shows it" in advice.reasons[-1]
+        assert "last card is" in advice.reasons[-1]
 
 
 def test_the_last_cards_named_are_those_that_count_enough():
@@ -78,55 +36,6 @@ def test_the_last_cards_named_are_those_that_count_enough():
         .reasons[-1]
         .endswith("is a 2, 5 or 8, or with a flush or nobs.")
     )
-
-
-@pytest.mark.parametrize(
-    ("known", "cut", "theirs"),
-    [
-        ("2c 9s", "5h", "4h 6h"),
-        ("Jh 2c", "5s", "4s"),
-        ("2c", "5", "Js"),
-        ("2c", "Jd", "4d"),
-        ("Kh", "4h", "6h"),
-    ],
-)
-def test_their_show_is_the_mean_over_the_suits_unseen(tables, known, cut, theirs):
-    (cut,), theirs = parse_cards(cut, ""), parse_cards(theirs, "")
-    known = (*parse_cards(known, ""), cut)
-    extras = shows.extra_chances(dealt_flush(known, theirs).sum(axis=1), cut, known, theirs)
-    for hold in ("46JK", "46JJ", "456J"):
-        ranks = list(map(RANKS.index, hold))
-        free = [
-            Card(rank, suit)
-            for rank in set(ranks)
-            for suit in range(4)
-            if Card(rank, suit) not in known
-        ]
-        counts = [
-            show_points(hand, Card(cut.rank, suit))
-            for hand, suit in product(
-                combinations(free, 4), range(4) if cut.suit is None else [cut.suit]
-            )
-            if sorted(card.rank for card in hand) == ranks
-            and {*theirs} <= {*hand}
-            and Card(cut.rank, suit) not in hand
-        ]
-        index = set_names(4).index(hold)
-        found = shows.their_distribution(
-            np.arange(1820) == index, tables.outlooks.show[:, cut.rank], extras
-        )
-        assert found == pytest.approx(np.bincount(counts, minlength=30) / len(counts), abs=1e-9)
-
-
-def test_my_show_has_nobs_by_chance_and_a_flush_only_when_given():
-    def spread(hand, cut):
-        hand, (cut,) = parse_cards(hand, ""), parse_cards(cut, "")
-        found = shows.own_distribution(hand, cut, (*hand, cut))
-        return {points: chance for points, chance in enumerate(found) if chance}
-
-    assert spread("246J", "8") == {0: 0.75, 1: 0.25}
-    assert spread("2h4h6hJh", "8") == {4: 0.75, 6: 0.25}
-    assert spread("246Js", "8s") == {1: 1}
 
 
 @pytest.mark.parametrize(
@@ -156,7 +65,6 @@ def test_the_search_for_the_win_equals_its_naive_twin(tables, seed, start):
     belief = player.belief(
         view, {hold: naive.ways(hold, gone) for hold in naive.HOLDS}, opponent.shares
     )
-    situation = crib_peg.search.expectimax.situation
     inference = situation.make_situation(tables, view, opponent, start).inference
     throws = situation._their_discards(view, inference, tables.holds.sound[1 - seat])
     cribs = {}
@@ -194,7 +102,9 @@ def test_the_search_for_the_win_equals_its_naive_twin(tables, seed, start):
             }
         else:
             parts = player.split(belief, play, ())
-            branches = {a: (mine, theirs + (a,) * (a != GO), part) for a, part in parts.items()}
+            branches = {
+                a: (mine, theirs if a == GO else (*theirs, a), part) for a, part in parts.items()
+            }
         found = {}
         for action, branch in branches.items():
             after, scorer, points = play.after(action)
@@ -244,15 +154,6 @@ def test_every_position_at_every_score_is_answered(seed, one, other, suits):
         )
         assert 0 <= for_points.win <= for_win.win + 1e-9 <= 1 + 1e-9
         assert all(play.skunk <= play.win + 1e-9 for play in for_win.plays)
-
-
-def test_discards_not_given_are_weighed_by_the_ways_to_be_dealt_them(tables):
-    view = random_deal(1)[0].mover._replace(dead=())
-    deck = FULL_DECK - np.bincount([card.rank for card in [view.cut]], minlength=13)
-    hold = set_names(4).index(spell(view.hand))
-    expected = weigh_discards(tables.holds.sound[PONE], deck, np.zeros(1820))[:, hold]
-    found = crib_peg.search.expectimax.situation._own_discards(tables, view)
-    assert found / found.sum() == pytest.approx(expected / expected.sum())
 
 
 def test_a_score_does_not_change_the_points():

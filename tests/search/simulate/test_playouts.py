@@ -1,0 +1,28 @@
+import naive
+import numpy as np
+import pytest
+
+from crib_peg.cribbage.cards import DEALER
+from crib_peg.matches.settings import read_terms
+from crib_peg.matches.shards import play_deal
+from crib_peg.players.seating import seat_player
+from crib_peg.search.simulate import playouts
+from crib_peg.search.simulate.dealing import deal_for_referee, keep_best, shuffle
+
+
+def test_playouts_end_where_the_referee_ends_them(tables):
+    deals = shuffle(6, 0, 300)
+    kept = keep_best(deals, tables.crib)
+    solved = seat_player(read_terms({"a": "solved", "b": "solved"}).entrants[0], tables, 1, None)
+    pegs = []
+    for index in range(300):
+        deal = deal_for_referee(deals, kept, index, suits=True)
+        for move in play_deal([solved] * 2, deals, kept, index).mover.moves:
+            deal = deal.after(move.seat, move.card) if move.card else deal
+        pegs.append(list(deal.pegs()))
+    played = playouts.play_deals(tables, deals, kept)
+    for start in ((0, 0), (88, 110), (112, 89), (117, 117), (120, 119)):
+        expected = np.mean(
+            [naive.results_for(tables, DEALER, start, each) for each in pegs], axis=0
+        )
+        assert playouts.mean_results(tables.wins, played, start) == pytest.approx(expected)
