@@ -22,6 +22,7 @@ from crib_peg.search.expectimax.situation import make_situation
 from crib_peg.search.simulate.dealing import N_DICE, Deals, Kept, as_cards, keep, keep_best, shuffle
 from crib_peg.search.simulate.playouts import mean_results, play_deals
 from crib_peg.search.simulate.styles import seat_totals
+from crib_peg.tables.kernels.integers import as_int
 from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import N_RANKS, SETS, Floats, Ints, Struct, Structs, set_numbers
@@ -154,12 +155,12 @@ def _play_plans(batch: _Batch, points: Ints, cards: Ints) -> None:
         places = roots  # each seat's current node
         played = 0
         while state.left[state.turn]:
-            seat, action = state.turn + 0, GO
+            seat, action = as_int(state.turn), GO
             hand: Struct = batch.sets[batch.held[deal, seat]]
             options = hand.options[state.fits]
             if options:
                 slot = _planned_slot(hand, options, batch.nodes[places[seat]])
-                action = hand.rank[slot] + 0
+                action = as_int(hand.rank[slot])
                 batch.held[deal, seat] = hand.rest[slot]
                 cards[deal, played] = seat * N_RANKS + action
                 played += 1
