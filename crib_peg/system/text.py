@@ -1,6 +1,5 @@
 """Text as people save it: in any usual encoding, with any line ending."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterator
@@ -12,6 +11,9 @@ from crib_peg.cribbage.errors import InputError
 LONGEST_LINE = 65_536
 LARGEST_FILE = 20_000_000  # bytes: some 200,000 deals
 
+# Pairs of bytes up to two that are ASCII: this ends between characters in each encoding.
+_WHOLE_CHARACTERS = re.compile(rb"(?:..)*[\x00-\x7f]{2}", re.DOTALL)
+
 
 class TextLine(NamedTuple):
     number: int
@@ -20,7 +22,10 @@ class TextLine(NamedTuple):
 
 def read_lines(stream: io.BufferedReader) -> Iterator[str | None]:
     """Each line as it comes, stripped, or None as soon as one passes `LONGEST_LINE` characters."""
-    text = io.TextIOWrapper(stream, _encoding(stream.peek(2)[:2]), errors="replace")
+    arrived = stream.peek()  # it may stop in the middle of a character
+    whole = _WHOLE_CHARACTERS.match(arrived)
+    encoding = _encoding(whole[0] if whole else arrived, "the input")
+    text = io.TextIOWrapper(stream, encoding, errors="replace")
     try:
         while line := text.readline(LONGEST_LINE + 1):
             if len(line) > LONGEST_LINE and not line.endswith("\n"):
@@ -37,25 +42,23 @@ def read_file(path: Path) -> str:
     try:
         with path.open("rb") as file:
             return read_stream(file, str(path))
-    except (OSError, ValueError) as error:
-        if isinstance(error, InputError):
-            raise
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except ValueError as error:  # a name that no file can have
+        raise InputError(f"cannot read {path}: {error}") from None
 
 
 def read_stream(stream: IO[bytes], name: str) -> str:
     data = stream.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise InputError(f"{name} is larger than the limit of {LARGEST_FILE // 10**6} MB")
-    return decoded(data)
+    return decoded(data, name)
 
 
-def decoded(data: bytes) -> str:
-    encoding = _encoding(data[:2])
-    try:
-        return data.decode(encoding)
-    except UnicodeError:
-        return data.decode("cp1252" if encoding == "utf-8" else encoding, errors="replace")
+def decoded(data: bytes, name: str = "that") -> str:
+    return data.decode(_encoding(data, name))
 
 
 def numbered(text: str) -> list[TextLine]:
@@ -68,7 +71,23 @@ def _stripped(line: str) -> str:
     return line.replace("\ufeff", "").strip().strip("\x1a\u200b")
 
 
-def _encoding(start: bytes) -> str:
-    if start == codecs.BOM_UTF16_LE or start[1:] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if start == codecs.BOM_UTF16_BE or start[:1] == b"\0" else "utf-8"
+def _encoding(data: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    # With no chunk to score, it takes the first encoding that fits every byte. Its scores are for
+    # prose: they prefer "A♠4♥K♦K♣" in UTF-8, or "José" in cp1252, read as Chinese in UTF-16.
+    match = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=_candidates(data), preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InputError(f"{name} is not UTF-8, UTF-16 or Windows text: save it as UTF-8")
+    return match.encoding
+
+
+def _candidates(data: bytes) -> list[str]:
+    """UTF-16 with no byte order mark fits almost any bytes, so it is tried only given a NUL."""
+    if data[:1] == b"\0":
+        return ["utf_16_be"]
+    if data[1:2] == b"\0":
+        return ["utf_16_le"]
+    return ["utf_8", "utf_16", "cp1252"]
