@@ -3,9 +3,8 @@
 import os
 import re
 import secrets
-import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -16,12 +15,22 @@ from crib_peg.games.events import Event, parse_event
 from crib_peg.games.state import OVER, GameState
 from crib_peg.requests.wording import in_words
 from crib_peg.system.folders import data_folder
+from crib_peg.system.locks import LockedError, is_locked, open_locked
 from crib_peg.system.text import TextLine, decoded, numbered, read_file
+from crib_peg.system.writing import make_folder, sync_file, sync_folder
 
 VERSION = 1
 SETTINGS = (
-    *("mode", "started", "opponent", "level", "seed"),
-    *("objective", "slip", "holds", "effort", "tutor"),
+    "mode",
+    "started",
+    "opponent",
+    "level",
+    "seed",
+    "objective",
+    "slip",
+    "holds",
+    "effort",
+    "tutor",
 )
 _TITLE = re.compile(r"crib-peg\s+record\s+([0-9]{1,4})\.?")
 _TITLE_WITHIN = 5  # lines
@@ -54,10 +63,10 @@ def all_records() -> list[Path]:
 
 
 def is_record(lines: Sequence[TextLine]) -> bool:
-    return _title(lines) is not None
+    return _find_title(lines) is not None
 
 
-def _title(lines: Sequence[TextLine]) -> tuple[int, int] | None:
+def _find_title(lines: Sequence[TextLine]) -> tuple[int, int] | None:
     """Its index, and the version that it names."""
     for index, line in enumerate(lines[:_TITLE_WITHIN]):
         with suppress(NotationError):
@@ -69,26 +78,28 @@ def _title(lines: Sequence[TextLine]) -> tuple[int, int] | None:
 def read_contents(text: str) -> Contents:
     """After a bad line, the rest of its deal is passed over."""
     lines = numbered(text)
-    title = _title(lines)
+    title = _find_title(lines)
     if title is None:
         raise RecordError(f'it is not a game record, which starts "crib-peg record {VERSION}."')
-    if title[1] > VERSION:
-        raise RecordError(f"the record has format {title[1]}, which is newer: upgrade crib-peg")
+    title_index, version = title
+    if version > VERSION:
+        raise RecordError(f"the record has format {version}, which is newer: upgrade crib-peg")
     if _is_torn(text):
         lines.pop()
     contents = Contents({}, [], [])
-    for line in lines[title[0] + 1 :]:
+    for line in lines[title_index + 1 :]:
         key, *value = line.text.split(maxsplit=1)
         if key.lower() in SETTINGS and not contents.steps:
             contents.settings[key.lower()] = "".join(value).removesuffix(".")
         elif not key.startswith("#"):
-            _take(contents, line)
+            _read_step(contents, line)
     return contents
 
 
-def _take(contents: Contents, line: TextLine) -> None:
+def _read_step(contents: Contents, line: TextLine) -> None:
     steps = contents.steps
-    state, broken = (steps[-1].state, steps[-1].event is None) if steps else (GameState(), False)
+    state = steps[-1].state if steps else GameState()
+    broken = bool(steps) and steps[-1].event is None
     try:
         event = parse_event(line.text)
         if event.kind == "undo":
@@ -120,7 +131,9 @@ class Record:
     """A record that is open for writing, and that no other game can open meanwhile."""
 
     def __init__(self, path: Path, pending: str = "") -> None:
-        self.path, self._pending = path, pending
+        self.path = path
+        self._pending = pending  # text to write before the next event
+        self._opened = ExitStack()
         self._file: IO[bytes] | None = None
         self._closed = False
 
@@ -131,7 +144,7 @@ class Record:
         settings = settings | {"started": now.isoformat(timespec="seconds")}
         name = f"{now:%Y-%m-%d-%H%M}-{settings['mode']}-{secrets.token_hex(3)}.crib"
         lines = (f"{key} {settings[key]}" for key in SETTINGS if key in settings)
-        return cls(records_folder() / name, _text([f"crib-peg record {VERSION}", *lines]))
+        return cls(records_folder() / name, _as_lines([f"crib-peg record {VERSION}", *lines]))
 
     @classmethod
     def reopen(cls, path: Path) -> tuple["Record", Contents]:
@@ -161,15 +174,13 @@ class Record:
         """The last game that is neither finished nor open."""
         fault = f"there is no unfinished game to resume in {records_folder()}"
         for path in all_records():
-            if mode is None or f"-{mode}-" in path.name:
-                with suppress(InputError, RecordError):
-                    text = read_file(path)
-                    steps = read_contents(text).steps if text.count("\n") else []
-                    if not steps or steps[-1].state.stage == OVER:
-                        continue
-                if not _is_open(path):
-                    return cls.reopen(path)
-                fault = "no unfinished game is free to resume: another crib-peg has it open"
+            if mode is not None and f"-{mode}-" not in path.name:
+                continue
+            if _has_nothing_to_resume(path):
+                continue
+            if not is_locked(path):
+                return cls.reopen(path)
+            fault = "no unfinished game is free to resume: another crib-peg has it open"
         raise RecordError(fault)
 
     @property
@@ -180,19 +191,10 @@ class Record:
         """All of them are on the disk when this returns, and none if it fails."""
         if self._closed:
             raise RecordError("the game has been closed: resume it to go on")
-        data, size = (self._pending + _text(map(str, events))).encode(), None
+        data = (self._pending + _as_lines(map(str, events))).encode()
         try:
-            if self._file is None:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-            file = self._file or self._open("x+b")
-            size = file.seek(0, os.SEEK_END)
-            while data:
-                data = data[file.write(data) :]
-            os.fsync(file.fileno())
+            _append_whole(self._file or self._create(), data)
         except OSError as error:
-            with suppress(OSError):
-                if self._file and size is not None:
-                    self._file.truncate(size)
             raise RecordError(
                 f"cannot save to {self.path}: {error.strerror}\n"
                 "that entry was not taken: mend this, and give it again"
@@ -201,44 +203,53 @@ class Record:
 
     def close(self) -> None:
         self._closed = True
-        if self._file is not None and not self._file.closed:
-            empty = self._file.seek(0, os.SEEK_END) == 0 and self._pending
-            self._file.close()
-            if empty:
-                self.path.unlink(missing_ok=True)
+        if self._file is None or self._file.closed:
+            return
+        never_written = bool(self._pending) and self._file.seek(0, os.SEEK_END) == 0
+        self._opened.close()
+        if never_written:
+            self.path.unlink(missing_ok=True)
 
-    def _open(self, mode: str) -> IO[bytes]:
-        file = self.path.open(mode, buffering=0)
-        if not _lock(file):
-            file.close()
-            raise RecordError("another crib-peg has it open")
-        self._file = file
+    def _create(self) -> IO[bytes]:
+        make_folder(self.path.parent)
+        file = self._open("x+b")
+        sync_folder(self.path.parent)
         return file
 
-
-def _text(lines: Iterable[str]) -> str:
-    return "".join(f"{line}.\n" for line in lines)
-
-
-def _is_open(path: Path) -> bool:
-    with suppress(OSError), path.open("r+b") as file:
-        return not _lock(file)
-    return False
+    def _open(self, mode: str) -> IO[bytes]:
+        try:
+            self._file = self._opened.enter_context(open_locked(self.path, mode))
+        except LockedError:
+            raise RecordError("another crib-peg has it open") from None
+        return self._file
 
 
-def _lock(file: IO[bytes]) -> bool:
-    """It lasts until the file is closed, or the process dies."""
+def _append_whole(file: IO[bytes], data: bytes) -> None:
+    """If this fails, the file is cut back to what it was."""
+    size = file.seek(0, os.SEEK_END)
     try:
-        if sys.platform == "win32":
-            import msvcrt
+        while data:
+            written = file.write(data)
+            data = data[written:]
+        sync_file(file)
+    except OSError:
+        with suppress(OSError):
+            file.truncate(size)
+        raise
 
-            file.seek(2**30)  # a byte that no reader reaches
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-            file.seek(0)
-        else:
-            import fcntl
 
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
+def _as_lines(entries: Iterable[str]) -> str:
+    """Each ends in a full stop, by which a whole line is told from a torn one."""
+    return "".join(f"{entry}.\n" for entry in entries)
+
+
+def _has_nothing_to_resume(path: Path) -> bool:
+    """Whether its game is over or never began. An unreadable one is left for `reopen` to report."""
+    try:
+        text = read_file(path)
+        if "\n" not in text:
+            return True
+        steps = read_contents(text).steps
+    except (InputError, RecordError):
         return False
-    return True
+    return not steps or steps[-1].state.stage == OVER

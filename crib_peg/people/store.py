@@ -3,7 +3,6 @@
 import hashlib
 import json
 import math
-import os
 import re
 import unicodedata
 from collections.abc import Collection
@@ -18,6 +17,7 @@ from crib_peg.inference.styles import STYLES
 from crib_peg.people.evidence import SLIPS, Evidence
 from crib_peg.system.folders import data_folder
 from crib_peg.system.plain import to_plain
+from crib_peg.system.writing import atomic_write
 
 VERSION = 1
 _LONGEST_NAME = 60
@@ -92,15 +92,11 @@ def known_names() -> list[str]:
 def save_game(name: str, game: str, evidence: Evidence) -> Path:
     """Replace what one game showed. Two games at once never write the same file."""
     path = _folder(name) / f"{game}.json"
-    partial = path.with_suffix(f".{os.getpid()}.partial")
+    saved = {"version": VERSION, "name": name, **evidence._asdict()}
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        saved = {"version": VERSION, "name": name, **evidence._asdict()}
-        partial.write_text(json.dumps(saved) + "\n", "utf-8")
-        partial.replace(path)
+        with atomic_write(path) as file:
+            file.write(f"{json.dumps(saved)}\n".encode())
     except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
         raise RecordError(
             f"cannot save the profile to {path}: {error.strerror}; "
             "crib-peg profiles rebuild will catch up"
@@ -129,10 +125,11 @@ def _folder(name: str) -> Path:
 
 
 def _read_person(folder: Path) -> Person | None:
-    games = {path.stem: _read_game(path) for path in sorted(folder.glob("*.json"))}
-    if not games:
-        return None
-    return Person(next(iter(games.values()))[0], {key: game[1] for key, game in games.items()})
+    names, games = [], {}
+    for path in sorted(folder.glob("*.json")):
+        name, games[path.stem] = _read_game(path)
+        names.append(name)
+    return Person(names[0], games) if games else None
 
 
 def _read_game(path: Path) -> tuple[str, Evidence]:
@@ -140,14 +137,21 @@ def _read_game(path: Path) -> tuple[str, Evidence]:
         saved = json.loads(path.read_bytes())
         if saved["version"] > VERSION:
             raise RecordError(f"{path} has a newer format: upgrade crib-peg")
-        fits = tuple(tuple(map(float, row)) for row in saved["fits"])
-        counts = [int(saved[key]) for key in ("deals", "could_pair", "paired")]
-        evidence = Evidence(counts[0], fits, float(saved["careless"]), *counts[1:])
-        whole = [len(row) for row in fits] == [len(SLIPS)] * len(STYLES)
-        if not (whole and math.isfinite(sum(map(sum, fits)) + evidence.careless)):
-            raise ValueError
+        evidence = _parse_evidence(saved)
         return person_name(saved["name"]), evidence
     except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise RecordError(
             f"the profile {path} is damaged\nmend it with: crib-peg profiles rebuild"
         ) from None
+
+
+def _parse_evidence(saved: dict[str, Any]) -> Evidence:
+    fits = tuple(tuple(map(float, row)) for row in saved["fits"])
+    careless = float(saved["careless"])
+    if len(fits) != len(STYLES) or any(len(row) != len(SLIPS) for row in fits):
+        raise ValueError("there is not one fit for each style and slip")
+    if not math.isfinite(sum(map(sum, fits)) + careless):
+        raise ValueError("a number is not finite")
+    return Evidence(
+        int(saved["deals"]), fits, careless, int(saved["could_pair"]), int(saved["paired"])
+    )

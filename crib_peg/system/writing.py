@@ -1,6 +1,7 @@
-"""Writing a file so that it is never half-written."""
+"""Writing files so that a crash or a power cut leaves none half-written."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,25 +11,66 @@ from crib_peg.cribbage.errors import TableError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
+def atomic_write(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once it is whole. A pipe or device is just written."""
-    target = Path(os.path.realpath(path))
-    partial = target.parent / f".{target.name}.{os.getpid()}.partial"
-    try:
-        if path.exists() and not path.is_file():
-            with path.open("wb") as file:
-                yield file
-            return
-        partial.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as file:
+    if path.exists() and not path.is_file():
+        with path.open("wb") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+        return
+    target = Path(os.path.realpath(path))
+    partial = target.with_name(f".{target.name}.{os.urandom(4).hex()}.partial")
+    make_folder(target.parent)
+    try:
+        with partial.open("xb") as file:
+            yield file
+            sync_file(file)
         partial.replace(target)
+        sync_folder(target.parent)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """`atomic_write` for a table, a log or an export: a failure is a `TableError`."""
+    try:
+        with atomic_write(path) as file:
+            yield file
     except BrokenPipeError:
         raise
     except OSError as error:
         raise TableError(f"cannot write {path}: {error.strerror or error}") from None
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+
+
+def make_folder(folder: Path) -> None:
+    """Make it and any missing parents, so that they outlast a power cut."""
+    missing = [each for each in (folder, *folder.parents) if not each.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    for made in missing:
+        sync_folder(made.parent)
+
+
+def sync_file(file: IO[bytes]) -> None:
+    """Return once its contents are on the disk."""
+    file.flush()
+    _sync(file.fileno())
+
+
+def sync_folder(folder: Path) -> None:
+    """Return once the names in it are on the disk."""
+    with suppress(OSError):  # Windows, and some file systems, cannot do this
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            _sync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # where fsync stops at the drive's own cache
+        import fcntl
+
+        with suppress(OSError):  # a network drive may not offer it
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
