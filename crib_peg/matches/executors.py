@@ -11,6 +11,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from crib_peg.cribbage.errors import Field, InputError, quoted
+from crib_peg.system.cores import most_workers
 
 _CONNECT_SECONDS = 10
 
@@ -19,17 +20,18 @@ _CONNECT_SECONDS = 10
 def local_cores(workers: int) -> Iterator[Executor]:
     """Processes that end at once when the block does, or when this process dies."""
     context = multiprocessing.get_context("spawn")  # a fork would copy numba's and Arrow's locks
-    lifeline, held = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, context, _watch, (lifeline,))
+    workers = min(workers, most_workers())
+    workers_end, our_end = context.Pipe(duplex=False)  # they exit when our end closes
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (workers_end,))
     try:
-        with _on_interrupt(signal.SIG_IGN):  # they inherit it: Ctrl-C is ours to handle
+        with _on_interrupt(signal.SIG_IGN):  # inherited on POSIX, which covers their start-up
             for _ in range(workers):
                 pool.submit(int)  # each starts a process
         yield pool
     finally:
-        held.close()
+        our_end.close()
         pool.shutdown(cancel_futures=True)
-        lifeline.close()
+        workers_end.close()
 
 
 @contextmanager
@@ -57,10 +59,15 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
 @contextmanager
 def holding_interrupts() -> Iterator[None]:
     """Ctrl-C takes effect when the block ends."""
-    heard: list[object] = []
-    with _on_interrupt(lambda *_: heard.append(True)):
+    interrupted = False
+
+    def note_interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+
+    with _on_interrupt(note_interrupt):
         yield
-    if heard:
+    if interrupted:
         raise KeyboardInterrupt
 
 
@@ -76,7 +83,8 @@ def _on_interrupt(handler: Any) -> Iterator[None]:
         signal.signal(signal.SIGINT, earlier)
 
 
-def _watch(lifeline: Connection) -> None:
+def _start_worker(pipe_from_parent: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     from crib_peg.players.external import stop_programs
 
     def end(*_: object) -> None:
@@ -84,7 +92,7 @@ def _watch(lifeline: Connection) -> None:
         os._exit(0)
 
     def end_with_parent() -> None:
-        wait([lifeline])
+        wait([pipe_from_parent])
         end()
 
     signal.signal(signal.SIGTERM, end)  # which the pool sends to the rest once one has ended

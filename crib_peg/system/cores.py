@@ -1,6 +1,7 @@
 """The processor's cores, and threads to use them."""
 
 import os
+import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -8,11 +9,15 @@ from contextlib import contextmanager
 
 def most_workers() -> int:
     """How many worker processes can be started."""
+    if sys.platform == "win32":
+        return 61  # the most that ProcessPoolExecutor can wait on there
     return 1024
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 @contextmanager

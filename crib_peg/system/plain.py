@@ -6,7 +6,11 @@ from typing import Any
 
 def to_plain(result: Any) -> dict[str, Any]:
     """A dataclass as JSON's own types."""
-    return {field.name.rstrip("_"): _plain(getattr(result, field.name)) for field in fields(result)}
+    plain = {}
+    for field in fields(result):
+        key = field.name.rstrip("_")  # a field such as `for_` is named after a Python keyword
+        plain[key] = _plain(getattr(result, field.name))
+    return plain
 
 
 def _plain(value: Any) -> Any:

@@ -1,0 +1,78 @@
+"""What differs between platforms, with the platform's name patched."""
+
+import shlex
+import signal
+import sys
+from contextlib import nullcontext
+
+import pytest
+
+from crib_peg.matches import executors
+from crib_peg.system.cores import most_workers
+from crib_peg.system.shell import end_of_input_key, quote_argument, split_command
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+
+
+@pytest.fixture
+def linux(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "linux")
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (r"python C:\bots\my_bot.py", ["python", r"C:\bots\my_bot.py"]),
+        (r'"C:\Program Files\bot.exe"  -v', [r"C:\Program Files\bot.exe", "-v"]),
+        (r'bot --book="D:\my books\a#1" ""', ["bot", r"--book=D:\my books\a#1", ""]),
+        (r"py C:\O'Brien\bot.py \\host\share", ["py", r"C:\O'Brien\bot.py", r"\\host\share"]),
+    ],
+)
+def test_a_windows_command_keeps_its_backslashes(windows, command, words):
+    assert split_command(command) == words
+
+
+def test_an_open_quote_is_refused(windows):
+    with pytest.raises(ValueError, match="closing quotation"):
+        split_command(r'"C:\Program Files\bot.exe')
+
+
+@pytest.mark.parametrize(
+    ("argument", "quoted"),
+    [
+        (r"C:\games\one.crib", r"C:\games\one.crib"),
+        (r"C:\My Games\one.crib", r'"C:\My Games\one.crib"'),
+        ("C:\\My Games\\", r'"C:\My Games\\"'),
+        ("Tom&Jerry", '"Tom&Jerry"'),
+        ('say "go"', '"say ""go"""'),
+        ("a%PATH%b", '"a"^%"PATH"^%"b"'),
+        ("", '""'),
+    ],
+)
+def test_an_argument_is_quoted_for_cmd(windows, argument, quoted):
+    assert quote_argument(argument) == quoted
+
+
+def test_elsewhere_commands_follow_the_posix_shell(linux):
+    command = r"""python my\ bot.py 'a b' "c d" #1"""
+    assert split_command(command) == shlex.split(command)
+    assert split_command(quote_argument("it's $HOME")) == ["it's $HOME"]
+    assert end_of_input_key() == "Ctrl-D"
+    assert most_workers() > 61
+
+
+def test_windows_has_its_own_key_and_limit(windows):
+    assert (end_of_input_key(), most_workers()) == ("Ctrl-Z", 61)
+
+
+def test_workers_ignore_ctrl_c_where_they_cannot_inherit_that(monkeypatch):
+    monkeypatch.setattr(executors, "_on_interrupt", lambda handler: nullcontext())
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with executors.local_cores(1) as pool:
+            assert pool.submit(signal.getsignal, signal.SIGINT).result() == signal.SIG_IGN
+    finally:
+        signal.signal(signal.SIGINT, earlier)
