@@ -6,6 +6,7 @@
 """
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -95,10 +96,55 @@ __all__ = [
 ]
 
 # Each name is imported when first used, so that a command loads only what it needs.
-_HOMES = (
-    *("cribbage.errors", "advice.results", "api.functions", "matches.results"),
-    *("reviews.results", "games.views", "games.game"),
-)
+_MODULE_OF = {
+    "Advice": "crib_peg.advice.results",
+    "Discard": "crib_peg.advice.results",
+    "DiscardAdvice": "crib_peg.advice.results",
+    "Hold": "crib_peg.advice.results",
+    "OpponentView": "crib_peg.advice.results",
+    "Play": "crib_peg.advice.results",
+    "Played": "crib_peg.advice.results",
+    "Reply": "crib_peg.advice.results",
+    "advise": "crib_peg.api.functions",
+    "discard": "crib_peg.api.functions",
+    "exact_match": "crib_peg.api.functions",
+    "follow": "crib_peg.api.functions",
+    "match": "crib_peg.api.functions",
+    "match_games": "crib_peg.api.functions",
+    "play": "crib_peg.api.functions",
+    "profiles": "crib_peg.api.functions",
+    "resume": "crib_peg.api.functions",
+    "review": "crib_peg.api.functions",
+    "table": "crib_peg.api.functions",
+    "AmbiguousError": "crib_peg.cribbage.errors",
+    "CribPegError": "crib_peg.cribbage.errors",
+    "IllegalError": "crib_peg.cribbage.errors",
+    "InputError": "crib_peg.cribbage.errors",
+    "NotationError": "crib_peg.cribbage.errors",
+    "RecordError": "crib_peg.cribbage.errors",
+    "TableError": "crib_peg.cribbage.errors",
+    "Game": "crib_peg.games.game",
+    "GameView": "crib_peg.games.views",
+    "LogLine": "crib_peg.games.views",
+    "Response": "crib_peg.games.views",
+    "Show": "crib_peg.games.views",
+    "Estimate": "crib_peg.matches.results",
+    "GameSide": "crib_peg.matches.results",
+    "GamesResult": "crib_peg.matches.results",
+    "MatchResult": "crib_peg.matches.results",
+    "Side": "crib_peg.matches.results",
+    "Profile": "crib_peg.people.store",
+    "BadLine": "crib_peg.reviews.results",
+    "Decision": "crib_peg.reviews.results",
+    "ErrorRate": "crib_peg.reviews.results",
+    "Review": "crib_peg.reviews.results",
+    "WinChance": "crib_peg.reviews.results",
+}
+
+# In a clone, four subpackages are links to folders beside this one. Where git makes no links, as
+# on Windows, it leaves plain files, so those folders are looked for where they really are.
+if Path(__file__).with_name("cribbage").is_file():
+    __path__.append(str(Path(__file__).parents[1]))
 
 
 def __dir__() -> list[str]:
@@ -108,8 +154,8 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        for home in _HOMES if name in __all__ else ():
-            if hasattr(module := import_module(f"crib_peg.{home}"), name):
-                globals()[name] = getattr(module, name)
-                return globals()[name]
-        raise AttributeError(f"module 'crib_peg' has no attribute {name!r}")
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'crib_peg' has no attribute {name!r}")
+        value = getattr(import_module(_MODULE_OF[name]), name)
+        globals()[name] = value
+        return value
