@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crib_peg.cribbage.errors import TableError
+from crib_peg.system.shell import quote_argument
 from crib_peg.system.writing import replacing
 from crib_peg.tables.catalogue import CATALOGUE
 from crib_peg.tables.folders import SHIPPED
@@ -78,16 +79,14 @@ def write_arrow(folder: Path, header: Header, table: Any, **options: Any) -> Non
 
 @contextmanager
 def reading(path: Path) -> Iterator[tuple[Header, Any]]:
-    """A table's header and its reader. Any failure inside is reported as damage."""
-    # pyarrow.parquet takes three times as long to import as this, the reader that it wraps.
+    """A table's header and its `ParquetFile`. Any failure inside is reported as damage."""
     from pyarrow import ArrowException
-    from pyarrow._parquet import ParquetReader
+    from pyarrow.parquet import ParquetFile
 
     name = path.stem
     try:
         with path.open("rb") as file:
-            reader = ParquetReader()
-            reader.open(file, page_checksum_verification=True)
+            reader = ParquetFile(file, pre_buffer=False, page_checksum_verification=True)
             header = Header(**json.loads(reader.metadata.metadata[_KEY]))
             if header.name != name:
                 raise ValueError(f"it holds the {header.name} table")
@@ -98,27 +97,28 @@ def reading(path: Path) -> Iterator[tuple[Header, Any]]:
                 )
             yield header, reader
     except (OSError, ArrowException, ValueError, KeyError, TypeError, IndexError) as error:
-        fault = "damaged"
-        if isinstance(error, (FileNotFoundError, PermissionError)):
-            fault = "missing" if isinstance(error, FileNotFoundError) else "not readable"
+        if isinstance(error, FileNotFoundError):
+            fault = "missing"
+        elif isinstance(error, PermissionError):
+            fault = "not readable"
+        else:
+            fault = "damaged"
         raise TableError(
             f"the table {path} is {fault}\nrebuild it: {rebuild_command(path)}"
         ) from error
 
 
 def rebuild_command(path: Path) -> str:
-    from shlex import quote
-
     command = f"crib-peg tables build {CATALOGUE[path.stem].target} --tables"
     if path.parent == SHIPPED:
         return f"{command} DIR, then use --tables DIR (or reinstall crib-peg)"
-    return f"{command} {quote(str(path.parent))}"
+    return f"{command} {quote_argument(str(path.parent))}"
 
 
 def read(path: Path) -> tuple[Header, Columns]:
     """A whole table, checked against its checksum."""
     with reading(path) as (header, reader):
-        columns = to_columns(reader.read_all(use_threads=False))
+        columns = to_columns(reader.read(use_threads=False))
         check(header, columns)
     return header, columns
 

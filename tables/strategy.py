@@ -20,7 +20,6 @@ from crib_peg.tables.states import NONE, Cursor
 Bytes = NDArray[np.uint8]
 Opening = tuple[int, ...]  # up to two ranks: the lead and the reply
 
-_ENTRIES_COLUMN = 2
 OPENING_LENGTH = 2
 # A stored chance is a whole number of steps, out of:
 FINE_STEPS = 100  # with three or four cards in hand
@@ -101,7 +100,7 @@ class Strategy:
             store.check(header, dict(zip(SEATS, entries, strict=True)))
 
     def _read(self, reader: Any, row: int, piece: Piece) -> None:
-        cell = reader.read_row_group(row, [_ENTRIES_COLUMN], use_threads=False).column(0)[0]
+        cell = reader.read_row_group(row, ["entries"], use_threads=False).column(0)[0]
         self.entries[piece.seat][piece.entries] = np.frombuffer(cell.as_buffer(), np.uint8)
         self._unread.pop((piece.seat, piece.opening), None)
 

@@ -17,15 +17,15 @@ from crib_peg.requests.wording import with_flags
 
 _BAD_INPUT = 2
 _CLOSED_PIPE = 0
-_FOLLOW = ("-i", "--interactive")
+_SYSTEM_ERROR = 1
+_FOLLOW_FLAGS = ("-i", "--interactive")
+_PASTED_DASHES = re.compile("^[–—−]+-?(?=[a-z]{3})")  # what a word processor makes of a flag's --
+_CLOUD_MODULES = ("pyarrow._azurefs", "pyarrow._gcsfs", "pyarrow._hdfs", "pyarrow._s3fs")
 
 
 def run() -> NoReturn:
     """The console script."""
-    # Loading numba makes a million objects that never die: looking for cycles among them, and
-    # taking them apart at exit, would be a quarter of the time that advice takes.
-    gc.set_threshold(1_000_000)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and slow ours
+    _speed_up_imports()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -38,9 +38,21 @@ def run() -> NoReturn:
     sys.exit(status)
 
 
+def _speed_up_imports() -> None:
+    """Settings for the whole process, which the command may choose and a library may not."""
+    # Loading numba makes a million objects that never die: looking for cycles among them, and
+    # taking them apart at exit, would be a quarter of the time that advice takes.
+    gc.set_threshold(1_000_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and slow ours
+    # pyarrow.parquet loads every cloud file system that it can, and we read only local files.
+    # None marks a module as absent, as these are in some builds of pyarrow.
+    for module in _CLOUD_MODULES:
+        sys.modules.setdefault(module, None)  # type: ignore[arg-type]
+
+
 def main(arguments: Sequence[str]) -> int:
     try:
-        status = _dispatch([re.sub("^[–—−]+-?(?=[a-z]{3})", "--", each) for each in arguments])
+        status = _dispatch([_PASTED_DASHES.sub("--", each) for each in arguments])
         sys.stdout.flush()
     except CribPegError as error:
         print(f"crib-peg: {with_flags(error)}", file=sys.stderr)
@@ -52,7 +64,7 @@ def main(arguments: Sequence[str]) -> int:
         if isinstance(error, BrokenPipeError):
             return _CLOSED_PIPE
         print(f"crib-peg: {error}", file=sys.stderr)
-        return 1
+        return _SYSTEM_ERROR
     return status
 
 
@@ -60,8 +72,8 @@ def _dispatch(arguments: list[str]) -> int:
     name = "advise"
     if not arguments or arguments == ["help"]:
         arguments = ["--help"]
-    elif arguments[0].startswith("-") and set(_FOLLOW) & set(arguments):
-        name, arguments = "follow", [each for each in arguments if each not in _FOLLOW]
+    elif arguments[0].startswith("-") and set(_FOLLOW_FLAGS) & set(arguments):
+        name, arguments = "follow", [each for each in arguments if each not in _FOLLOW_FLAGS]
     elif not arguments[0].startswith("-"):
         name, *arguments = arguments
         if name not in COMMANDS:

@@ -1,7 +1,7 @@
 """Compiling kernels with numba, and a disk cache that cannot serve stale or damaged code.
 
 numba's own cache misses changes to a callee in another file, trusts whatever bytes it finds, and
-fails where it cannot write. So each kernel gets a folder keyed on every kernel source, sealed with
+fails where it cannot write. So each kernel gets a folder keyed on every kernel source, and holding
 a checksum. It is compiled in a private folder that is then renamed into place, which makes two
 first runs at once safe. With no folder to write to, the kernel is compiled for this process alone.
 """
@@ -23,6 +23,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 import numba
 from numba.core import config
 
+from crib_peg.cribbage.errors import CribPegError
 from crib_peg.system.folders import cache_folder
 
 P = ParamSpec("P")
@@ -31,7 +32,7 @@ R = TypeVar("R")
 # Without numba's runtime a kernel cannot allocate, and pays for no reference counts.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _KERNEL_PACKAGES = ("cribbage", "tables", "inference", "search")
-_SEAL = "seal"
+_CHECKSUM_FILE = "checksum"
 _KEPT_SECONDS = 30 * 24 * 3600
 _log = logging.getLogger("crib_peg")
 _compiling = threading.Lock()
@@ -59,13 +60,15 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def _load(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
+    if config.DISABLE_JIT:  # lanes exist only in compiled code
+        raise CribPegError("crib-peg cannot run without numba's compiler: unset NUMBA_DISABLE_JIT")
     name = hashlib.sha256(str(signature).encode()).hexdigest()[:8]
     folder = cache_folder() / _FINGERPRINT / f"{function.__name__}-{name}"
     with suppress(OSError, RuntimeError):  # numba raises the second for a folder it cannot write
-        if _sealed(folder):
+        if _is_intact(folder):
             compiled = _compile(function, signature, folder)
             if compiled.stats.cache_misses:  # as on another processor: numba has added a file
-                (folder / _SEAL).write_bytes(_checksum(folder))
+                _write_checksum(folder)
             return compiled
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -80,8 +83,8 @@ def _load(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
     try:
         compiled = _compile(function, signature, private)
         with suppress(OSError):  # another process got there first
-            (private / _SEAL).write_bytes(_checksum(private))
-            if not (_sealed(folder) and os.access(folder, os.W_OK)):
+            _write_checksum(private)
+            if not (_is_intact(folder) and os.access(folder, os.W_OK)):
                 shutil.rmtree(folder, ignore_errors=True)
             private.rename(folder)
         _prune()
@@ -97,11 +100,11 @@ def _compile(function: Callable[..., Any], signature: tuple[Any, ...], folder: P
     if folder is not None:
         if not os.access(folder, os.W_OK):  # numba would fall back on folders of its own
             raise PermissionError(folder)
-        theirs, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+        usual_folder, config.CACHE_DIR = config.CACHE_DIR, str(folder)
         try:
             compiled.enable_caching()
         finally:
-            config.CACHE_DIR = theirs
+            config.CACHE_DIR = usual_folder
     compiled.compile(signature)
     compiled.disable_compile()
     return compiled
@@ -120,8 +123,9 @@ def _announce(message: str) -> None:
 def _fingerprint() -> str:
     """Changes with any source that a kernel could reach, and with all that numba keys on."""
     digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
+    root = Path(__file__).parents[2]  # crib_peg/, or the top of a clone
     for package in _KERNEL_PACKAGES:
-        for source in sorted((Path(__file__).parents[2] / package).rglob("*.py")):
+        for source in sorted((root / package).rglob("*.py")):
             digest.update(os.fsencode(f"{source} {source.stat().st_mtime}") + source.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -133,17 +137,22 @@ def _checksum(folder: Path) -> bytes:
     return digest.hexdigest().encode()
 
 
-def _sealed(folder: Path) -> bool:
+def _write_checksum(folder: Path) -> None:
+    (folder / _CHECKSUM_FILE).write_bytes(_checksum(folder))
+
+
+def _is_intact(folder: Path) -> bool:
     with suppress(OSError):
-        return (folder / _SEAL).read_bytes() == _checksum(folder)
+        return (folder / _CHECKSUM_FILE).read_bytes() == _checksum(folder)
     return False
 
 
 def _prune() -> None:
     """Drop what other versions compiled long ago. One that is still in use compiles again."""
+    any_fingerprint = "[0-9a-f]" * len(_FINGERPRINT)
     with suppress(OSError):
-        for seal in cache_folder().glob(f"{'[0-9a-f]' * len(_FINGERPRINT)}/*/{_SEAL}"):
-            version = seal.parent.parent
+        indexes = cache_folder().glob(f"{any_fingerprint}/*/*/*.nbi")  # numba's, one for a kernel
+        for version in {index.parents[2] for index in indexes}:
             if version.exists() and time.time() - version.stat().st_mtime > _KEPT_SECONDS:
                 shutil.rmtree(version, ignore_errors=True)
 

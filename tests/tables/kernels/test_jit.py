@@ -2,13 +2,15 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
-from harness import COMMAND, spawn
+from harness import COMMAND, ROOT, spawn
 
 import crib_peg
+from crib_peg.tables.kernels import jit
 
 # One small kernel stands for all of them where the cache is what is tested.
 SMALL = """
@@ -59,3 +61,53 @@ def test_with_nowhere_to_write_it_compiles_every_time(tmp_path):
     out, err = small_run(tmp_path / "file" / "cache")
     assert out.startswith("Cursor(")
     assert "CRIB_PEG_CACHE" in err
+
+
+def test_without_the_compiler_there_is_one_clear_line():
+    done = spawn("--hand", "A4KK", env={"NUMBA_DISABLE_JIT": "1"}, text=True)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "unset NUMBA_DISABLE_JIT" in line
+
+
+def test_what_another_version_compiled_long_ago_is_dropped(tmp_path, monkeypatch):
+    monkeypatch.setenv("CRIB_PEG_CACHE", str(tmp_path))
+    small_run(tmp_path)
+    (current,) = tmp_path.iterdir()
+    for name in ("0" * len(current.name), "not ours"):
+        os.utime(shutil.copytree(current, tmp_path / name), (0, 0))
+    jit._prune()
+    assert {each.name for each in tmp_path.iterdir()} == {current.name, "not ours"}
+
+
+EDIT_EACH_SOURCE = """
+import json, sys
+from crib_peg.tables.kernels import jit
+fingerprints = [jit._fingerprint()]
+for name in sys.argv[1:]:
+    with open(name, "a") as source:
+        source.write("# edited")
+    fingerprints.append(jit._fingerprint())
+print(json.dumps([jit.__file__, fingerprints]))
+"""
+
+
+@pytest.mark.parametrize("links", [True, False], ids=["with links", "without links"])
+def test_in_a_clone_an_edit_to_any_kernel_source_changes_the_fingerprint(links, tmp_path):
+    linked = ("cribbage", "tables", "inference", "search")
+    unneeded = shutil.ignore_patterns("__pycache__", "data", *linked)
+    for folder in ("crib_peg", *linked):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=unneeded)
+    for folder in linked:
+        if not links:
+            (tmp_path / "crib_peg" / folder).write_text(f"../{folder}")  # as git leaves it
+        elif os.name == "posix":
+            (tmp_path / "crib_peg" / folder).symlink_to(f"../{folder}")
+        else:
+            pytest.skip("making links needs a privilege here")
+    sources = [path for folder in linked for path in (tmp_path / folder).rglob("*.py")]
+    command = [sys.executable, "-c", EDIT_EACH_SOURCE, *sources]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    imported, fingerprints = json.loads(done.stdout)
+    assert imported.startswith(str(tmp_path))
+    assert len(set(fingerprints)) == len(sources) + 1
