@@ -1,7 +1,7 @@
 """The Parquet log of a match: a row for each time that a deal is played."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -19,9 +19,9 @@ from crib_peg.system.writing import replacing
 from crib_peg.tables.rank_sets import Ints
 
 VERSION = 1
-_PARQUET = b"PAR1"
+_PARQUET_MAGIC = b"PAR1"
 _GROUP_ROWS = 40_000
-_MARKED = [f"{seat[0]}:{rank}" for seat in SEATS for rank in RANKS]
+_SEAT_AND_RANK = [f"{seat[0]}:{rank}" for seat in SEATS for rank in RANKS]
 _TEXT = ("pone", "dealer", "pone_hand", "dealer_hand", "pone_dead", "dealer_dead", "cut", "played")
 _SCHEMA = pa.schema(
     [
@@ -34,17 +34,17 @@ _SCHEMA = pa.schema(
 
 
 class _NothingToLogError(Exception):
-    pass
+    """Abandons the file, so that an earlier log stays as it was."""
 
 
 @contextmanager
-def open_log(path: Path, terms: MatchSettings) -> Iterator[Callable[[PlayedDeals], None]]:
+def open_log(path: Path, settings: MatchSettings) -> Iterator[Callable[[PlayedDeals], None]]:
     """Yield a function that adds a shard. The file appears when the block ends, if any has a deal.
 
     A failure to write is raised then too, so that it cannot cost the match.
     """
     _refuse_to_replace_other_files(path)
-    about = json.dumps({"name": "match", "version": VERSION, "seed": terms.seed})
+    about = json.dumps({"name": "match", "version": VERSION, "seed": settings.seed})
     schema = _SCHEMA.with_metadata({"crib_peg": about})
     waiting: list[Any] = []
     failures: list[OSError] = []
@@ -63,11 +63,13 @@ def open_log(path: Path, terms: MatchSettings) -> Iterator[Callable[[PlayedDeals
                 except OSError as error:
                     failures.append(error)
                 waiting.clear()
-            waiting.append(_rows(played, terms))
+            waiting.append(_rows(played, settings))
 
         yield add
-        if failures or not waiting:
-            raise failures[0] if failures else _NothingToLogError
+        if failures:
+            raise failures[0]
+        if not waiting:
+            raise _NothingToLogError
         log.write_table(pa.concat_tables(waiting))
 
 
@@ -75,33 +77,42 @@ def _refuse_to_replace_other_files(path: Path) -> None:
     with suppress(OSError):  # which writing will report
         if path.is_file():
             with path.open("rb") as file:
-                if file.read(len(_PARQUET)) not in (_PARQUET, b""):
+                if file.read(len(_PARQUET_MAGIC)) not in (_PARQUET_MAGIC, b""):
                     raise InputError(
                         Field("log"), f" would replace {path}, which is not a Parquet file"
                     )
 
 
-def _rows(played: PlayedDeals, terms: MatchSettings) -> Any:
+def _rows(played: PlayedDeals, settings: MatchSettings) -> Any:
+    """Two rows for each deal: player A is pone in the first, and dealer in the second."""
     count = len(played.cut)
-    times = np.tile([0, 1], count)
-    names = [entrant.name.encode(errors="replace").decode() for entrant in terms.players]
-    holds, discards = (np.repeat(each // COPIES, 2, axis=0) for each in played.kept)
-    pegs = played.pegs.reshape(-1, 2).astype(np.int16)
-    columns = [
-        played.first + 1 + np.repeat(np.arange(count), 2),
-        _spelled(SEATS, times[:, None]),
-        _spelled(names, times[:, None]),
-        _spelled(names, 1 - times[:, None]),
-        *(_spelled(RANKS, each[:, seat]) for each in (holds, discards) for seat in (PONE, DEALER)),
-        _spelled(RANKS, np.repeat(played.cut // COPIES, 2)[:, None]),
-        _spelled(_MARKED, played.cards.reshape(-1, played.cards.shape[2]), " "),
-        pegs[:, PONE],
-        pegs[:, DEALER],
-        np.where(times, -1, 1) * (pegs[:, PONE] - pegs[:, DEALER]),
-    ]
+    a_seat = np.tile([PONE, DEALER], count)
+    names = [player.name.encode(errors="replace").decode() for player in settings.players]
+    holds, discards = (np.repeat(cards // COPIES, 2, axis=0) for cards in played.kept)
+    cuts = np.repeat(played.cut // COPIES, 2)
+    plays = played.cards.reshape(-1, played.cards.shape[2])
+    points = played.pegs.reshape(-1, 2).astype(np.int16)
+    pone_net = points[:, PONE] - points[:, DEALER]
+    columns = {
+        "deal": played.first + 1 + np.repeat(np.arange(count), 2),
+        "a_seat": _spelled(SEATS, a_seat[:, None]),
+        "pone": pa.array(names * count),
+        "dealer": pa.array(names[::-1] * count),
+        "pone_hand": _spelled(RANKS, holds[:, PONE]),
+        "dealer_hand": _spelled(RANKS, holds[:, DEALER]),
+        "pone_dead": _spelled(RANKS, discards[:, PONE]),
+        "dealer_dead": _spelled(RANKS, discards[:, DEALER]),
+        "cut": _spelled(RANKS, cuts[:, None]),
+        "played": _spelled(_SEAT_AND_RANK, plays, " "),
+        "pone_points": points[:, PONE],
+        "dealer_points": points[:, DEALER],
+        "a_net": np.where(a_seat == PONE, pone_net, -pone_net),
+    }
     return pa.table(columns, schema=_SCHEMA)
 
 
-def _spelled(words: Any, indices: Ints, between: str = "") -> Any:
+def _spelled(words: Iterable[str], indices: Ints, between: str = "") -> Any:
+    """A string for each row of `indices`: the words that it picks, joined."""
     vocabulary = pa.array(list(words))
-    return pc.binary_join_element_wise(*(vocabulary.take(each) for each in indices.T), between)
+    columns = [vocabulary.take(column) for column in indices.T]
+    return pc.binary_join_element_wise(*columns, between)

@@ -11,6 +11,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_COOKIE_SECONDS = 30 * 24 * 3600
 _HEADERS = {
     "content-security-policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "x-content-type-options": "nosniff",
@@ -24,7 +25,9 @@ class Guard:
 
     def __init__(self, app: ASGIApp, token: str | None, names: Collection[str] = ()) -> None:
         self._app, self._token = app, token
-        self._names = {*LOOPBACK, *(name.lower() for name in names if token)}
+        self._names = set(LOOPBACK)
+        if token:
+            self._names.update(name.lower() for name in names)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -35,31 +38,33 @@ class Guard:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
         elif scope["type"] == "http":
-            app = self._turned_away(Request(scope)) or self._app
+            app = self._intercept(Request(scope)) or self._app
             await app(scope, receive, send_with_headers)
 
-    def _turned_away(self, request: Request) -> Response | None:
+    def _intercept(self, request: Request) -> Response | None:
+        """A refusal, or the redirect that swaps a link's token for a cookie. None lets it in."""
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
-        if not self._is_ours(host):
+        if not self._is_our_host(host):
             return PlainTextResponse("This host name is not served: use the printed link.", 403)
-        elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
-        if origin not in (None, f"http://{host}") or (elsewhere and request.url.path != "/"):
+        foreign_origin = origin not in (None, f"http://{host}")
+        from_other_site = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if foreign_origin or (from_other_site and request.url.path != "/"):
             return PlainTextResponse("Requests from other sites are refused.", 403)
         if self._token is None:
             return None
         cookie = f"crib-peg-{urlsplit(f'//{host}').port}"  # cookies do not tell ports apart
-        if self._matches(request.query_params.get("token")):
+        if self._is_token(request.query_params.get("token")):
             response = RedirectResponse("/", 303)
-            response.set_cookie(cookie, self._token, max_age=30 * 86_400, httponly=True)
+            response.set_cookie(cookie, self._token, max_age=_COOKIE_SECONDS, httponly=True)
             return response
-        if self._matches(request.cookies.get(cookie)):
+        if self._is_token(request.cookies.get(cookie)):
             return None
         return PlainTextResponse("Open the link that crib-peg serve printed, with its token.", 403)
 
-    def _matches(self, given: str | None) -> bool:
+    def _is_token(self, given: str | None) -> bool:
         return secrets.compare_digest((given or "").encode(), (self._token or "").encode())
 
-    def _is_ours(self, host: str) -> bool:
+    def _is_our_host(self, host: str) -> bool:
         """Another site can point a name of its own at this machine, but not a bare address."""
         try:
             parts = urlsplit(f"//{host}")

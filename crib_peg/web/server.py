@@ -30,8 +30,8 @@ def serve(
         from crib_peg.web.app import MOST_AT_ONCE, make_app
 
         token = None if host is None else secrets.token_urlsafe(12)
-        own = socket.gethostname()
-        app = make_app(effort, tables, token, (host or own, own, f"{own}.local"))
+        machine = socket.gethostname()
+        app = make_app(effort, tables, token, (host or machine, machine, f"{machine}.local"))
         config = uvicorn.Config(
             app,
             log_level="error",
@@ -39,20 +39,20 @@ def serve(
             server_header=False,
             ws="none",
             limit_concurrency=4 * MOST_AT_ONCE,
-            timeout_graceful_shutdown=0,
+            timeout_graceful_shutdown=0.1,  # with 0, older uvicorns log an error even when idle
         )
         warm_up(tables, resolving=effort > 0)
-        ending = f":{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
-        ready([f"http://{f'[{name}]' if ':' in name else name}{ending}" for name in _names(host)])
+        bound_port = listener.getsockname()[1]
+        ready([_link(address, bound_port, token) for address in _addresses(host)])
         uvicorn.Server(config).run([listener])
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
     """With no port given, on the first that is free."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    for each in range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TRIED) if port is None else [port]:
+    ports = range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TRIED) if port is None else [port]
+    for each in ports:
         try:
-            listener = socket.create_server((host, each), family=family)
+            listener = socket.create_server((host, each), family=_family(host))
         except (OSError, UnicodeError, TypeError) as error:
             code = getattr(error, "errno", None)
             if code == errno.EADDRINUSE:
@@ -64,10 +64,25 @@ def _listen(host: str, port: int | None) -> socket.socket:
     raise InputError(f"port {port or DEFAULT_PORT} is in use: choose another with ", Field("port"))
 
 
-def _names(host: str | None) -> list[str]:
-    if host not in _EVERYWHERE:
+def _family(host: str) -> socket.AddressFamily:
+    return socket.AF_INET6 if ":" in host else socket.AF_INET
+
+
+def _addresses(host: str | None) -> list[str]:
+    """Those at which the server can be reached, with this machine's loopback first."""
+    if host is None or host not in _EVERYWHERE:
         return [host or "127.0.0.1"]
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    found = [each for cards in psutil.net_if_addrs().values() for each in cards]
-    names = [each.address for each in found if each.family == family and "%" not in each.address]
-    return sorted(names, key=lambda name: not name.startswith(("127.", "::1")))
+    addresses = []
+    for interface in psutil.net_if_addrs().values():
+        for entry in interface:
+            has_zone = "%" in entry.address  # which browsers do not take
+            if entry.family == _family(host) and not has_zone:
+                addresses.append(entry.address)
+    return sorted(addresses, key=lambda address: not address.startswith(("127.", "::1")))
+
+
+def _link(address: str, port: int, token: str | None) -> str:
+    if ":" in address:
+        address = f"[{address}]"
+    query = f"?token={token}" if token else ""
+    return f"http://{address}:{port}/{query}"
