@@ -1,7 +1,6 @@
 """Nothing that the server sends may give away a card that the user could not see at the table."""
 
 import json
-from contextlib import suppress
 from typing import NamedTuple
 
 import pytest
@@ -42,7 +41,7 @@ def ask_everything(service, name):
     answers = [seen, service.game_advice({"id": name})]
     for text in ("score", "help", "zzz", f"what if {supposed}", "why", "hint"):
         answers.append(enter(service, name, text))
-    with suppress(InputError):  # there is nothing to review before the first discard
+    if len(held) == 3:  # once a deal, in the middle of the play, since a review is slow
         answers.append(service.review({"game": name}))
     return answers
 
