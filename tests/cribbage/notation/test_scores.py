@@ -1,9 +1,9 @@
 import pytest
+from deals import read_question
 
 import crib_peg
 from crib_peg import advise
 from crib_peg.cribbage.cards import DEALER
-from crib_peg.requests.questions import read_question
 
 BARLOW = {"hand": "4778", "dealer": True, "played": "K 7 7 7 6", "cut": "7", "effort": 0}
 

@@ -3,7 +3,7 @@ from itertools import product
 import naive
 import numpy as np
 import pytest
-from deals import random_deal, read_question
+from deals import random_deal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from crib_peg.cribbage.cards import DEALER
-from crib_peg.matches.settings import read_terms
-from crib_peg.matches.shards import play_deal
-from crib_peg.players.seating import seat_player
+from crib_peg.matches.referee import play_deal
+from crib_peg.players.seating import make_player
+from crib_peg.players.specs import read_player
 from crib_peg.search.simulate import playouts
 from crib_peg.search.simulate.dealing import deal_for_referee, keep_best, shuffle
 
@@ -13,11 +13,11 @@ from crib_peg.search.simulate.dealing import deal_for_referee, keep_best, shuffl
 def test_playouts_end_where_the_referee_ends_them(tables):
     deals = shuffle(6, 0, 300)
     kept = keep_best(deals, tables.crib)
-    solved = seat_player(read_terms({"a": "solved", "b": "solved"}).entrants[0], tables, 1, None)
+    solved = make_player(tables, read_player("solved"))
     pegs = []
     for index in range(300):
         deal = deal_for_referee(deals, kept, index, suits=True)
-        for move in play_deal([solved] * 2, deals, kept, index).mover.moves:
+        for move in play_deal([solved] * 2, deals, index, kept=kept).mover.moves:
             deal = deal.after(move.seat, move.card) if move.card else deal
         pegs.append(list(deal.pegs()))
     played = playouts.play_deals(tables, deals, kept)
