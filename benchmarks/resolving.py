@@ -18,7 +18,7 @@ from crib_peg.cribbage.cards import BOTH_SEATS, Card
 from crib_peg.players.protocol import Briefing
 from crib_peg.players.seating import make_player
 from crib_peg.players.specs import read_player
-from crib_peg.search.objectives import DEFAULT_EFFORT, RESOLVE_FROM
+from crib_peg.search.resolve.effort import DEFAULT_EFFORT, RESOLVE_FROM
 from crib_peg.search.resolve.resolver import Resolver, ending_chance
 from crib_peg.search.resolve.subgame import Endgame, Subgame
 from crib_peg.search.simulate.dealing import deal_for_referee, keep_best, shuffle

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from crib_peg.advice.results import (
         Advice,
+        BoardPosition,
         Discard,
         DiscardAdvice,
         Hold,
@@ -54,6 +55,7 @@ __all__ = [
     "Advice",
     "AmbiguousError",
     "BadLine",
+    "BoardPosition",
     "CribPegError",
     "Decision",
     "Discard",
@@ -98,6 +100,7 @@ __all__ = [
 # Each name is imported when first used, so that a command loads only what it needs.
 _MODULE_OF = {
     "Advice": "crib_peg.advice.results",
+    "BoardPosition": "crib_peg.advice.results",
     "Discard": "crib_peg.advice.results",
     "DiscardAdvice": "crib_peg.advice.results",
     "Hold": "crib_peg.advice.results",

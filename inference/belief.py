@@ -6,28 +6,31 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.cards import HOLD_SIZE, PONE
-from crib_peg.cribbage.play import GO
+from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.cribbage.position import Move, Position
 from crib_peg.inference.policy import NO_STRATEGY, SCRATCH, Policy, as_lanes, make_policy, split
-from crib_peg.inference.prior import hold_prior
+from crib_peg.inference.prior import hold_prior, unseen
+from crib_peg.inference.statements import NO_STATEMENT, TEN_CARDS, Ranks, Statement
 from crib_peg.inference.styles import STYLES, Opponent
-from crib_peg.tables.holds import Chances, flush_share
+from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, Chances, flush_share
 from crib_peg.tables.kernels.jit import kernel
 from crib_peg.tables.kernels.lanes import WIDTH, new_rows
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import (
     COUNTS,
     FIRST,
+    MEMBERS,
     N_RANKS,
     SETS,
     WIDTHS,
+    Flags,
     Floats,
     Ints,
     Struct,
     sets_of_size,
 )
 from crib_peg.tables.states import Cursor
-from crib_peg.tables.strategy import OPENING_LENGTH, Bytes, Opening
+from crib_peg.tables.strategy import OPENING_LENGTH, Bytes, Opening, Strategy
 
 # A slip rate that explains a play which the style rules out, and is too small to change the rest.
 _RARE_SLIP = 1e-9
@@ -52,11 +55,15 @@ class Belief(NamedTuple):
         chances: Floats = self.sets @ has_rank
         return chances.clip(max=1)
 
+    def chance_of(self, ranks: Ranks) -> float:
+        """The chance that their unplayed cards include these."""
+        return min(1.0, float(self.sets @ _including(COUNTS[sets_of_size(self.size)], ranks)))
+
     @property
     def styles(self) -> Floats:
         """The chance of each of STYLES."""
         chances: Floats = self.weights.sum(axis=0)[: len(STYLES)]
-        return chances
+        return chances.clip(max=1)
 
 
 class Update(NamedTuple):
@@ -99,10 +106,11 @@ def infer(
     solved: Bytes | None = None,
     *,
     choices: bool = True,
+    statement: Statement = NO_STATEMENT,
 ) -> Inference:
     """Work out the belief in a position.
 
-    `keep` replaces the opponent's `sound` hold table, and `solved` their shipped strategy. If
+    `keep` replaces the opponent's `sound` hold table, and `solved` their `stored_strategy`. If
     `choices` is false, their cards so far are taken as random, so only the rules give evidence.
     """
     seat = 1 - position.seat
@@ -111,14 +119,36 @@ def infer(
     elif keep is None:
         keep = tables.holds.sound[seat]
     prior = hold_prior(keep, position.known, position.shown)
+    if statement != NO_STATEMENT:
+        prior = prior * _holds_that_agree(statement, position)
     strategy = NO_STRATEGY
     if opponent.may_be_solved:
         if solved is None:
-            solved = tables.strategy.need(seat, _openings(position))
+            solved = stored_strategy(tables, opponent).need(seat, _openings(position))
         strategy = solved
     policy = make_policy(tables.states, opponent.slip, strategy)
     past_policy = policy if choices else make_policy(tables.states, slip=1.0)
     return follow(past_policy, position, prior, opponent)._replace(policy=policy)
+
+
+def _holds_that_agree(statement: Statement, position: Position) -> Flags:
+    """[hold]: whether it fits the statement, once their played cards are taken out."""
+    unplayed = HOLD_COUNTS - (FULL_DECK - unseen(position.shown))
+    has_lacked_rank = unplayed[:, list(statement.lacks.mentioned)].any(axis=1)
+    agree: Flags = _including(unplayed, statement.has) & ~has_lacked_rank
+    return agree
+
+
+def _including(counts: Ints, ranks: Ranks) -> Flags:
+    """From [set, rank] to whether each set includes these ranks."""
+    has_named = (counts >= np.bincount(np.array(ranks.named, int), minlength=N_RANKS)).all(axis=1)
+    included: Flags = has_named & (counts[:, TEN_CARDS].sum(axis=1) >= ranks.tens)
+    return included
+
+
+def stored_strategy(tables: Tables, opponent: Opponent) -> Strategy:
+    """What the opponent's `solved` share plays."""
+    return tables.nemesis if opponent.may_read_us else tables.strategy
 
 
 def follow(policy: Policy, position: Position, prior: Floats, opponent: Opponent) -> Inference:
@@ -152,6 +182,17 @@ def observe(policy: Policy, cursor: Cursor, belief: Belief, action: int) -> tupl
     return Belief(weights, size), chance
 
 
+def card_chances(policy: Policy, cursor: Cursor, held: int, style: str) -> Floats:
+    """[rank]: how often a style plays each card, from the mover's rank set `held`."""
+    size = len(MEMBERS[held])
+    target = SCRATCH + WIDTHS[size]
+    rows = new_rows(target + N_RANKS * WIDTHS[size - 1])
+    rows[SCRATCH + held - FIRST[size], STYLES.index(style)] = 1
+    _split_sets(policy, cursor.state, cursor.offsets, rows, (held, held + 1))
+    chances: Floats = rows[target:].reshape(N_RANKS, -1).sum(axis=1)
+    return chances
+
+
 def _weights_after_go(policy: Policy, cursor: Cursor, belief: Belief) -> Floats:
     """Rule out every hand that has a card to play."""
     fits = policy.states[cursor.state]["fits"]
@@ -164,17 +205,17 @@ def _weights_after_card(policy: Policy, cursor: Cursor, belief: Belief, rank: in
     target = SCRATCH + WIDTHS[belief.size]
     rows = new_rows(target + N_RANKS * WIDTHS[belief.size - 1])
     rows[SCRATCH:target] = belief.weights
-    _split_all(policy, cursor.state, cursor.offsets, rows)
+    possible = (int(policy.states[cursor.state]["first"]), FIRST[belief.size + 1])
+    _split_sets(policy, cursor.state, cursor.offsets, rows, possible)
     by_rank = rows[target:].reshape(N_RANKS, -1, WIDTH)
     weights: Floats = by_rank[rank]
     return weights
 
 
 @kernel
-def _split_all(policy: Policy, index: int, offsets: tuple[int, int], rows: Floats) -> None:
+def _split_sets(policy: Policy, index: int, offsets: IntPair, rows: Floats, sets: IntPair) -> None:
     state: Struct = policy.states[index]
     size = state.left[state.turn]
-    sets = (int(state.first), FIRST[size + 1])
     split(policy, state, offsets[state.turn], rows, SCRATCH, SCRATCH + WIDTHS[size], sets)
 
 

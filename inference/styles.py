@@ -2,24 +2,23 @@
 
 from typing import NamedTuple
 
-from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
-
-STYLES = ("random", "greedy", "club", "aggressive", "cautious", "solved")
+SOLVED = "solved"  # the one style that follows a stored strategy, rather than habits
 UNKNOWN = "unknown"
-OPPONENTS = (UNKNOWN, *STYLES)
-HOLD_MODELS = ("sound", "any")
-DEFAULT_SLIP = 0.02
 
-# An unknown opponent is given an even chance of playing perfectly, so that advice does not lose to
-# perfect play. The other half lets it punish weak play. See docs/figures.md.
+# Every style, with its share of `unknown`. The half that plays by habit lets advice punish weak
+# play. The other half knows how we play, which keeps the advice hard to exploit.
 UNKNOWN_SHARES = {
     "random": 0.04,
     "greedy": 0.24,
     "club": 0.16,
     "aggressive": 0.03,
     "cautious": 0.03,
-    "solved": 0.50,
+    SOLVED: 0.50,
 }
+STYLES = tuple(UNKNOWN_SHARES)
+OPPONENTS = (UNKNOWN, *STYLES)
+HOLD_MODELS = ("sound", "any")
+DEFAULT_SLIP = 0.02
 
 
 class Opponent(NamedTuple):
@@ -34,17 +33,15 @@ class Opponent(NamedTuple):
     def named(
         cls, name: str = UNKNOWN, slip: float = DEFAULT_SLIP, holds: str = "sound"
     ) -> "Opponent":
-        if name not in OPPONENTS:
-            raise unknown_name(Field("opponent"), name, OPPONENTS)
-        if holds not in HOLD_MODELS:
-            raise unknown_name(Field("holds"), holds, HOLD_MODELS)
-        if not 0 <= slip <= 1:
-            raise InputError(
-                Field("slip"), f" is a chance from 0 to 1, such as 0.05, not {quoted(slip)}"
-            )
+        """`name` is one of OPPONENTS."""
         shares = UNKNOWN_SHARES if name == UNKNOWN else {name: 1.0}
         return cls(name, tuple(shares.get(style, 0.0) for style in STYLES), slip, holds)
 
     @property
     def may_be_solved(self) -> bool:
-        return self.shares[STYLES.index("solved")] > 0
+        return self.shares[STYLES.index(SOLVED)] > 0
+
+    @property
+    def may_read_us(self) -> bool:
+        """True of `unknown` and of people. Their `solved` share then plays as our nemesis."""
+        return self.name not in STYLES

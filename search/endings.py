@@ -4,9 +4,10 @@ import numpy as np
 
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import GO
+from crib_peg.tables.kernels.integers import as_int
 from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.kernels.lanes import WIDTH
-from crib_peg.tables.rank_sets import N_RANKS, Struct, Structs
+from crib_peg.tables.rank_sets import N_RANKS, Ints, Struct, Structs
 from crib_peg.tables.states import NONE, pegged
 
 # What I and they peg, for each last card that they may hold. Padded to two rows of lanes.
@@ -48,9 +49,7 @@ def play_out(
     mine = theirs = 0
     state: Struct = states[index]
     while state.left[state.turn] and mine < needs[0] and theirs < needs[1]:
-        action = cards[0] if state.turn == seat else cards[1]
-        if action >= state.fits:
-            action = GO
+        action = _forced_action(state, seat, cards)
         if state.child[action] == NONE:  # a card that the deck does not have
             break
         gained, conceded = pegged(state, action, seat)
@@ -72,3 +71,39 @@ def ending(endings: Structs, states: Structs, index: int, seat: int, card: int) 
             row.mine[other], row.theirs[other] = pegs
         row.known = True
     return row
+
+
+def new_last_gos(states: Structs) -> Ints:
+    """[seat, state, that seat's last card]. `last_go` fills it in, and 0 is not yet known."""
+    return np.zeros((2, len(states), N_RANKS), np.int16)
+
+
+@step
+def last_go(last_gos: Ints, states: Structs, index: int, seat: int, card: int) -> int:
+    """A bit for each last card of the other's, set if the seat takes this count's go or 31."""
+    if last_gos[seat, index, card] == 0:
+        bits = 1 << N_RANKS  # so that it is never 0 once known
+        for other in range(N_RANKS):
+            if _takes_the_go(states, index, seat, (card, other)):
+                bits |= 1 << other
+        last_gos[seat, index, card] = bits
+    return as_int(last_gos[seat, index, card])
+
+
+@step
+def _takes_the_go(states: Structs, index: int, seat: int, cards: tuple[int, int]) -> bool:
+    state: Struct = states[index]
+    while True:
+        action = _forced_action(state, seat, cards)
+        if state.child[action] == NONE:  # a card that the deck does not have
+            return False
+        gained, _ = pegged(state, action, seat)
+        state = states[state.child[action]]
+        if state["count"] == 0:
+            return gained > 0
+
+
+@step
+def _forced_action(state: Struct, seat: int, cards: tuple[int, int]) -> int:
+    card = cards[0] if state.turn == seat else cards[1]
+    return card if card < state.fits else GO

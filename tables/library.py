@@ -7,12 +7,13 @@ from pathlib import Path
 from crib_peg.cribbage.errors import TableError
 from crib_peg.system.folders import Folder
 from crib_peg.tables import store
+from crib_peg.tables.catalogue import STRATEGIES
 from crib_peg.tables.crib import load_crib
 from crib_peg.tables.folders import table_folder, table_path
 from crib_peg.tables.holds import HoldTable, load_holds
 from crib_peg.tables.rank_sets import N_HOLDS, Floats, Structs
 from crib_peg.tables.states import load_states
-from crib_peg.tables.strategy import Strategy
+from crib_peg.tables.strategy import Piece, Strategy, pieces
 from crib_peg.tables.wins import Outlooks, WinTable, load_outlooks, load_wins
 
 
@@ -36,8 +37,8 @@ class Tables:
         return changed
 
     def verify(self, name: str) -> None:
-        if name == "strategy":
-            Strategy(self.path(name), self.states).verify()
+        if name in STRATEGIES:
+            self._open_strategy(name).verify()
         else:
             store.read(self.path(name))
 
@@ -55,7 +56,25 @@ class Tables:
 
     @cached_property
     def strategy(self) -> Strategy:
-        return Strategy(self.path("strategy"), self.states)
+        """The equilibrium."""
+        return self._open_strategy("strategy")
+
+    @cached_property
+    def restricted(self) -> Strategy:
+        """Our own mixed strategy: the restricted Nash response."""
+        return self._open_strategy("restricted")
+
+    @cached_property
+    def nemesis(self) -> Strategy:
+        """The best that can be done against `restricted`."""
+        return self._open_strategy("nemesis")
+
+    def _open_strategy(self, name: str) -> Strategy:
+        return Strategy(self.path(name), self.states, self._strategy_layout)
+
+    @cached_property
+    def _strategy_layout(self) -> list[Piece]:
+        return pieces(self.states)
 
     @cached_property
     def pegging(self) -> Floats:

@@ -15,6 +15,7 @@ from crib_peg.cribbage.cards import DISCARD_SIZE, HOLD_SIZE, RANKS, spell_ranks
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
 Structs = NDArray[np.void]
 Struct = Any  # one row of Structs, inside a kernel
 

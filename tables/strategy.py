@@ -1,4 +1,4 @@
-"""The solved strategy on disk: one Parquet row group for each opening, read only when needed.
+"""A strategy on disk: one Parquet row group for each opening, read only when needed.
 
 Its entries are laid out as `states` describes. Each is a byte, and a card's chance is its byte over
 the sum for that hand.
@@ -66,11 +66,12 @@ def mix(states: Structs, entries: Bytes, cursor: Cursor, held: int) -> dict[int,
 class Strategy:
     """`entries[seat]` is zero wherever `need` has not yet read it."""
 
-    def __init__(self, path: Path, states: Structs) -> None:
+    def __init__(self, path: Path, states: Structs, layout: Sequence[Piece]) -> None:
+        """`layout` is the `pieces` of the states."""
         self._path = path
         self._states = states
         self._unread = {
-            (piece.seat, piece.opening): (row, piece) for row, piece in enumerate(pieces(states))
+            (piece.seat, piece.opening): (row, piece) for row, piece in enumerate(layout)
         }
         self._reading = threading.Lock()
         self.entries: list[Bytes] = [np.zeros(span, np.uint8) for span in states[-1]["span"]]
@@ -90,7 +91,7 @@ class Strategy:
         return self.entries[seat]
 
     def mix(self, opening: Opening, cursor: Cursor, held: int) -> dict[int, float]:
-        """As `mix`, for the shipped strategy."""
+        """As `mix`, for this strategy."""
         seat = int(self._states[cursor.state]["turn"])
         return mix(self._states, self.need(seat, [opening]), cursor, held)
 
@@ -107,6 +108,7 @@ class Strategy:
 
 def save_strategy(
     folder: Path,
+    name: str,
     states: Structs,
     entries: Sequence[Bytes],
     parameters: Mapping[str, Any],
@@ -123,6 +125,6 @@ def save_strategy(
         }
     )
     columns = dict(zip(SEATS, entries, strict=True))
-    header = store.make_header("strategy", parameters, inputs, columns)
+    header = store.make_header(name, parameters, inputs, columns)
     store.write_arrow(folder, header, table, row_group_size=1, use_dictionary=False)
     return header

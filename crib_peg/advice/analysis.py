@@ -2,18 +2,23 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from crib_peg.advice.mixing import advised_shares
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.belief import opening_of
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.expectimax.search import Line, search
 from crib_peg.search.expectimax.situation import Situation, make_situation
-from crib_peg.search.objectives import OBJECTIVES
-from crib_peg.search.resolve.resolver import resolved_strategy
+from crib_peg.search.objectives import OBJECTIVES, WIN, Objective
+from crib_peg.search.resolve.resolver import DECIDED, is_endgame, resolved_strategy
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import set_number
-from crib_peg.tables.strategy import Bytes, mix
+from crib_peg.tables.strategy import Bytes, Strategy, mix
 
 EXPLAINED_DEPTH = 3  # my card, their reply, my answer
+
+Mix = dict[int, float]  # how often each rank is played
 
 
 class PlayAnalysis(NamedTuple):
@@ -28,41 +33,105 @@ class PlayAnalysis(NamedTuple):
         return [line for line in self.root.next if line.by_me and line.action != GO]
 
     @property
+    def objective(self) -> Objective:
+        return OBJECTIVES[self.question.objective]
+
+    @property
     def close_cards(self) -> list[Line]:
         """The best card and those that are all but as good, if there are any such."""
-        cards, margin = self.cards, OBJECTIVES[self.question.objective].close
-        close = [line for line in cards if cards[0].value - line.value < margin]
+        close = [line for line in self.cards if self.shortfall(line) < 1]
         return close if len(close) > 1 else []
 
     def card(self, rank: int) -> Line:
         return next(line for line in self.cards if line.action == rank)
 
-    def solved_mix(self) -> dict[int, float]:
+    def shortfall(self, line: Line) -> float:
+        return self.objective.shortfall(self.cards[0].outcomes, line.outcomes)
+
+    def solved_mix(self) -> Mix:
         """How often the solved strategy plays each rank, when it is my turn."""
-        position, cursor = self.question.position, self.situation.inference.cursor
-        held = set_number(card.rank for card in position.held)
         if self.situation.resolved:
-            return mix(self.tables.states, self.situation.resolved[position.seat], cursor, held)
-        return self.tables.strategy.mix(opening_of(position), cursor, held)
+            entries = self.situation.resolved[self.question.position.seat]
+            return mix(self.tables.states, entries, self.situation.inference.cursor, self._held)
+        return self._stored_mix(self.tables.strategy)
+
+    def usual_mix(self) -> Mix:
+        """Ours against `unknown`, with no score and no dead cards."""
+        return self._stored_mix(self.tables.restricted)
+
+    def advised_mix(self) -> Mix:
+        """How often to play each rank here. Against a style that cannot read us, never mix."""
+        cards, opponent = self.cards, self.question.opponent
+        if not opponent.may_be_solved:
+            return {line.action: float(line is cards[0]) for line in cards}
+        if self.situation.resolved or not opponent.may_read_us:
+            base = self.solved_mix()
+        else:
+            base = self.usual_mix()
+        shares = advised_shares(
+            np.array([base[line.action] for line in cards]),
+            np.array([self.shortfall(line) for line in cards]),
+        )
+        return dict(zip((line.action for line in cards), shares.tolist(), strict=True))
+
+    @property
+    def _held(self) -> int:
+        return set_number(card.rank for card in self.question.position.held)
+
+    def _stored_mix(self, strategy: Strategy) -> Mix:
+        opening = opening_of(self.question.position)
+        return strategy.mix(opening, self.situation.inference.cursor, self._held)
+
+
+def draw(shares: Mix, die: float) -> int:
+    """The rank that a uniform number from 0 to 1 picks from a mix."""
+    ranks = sorted(rank for rank, share in shares.items() if share > 0)
+    for rank in ranks:
+        die -= shares[rank]
+        if die < 0:
+            return rank
+    return ranks[-1]
 
 
 def analyse_play(question: PlayQuestion, depth: int = EXPLAINED_DEPTH) -> PlayAnalysis:
     """`depth` is how many actions of each line are kept."""
-    tables = open_tables(question.tables)
-    situation = situation_of(tables, question)
-    return PlayAnalysis(question, tables, situation, search(situation, question.objective, depth))
+    quick = analyse_quickly(question, depth)
+    if not is_worth_resolving(quick):
+        return quick
+    return _analysis(quick.tables, question, resolve(quick.tables, question), depth)
 
 
-def situation_of(tables: Tables, question: PlayQuestion, *, choices: bool = True) -> Situation:
-    """Without `choices`, nothing is learnt from which cards they chose."""
-    resolved = resolve(tables, question)
-    position, opponent = question.position, question.opponent
-    return make_situation(tables, position, opponent, question.start, resolved, choices=choices)
+def analyse_quickly(question: PlayQuestion, depth: int = EXPLAINED_DEPTH) -> PlayAnalysis:
+    """With nothing re-solved, whatever the question's effort."""
+    return _analysis(open_tables(question.tables), question, None, depth)
+
+
+def is_worth_resolving(quick: PlayAnalysis) -> bool:
+    """Whether `analyse_play` would go on from this quick analysis."""
+    is_open = DECIDED < quick.root.outcomes[WIN] < 1 - DECIDED
+    return is_open and _asks_for_resolving(quick.tables, quick.question)
 
 
 def resolve(tables: Tables, question: PlayQuestion) -> list[Bytes] | None:
     """The re-solved strategies, if the question has a use for them."""
-    if not (question.opponent.may_be_solved or question.balanced):
+    if not _asks_for_resolving(tables, question):
         return None
     position, holds = question.position, question.opponent.holds
     return resolved_strategy(tables, position, question.start, holds, question.effort)
+
+
+def _asks_for_resolving(tables: Tables, question: PlayQuestion) -> bool:
+    if not (question.effort and question.start and question.position.cut):
+        return False
+    has_use = question.opponent.may_be_solved or question.balanced
+    return has_use and is_endgame(tables, question.position, question.start)
+
+
+def _analysis(
+    tables: Tables, question: PlayQuestion, resolved: list[Bytes] | None, depth: int
+) -> PlayAnalysis:
+    position, opponent, start = question.position, question.opponent, question.start
+    situation = make_situation(
+        tables, position, opponent, start, resolved, statement=question.statement
+    )
+    return PlayAnalysis(question, tables, situation, search(situation, question.objective, depth))

@@ -1,44 +1,77 @@
 """Advice on a card: the analysis of a position, as the plain objects that users get."""
 
 import random
+from collections.abc import Callable
 from dataclasses import replace
 
-from crib_peg.advice.analysis import PlayAnalysis, analyse_play
+from crib_peg.advice.analysis import (
+    Mix,
+    PlayAnalysis,
+    analyse_play,
+    analyse_quickly,
+    draw,
+    is_worth_resolving,
+)
 from crib_peg.advice.explain.belief import view_opponent
+from crib_peg.advice.explain.board import board_position
+from crib_peg.advice.explain.cards import compare_cards, why_best
+from crib_peg.advice.explain.mix import headline, why_not_the_usual
+from crib_peg.advice.explain.replies import my_answer, risk, their_replies
 from crib_peg.advice.explain.score import score_reasons
 from crib_peg.advice.results import Advice, Play, Reply, list_moves
 from crib_peg.advice.warm_up import compile_the_rest
 from crib_peg.cribbage.board import GAME
-from crib_peg.cribbage.cards import RANKS, SEATS, spell
+from crib_peg.cribbage.cards import RANKS, SEATS, spell, spell_ranks
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.belief import Inference
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.expectimax.search import Line
-from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, SKUNK, SKUNKED, WIN
+from crib_peg.search.objectives import AGAINST, FOR, SKUNK, SKUNKED, WIN
 from crib_peg.tables.kernels.jit import has_compiled
 
 
-def advise_play(question: PlayQuestion) -> Advice:
+def advise_play(
+    question: PlayQuestion, meanwhile: Callable[[Advice], None] | None = None
+) -> Advice:
+    """`meanwhile` is given the quick answer, if there will be a wait for a better one."""
+    if meanwhile and (quick := provisional_advice(question)):
+        meanwhile(quick)
     analysis = analyse_play(question)
     if has_compiled():
         compile_the_rest(analysis.tables)
-    advice = play_advice(analysis)
-    if question.balanced and len(advice.plays) > 1:
-        return _drawn(advice, question.seed)
-    return advice
+    return play_advice(analysis)
+
+
+def provisional_advice(question: PlayQuestion) -> Advice | None:
+    """The quick answer, or None if re-solving will not follow it."""
+    if question.start is None:
+        return None
+    quick = analyse_quickly(question)
+    return replace(play_advice(quick), provisional=True) if is_worth_resolving(quick) else None
 
 
 def play_advice(analysis: PlayAnalysis) -> Advice:
-    question, _, situation, root = analysis
-    position, plays = question.position, _plays(analysis)
-    score = None
+    question, tables, situation, root = analysis
+    position, notes = question.position, question.notes
+    notes += _contradiction(question, situation.inference)
+    best, instruction = None, None
+    plays: tuple[Play, ...] = ()
+    why: tuple[str, ...] = ()
+    if analysis.cards:
+        advised = analysis.advised_mix()
+        rank, on_the_draw = _chosen(analysis, advised)
+        best, instruction = RANKS[rank], headline(analysis, advised, rank)
+        plays, notes = _plays(analysis, advised), notes + on_the_draw
+        why = why_best(analysis) + why_not_the_usual(analysis, advised)
+    score, board = None, None
     reasons: tuple[str, ...] = ()
     if question.start is not None:
         score = (GAME - situation.leaves.needs[0], GAME - situation.leaves.needs[1])
-        reasons = score_reasons(situation, root, OBJECTIVES[question.objective])
+        reasons = score_reasons(analysis)
+        board = board_position(tables, position.seat, question.start, question.objective, position)
     return Advice(
-        best=plays[0].card if plays else None,
+        best=best,
         objective=question.objective,
         seat=SEATS[position.seat],
         count=position.play.total,
@@ -49,20 +82,21 @@ def play_advice(analysis: PlayAnalysis) -> Advice:
         reasons=reasons,
         plays=plays,
         replies=_replies(root),
-        opponent=view_opponent(position, question.opponent, situation.inference),
-        notes=question.notes + _contradiction(question, situation.inference),
+        opponent=view_opponent(question, situation.inference),
+        notes=notes,
         hand=spell(position.hand),
         held=spell(position.held),
         dead=spell(position.dead),
         cut=str(position.cut) if position.cut else None,
         played=write_play(position.moves),
         moves=list_moves(position),
+        headline=instruction,
+        why=why,
+        board=board,
     )
 
 
-def _plays(analysis: PlayAnalysis) -> tuple[Play, ...]:
-    if not analysis.cards:
-        return ()
+def _plays(analysis: PlayAnalysis, advised: Mix) -> tuple[Play, ...]:
     question, solved, close = analysis.question, analysis.solved_mix(), analysis.close_cards
     return tuple(
         Play(
@@ -78,6 +112,10 @@ def _plays(analysis: PlayAnalysis) -> tuple[Play, ...]:
             points=line.points,
             close=line in close,
             replies=_replies(line),
+            advised=advised[line.action],
+            risk=risk(line),
+            go=line.go,
+            reason=None if line is analysis.cards[0] else compare_cards(analysis, line),
         )
         for line in analysis.cards
     )
@@ -89,19 +127,18 @@ def _chance(question: PlayQuestion, line: Line, outcome: int) -> float | None:
 
 def _replies(line: Line) -> tuple[Reply, ...]:
     replies = []
-    for reply in line.next:
-        if not reply.by_me:
-            mine = next((each for each in reply.next if each.by_me and each.action != GO), None)
-            replies.append(
-                Reply(
-                    card="go" if reply.action == GO else RANKS[reply.action],
-                    p=reply.chance,
-                    points=reply.points,
-                    answer=RANKS[mine.action] if mine else None,
-                    answer_points=mine.points if mine else 0,
-                    value=reply.value,
-                )
+    for reply in their_replies(line):
+        answer = my_answer(reply)
+        replies.append(
+            Reply(
+                card="go" if reply.action == GO else RANKS[reply.action],
+                p=reply.chance,
+                points=reply.points,
+                answer=RANKS[answer.action] if answer else None,
+                answer_points=answer.points if answer else 0,
+                value=reply.value,
             )
+        )
     return tuple(sorted(replies, key=lambda reply: -round(reply.p, 12)))
 
 
@@ -112,17 +149,28 @@ def _contradiction(question: PlayQuestion, inference: Inference) -> tuple[str, .
     what = f"{move.card}, making {move.total}," if move.card else f"go at {move.total}"
     return (
         f"Their {what} contradicts the style {question.opponent.name}: no hand plays that way "
-        "with --slip 0. Taking it as a slip.",
+        "without a slip. Taking it as one.",
     )
 
 
-def _drawn(advice: Advice, seed: int | None) -> Advice:
-    """The advice with its card drawn from the solved mix."""
-    # A seed is joined to the position, or one seed would make the same draw at every turn.
-    dice = random.Random(None if seed is None else f"{seed} {advice.hand} {advice.played}")
-    plays = sorted(advice.plays, key=lambda play: play.card)
-    drawn = dice.choices(plays, [play.mix for play in plays])[0]
-    note = f"Drew the {drawn.card} from the solved mix, which plays it {drawn.mix:.0%} of the time."
-    if advice.score and not advice.resolved:
+def _chosen(analysis: PlayAnalysis, advised: Mix) -> tuple[int, tuple[str, ...]]:
+    """The rank to play, and a note if it was drawn from a mix."""
+    question = analysis.question
+    if len(analysis.cards) == 1 or not (question.vary or question.balanced):
+        return analysis.cards[0].action, ()
+    name, shares = ("advised", advised) if question.vary else ("solved", analysis.solved_mix())
+    rank = draw(shares, _die(question))
+    how_often = f"{shares[rank]:.0%} of the time"
+    note = f"Drew the {RANKS[rank]} from the {name} mix, which plays it {how_often}."
+    if question.balanced and question.start and not analysis.situation.resolved:
         note += " That mix ignores the score."
-    return replace(advice, best=drawn.card, notes=(*advice.notes, note))
+    return rank, (note,)
+
+
+def _die(question: PlayQuestion) -> float:
+    """A seed is joined to the position's ranks, or it would make the same draw at every turn."""
+    if question.seed is None:
+        return random.random()
+    position = question.position
+    hand = spell_ranks(card.rank for card in position.hand)
+    return random.Random(f"{question.seed} {hand} {[m.action for m in position.moves]}").random()

@@ -1,6 +1,6 @@
 """Advice as plain objects. Their fields are the JSON keys, but that `for` is spelled `for_`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from crib_peg.cribbage.position import Position
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 
 PLAYERS = ("you", "they")
+_NOT_FIGURES = ("replies", "reason")
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,10 @@ class Play:
     points: int  # what it pegs at once
     close: bool  # it is one of two or more cards that are all but equally good
     replies: tuple[Reply, ...]  # likeliest first
+    advised: float = 0.0  # how often our own mixed strategy plays it against this opponent
+    risk: float = 0.0  # the chance that their reply scores at once
+    go: float = 0.0  # the chance that I take the go or 31 of this count
+    reason: str | None = None  # why it is behind the best card
 
 
 @dataclass(frozen=True)
@@ -80,11 +85,24 @@ class OpponentView:
     cards_left: int
     ranks: dict[str, float]  # the chance of at least one of each
     ranks_before: dict[str, float]  # the same before their last card or go
-    holds: tuple[Hold, ...]  # the likeliest
+    holds: tuple[Hold, ...]  # the likeliest 20, or all that are possible if they were asked for
     flush: float
     styles: dict[str, float]
     clues: tuple[str, ...]  # what their cards and gos have shown
     moved: str | None  # how the last of them changed `ranks`
+    asked: dict[str, float] = field(default_factory=dict)  # by the text of each question
+    stated: str | None = None  # what they were said to have or lack
+
+
+@dataclass(frozen=True)
+class BoardPosition:
+    """Whether to play on or off, by the win table."""
+
+    stance: str  # on, off or even
+    mine: float  # what a point of mine adds to the objective
+    theirs: float  # and what a point of theirs takes from it
+    target: int  # the hole at the end of this deal that gives me even chances
+    text: str
 
 
 @dataclass(frozen=True)
@@ -108,6 +126,10 @@ class Advice:
     cut: str | None
     played: str
     moves: tuple[Played, ...]
+    headline: str | None = None  # the card, and any that are about equal to it
+    why: tuple[str, ...] = ()  # what makes the best card better than others
+    board: BoardPosition | None = None
+    provisional: bool = False  # it is a quick answer, which re-solving may change
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -116,7 +138,7 @@ class Advice:
     def plays_frame(self) -> "pd.DataFrame":
         import pandas as pd
 
-        columns = [name.rstrip("_") for name in Play.__annotations__ if name != "replies"]
+        columns = [name.rstrip("_") for name in Play.__annotations__ if name not in _NOT_FIGURES]
         return pd.DataFrame(self.to_dict()["plays"], columns=columns).set_index("card")
 
     def ranks_frame(self) -> "pd.DataFrame":
@@ -141,7 +163,10 @@ class Discard:
     crib: float  # negative when it is the opponent's
     pegging: float  # net
     total: float
-    win: float | None
+    win: float | None  # with a score: my chances to win, to skunk and to be skunked
+    skunk: float | None = None
+    skunked: float | None = None
+    value: float = 0.0  # of the objective
 
 
 @dataclass(frozen=True)
@@ -153,6 +178,10 @@ class DiscardAdvice:
     score: tuple[int, int] | None  # mine, theirs
     holds: tuple[Discard, ...]  # each different one, best first
     notes: tuple[str, ...]
+    objective: str = "net"
+    opponent: str = "unknown"
+    reasons: tuple[str, ...] = ()  # why that hold, and what is at stake
+    board: BoardPosition | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""

@@ -24,7 +24,8 @@ def warm_up(folder: Folder | None = None, *, resolving: bool = False) -> None:
     """
     tables = open_tables(folder)
     for seat in BOTH_SEATS:
-        tables.strategy.need(seat)
+        for strategy in (tables.strategy, tables.restricted, tables.nemesis):
+            strategy.need(seat)
     position = Position.start(DEALER, (Card(0),) * HOLD_SIZE, cut=Card(1)).after(Card(2))
     endgame = (GAME - 9, GAME - 9)
     analyse_play(PlayQuestion(position, Opponent.named(), "win", endgame, tables=folder))

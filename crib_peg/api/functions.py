@@ -1,7 +1,7 @@
 """The public functions: each makes a request of its keywords, and hands it to its job."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -56,6 +56,11 @@ def advise(
     slip: float | None = None,
     holds: str | None = None,
     effort: int | None = None,
+    has: str | None = None,
+    lacks: str | None = None,
+    ask: str | Sequence[str] | None = None,
+    all_holds: bool = False,
+    vary: bool = False,
     balanced: bool = False,
     seed: int | None = None,
     tables: Folder | None = None,
@@ -75,6 +80,11 @@ def advise(
         "slip": slip,
         "holds": holds,
         "effort": effort,
+        "has": has,
+        "lacks": lacks,
+        "ask": ask,
+        "all_holds": all_holds,
+        "vary": vary,
         "balanced": balanced,
         "seed": seed,
         "tables": tables,
@@ -88,10 +98,26 @@ def discard(
     dealer: bool | None = None,
     pone: bool | None = None,
     score: str | None = None,
+    start_score: str | None = None,
+    objective: str | None = None,
+    opponent: str | None = None,
+    slip: float | None = None,
+    holds: str | None = None,
     tables: Folder | None = None,
 ) -> DiscardAdvice:
     """Rank the ways to keep four of these six cards: by points, or with a score by wins."""
-    given = {"cards": cards, "dealer": dealer, "pone": pone, "score": score, "tables": tables}
+    given = {
+        "cards": cards,
+        "dealer": dealer,
+        "pone": pone,
+        "score": score,
+        "start_score": start_score,
+        "objective": objective,
+        "opponent": opponent,
+        "slip": slip,
+        "holds": holds,
+        "tables": tables,
+    }
     return jobs.discard(DiscardRequest.parse(given))
 
 
@@ -142,6 +168,7 @@ def play(
     pone: bool | None = None,
     score: str | None = None,
     opponent: str | None = None,
+    objective: str | None = None,
     tutor: bool = False,
     effort: int | None = None,
     save: bool = True,
@@ -156,6 +183,7 @@ def play(
         "pone": pone,
         "score": score,
         "opponent": opponent,
+        "objective": objective,
         "tutor": tutor,
         "effort": effort,
         "tables": tables,

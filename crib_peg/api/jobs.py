@@ -1,12 +1,13 @@
-"""Each job, from its request. The API, the commands and the routes all come through here.
+"""The jobs that the API, the commands and the routes share, each from its request.
 
 A request is checked in full before numba is imported, which takes a second.
 """
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.requests.kinds import AdviceRequest, AnalysisRequest, DiscardRequest
+from crib_peg.requests.kinds import AdviceRequest, DiscardRequest, ReviewRequest
 from crib_peg.requests.questions import discard_question, opponent_asked, play_question
 from crib_peg.system.progress import Progress, no_progress
 from crib_peg.tables.folders import table_folder
@@ -16,11 +17,12 @@ if TYPE_CHECKING:
     from crib_peg.reviews.verdicts import Report
 
 
-def advise(request: AdviceRequest) -> Advice:
+def advise(request: AdviceRequest, meanwhile: Callable[[Advice], None] | None = None) -> Advice:
+    """`meanwhile` is given the quick answer, if there will be a wait for a better one."""
     question = play_question(request)
     from crib_peg.advice.play import advise_play
 
-    return advise_play(question)
+    return advise_play(question, meanwhile)
 
 
 def discard(request: DiscardRequest) -> DiscardAdvice:
@@ -31,9 +33,10 @@ def discard(request: DiscardRequest) -> DiscardAdvice:
 
 
 def review(
-    deals: "DealsRead", request: AnalysisRequest, progress: Progress = no_progress
+    deals: "DealsRead", request: ReviewRequest, progress: Progress = no_progress
 ) -> "Report":
-    opponent, tables = opponent_asked(request), table_folder(request.tables)
+    opponent_asked(request)
+    table_folder(request.tables)
     from crib_peg.reviews.judging import Judge
 
-    return Judge(opponent, request.effort or 0, tables).review(deals, progress)
+    return Judge(request).review(deals, progress)

@@ -55,14 +55,6 @@ def fitted(
     return table
 
 
-def percent(chance: float, places: int = 0) -> str:
-    """Never 0% or 100% for what is only nearly so."""
-    step = 0.01 / 10**places
-    if 1e-9 < min(chance, 1 - chance) < step / 2:
-        return f"<{step:.{places}%}" if chance < 0.5 else f">{1 - step:.{places}%}"
-    return f"{chance:z.{places}%}"
-
-
 def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 

@@ -1,35 +1,29 @@
-"""Advice for the user in a game, and what a choice costs beside the best one."""
+"""Advice for the user in a game, and how a choice compares with the best one."""
 
 from typing import NamedTuple
 
 from crib_peg.advice.analysis import PlayAnalysis, analyse_play
 from crib_peg.advice.discard import analyse_discard, discard_advice
+from crib_peg.advice.explain.cards import compare_cards
+from crib_peg.advice.explain.holds import compare_holds
+from crib_peg.advice.grades import Grade, choice_of, grade_card, grade_hold
 from crib_peg.advice.play import play_advice
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.cribbage.cards import DEALT_SIZE, RANKS, Card, spell
+from crib_peg.cribbage.cards import DEALT_SIZE, RANKS, Card, Cards, spell
 from crib_peg.cribbage.deck import matched, without
 from crib_peg.games.events import Event
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import KEEP, PLAY, GameState
 from crib_peg.inference.styles import Opponent
-from crib_peg.requests.questions import DiscardQuestion, PlayQuestion
+from crib_peg.requests.questions import DiscardQuestion, PlayQuestion, discard_objective
 from crib_peg.search.discard.ranking import Choice
 from crib_peg.search.objectives import OBJECTIVES
-
-_COSTLY_CARD = 3  # times the objective's margin for a close call
-_COSTLY_DISCARD = 0.01  # of a win
-
-
-class Comparison(NamedTuple):
-    """The user's choice beside the best one."""
-
-    sentence: str
-    is_costly: bool
 
 
 class DiscardHint(NamedTuple):
     advice: DiscardAdvice
     choices: list[Choice]
+    question: DiscardQuestion
     state: GameState
 
     @property
@@ -37,18 +31,19 @@ class DiscardHint(NamedTuple):
         """The one that takes the advice."""
         return Event("keep", self.choices[0].kept)
 
-    def compare(self, event: Event) -> Comparison:
-        kept = without(self.state.dealt, self.state.after(event).view.dead)
-        best, chosen = self.choices[0], next(each for each in self.choices if each.kept == kept)
+    def compare(self, event: Event) -> str:
+        best, chosen = self.choices[0], choice_of(self.choices, self._kept(event))
         if chosen is best:
-            return Comparison(f"Keeping {spell(kept)} is best.", is_costly=False)
-        if chosen.win is None or best.win is None:
-            worth = f"is worth {chosen.points:.2f} points against {best.points:.2f}"
-            is_costly = False
-        else:
-            worth = f"wins {chosen.win:.1%} against {best.win:.1%}"
-            is_costly = best.win - chosen.win >= _COSTLY_DISCARD
-        return Comparison(f"Keeping {spell(kept)} {worth} for {spell(best.kept)}.", is_costly)
+            return f"Keeping {spell(best.kept)} is best."
+        return compare_holds(OBJECTIVES[self.question.objective], best, chosen)
+
+    def warning(self, event: Event) -> str | None:
+        """The tutor's, if the choice is an error."""
+        kept = self._kept(event)
+        return _warning(f"Keeping {spell(kept)}", grade_hold(self.question, self.choices, kept))
+
+    def _kept(self, event: Event) -> Cards:
+        return without(self.state.dealt, self.state.after(event).view.dead)
 
 
 class PlayHint(NamedTuple):
@@ -63,35 +58,52 @@ class PlayHint(NamedTuple):
         best = Card(self.analysis.cards[0].action)
         return Event("me", matched(self.analysis.question.position.held, [best]))
 
-    def compare(self, event: Event) -> Comparison:
-        objective = self.analysis.question.objective
-        best, chosen = self.analysis.cards[0], self.analysis.card(event.cards[0].rank)
-        card, best_card = RANKS[chosen.action], RANKS[best.action]
-        if chosen is best:
-            return Comparison(f"The {card} is best.", is_costly=False)
-        if objective == "win":
-            worth = f"wins {chosen.value:.1%} against the {best_card}'s {best.value:.1%}"
-        else:
-            worth = f"is worth {chosen.value:+.2f} against the {best_card}'s {best.value:+.2f}"
-        is_costly = best.value - chosen.value >= _COSTLY_CARD * OBJECTIVES[objective].close
-        return Comparison(f"The {card} {worth}.", is_costly)
+    def compare(self, event: Event) -> str:
+        chosen = self.analysis.card(event.cards[0].rank)
+        if chosen is self.analysis.cards[0]:
+            return f"The {RANKS[chosen.action]} is best."
+        return compare_cards(self.analysis, chosen)
+
+    def warning(self, event: Event) -> str | None:
+        """The tutor's, if the card is an error."""
+        rank = event.cards[0].rank
+        return _warning(f"The {RANKS[rank]}", grade_card(self.analysis, rank))
 
 
 Hint = DiscardHint | PlayHint
+Question = DiscardQuestion | PlayQuestion
 
 
-def hint_for(settings: GameSettings, state: GameState, opponent: Opponent) -> Hint | None:
-    """At the discard and during the play."""
+def _warning(choice: str, grade: Grade) -> str | None:
+    if grade.name is None:
+        return None
+    verdict = grade.name if grade.name == "doubtful" else f"a {grade.name}"
+    return f"{choice} is {verdict}. {grade.reason}"
+
+
+def question_at(
+    settings: GameSettings, state: GameState, opponent: Opponent, *, detailed: bool = False
+) -> Question | None:
+    """At the discard and during the play. With no choice to make, only `detailed` re-solves."""
     objective = settings.objective or "win"
     if state.stage == KEEP and len(state.dealt) == DEALT_SIZE:
-        board = state.board if OBJECTIVES[objective].needs_score else None
-        discard = DiscardQuestion(state.dealt, state.seat, board, settings.tables)
-        choices = analyse_discard(discard)
-        return DiscardHint(discard_advice(discard, choices), choices, state)
-    if state.stage == PLAY:
-        play = PlayQuestion(
-            state.view, opponent, objective, state.board, settings.effort, tables=settings.tables
+        objective = discard_objective(objective, state.board)
+        return DiscardQuestion(
+            state.dealt, state.seat, state.board, objective, opponent, settings.tables
         )
-        analysis = analyse_play(play.as_far_as_known())
-        return PlayHint(play_advice(analysis), analysis)
-    return None
+    if state.stage != PLAY:
+        return None
+    has_choice = state.view.my_turn and len(state.view.playable_ranks) > 1
+    effort = settings.effort if has_choice or detailed else 0
+    play = PlayQuestion(
+        state.view, opponent, objective, state.board, effort, tables=settings.tables
+    )
+    return play.as_far_as_known()
+
+
+def hint_for(question: Question, state: GameState) -> Hint:
+    if isinstance(question, DiscardQuestion):
+        choices = analyse_discard(question)
+        return DiscardHint(discard_advice(question, choices), choices, question, state)
+    analysis = analyse_play(question)
+    return PlayHint(play_advice(analysis), analysis)

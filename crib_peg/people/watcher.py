@@ -11,7 +11,7 @@ from crib_peg.inference.styles import Opponent
 from crib_peg.people.evidence import Evidence
 from crib_peg.people.store import find_person, save_game
 from crib_peg.people.weighing import weigh_deal
-from crib_peg.search.objectives import RESOLVE_FROM
+from crib_peg.search.resolve.effort import RESOLVE_FROM
 from crib_peg.search.resolve.resolver import ending_chance
 from crib_peg.tables.library import Tables
 

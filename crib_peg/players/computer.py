@@ -1,11 +1,10 @@
 """The player that the user meets in `crib-peg play`, at one of the levels."""
 
-import random
 from collections.abc import Callable
 
 import numpy as np
 
-from crib_peg.advice.analysis import analyse_play
+from crib_peg.advice.analysis import analyse_play, draw
 from crib_peg.cribbage.cards import Cards
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
@@ -25,8 +24,8 @@ def computer_player(
     if level.style is not None:
         return _Amateur(tables, Opponent.named(level.style, level.slip), level.looseness, seed)
     if level.full:
-        return _Adviser(tables, user, effort, mixing_seed=seed)
-    return _Adviser(tables, user, effort=0, mixing_seed=None)
+        return _Adviser(tables, user, effort, varies=True)
+    return _Adviser(tables, user, effort=0, varies=False)
 
 
 class _Amateur(StylePlayer):
@@ -43,13 +42,13 @@ class _Amateur(StylePlayer):
 
 
 class _Adviser(Player):
-    """It keeps and plays for the win. With a `mixing_seed`, it draws among its close cards."""
+    """It keeps and plays for the win. If it `varies`, it draws from the advised mix."""
 
     def __init__(
-        self, tables: Tables, user: Callable[[], Opponent], effort: int, mixing_seed: int | None
+        self, tables: Tables, user: Callable[[], Opponent], effort: int, *, varies: bool
     ) -> None:
         self._tables, self._user, self._effort = tables, user, effort
-        self._mixing_seed = mixing_seed
+        self._varies = varies
 
     def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
         return rank_choices(self._tables, dealt, briefing.seat, briefing.start)[0].kept
@@ -58,13 +57,10 @@ class _Adviser(Player):
         if len(position.playable_ranks) == 1:
             return position.playable_ranks[0]
         question = PlayQuestion(position, self._user(), "win", briefing.start, self._effort)
-        analysis = analyse_play(question._replace(tables=self._tables.folder))
-        mix = analysis.solved_mix()
-        close = [line.action for line in analysis.close_cards if mix[line.action] > 0]
-        if self._mixing_seed is None or not close:
-            return analysis.cards[0].action
-        draw = random.Random(f"{self._mixing_seed} {briefing.number} {len(position.moves)}")
-        return draw.choices(close, [mix[rank] for rank in close])[0]
+        analysis = analyse_play(question._replace(tables=self._tables.folder), depth=1)
+        if self._varies:
+            return draw(analysis.advised_mix(), briefing.die_for(position))
+        return analysis.cards[0].action
 
     def close(self) -> None:
         pass

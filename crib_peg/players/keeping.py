@@ -4,7 +4,6 @@ import numpy as np
 
 from crib_peg.cribbage.cards import Cards
 from crib_peg.players.protocol import Briefing
-from crib_peg.search.discard.estimate import worth_for_the_win
 from crib_peg.search.simulate.dealing import HOLD_DIE, roll
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import Floats
@@ -13,12 +12,6 @@ from crib_peg.tables.worth import KEPT, Ways, best_share, ways_to_keep
 
 def keep_for_points(tables: Tables, dealt: Cards, briefing: Briefing) -> Cards:
     return _best_hold(dealt, points_of_holds(tables, dealt, briefing.seat), briefing)
-
-
-def keep_for_the_win(tables: Tables, dealt: Cards, briefing: Briefing) -> Cards:
-    assert briefing.start is not None
-    worths = worth_for_the_win(tables, _ways(dealt), briefing.seat, briefing.start)[0]
-    return _best_hold(dealt, worths, briefing)
 
 
 def points_of_holds(tables: Tables, dealt: Cards, seat: int) -> Floats:

@@ -8,7 +8,7 @@ class Level(NamedTuple):
     style: str | None = None  # None searches
     slip: float = 0.0
     looseness: float = 0.0  # in keeping: a hold this many points worse is kept 1/e times as often
-    full: bool = False  # it re-solves endgames, and mixes its close cards
+    full: bool = False  # it re-solves endgames, and plays by the advised mix
 
 
 LEVELS = {

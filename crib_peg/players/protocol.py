@@ -16,6 +16,10 @@ class Briefing(NamedTuple):
     start: IntPair | None  # the board before the cut, by seat; None when there is no board
     dice: Floats  # its own uniform numbers, for the choices that it leaves to chance
 
+    def die_for(self, position: Position) -> float:
+        """The one for the card that it is about to play."""
+        return float(self.dice[len(position.played_by(self.seat))])
+
 
 class Player(Protocol):
     def keep(self, dealt: Cards, briefing: Briefing) -> Cards:

@@ -2,15 +2,17 @@
 
 from functools import lru_cache
 
-from crib_peg.advice.analysis import situation_of
+from crib_peg.advice.analysis import analyse_play, draw, resolve
 from crib_peg.cribbage.cards import HOLD_SIZE, Cards
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
-from crib_peg.players.keeping import keep_for_points, keep_for_the_win
+from crib_peg.players.keeping import keep_for_points
 from crib_peg.players.protocol import Briefing, Player
 from crib_peg.players.specs import SearcherSpec
 from crib_peg.requests.questions import PlayQuestion
+from crib_peg.search.discard.ranking import rank_choices
 from crib_peg.search.expectimax.search import Plan
+from crib_peg.search.expectimax.situation import make_situation
 from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.tables.library import Tables
 
@@ -18,7 +20,7 @@ from crib_peg.tables.library import Tables
 class Searcher(Player):
     """It searches at its first choice in a deal, and that tree holds all its later ones.
 
-    One that re-solves, or that infers nothing, searches at every choice.
+    One that re-solves, varies its cards or infers nothing searches at every choice.
     """
 
     def __init__(self, tables: Tables, spec: SearcherSpec) -> None:
@@ -28,18 +30,26 @@ class Searcher(Player):
 
     def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
         if self._heeds_score:
-            return keep_for_the_win(self._tables, dealt, briefing)
+            seat, start, spec = briefing.seat, briefing.start, self._spec
+            return rank_choices(self._tables, dealt, seat, start, spec.objective, spec.model)[
+                0
+            ].kept
         return keep_for_points(self._tables, dealt, briefing)
 
     def play(self, position: Position, briefing: Briefing) -> int:
         seat, is_new_deal = position.seat, len(position.held) == HOLD_SIZE
-        if is_new_deal or self._spec.effort or not self._spec.inference:
+        if is_new_deal or not self._spec.inference:
             self._plans.pop(seat, None)
         if len(position.playable_ranks) == 1:
             return position.playable_ranks[0]
+        start = briefing.start if self._heeds_score else None
+        if self._spec.inference and (self._spec.vary or (self._spec.effort and start)):
+            analysis = analyse_play(_question(self._tables, self._spec, position, start), depth=1)
+            if self._spec.vary:
+                return draw(analysis.advised_mix(), briefing.die_for(position))
+            return analysis.cards[0].action
         best = self._plans[seat].card(position) if seat in self._plans else None
         if best is None:
-            start = briefing.start if self._heeds_score else None
             self._plans[seat] = _plan(self._tables, self._spec, position, start)
             best = self._plans[seat].card(position)
         assert best is not None
@@ -51,7 +61,19 @@ class Searcher(Player):
 
 @lru_cache(maxsize=8)  # for one who plays the same deal against several opponents
 def _plan(tables: Tables, spec: SearcherSpec, position: Position, start: IntPair | None) -> Plan:
+    question = _question(tables, spec, position, start)
+    resolved = resolve(tables, question)
+    situation = make_situation(
+        tables, question.position, spec.model, start, resolved, choices=spec.inference
+    )
+    return Plan(situation, spec.objective)
+
+
+def _question(
+    tables: Tables, spec: SearcherSpec, position: Position, start: IntPair | None
+) -> PlayQuestion:
     if not spec.dead:
         position = position._replace(dead=(), cut=position.cut if start else None)
-    question = PlayQuestion(position, spec.model, spec.objective, start, spec.effort)
-    return Plan(situation_of(tables, question, choices=spec.inference), spec.objective)
+    return PlayQuestion(
+        position, spec.model, spec.objective, start, spec.effort, tables=tables.folder
+    )

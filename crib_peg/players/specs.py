@@ -9,7 +9,7 @@ from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
 from crib_peg.inference.styles import OPPONENTS, Opponent
 from crib_peg.requests.kinds import MatchRequest, SearcherRequest, StyleRequest
 from crib_peg.requests.questions import opponent_asked
-from crib_peg.search.objectives import OBJECTIVES
+from crib_peg.search.objectives import OBJECTIVES, is_objective
 from crib_peg.system.shell import split_command
 
 DEFAULT_TIMEOUT = 30.0
@@ -29,6 +29,7 @@ class SearcherSpec(NamedTuple):
     dead: bool = True  # whether it takes account of its discards and the cut
     inference: bool = True  # whether it learns from the opponent's choices
     effort: int = 0
+    vary: bool = False  # whether it draws its cards from the advised mix
 
 
 class ExternalSpec(NamedTuple):
@@ -65,6 +66,7 @@ def _searcher(name: str, request: SearcherRequest, games: bool) -> SearcherSpec:
         dead=request.dead is not False,
         inference=request.inference is not False,
         effort=request.effort or 0,
+        vary=bool(request.vary),
     )
 
 
@@ -75,7 +77,7 @@ def _options(written: str) -> dict[str, str]:
         key, has_key, value = (part.strip() for part in item.rpartition("="))
         if has_key:
             options[key] = value
-        elif value in OBJECTIVES:
+        elif is_objective(value):
             options["objective"] = value
         elif value:
             options["opponent"] = value

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from crib_peg.cribbage.cards import Cards
 from crib_peg.cribbage.notation.scores import Score
 from crib_peg.cribbage.notation.tokens import Written
+from crib_peg.inference.statements import Ranks
 from crib_peg.inference.styles import HOLD_MODELS
 from crib_peg.requests import values
 from crib_peg.requests.base import Request, parsed_by
-from crib_peg.search.objectives import MOST_EFFORT
+from crib_peg.search.resolve.effort import MOST_EFFORT
 from crib_peg.system.folders import Folder
 
 FOLLOW, PLAY = MODES = ("follow", "play")
@@ -24,12 +25,16 @@ class TablesRequest(Request):
 
 
 @dataclass(frozen=True, kw_only=True)
-class AnalysisRequest(TablesRequest):
-    """What the search assumes of the opponent, and how hard it works."""
-
+class OpponentRequest(TablesRequest):
     opponent: str | None = parsed_by(values.opponent)
     slip: float | None = parsed_by(values.chance)
     holds: str | None = parsed_by(values.one_of(HOLD_MODELS))
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalysisRequest(OpponentRequest):
+    """What the search assumes of the opponent, and how hard it works."""
+
     effort: int | None = parsed_by(_effort)
 
 
@@ -54,13 +59,25 @@ class PositionRequest(BoardRequest):
 @dataclass(frozen=True, kw_only=True)
 class AdviceRequest(AnalysisRequest, PositionRequest):
     objective: str | None = parsed_by(values.objective)
+    has: Ranks | None = parsed_by(values.ranks)
+    lacks: Ranks | None = parsed_by(values.ranks)
+    ask: tuple[tuple[str, Ranks], ...] | None = parsed_by(values.questions)
+    all_holds: bool | None = parsed_by(values.switch)
+    vary: bool | None = parsed_by(values.switch)
     balanced: bool | None = parsed_by(values.switch)
     seed: int | None = parsed_by(values.whole_number())
 
 
 @dataclass(frozen=True, kw_only=True)
-class DiscardRequest(TablesRequest, BoardRequest):
+class DiscardRequest(OpponentRequest, BoardRequest):
     cards: Cards | None = parsed_by(values.cards)
+    dealt: Cards | None = parsed_by(values.cards)  # the same, as `engine` names it
+    objective: str | None = parsed_by(values.objective)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewRequest(AnalysisRequest):
+    objective: str | None = parsed_by(values.objective)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,6 +125,7 @@ class SearcherRequest(AnalysisRequest):
     objective: str | None = parsed_by(values.objective)
     dead: bool | None = parsed_by(values.on_or_off)
     inference: bool | None = parsed_by(values.on_or_off)
+    vary: bool | None = parsed_by(values.on_or_off)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,3 +150,4 @@ class TextRequest(Request):
 class PageReviewRequest(TextRequest):
     game: str | None = parsed_by(values.text)
     resolve: bool | None = parsed_by(values.switch)
+    objective: str | None = parsed_by(values.objective)

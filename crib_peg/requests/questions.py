@@ -10,16 +10,18 @@ from crib_peg.cribbage.notation.plays import Reading, read_position
 from crib_peg.cribbage.notation.scores import Score
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
+from crib_peg.inference.statements import NO_STATEMENT, Ranks, Statement, check_statement
 from crib_peg.inference.styles import OPPONENTS, UNKNOWN, Opponent
 from crib_peg.people.store import find_person, known_names
 from crib_peg.requests.kinds import (
     AdviceRequest,
-    AnalysisRequest,
     BoardRequest,
     DiscardRequest,
+    OpponentRequest,
     PositionRequest,
 )
-from crib_peg.search.objectives import DEFAULT_EFFORT, OBJECTIVES
+from crib_peg.search.objectives import DISCARD_OBJECTIVES, OBJECTIVES
+from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 from crib_peg.system.folders import Folder
 from crib_peg.tables.folders import table_folder
 
@@ -34,6 +36,10 @@ class PlayQuestion(NamedTuple):
     seed: int | None = None
     tables: Folder | None = None
     notes: tuple[str, ...] = ()
+    vary: bool = False
+    statement: Statement = NO_STATEMENT
+    asked: tuple[tuple[str, Ranks], ...] = ()
+    all_holds: bool = False
 
     def as_far_as_known(self) -> "PlayQuestion":
         """For points, if it lacks the score or the cut that its objective needs."""
@@ -47,6 +53,8 @@ class DiscardQuestion(NamedTuple):
     dealt: Cards
     seat: int
     start: IntPair | None
+    objective: str  # one of DISCARD_OBJECTIVES
+    opponent: Opponent
     tables: Folder | None = None
     notes: tuple[str, ...] = ()
 
@@ -54,35 +62,57 @@ class DiscardQuestion(NamedTuple):
 def play_question(request: AdviceRequest) -> PlayQuestion:
     reading = position_asked(request)
     start = board_before_the_cut(request, reading.position)
-    objective = request.objective or ("win" if start else "net")
-    if OBJECTIVES[objective].needs_score and start is None:
-        mend = (Field("score"), " or ", Field("start_score"))
-        raise InputError(Field("objective"), f" {objective} needs the board: add ", *mend)
+    statement = Statement(request.has or Ranks(), request.lacks or Ranks())
+    check_statement(statement, reading.position)
+    if request.vary and request.balanced:
+        both = (Field("vary"), " and ", Field("balanced"))
+        raise InputError("give one of ", *both, ": each draws the card from a mix of its own")
     return PlayQuestion(
         position=reading.position,
         opponent=opponent_asked(request),
-        objective=objective,
+        objective=_objective_asked(request.objective, start),
         start=start,
         effort=DEFAULT_EFFORT if request.effort is None else request.effort,
         balanced=bool(request.balanced),
         seed=request.seed,
         tables=table_folder(request.tables),
         notes=reading_notes(reading),
+        vary=bool(request.vary),
+        statement=statement,
+        asked=request.ask or (),
+        all_holds=bool(request.all_holds),
     )
 
 
+def _objective_asked(name: str | None, start: IntPair | None) -> str:
+    objective = name or ("win" if start else "net")
+    if OBJECTIVES[objective].needs_score and start is None:
+        raise InputError(Field("objective"), f" {objective} needs the board: add ", Field("score"))
+    return objective
+
+
+def discard_objective(objective: str, start: IntPair | None) -> str:
+    """What someone who pegs for this objective keeps for."""
+    return objective if start and objective in DISCARD_OBJECTIVES else "net"
+
+
 def discard_question(request: DiscardRequest) -> DiscardQuestion:
-    dealt = in_order(request.cards or ())
+    dealt = in_order(request.dealt or request.cards or ())
     if len(dealt) != DEALT_SIZE:
         fault = f"discard needs the six cards dealt, such as A49QKK, not {len(dealt)}"
-        raise InputError(fault, field="cards")
+        raise InputError(fault, field="dealt" if request.dealt else "cards")
     check_cards(dealt, f"in {spell(dealt)}")
     seat, score = seat_asked(request), score_asked(request)
     notes: tuple[str, ...] = ()
     if seat is None:
         seat, notes = PONE, ("Taking you as pone; add --dealer if it is your crib.",)
     start = score.by_seat(seat) if score else None
-    return DiscardQuestion(dealt, seat, start, table_folder(request.tables), notes)
+    objective = _objective_asked(request.objective, start)
+    if objective not in DISCARD_OBJECTIVES:
+        choices = ", ".join(DISCARD_OBJECTIVES)
+        raise InputError(Field("objective"), f" {objective} is for the play: keep for {choices}")
+    opponent, tables = opponent_asked(request), table_folder(request.tables)
+    return DiscardQuestion(dealt, seat, start, objective, opponent, tables, notes)
 
 
 def position_asked(request: PositionRequest) -> Reading:
@@ -146,7 +176,7 @@ def seat_asked(request: BoardRequest) -> int | None:
     return seat
 
 
-def opponent_asked(request: AnalysisRequest) -> Opponent:
+def opponent_asked(request: OpponentRequest) -> Opponent:
     """A style, or a person who already has a profile."""
     name = request.opponent or UNKNOWN
     if name in OPPONENTS:

@@ -10,6 +10,7 @@ from crib_peg.cribbage.cards import Cards
 from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
 from crib_peg.cribbage.notation.scores import Score, parse_score
 from crib_peg.cribbage.notation.tokens import Written, parse_cards, parse_play, tidy
+from crib_peg.inference.statements import Ranks, parse_ranks
 from crib_peg.inference.styles import OPPONENTS
 from crib_peg.people.store import person_name
 from crib_peg.search.objectives import objective_named
@@ -17,6 +18,7 @@ from crib_peg.system.folders import Folder
 
 _LARGEST_NUMBER = 2**63 - 1
 _HIGHEST_NUMBERED_RANK = 10
+_MOST_QUESTIONS = 2_000
 _SECONDS_A_DAY = 86_400
 
 
@@ -67,6 +69,22 @@ def _card_text(value: object, field: Field) -> str:
                 mend = "write 11, 12 and 13 as J, Q and K"
                 raise InputError(field, f" has a number that is no rank: {mend}")
     return text(value, field)
+
+
+def ranks(value: object, field: Field) -> Ranks:
+    return parse_ranks(_card_text(value, field), field)
+
+
+def questions(value: object, field: Field) -> tuple[tuple[str, Ranks], ...]:
+    """One set of ranks or a list of them, each beside the text that it was asked by."""
+    asked = value if isinstance(value, (list, tuple)) else [value]
+    if len(asked) > _MOST_QUESTIONS:
+        raise InputError(field, f" takes at most {_MOST_QUESTIONS:,} questions")
+    found = tuple((text(each, field), ranks(each, field)) for each in asked)
+    for written, wanted in found:
+        if not wanted.size:
+            raise InputError(field, f" needs ranks, such as 77 or 5x, not {quoted(written)}")
+    return found
 
 
 def score(value: object, field: Field) -> Score | None:

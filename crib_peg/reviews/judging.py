@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby, zip_longest
 from statistics import fmean
 
-from crib_peg.advice.analysis import PlayAnalysis, analyse_play
+from crib_peg.advice.analysis import PlayAnalysis, analyse_play, is_worth_resolving
+from crib_peg.advice.discard import analyse_discard
+from crib_peg.advice.grades import GRADES, card_loss, choice_of, grade_card, grade_hold, hold_loss
 from crib_peg.advice.results import PLAYERS, player_name
 from crib_peg.cribbage.board import pegs_so_far, race
 from crib_peg.cribbage.cards import (
@@ -19,27 +21,35 @@ from crib_peg.cribbage.cards import (
 )
 from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.notation.plays import write_play
+from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
-from crib_peg.requests.questions import PlayQuestion
+from crib_peg.requests.kinds import ReviewRequest
+from crib_peg.requests.questions import (
+    DiscardQuestion,
+    PlayQuestion,
+    discard_objective,
+    opponent_asked,
+)
 from crib_peg.reviews.results import BadLine, Decision, ErrorRate, Review, WinChance
 from crib_peg.reviews.sheets import ReadDeal
 from crib_peg.reviews.sources import DealsRead
 from crib_peg.reviews.verdicts import Report, Verdict
-from crib_peg.search.discard.ranking import rank_choices
-from crib_peg.search.objectives import OBJECTIVES, WIN
+from crib_peg.search.objectives import OBJECTIVES, WIN, Outcomes
+from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 from crib_peg.search.resolve.resolver import is_endgame
-from crib_peg.system.folders import Folder
 from crib_peg.system.progress import Progress
 from crib_peg.tables.library import open_tables
 
-_DISCARD_MARGINS = {"net": 0.1, "win": 0.004}  # twice a card's, since its values are rougher
-
 
 class Judge:
-    def __init__(self, opponent: Opponent, effort: int, tables: Folder | None) -> None:
-        """`opponent` is yours. Everyone else is taken to face an unknown one."""
-        self._opponent, self._effort, self._tables = opponent, effort, open_tables(tables)
+    def __init__(self, request: ReviewRequest) -> None:
+        """The request's opponent is yours. Everyone else is taken to face an unknown one.
+
+        With no effort given, an endgame is re-solved only where a card is not the quick answer.
+        """
+        self._opponent, self._effort = opponent_asked(request), request.effort
+        self._objective, self._tables = request.objective or "win", open_tables(request.tables)
         self._unsolved: set[int] = set()
 
     def review(self, source: DealsRead, progress: Progress) -> Report:
@@ -53,7 +63,9 @@ class Judge:
             notes += [f"Deal {entry.number}: {note}" for note in entry.notes]
             progress(done / len(source.entries), f"{done:,} of {len(source.entries):,} deals")
         decisions = [verdict.decision for verdict in verdicts]
-        errors = sorted((each for each in verdicts if each.decision.is_error), key=_worst_first)
+        errors = sorted(
+            (each for each in verdicts if each.decision.is_error), key=_mine_and_worst_first
+        )
         review = Review(
             deals=len(source.entries),
             unsolved=len(self._unsolved),
@@ -75,26 +87,33 @@ class Judge:
         deal = entry.deal
         kept = in_order(deal.hand(seat))
         dealt = in_order(kept + deal.discards[seat])
-        choices = rank_choices(self._tables, dealt, seat, deal.start)
-        best, chosen = choices[0], next(choice for choice in choices if choice.kept == kept)
-        cost = 0.0 if chosen is best else max(choice.points for choice in choices) - chosen.points
-        if best.win is None or chosen.win is None:
-            win_cost, is_error = None, cost >= _DISCARD_MARGINS["net"]
-        else:
-            win_cost = max(0.0, best.win - chosen.win)
-            is_error = win_cost >= _DISCARD_MARGINS["win"]
+        objective = discard_objective(self._objective, deal.start)
+        opponent, folder = self._opponent_of(entry, seat), self._tables.folder
+        question = DiscardQuestion(dealt, seat, deal.start, objective, opponent, folder)
+        choices = analyse_discard(question)
+        best, chosen = choices[0], choice_of(choices, kept)
+        grade = grade_hold(question, choices, kept)
+        win, win_cost = _wins(best.outcomes, chosen.outcomes, deal.start)
         decision = Decision(
-            *_whose(entry, seat, "discard"),
+            deal=entry.number,
+            player=_player(entry, seat),
+            seat=SEATS[seat],
+            kind="discard",
+            start_score=_start_score(entry, seat),
             hand=spell(dealt),
             dead="",
             cut=None,
             played="",
             chosen=spell(kept),
             best=spell(best.kept),
-            cost=cost,
-            win=chosen.win,
+            cost=0.0 if chosen is best else max(each.points for each in choices) - chosen.points,
+            win=win,
             win_cost=win_cost,
-            is_error=is_error,
+            is_error=grade.name is not None,
+            grade=grade.name,
+            reason=grade.reason,
+            objective=objective,
+            loss=hold_loss(OBJECTIVES[objective], choices, kept),
         )
         return Verdict(decision, dealt, (), kept, best.kept)
 
@@ -117,22 +136,43 @@ class Judge:
                 if analysis is None:  # any cards written after the winning one are passed over
                     return
                 if is_choice and move:
-                    yield _priced(entry, analysis, move.action)
+                    yield _priced(entry, self._refined(analysis, move.action), move.action)
 
     def _analyse(self, entry: ReadDeal, view: Position) -> PlayAnalysis | None:
         """None once the game is won."""
-        opponent = self._opponent if entry.me in (None, view.seat) else Opponent.named()
-        question = PlayQuestion(view, opponent, "win", entry.deal.start, self._effort)
+        opponent, effort = self._opponent_of(entry, view.seat), self._effort or 0
+        question = PlayQuestion(view, opponent, self._objective, entry.deal.start, effort)
         question = question._replace(tables=self._tables.folder).as_far_as_known()
         if question.start and race(question.start, pegs_so_far(view))[1]:
             return None
-        if question.start and not self._effort and is_endgame(self._tables, view, question.start):
+        if question.start and self._effort == 0 and is_endgame(self._tables, view, question.start):
             self._unsolved.add(entry.number)
         return analyse_play(question, depth=1)
 
+    def _refined(self, analysis: PlayAnalysis, rank: int) -> PlayAnalysis:
+        """As a hint would have it."""
+        if self._effort is not None or rank == analysis.cards[0].action:
+            return analysis
+        quick = analysis._replace(question=analysis.question._replace(effort=DEFAULT_EFFORT))
+        return analyse_play(quick.question, depth=1) if is_worth_resolving(quick) else analysis
 
-def _worst_first(verdict: Verdict) -> tuple[float, float]:
-    return -(verdict.decision.win_cost or 0), -verdict.decision.cost
+    def _opponent_of(self, entry: ReadDeal, seat: int) -> Opponent:
+        return self._opponent if entry.me in (None, seat) else Opponent.named()
+
+
+def _mine_and_worst_first(verdict: Verdict) -> tuple[bool, int, float]:
+    decision = verdict.decision
+    in_points = decision.loss / OBJECTIVES[decision.objective].point
+    return decision.player == "they", list(GRADES).index(decision.grade or ""), -in_points
+
+
+def _wins(
+    best: Outcomes, chosen: Outcomes, start: IntPair | None
+) -> tuple[float, float] | tuple[None, None]:
+    """The chance to win after a choice, and what it costs beside the best one."""
+    if start is None:
+        return None, None
+    return min(1.0, max(0.0, chosen[WIN])), max(0.0, best[WIN] - chosen[WIN])
 
 
 def _win_chance(entry: ReadDeal, view: Position, analysis: PlayAnalysis | None) -> WinChance:
@@ -155,29 +195,36 @@ def _player(entry: ReadDeal, seat: int) -> str:
     return SEATS[seat] if entry.me is None else player_name(seat, entry.me)
 
 
-def _whose(entry: ReadDeal, seat: int, kind: str) -> tuple[int, str, str, str, str | None]:
-    """The first fields of a `Decision`."""
-    player, start = _player(entry, seat), entry.deal.start
-    score = f"{start[seat]}-{start[1 - seat]}" if start else None
-    return entry.number, player, SEATS[seat], kind, score
+def _start_score(entry: ReadDeal, seat: int) -> str | None:
+    start = entry.deal.start
+    return f"{start[seat]}-{start[1 - seat]}" if start else None
 
 
 def _priced(entry: ReadDeal, analysis: PlayAnalysis, action: int) -> Verdict:
-    view, root = analysis.question.position, analysis.root
-    best, chosen = analysis.cards[0], analysis.card(action)
-    scored, loss = bool(entry.deal.start and view.cut), max(0.0, best.value - chosen.value)
+    question, grade = analysis.question, grade_card(analysis, action)
+    view, best, chosen = question.position, analysis.cards[0], analysis.card(action)
+    win, win_cost = _wins(best.outcomes, chosen.outcomes, question.start)
+    most_net = max(line.most_net for line in analysis.cards)
     decision = Decision(
-        *_whose(entry, view.seat, "play"),
+        deal=entry.number,
+        player=_player(entry, view.seat),
+        seat=SEATS[view.seat],
+        kind="play",
+        start_score=_start_score(entry, view.seat),
         hand=spell(view.hand),
         dead=spell(view.dead),
         cut=str(view.cut) if view.cut else None,
         played=write_play(view.moves),
         chosen=RANKS[action],
         best=RANKS[best.action],
-        cost=0.0 if chosen is best else max(line.most_net for line in root.next) - chosen.most_net,
-        win=min(1.0, max(0.0, chosen.value)) if scored else None,
-        win_cost=loss if scored else None,
-        is_error=loss >= OBJECTIVES["win" if scored else "net"].close,
+        cost=0.0 if chosen is best else most_net - chosen.most_net,
+        win=win,
+        win_cost=win_cost,
+        is_error=grade.name is not None,
+        grade=grade.name,
+        reason=grade.reason,
+        objective=question.objective,
+        loss=card_loss(analysis, action),
     )
     played = tuple(move.card for move in view.moves if move.card)
     return Verdict(decision, view.hand, played, (Card(action),), (Card(best.action),))

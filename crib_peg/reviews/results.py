@@ -29,7 +29,11 @@ class Decision:
     cost: float  # in points, beside the best for points; 0 if it is `best`
     win: float | None  # the player's chance after `chosen`
     win_cost: float | None
-    is_error: bool  # it is more than a close call
+    is_error: bool  # it has a grade
+    grade: str | None = None  # doubtful, mistake or blunder
+    reason: str | None = None  # why `best` is better, if it has a grade
+    objective: str = "net"  # that it was judged by
+    loss: float = 0.0  # of that objective, against the assumed opponent
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,7 @@ class Review:
     deals: int
     unsolved: int  # endgames among them, which an effort above 0 would re-solve
     decisions: tuple[Decision, ...]  # in the order of play
-    errors: tuple[Decision, ...]  # worst first
+    errors: tuple[Decision, ...]  # yours before theirs, and worst first
     rates: tuple[ErrorRate, ...]
     chances: tuple[WinChance, ...]
     problems: tuple[BadLine, ...]  # lines that could not be used

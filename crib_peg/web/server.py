@@ -39,7 +39,8 @@ def serve(
             server_header=False,
             ws="none",
             limit_concurrency=4 * MOST_AT_ONCE,
-            timeout_graceful_shutdown=0.1,  # with 0, older uvicorns log an error even when idle
+            # With 0, older uvicorns log an error even when idle. A fraction works on all.
+            timeout_graceful_shutdown=0.1,  # type: ignore[arg-type]
         )
         warm_up(tables, resolving=effort > 0)
         bound_port = listener.getsockname()[1]

@@ -3,7 +3,6 @@
 import json
 import zlib
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +23,7 @@ from crib_peg.requests.kinds import (
     DiscardRequest,
     GameRequest,
     PageReviewRequest,
+    ReviewRequest,
     TextRequest,
 )
 from crib_peg.requests.questions import seat_asked
@@ -88,7 +88,10 @@ class Service:
         deals = read_source(written, most + 1)
         if deals.found > most:
             raise InputError(f"the page does that for up to {most} deals: use crib-peg review")
-        analysis = self._defaults if request.resolve else replace(self._defaults, effort=0)
+        effort = self._most_effort if request.resolve else None
+        analysis = ReviewRequest(
+            objective=request.objective, effort=effort, tables=self._defaults.tables
+        )
         review = jobs.review(deals, analysis).review
         return review.to_dict() | {"csv": review.to_csv()}
 

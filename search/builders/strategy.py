@@ -1,29 +1,22 @@
 """Build the solved strategy, and what each hold pegs under it."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE, SEATS
-from crib_peg.search.cfr.abstract_game import ANY_FOUR, AbstractGame
+from crib_peg.search.builders.solving import Watch, no_watch, run_solver
+from crib_peg.search.cfr.abstract_game import AbstractGame
 from crib_peg.search.cfr.kernel import FOLLOW, OTHER_POINTS, OWN_POINTS, Entries
 from crib_peg.search.cfr.solver import Solver
 from crib_peg.tables import store
 from crib_peg.tables.rank_sets import N_HOLDS, set_names
 from crib_peg.tables.strategy import save_strategy
 
-ITERATIONS = 60
-CHECK_EVERY = 10
+ITERATIONS = 45
 CHECKPOINT = "strategy.checkpoint.npz"
-
-
-class Report(NamedTuple):
-    iteration: int
-    exploitability: float | None  # measured at checkpoints only
-    resumed: bool = False
 
 
 def build_strategy(
@@ -31,32 +24,24 @@ def build_strategy(
     game: AbstractGame,
     inputs: dict[str, str],
     iterations: int = ITERATIONS,
-    report: Callable[[Report], None] = lambda report: None,
+    watch: Watch = no_watch,
 ) -> dict[str, Any]:
     """Solve the game, to at least so many iterations, and write it. Return its parameters."""
     solver = Solver(game)
-    checkpoint, key = folder / CHECKPOINT, json.dumps([inputs, game.deck.tolist()])
-    solver.resume(checkpoint, key)
-    report(Report(solver.iteration, None, resumed=solver.iteration > 0))
-    while solver.iteration < iterations:
-        solver.iterate()
-        measured = None
-        if solver.iteration % CHECK_EVERY == 0:
-            solver.save(checkpoint, key)
-            measured = game.exploitability(*solver.averages)
-        report(Report(solver.iteration, measured))
+    key = json.dumps([inputs, game.deck.tolist(), "sound"])
+    run_solver(solver, folder / CHECKPOINT, key, iterations, watch)
     rounded = solver.rounded()
     parameters = {
         "iterations": solver.iteration,
-        "any_four": ANY_FOUR,
+        "holds": "sound",
         "exploitability_solved": round(game.exploitability(*solver.averages), 6),
         "exploitability": round(game.exploitability(*rounded), 6),
     }
     entries = [each.astype(np.uint8) for each in rounded]
     averages = _hold_averages(game, rounded)
-    header = save_strategy(folder, game.states, entries, parameters, inputs)
+    header = save_strategy(folder, "strategy", game.states, entries, parameters, inputs)
     store.write(folder, "pegging", averages, {}, {"strategy": header.checksum})
-    checkpoint.unlink(missing_ok=True)
+    (folder / CHECKPOINT).unlink(missing_ok=True)
     return parameters
 
 

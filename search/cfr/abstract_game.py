@@ -1,7 +1,7 @@
 """The game that is solved: pegging with fixed holds, and with the cut and discards unseen.
 
-Each seat's hold is its best for points, mixed with a little of any four cards. The two holds are
-independent but for card removal.
+Each seat keeps `sound` holds, as the belief assumes. The two holds are independent but for card
+removal.
 """
 
 from collections.abc import Collection
@@ -19,24 +19,27 @@ from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import N_HOLDS, N_RANKS, SETS, Floats, Structs
 from crib_peg.tables.strategy import OPENING_LENGTH
 
-ANY_FOUR = 0.001  # the share of holds that are any four cards
 NO_ENTRIES: Entries = np.zeros(0, np.float32)
 
 
 class AbstractGame:
-    """With `ranks`, a small version that has only those in the deck."""
+    """With `ranks`, a small version that has only those in the deck.
 
-    def __init__(self, tables: Tables, ranks: Collection[int] | None = None) -> None:
+    With `best_holds`, each seat always keeps its best hold for points.
+    """
+
+    def __init__(
+        self, tables: Tables, ranks: Collection[int] | None = None, *, best_holds: bool = False
+    ) -> None:
         self.states: Structs = tables.states if ranks is None else build_states(ranks)
         in_deck = np.isin(range(N_RANKS), list(ranks or range(N_RANKS)))
         self.deck = np.where(in_deck, FULL_DECK, 0)
         self._endings = all_endings(self.states)
-        ways = hold_ways(self.deck)
-        best = np.array([weigh(keep, FULL_DECK).sum(axis=0) for keep in tables.holds.best])
-        best[:, ways == 0] = 0
+        keeps = tables.holds.best if best_holds else tables.holds.sound
+        weights = np.array([weigh(keep, FULL_DECK).sum(axis=0) for keep in keeps])
+        weights[:, hold_ways(self.deck) == 0] = 0
         # [seat, hold], before card removal
-        self.priors: Floats = (1 - ANY_FOUR) * best / best.sum(axis=1, keepdims=True)
-        self.priors += ANY_FOUR * ways / ways.sum()
+        self.priors: Floats = weights / weights.sum(axis=1, keepdims=True)
         # [seat, hold]: the weight of all the other's holds beside it
         by_hold = np.array([self.rival_holds(hold).sum(axis=1) for hold in range(N_HOLDS)])
         self._rival_weight = by_hold.T[::-1]  # reversed, so that each seat has the other's row

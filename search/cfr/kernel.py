@@ -40,6 +40,7 @@ BEST_RESPONSE = 1  # plays the best card for each hand
 CARRY_REACH = 2  # plays `own`, and works out its own reach as LEARN does, but learns nothing
 LEARN = 3  # plays `own`, which holds its regrets, and updates them and `average`
 WRITE_ROUNDED = 4  # writes the chances of `own` to `average`, in the whole numbers that are shipped
+ADD_PLAN = 5  # adds `weight` times its own chance of reaching and playing each card to `average`
 
 # Stakes: what a point of this seat's is worth to it, and a point of the other's.
 NET_POINTS, OWN_POINTS, OTHER_POINTS = (1.0, -1.0), (1.0, 0.0), (0.0, 1.0)
@@ -148,8 +149,8 @@ def _enter(pass_: Pass, memory: WalkMemory, frame: Struct, state: Struct) -> Non
         frame.free += _parts_length(size)  # for the values
     for cell in range(parts, frame.free):
         cells[cell] = 0
-    if my_turn and pass_.mode != CARRY_REACH and pass_.mode != LEARN:
-        return  # only learning needs this seat's own reach
+    if not _needs_reach(pass_.mode, my_turn):
+        return
     entries = pass_.own if my_turn else pass_.other
     # Each vector's start is moved back, so that a rank set's number indexes it.
     width = WIDTHS[size - 1]
@@ -170,6 +171,19 @@ def _enter(pass_: Pass, memory: WalkMemory, frame: Struct, state: Struct) -> Non
                 if slot < options:
                     chance = _chance(entries[entry + slot], scale, uniform)
                     cells[after_card + index_in_parts(cards, slot, width)] = reach * chance
+
+
+@step
+def _needs_reach(mode: int, my_turn: bool) -> bool:
+    """Whether this mode has a use for the mover's reach."""
+    if my_turn:
+        return mode in (CARRY_REACH, LEARN, ADD_PLAN)
+    return _needs_values(mode)
+
+
+@step
+def _needs_values(mode: int) -> bool:
+    return mode not in (WRITE_ROUNDED, ADD_PLAN)
 
 
 @step
@@ -206,7 +220,8 @@ def _descend(pass_: Pass, memory: WalkMemory, frame: Struct, state: Struct, chil
         removal = frame.removal
         if action < GO:
             removal *= memory.unseen[action]
-        if removal == 0:
+        is_last = is_ending(states[state.child[action]])
+        if removal == 0 or (is_last and not _needs_values(pass_.mode)):
             continue
         pegs, seen = _pegs_and_seen_after(pass_, frame, state, action)
         part = frame.parts + action * WIDTHS[size - 1]
@@ -217,7 +232,7 @@ def _descend(pass_: Pass, memory: WalkMemory, frame: Struct, state: Struct, chil
             own_reach, other_reach = frame.reach[seat], part
             value = frame.value
         _change_unseen(memory, action, -1.0)
-        if is_ending(states[state.child[action]]):
+        if is_last:
             end = _Ending(as_int(state.child[action]), other_reach, value, removal)
             if len(pass_.payoffs.wins):
                 _settle_for_the_win(pass_, memory, end, pegs, seen)
@@ -388,6 +403,10 @@ def _play_own(pass_: Pass, cells: Floats, choice: _Choice, reach: float) -> floa
                 regret += _card_value(cells, choice, slot) - mean
                 discount = pass_.discounts[0] if regret > 0 else pass_.discounts[1]
                 own[entry + slot] = regret * discount
+    elif pass_.mode == ADD_PLAN:
+        for slot in range(options):
+            chance = _chance(own[entry + slot], scale, uniform)
+            pass_.average[entry + slot] += pass_.weight * reach * chance
     elif pass_.mode == WRITE_ROUNDED:
         leaves_one_card = choice.width == WIDTHS[1]
         steps = COARSE_STEPS if leaves_one_card else FINE_STEPS

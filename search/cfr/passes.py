@@ -9,6 +9,7 @@ import numpy as np
 
 from crib_peg.cribbage.cards import COPIES
 from crib_peg.search.cfr.kernel import (
+    ADD_PLAN,
     CARRY_REACH,
     FRAME,
     LEARN,
@@ -68,7 +69,7 @@ def make_pass(pass_: Pass, root: Root, pool: ThreadPoolExecutor, shared_after: i
 
     # The first actions are walked twice: to hand out what follows, then to collect it.
     handing_out = pass_
-    if pass_.mode == LEARN:  # there are no values to learn from yet
+    if pass_.mode in (LEARN, ADD_PLAN):  # these write, and must do so only once
         handing_out = pass_._replace(mode=CARRY_REACH)
     _walk_from(handing_out, root, shared_after, start)
     results = (subtree.result() for subtree in subtrees)

@@ -8,7 +8,7 @@ import numpy as np
 
 from crib_peg.cribbage.cards import BOTH_SEATS
 from crib_peg.search.cfr.abstract_game import AbstractGame
-from crib_peg.search.cfr.kernel import LEARN, WRITE_ROUNDED, Entries, Pass
+from crib_peg.search.cfr.kernel import ADD_PLAN, LEARN, WRITE_ROUNDED, Entries, Pass
 from crib_peg.system.writing import replacing
 
 _ALPHA, _BETA, _GAMMA = 1.5, 0.0, 2.0  # the paper's recommended discounts
@@ -25,8 +25,12 @@ class Solver:
         """Update each seat in turn."""
         self.iteration += 1
         for seat in BOTH_SEATS:
-            pass_ = self.game.new_pass(seat, LEARN, self.regrets[seat], self.regrets[1 - seat])
+            pass_ = self.game.new_pass(seat, LEARN, self.regrets[seat], self._rival_of(seat))
             self.game.hold_values(with_learning(pass_, self.averages[seat], self.iteration))
+
+    def _rival_of(self, seat: int) -> Entries:
+        """The strategy that the seat learns against."""
+        return self.regrets[1 - seat]
 
     def rounded(self) -> list[Entries]:
         """The average strategy as it is shipped."""
@@ -51,6 +55,34 @@ class Solver:
                 arrays = [saved[f"arr_{index}"] for index in range(4)]
                 self.iteration = int(saved["iteration"])
             self.regrets, self.averages = arrays[:2], arrays[2:]
+
+
+class RestrictedSolver(Solver):
+    """A restricted Nash response (Johanson, Zinkevich and Bowling, 2007) for one seat.
+
+    With the chance `model_share`, that seat meets a fixed model. Otherwise it meets a *nemesis*,
+    who learns against it alone. So the other seat's strategy, once solved, is the nemesis.
+
+    `model` is a *plan*, as `tabulate` gives: each entry is the chance that a hold both comes that
+    way and plays that card. A mixture of players is then just the weighted sum of their plans.
+    """
+
+    def __init__(self, game: AbstractGame, seat: int, model: Entries, model_share: float) -> None:
+        super().__init__(game)
+        self.seat, self._model, self._model_share = seat, model, model_share
+        self._mixture = np.empty_like(model)
+
+    def mixture(self, nemesis: Entries) -> Entries:
+        """The plan of an opponent who is either the model or this nemesis."""
+        np.multiply(self._model, self._model_share, out=self._mixture)
+        pass_ = self.game.new_pass(1 - self.seat, ADD_PLAN, nemesis, self.regrets[self.seat])
+        self.game.hold_values(pass_._replace(average=self._mixture, weight=1 - self._model_share))
+        return self._mixture
+
+    def _rival_of(self, seat: int) -> Entries:
+        if seat == self.seat:
+            return self.mixture(self.regrets[1 - seat])
+        return self.regrets[self.seat]
 
 
 def discounts(iteration: int) -> tuple[float, float, float]:

@@ -23,7 +23,7 @@ _STATES_A_CALL = 200_000  # so that Ctrl-C is heard
 
 
 def tabulate(policy: Policy, shares: tuple[float, ...], seat: int) -> Entries:
-    """The seat's entries. A mixture's styles are weighed by how well each fits its own cards."""
+    """The seat's plan: the chance that each hold comes to each history and plays each card."""
     entries = np.zeros(policy.states[-1]["span"][seat], np.float32)
     rows = new_rows(_MOST_ROWS)
     free = SCRATCH + WIDTHS[HOLD_SIZE]

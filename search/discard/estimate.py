@@ -1,4 +1,4 @@
-"""Which four to keep at a score. Each hold's outlook stands in for a search of the pegging."""
+"""A quick estimate of every hold's chance to win, by which opponents are taken to keep."""
 
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -35,18 +35,6 @@ _MAX_LOG_ODDS = 70  # so that the odds fit in a float32
 _PEG_OUT = COUNTS_TO  # the last column of `_wins_by_pegs`
 
 
-def win_by_show(
-    tables: Tables, seat: int, scores: IntPair, their_show: Floats, crib: Floats, hold: int
-) -> Floats:
-    """My chance to win with this hold, for each number of points that it may show.
-
-    `scores` is the board after heels. `their_show` and `crib` are distributions.
-    """
-    by_pegs = _wins_by_pegs(tables, seat, scores, their_show, crib)
-    chances: Floats = _wins_by_hold(tables, seat, by_pegs, slice(hold, hold + 1))[0]
-    return chances
-
-
 def _wins_by_pegs(
     tables: Tables, seat: int, scores: IntPair, their_show: Floats, crib: Floats
 ) -> Floats:
@@ -81,14 +69,14 @@ def _scores_in_reach(score: int) -> Ints:
     return np.arange(score, min(score + PEGS, GAME))
 
 
-def _wins_by_hold(tables: Tables, seat: int, by_pegs: Floats, holds: slice = slice(None)) -> Floats:
+def _wins_by_hold(tables: Tables, seat: int, by_pegs: Floats) -> Floats:
     """[hold, its show]: my chance to win, from `_wins_by_pegs` or a weighted sum of several."""
     outlooks = tables.outlooks
     used_rows = np.flatnonzero(by_pegs.any(axis=1))
     end = used_rows[-1] + 1 if len(used_rows) else 0
-    chances: Floats = outlooks.pegs[seat, holds, :end] @ by_pegs[:end, :COUNTS_TO]
+    chances: Floats = outlooks.pegs[seat, :, :end] @ by_pegs[:end, :COUNTS_TO]
     peg_outs = np.flatnonzero(by_pegs[:, _PEG_OUT])
-    chances += outlooks.first[seat, holds][:, peg_outs] @ by_pegs[peg_outs, _PEG_OUT:]
+    chances += outlooks.first[seat][:, peg_outs] @ by_pegs[peg_outs, _PEG_OUT:]
     return chances
 
 
@@ -133,11 +121,16 @@ def worth_for_the_win(tables: Tables, ways: Ways, seat: int, start: IntPair) -> 
     return hold_wins(tables, seat, start).by_split(ways) + POINT * ways.worth(seat, tables.crib)
 
 
+def is_near_the_end(start: IntPair) -> bool:
+    """Whether opponents may keep other cards than they would for points."""
+    return max(start) >= NEAR_THE_END
+
+
 @lru_cache(maxsize=4)
 def keep_chances(tables: Tables, seat: int, start: IntPair | None) -> Chances:
     """One seat's `sound` hold table, adjusted for the score when the game is near its end."""
     sound: Chances = tables.holds.sound[seat]
-    if start is None or max(start) < NEAR_THE_END:
+    if start is None or not is_near_the_end(start):
         return sound
     wins = hold_wins(tables, seat, start)
     # Convert win chance to points by matching standard deviations.

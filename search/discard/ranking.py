@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.board import heels_points
-from crib_peg.cribbage.cards import DEALER, DISCARD_SIZE, HOLD_SIZE, PONE, Card
+from crib_peg.cribbage.cards import DEALER, DISCARD_SIZE, HOLD_SIZE, PONE, Card, Cards
+from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.play import IntPair
-from crib_peg.inference.prior import dealt_flush, unseen
+from crib_peg.cribbage.position import Position
+from crib_peg.inference.prior import dealt_flush, hold_prior, unseen
 from crib_peg.inference.shows import (
     COUNTS_TO,
     crib_distribution,
@@ -18,96 +20,134 @@ from crib_peg.inference.shows import (
     own_distribution,
     their_distribution,
 )
-from crib_peg.search.discard.estimate import keep_chances, win_by_show
-from crib_peg.tables.holds import flush_share, weigh, weigh_discards
+from crib_peg.inference.styles import Opponent
+from crib_peg.search.discard.estimate import keep_chances
+from crib_peg.search.discard.outlook import Outlook, deal_results
+from crib_peg.search.expectimax.search import search
+from crib_peg.search.expectimax.situation import make_situation
+from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, Outcomes, outcomes_of
+from crib_peg.tables.holds import flush_share, weigh_discards
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import FIRST, N_DISCARDS, Floats, set_number
 
+_UNKNOWN = Opponent.named()
+_POINTS = np.arange(COUNTS_TO)
+
 
 class Choice(NamedTuple):
-    """One split of the six cards, with its mean points and its chance to win."""
+    """One split of the six cards, with its mean points and its chances."""
 
-    kept: tuple[Card, ...]
-    thrown: tuple[Card, ...]
+    kept: Cards
+    thrown: Cards
     hand: float
     crib: float  # negative when it is the opponent's
     pegging: float  # net
-    win: float | None
+    results: tuple[float, ...]  # with a score: my chances to win, to skunk and to be skunked
 
     @property
     def points(self) -> float:
         return self.hand + self.crib + self.pegging
 
+    @property
+    def outcomes(self) -> Outcomes:
+        return outcomes_of(self.results or (0.0, 0.0, 0.0), self.points)
 
-class _Cut(NamedTuple):
-    """One rank of cut, and the opponent's cards beside it."""
 
-    card: Card
-    known: tuple[Card, ...]  # my six cards and the cut
-    chance: float
-    their_show: Floats  # the distribution of their hand
-    their_discards: Floats  # a weight for each discard
+class _Split(NamedTuple):
+    kept: Cards
+    thrown: Cards
+
+
+class _Shows(NamedTuple):
+    """The distributions of the three shows, with one rank of cut."""
+
+    mine: Floats  # [split, points]
+    crib: Floats  # [split, points]
+    theirs: Floats  # [points]
+
+    def by_seat(self, seat: int) -> tuple[Floats, Floats]:
+        """As `deal_results` takes them."""
+        theirs = np.broadcast_to(self.theirs, self.mine.shape)
+        pone, dealer = (self.mine, theirs) if seat == PONE else (theirs, self.mine)
+        with_crib = [np.convolve(hand, crib) for hand, crib in zip(dealer, self.crib, strict=True)]
+        return pone, np.array(with_crib)
 
 
 def rank_choices(
-    tables: Tables, dealt: Sequence[Card], seat: int, start: IntPair | None
-) -> list[Choice]:
-    """Best first: by the chance to win where there is a score, and then by points."""
-    cut_ranks = np.flatnonzero(unseen(dealt)).tolist()
-    cuts = [_cut(tables, dealt, seat, start, rank) for rank in cut_ranks]
-    choices = []
-    for kept in dict.fromkeys(combinations(dealt, HOLD_SIZE)):  # each different hold once
-        thrown = list(dealt)
-        for card in kept:
-            thrown.remove(card)
-        choices.append(_value(tables, kept, tuple(thrown), seat, start, cuts))
-    return sorted(choices, key=lambda choice: (-round(choice.win or 0, 5), -choice.points))
-
-
-def _cut(
-    tables: Tables, dealt: Sequence[Card], seat: int, start: IntPair | None, rank: int
-) -> _Cut:
-    known = (*dealt, Card(rank))
-    keep = keep_chances(tables, 1 - seat, start)
-    deck, flush = unseen(known), dealt_flush(known, ()).sum(axis=1)
-    weights = weigh(keep, deck, flush)
-    holds = weights.sum(axis=0)
-    extras = extra_chances(flush_share(weights), Card(rank), known, ())
-    show = their_distribution(holds, tables.outlooks.show[:, rank], extras)
-    chance = unseen(dealt)[rank] / unseen(dealt).sum()
-    discards = weigh_discards(keep, deck, flush).sum(axis=1)
-    return _Cut(Card(rank), known, float(chance), show, discards)
-
-
-def _value(
     tables: Tables,
-    kept: tuple[Card, ...],
-    thrown: tuple[Card, ...],
+    dealt: Sequence[Card],
     seat: int,
     start: IntPair | None,
-    cuts: list[_Cut],
-) -> Choice:
-    hold = set_number(card.rank for card in kept) - FIRST[HOLD_SIZE]
-    discard = set_number(card.rank for card in thrown) - FIRST[DISCARD_SIZE]
-    my_discards = np.zeros(N_DISCARDS)
-    my_discards[discard] = 1
-    points = np.arange(COUNTS_TO)
-    hand = crib = win = 0.0
-    for cut in cuts:
-        rank = cut.card.rank
-        my_show = own_distribution(kept, cut.card, cut.known)
-        nobs = crib_nobs(thrown, cut.card, cut.known)
-        rank_points = tables.outlooks.show[:, rank]
-        crib_show = crib_distribution(rank_points, my_discards, cut.their_discards, rank, nobs)
-        hand += cut.chance * float(my_show @ points)
-        crib += cut.chance * float(crib_show @ points)
+    objective: str = "win",
+    opponent: Opponent = _UNKNOWN,
+) -> list[Choice]:
+    """Each different hold, best first. Without a score they are ranked by points."""
+    dealt = tuple(dealt)
+    different_holds = dict.fromkeys(combinations(dealt, HOLD_SIZE))
+    splits = [_Split(kept, without(dealt, kept)) for kept in different_holds]
+    outlook, pegging = _pegging(tables, splits, seat, opponent)
+    hand, crib, results = np.zeros(len(splits)), np.zeros(len(splits)), np.zeros((len(splits), 3))
+    deck = unseen(dealt)
+    for rank in np.flatnonzero(deck).tolist():
+        chance = deck[rank] / deck.sum()
+        shows = _shows(tables, splits, Card(rank), seat, start, opponent)
+        hand += chance * shows.mine @ _POINTS
+        crib += chance * shows.crib @ _POINTS
         if start is not None:
             scores = (start[PONE], start[DEALER] + heels_points(rank))
-            wins = win_by_show(tables, seat, scores, cut.their_show, crib_show, hold)
-            win += cut.chance * float(wins @ my_show)
+            results += chance * deal_results(
+                tables.wins, seat, scores, outlook, shows.by_seat(seat)
+            )
     if seat == PONE:
         crib = -crib
-    pegging = float(tables.pegging[seat, hold])
-    if start is None:
-        return Choice(kept, thrown, hand, crib, pegging, None)
-    return Choice(kept, thrown, hand, crib, pegging, min(1.0, max(0.0, win)))
+    choices = []
+    for index, (kept, thrown) in enumerate(splits):
+        in_hand, in_crib, in_play = (float(each[index]) for each in (hand, crib, pegging))
+        chances = tuple(results[index].clip(0, 1).tolist()) if start else ()
+        choices.append(Choice(kept, thrown, in_hand, in_crib, in_play, chances))
+    order = OBJECTIVES[objective if start else "net"].best_first([c.outcomes for c in choices])
+    return [choices[index] for index in order]
+
+
+def _pegging(
+    tables: Tables, splits: list[_Split], seat: int, opponent: Opponent
+) -> tuple[Outlook, Floats]:
+    """Each hold's outlook and net points: as stored, or against a given opponent as searched."""
+    holds = np.array([set_number(card.rank for card in split.kept) for split in splits])
+    holds -= FIRST[HOLD_SIZE]
+    outlook = Outlook.stored(tables.outlooks, seat, holds)
+    if opponent == _UNKNOWN:
+        return outlook, tables.pegging[seat, holds]
+    means = np.zeros((len(splits), 2))
+    for row, split in zip(means, splits, strict=True):
+        position = Position.start(seat, split.kept, split.thrown)
+        outcomes = search(make_situation(tables, position, opponent), "net", depth=0).outcomes
+        row[:] = outcomes[FOR], outcomes[AGAINST]
+    return outlook.with_means(means), means[:, 0] - means[:, 1]
+
+
+def _shows(
+    tables: Tables,
+    splits: list[_Split],
+    cut: Card,
+    seat: int,
+    start: IntPair | None,
+    opponent: Opponent,
+) -> _Shows:
+    known = (*splits[0].kept, *splits[0].thrown, cut)
+    rank_points = tables.outlooks.show[:, cut.rank]
+    keeps_soundly = opponent.holds == "sound"
+    keep = keep_chances(tables, 1 - seat, start if keeps_soundly else None)
+    weights = hold_prior(keep if keeps_soundly else None, known, ())
+    extras = extra_chances(flush_share(weights), cut, known, ())
+    theirs = their_distribution(weights.sum(axis=0), rank_points, extras)
+    flush = dealt_flush(known, ()).sum(axis=1)
+    their_discards = weigh_discards(keep, unseen(known), flush).sum(axis=1)
+    mine, cribs = [], []
+    for kept, thrown in splits:
+        mine.append(own_distribution(kept, cut, known))
+        my_discards = np.zeros(N_DISCARDS)
+        my_discards[set_number(card.rank for card in thrown) - FIRST[DISCARD_SIZE]] = 1
+        nobs = crib_nobs(thrown, cut, known)
+        cribs.append(crib_distribution(rank_points, my_discards, their_discards, cut.rank, nobs))
+    return _Shows(np.array(mine), np.array(cribs), theirs)

@@ -7,7 +7,7 @@ import numpy as np
 from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.policy import RANK_ROWS, Policy, split, split_last_choice
-from crib_peg.search.endings import ending, is_ending, new_endings, play_out
+from crib_peg.search.endings import ending, is_ending, last_go, new_endings, new_last_gos, play_out
 from crib_peg.search.leaves import Leaves, after_the_show, ending_row, is_won
 from crib_peg.search.objectives import AGAINST, FOR, MASS
 from crib_peg.tables.kernels.integers import as_int
@@ -30,6 +30,7 @@ from crib_peg.tables.states import N_ACTIONS, NONE, first_child_offset, next_chi
 NODE = np.dtype(
     [
         ("net", "f8"),  # its net points, times its chance, if I play for those alone from here
+        ("go", "f4"),  # the chance of coming here and of my taking the go or 31 of the root's count
         ("state", "i4"),
         ("belief", "i4"),  # the first of its rows
         ("held", "i2"),  # my unplayed cards, as a rank set
@@ -42,6 +43,7 @@ NODE = np.dtype(
         ("first", "i4"),  # its children are consecutive nodes
         ("children", "i1"),
         ("explain_depth", "i1"),  # for this many more actions, even endings get nodes
+        ("go_taker", "i1"),  # who has taken that go or 31: ME, THEM or NONE as yet
         ("my_turn", "?"),
         ("action", "i1"),  # the one that led here
         ("points", "i1"),  # what that action pegged for its player
@@ -49,6 +51,7 @@ NODE = np.dtype(
     ],
     align=True,
 )
+ME, THEM = 1, 0
 _MOST_NODES = 400_000  # the largest trees are the dealer's before the lead; a test measures them
 _MOST_ROWS = 20_000
 _CACHE_LINE = 64  # bytes
@@ -66,14 +69,16 @@ class _Path(NamedTuple):
     mine: int
     theirs: int
     won_row: int
+    go_taker: int
 
 
 class _Sums(NamedTuple):
-    """Sums over endings. The first three are totalled across lanes last, since that is slow."""
+    """Sums over endings. The first four are totalled across lanes last, since that is slow."""
 
     mass: Lanes  # chance
     mine: Lanes  # points, times their chance
     theirs: Lanes
+    go: Lanes  # the part of the mass in which I take the go
     results: Lanes  # by outcome
 
 
@@ -85,11 +90,21 @@ class SearchMemory(NamedTuple):
     rows: Floats  # beliefs, as `inference.policy` lays them out
     waiting: Ints  # a stack of nodes
     endings: Structs
+    last_gos: Ints  # as `new_last_gos` makes it
 
     @classmethod
     def new(cls, states: Structs) -> "SearchMemory":
         nodes, waiting = np.zeros(_MOST_NODES, NODE), np.zeros(N_ACTIONS**2, np.int32)
-        return cls(nodes, new_rows(_MOST_NODES), new_rows(_MOST_ROWS), waiting, new_endings(states))
+        outcomes, rows = new_rows(_MOST_NODES), new_rows(_MOST_ROWS)
+        return cls(nodes, outcomes, rows, waiting, new_endings(states), new_last_gos(states))
+
+
+class Preference(NamedTuple):
+    """An `Objective`, with a lane for each outcome."""
+
+    values: Floats
+    merits: Floats
+    close: float
 
 
 class Task(NamedTuple):
@@ -102,10 +117,10 @@ class Task(NamedTuple):
 
 
 @kernel
-def search_tree(task: Task, stakes: Floats) -> int:
-    """Search from node 0, for the greatest `stakes @ outcomes`. Return the number of nodes."""
+def search_tree(task: Task, preference: Preference) -> int:
+    """Search from node 0. Return the number of nodes."""
     size = _grow(task)
-    _back_up(task.memory, size, stakes)
+    _back_up(task.memory, size, preference)
     return size
 
 
@@ -122,7 +137,9 @@ def _grow(task: Task) -> int:
         node.first = size
         if size + N_ACTIONS > len(memory.nodes):
             raise MemoryError("the search tree has outgrown _MOST_NODES")
-        store(memory.outcomes, index, _expand(task, node))
+        sums = _expand(task, node)
+        store(memory.outcomes, index, _outcomes(sums))
+        node.go = total(sums.go)
         for child in range(size, size + node.children):
             memory.waiting[waiting] = child
             waiting += 1
@@ -131,8 +148,8 @@ def _grow(task: Task) -> int:
 
 
 @step
-def _expand(task: Task, node: Struct) -> Lanes:
-    """Add the node's children. Return the outcomes of the endings that need no node."""
+def _expand(task: Task, node: Struct) -> _Sums:
+    """Add the node's children. Return the sums over the endings that need no node."""
     states, seat = task.policy.states, task.seat
     here = _path_to(node)
     state: Struct = states[here.state]
@@ -140,7 +157,7 @@ def _expand(task: Task, node: Struct) -> Lanes:
     first, parts, explain_depth = node.first, as_int(node.free), node.explain_depth
     node.children, node.my_turn = 0, my_turn
     if size == 0 or (explain_depth == 0 and is_ending(state)):
-        return _outcomes(_add_ending(task, here, _no_sums()))
+        return _add_ending(task, here, _no_sums())
     free, children, sums = parts, 0, _no_sums()
     if not my_turn:
         _split_belief(task, state, node)
@@ -167,7 +184,7 @@ def _expand(task: Task, node: Struct) -> Lanes:
                 prefetch(task.policy.strategy, offset + _CACHE_LINE * line)
         offset = next_child_offset(states, state, action, 1 - seat, offset)
     node.children = children
-    return _outcomes(sums)
+    return sums
 
 
 @step
@@ -188,6 +205,7 @@ def _path_to(node: Struct) -> _Path:
         as_int(node.mine),
         as_int(node.theirs),
         as_int(node.won_row),
+        as_int(node.go_taker),
     )
 
 
@@ -196,6 +214,7 @@ def _set_path(node: Struct, path: _Path) -> None:
     node.state, node.belief = path.state, path.belief
     node.held, node.seen = path.held, path.seen
     node.mine, node.theirs, node.won_row = path.mine, path.theirs, path.won_row
+    node.go_taker = path.go_taker
 
 
 @step
@@ -215,7 +234,10 @@ def _path_after(task: Task, here: _Path, action: int, slot: int, parts: int) -> 
     mine, theirs, won_row = here.mine + gained, here.theirs + conceded, here.won_row
     if won_row == NONE and is_won(task.leaves.needs, (mine, theirs)):
         won_row = ending_row((mine, theirs))
-    return _Path(as_int(state.child[action]), belief, held, seen, mine, theirs, won_row)
+    child, go_taker = as_int(state.child[action]), here.go_taker
+    if go_taker == NONE and task.policy.states[child]["count"] == 0:
+        go_taker = ME if gained else THEM
+    return _Path(child, belief, held, seen, mine, theirs, won_row, go_taker)
 
 
 @step
@@ -261,12 +283,27 @@ def _add_ending(task: Task, path: _Path, sums: _Sums) -> _Sums:
         results += load(task.leaves.outcomes, path.won_row) * total(mass)
     elif len(task.leaves.outcomes):
         results += _game_results(task, path, card, pegs)
-    return _Sums(sums.mass + mass, sums.mine + mine, sums.theirs + theirs, results)
+    if path.go_taker == NONE:
+        go = sums.go + only(0, _my_last_go(task, path, card))
+    else:
+        go = sums.go + mass * (1.0 if path.go_taker == ME else 0.0)
+    return _Sums(sums.mass + mass, sums.mine + mine, sums.theirs + theirs, go, results)
+
+
+@step
+def _my_last_go(task: Task, path: _Path, card: int) -> float:
+    """The weight of the last cards of theirs against which I take the go or 31 in an ending."""
+    beaten = last_go(task.memory.last_gos, task.policy.states, path.state, task.seat, card)
+    weight = 0.0
+    for last in range(N_RANKS):
+        is_beaten = (beaten >> last) & 1
+        weight += task.memory.rows[np.uint64(path.belief + last // WIDTH), last % WIDTH] * is_beaten
+    return weight
 
 
 @step
 def _no_sums() -> _Sums:
-    return _Sums(splat(0.0), splat(0.0), splat(0.0), splat(0.0))
+    return _Sums(splat(0.0), splat(0.0), splat(0.0), splat(0.0), splat(0.0))
 
 
 @step
@@ -299,7 +336,7 @@ def _game_results(task: Task, path: _Path, card: int, pegs: Struct) -> Lanes:
 
 
 @step
-def _back_up(memory: SearchMemory, size: int, stakes: Floats) -> None:
+def _back_up(memory: SearchMemory, size: int, preference: Preference) -> None:
     """Value every node. Children come after their parents, so go backwards."""
     for index in range(size - 1, -1, -1):
         node: Struct = memory.nodes[index]
@@ -308,7 +345,7 @@ def _back_up(memory: SearchMemory, size: int, stakes: Floats) -> None:
         if not node.my_turn:
             _sum_children(memory, node, index)
         elif node.children:
-            _take_best_child(memory, node, index, stakes)
+            _take_best_child(memory, node, index, preference)
 
 
 @step
@@ -318,20 +355,35 @@ def _sum_children(memory: SearchMemory, node: Struct, index: int) -> None:
     for child in range(node.first, node.first + node.children):
         outcomes += load(memory.outcomes, child)
         net += memory.nodes[child]["net"]
+        node.go += memory.nodes[child]["go"]
     store(memory.outcomes, index, outcomes)
     node.net = net
 
 
 @step
-def _take_best_child(memory: SearchMemory, node: Struct, index: int, stakes: Floats) -> None:
-    """At my turn."""
-    best, best_value, best_net = as_int(node.first), -np.inf, -np.inf
-    for child in range(node.first, node.first + node.children):
+def _take_best_child(
+    memory: SearchMemory, node: Struct, index: int, preference: Preference
+) -> None:
+    """At my turn, by the rule of `Objective.best_first`. The children all have the same mass."""
+    best, children = as_int(node.first), range(node.first, node.first + node.children)
+    mass, best_value, best_merit, best_net = memory.outcomes[best, MASS], -np.inf, -np.inf, -np.inf
+    for child in children:
         best_net = max(best_net, memory.nodes[child]["net"])
-        value = total(load(memory.outcomes, child) * load(stakes, 0))
-        if value > best_value + _ROUNDING * memory.outcomes[child, MASS]:
-            best, best_value = child, value
+        best_value = max(best_value, _weighted(memory, child, preference.values))
+    for child in children:
+        is_close = (
+            _weighted(memory, child, preference.values) > best_value - preference.close * mass
+        )
+        merit = _weighted(memory, child, preference.merits)
+        if is_close and merit > best_merit + _ROUNDING * mass:
+            best, best_merit = child, merit
     store(memory.outcomes, index, load(memory.outcomes, best))
-    node.net = best_net
-    if memory.outcomes[best, MASS] > 0:
+    node.net, node.go = best_net, memory.nodes[best]["go"]
+    if mass > 0:
         node.best = memory.nodes[best]["action"]
+
+
+@step
+def _weighted(memory: SearchMemory, index: int, weights: Floats) -> float:
+    value: float = total(load(memory.outcomes, index) * load(weights, 0))
+    return value

@@ -7,6 +7,7 @@ what they cannot see. Points are counted to the last card even where the game en
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,18 +16,22 @@ from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import Belief
 from crib_peg.inference.policy import RANK_ROWS, SCRATCH
-from crib_peg.search.expectimax.kernel import NODE, SearchMemory, Task, search_tree
+from crib_peg.search.expectimax.kernel import (
+    NODE,
+    THEM,
+    Preference,
+    SearchMemory,
+    Task,
+    search_tree,
+)
 from crib_peg.search.expectimax.situation import Situation
-from crib_peg.search.objectives import AGAINST, FOR, MASS, OBJECTIVES
+from crib_peg.search.objectives import MASS, OBJECTIVES, Objective
 from crib_peg.tables.kernels.lanes import WIDTH
 from crib_peg.tables.rank_sets import N_RANKS, Floats, Structs, set_number
 from crib_peg.tables.states import NONE
 
-_LINE_FIELDS = ["action", "points", "net", "won_row", "first", "children", "my_turn"]
+_LINE_FIELDS = ["action", "points", "net", "go", "won_row", "first", "children", "my_turn"]
 _TINY = 1e-300
-_TIE_BREAK = 1e-10  # of net points, between cards that the objective cannot tell apart
-_PLAIN, _TIES_BROKEN = 0, 1  # the two rows of stakes
-_VALUE_DIGITS = 13  # values that agree to so many places are a tie
 
 # Working memory that no search is using, with the state table that it was made for.
 _idle_memory: list[tuple[Structs, SearchMemory]] = []
@@ -42,14 +47,16 @@ class Line(NamedTuple):
     outcomes: tuple[float, ...]  # expected from the root, given that play comes this way
     value: float  # of those outcomes, to the objective
     most_net: float  # the net points if I played for those alone after it
+    go: float  # the chance that I take the go or 31 of the root's count
+    wins_game: bool  # whether someone has pegged out by then
     next: tuple["Line", ...]  # mine best first; none once the game is won
 
 
 def search(situation: Situation, objective: str, depth: int = 1) -> Line:
     """The root of the tree, with its lines kept for `depth` actions."""
     with _borrow_memory(situation.inference.policy.states) as memory:
-        stakes, _ = _search_in(memory, situation, objective, depth)
-        tree = _Tree(memory.nodes[_LINE_FIELDS], memory.outcomes, stakes.T.copy())
+        _search_in(memory, situation, objective, depth)
+        tree = _Tree(memory.nodes[_LINE_FIELDS], memory.outcomes, OBJECTIVES[objective])
         return _lines(tree, slice(0, 1), by_me=False, reach=1.0, depth=depth)[0]
 
 
@@ -58,8 +65,9 @@ class Plan:
 
     def __init__(self, situation: Situation, objective: str) -> None:
         with _borrow_memory(situation.inference.policy.states) as memory:
-            _, size = _search_in(memory, situation, objective)
+            size = _search_in(memory, situation, objective)
             self.nodes = memory.nodes[:size].view(np.uint8).copy().view(NODE)  # bytes copy fastest
+            self.chances = memory.outcomes[:size, MASS].copy()  # of coming to each node
         self._start = len(situation.position.moves)
 
     def card(self, position: Position) -> int | None:
@@ -72,18 +80,19 @@ class Plan:
         return None if node["best"] == NONE else int(node["best"])
 
 
-def _search_in(
-    memory: SearchMemory, situation: Situation, objective: str, depth: int = 0
-) -> tuple[Floats, int]:
-    """Search. Return the stakes [plain or with ties broken, outcome], and the tree's size."""
-    stakes = np.zeros((2, WIDTH))
-    for outcome, stake in OBJECTIVES[objective].stakes.items():
-        stakes[:, outcome] = stake
-    stakes[_TIES_BROKEN, FOR] += _TIE_BREAK
-    stakes[_TIES_BROKEN, AGAINST] -= _TIE_BREAK
+def _search_in(memory: SearchMemory, situation: Situation, objective: str, depth: int = 0) -> int:
+    """Search, and return the size of the tree."""
     _set_root(memory, situation, depth)
     task = Task(situation.position.seat, situation.inference.policy, situation.leaves, memory)
-    return stakes, search_tree(task, stakes[_TIES_BROKEN])
+    return search_tree(task, _preference(objective))
+
+
+@cache
+def _preference(name: str) -> Preference:
+    objective, values, tie_breaks = OBJECTIVES[name], np.zeros(WIDTH), np.zeros(WIDTH)
+    for lanes, weights in ((values, objective.stakes), (tie_breaks, objective.tie_breaks)):
+        lanes[list(weights)] = list(weights.values())
+    return Preference(values, values + tie_breaks, objective.close)
 
 
 def _set_root(memory: SearchMemory, situation: Situation, depth: int) -> None:
@@ -100,6 +109,7 @@ def _set_root(memory: SearchMemory, situation: Situation, depth: int) -> None:
     root["seen"] = set_number(shown[: HOLD_SIZE - 1])
     root["explain_depth"] = depth
     root["won_row"] = NONE
+    root["go_taker"] = NONE if depth > 1 else THEM  # it is only worked out for an explanation
 
 
 def _belief_rows(belief: Belief, shown: list[int]) -> Floats:
@@ -117,36 +127,42 @@ def _belief_rows(belief: Belief, shown: list[int]) -> Floats:
 class _Tree(NamedTuple):
     nodes: Structs  # `_LINE_FIELDS` alone
     outcomes: Floats
-    stakes: Floats  # [outcome, plain or with ties broken]
+    objective: Objective
 
 
 def _lines(
     tree: _Tree, siblings: slice, *, by_me: bool, reach: float, depth: int
 ) -> tuple[Line, ...]:
-    """These nodes, best first, less any that cannot happen. `reach` is their parent's chance."""
+    """These nodes, less any that cannot happen. `reach` is their parent's chance."""
     masses = tree.outcomes[siblings, MASS]
     expected = tree.outcomes[siblings] / np.maximum(masses, _TINY)[:, None]
-    values = expected.dot(tree.stakes) + 0.0  # adding 0.0 turns -0.0 into 0.0
-    rows = zip(
-        tree.nodes[siblings].tolist(),
-        masses.tolist(),
-        expected.tolist(),
-        values.tolist(),
-        strict=True,
-    )
-    ranked = []
-    for node, mass, outcomes, (value, tie_broken_value) in rows:
+    rows = zip(tree.nodes[siblings].tolist(), masses.tolist(), expected.tolist(), strict=True)
+    lines = []
+    for node, mass, outcomes in rows:
         if mass > 0:
-            action, points, net, won_row, first, children, my_turn = node
+            action, points, net, go, won_row, first, children, my_turn = node
             after: tuple[Line, ...] = ()
             if depth and children and won_row == NONE:
                 below = slice(first, first + children)
                 after = _lines(tree, below, by_me=my_turn, reach=mass, depth=depth - 1)
             line = Line(
-                action, by_me, points, mass / reach, tuple(outcomes), value, net / mass, after
+                action=action,
+                by_me=by_me,
+                points=points,
+                chance=mass / reach,
+                outcomes=tuple(outcomes),
+                value=tree.objective.value(outcomes),
+                most_net=net / mass,
+                go=min(1.0, go / mass),
+                wins_game=won_row != NONE,
+                next=after,
             )
-            ranked.append((-round(tie_broken_value, _VALUE_DIGITS), line))
-    return tuple(line for _, line in sorted(ranked))
+            lines.append(line)
+    if by_me and len(lines) > 1:
+        return tuple(
+            lines[at] for at in tree.objective.best_first([each.outcomes for each in lines])
+        )
+    return tuple(lines)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import Inference, infer
 from crib_peg.inference.prior import dealt_flush, unseen
 from crib_peg.inference.shows import crib_distribution, crib_nobs, extra_chances, own_distribution
+from crib_peg.inference.statements import NO_STATEMENT, Statement
 from crib_peg.inference.styles import Opponent
 from crib_peg.search.discard.estimate import keep_chances
 from crib_peg.search.leaves import NO_SCORE, Finish, Leaves, leaf_outcomes
@@ -36,18 +37,22 @@ def make_situation(
     resolved: Sequence[Bytes] | None = None,
     *,
     choices: bool = True,
+    statement: Statement = NO_STATEMENT,
 ) -> Situation:
     """Infer the belief and, if there is a score, value the leaves.
 
     `start` is the board before the cut, by seat, and `resolved` is each seat's strategy at that
-    score. `choices` is as in `infer`.
+    score. `choices` and `statement` are as in `infer`.
     """
     if start is None or position.cut is None:
-        return Situation(position, infer(tables, position, opponent, choices=choices))
+        inference = infer(tables, position, opponent, choices=choices, statement=statement)
+        return Situation(position, inference)
     their_seat = 1 - position.seat
     keep = keep_chances(tables, their_seat, start if opponent.holds == "sound" else None)
     solved = resolved[their_seat] if resolved else None
-    inference = infer(tables, position, opponent, keep, solved, choices=choices)
+    inference = infer(
+        tables, position, opponent, keep, solved, choices=choices, statement=statement
+    )
     leaves = _make_leaves(tables, position, position.cut, start, inference, keep)
     return Situation(position, inference, leaves, resolved)
 

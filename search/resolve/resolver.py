@@ -20,15 +20,15 @@ from crib_peg.search.cfr.passes import make_pass
 from crib_peg.search.cfr.payoffs import FOR_POINTS
 from crib_peg.search.cfr.solver import with_learning
 from crib_peg.search.discard.estimate import usual_points
-from crib_peg.search.objectives import RESOLVE_FROM
 from crib_peg.search.resolve.cutoff import CutOff
+from crib_peg.search.resolve.effort import RESOLVE_FROM
 from crib_peg.search.resolve.subgame import Endgame, Subgame
 from crib_peg.system.cores import threads
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import FIRST, set_number
 from crib_peg.tables.strategy import OPENING_LENGTH, Bytes
 
-_DECIDED = 0.002  # with so little chance for one player, it is not worth the wait
+DECIDED = 0.002  # with so little chance for one player, it is not worth the wait
 # For each unit of effort:
 _PAIRS, _PAIRS_GIVEN_LEAD = 40_000, 30_000  # of holds, in a cut-off solve
 _WORK, _LATER_WORK = 1_200_000, 250_000  # strategy entries, times iterations
@@ -52,7 +52,7 @@ def ending_chance(tables: Tables, position: Position, start: IntPair) -> float:
 
 def is_endgame(tables: Tables, position: Position, start: IntPair) -> bool:
     """Whether the rest of the play is worth re-solving."""
-    is_open = _DECIDED < tables.wins[start[DEALER], start[PONE], 0] < 1 - _DECIDED
+    is_open = DECIDED < tables.wins[start[DEALER], start[PONE], 0] < 1 - DECIDED
     return (
         is_open
         and not position.play.over

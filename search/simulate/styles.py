@@ -6,6 +6,7 @@ import numpy as np
 
 from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, PONE
 from crib_peg.cribbage.play import GO
+from crib_peg.inference.belief import stored_strategy
 from crib_peg.inference.policy import (
     NO_STRATEGY,
     SCRATCH,
@@ -41,12 +42,12 @@ class StyleSampler:
     def __init__(
         self, tables: Tables, model: Opponent, seat: int, solved: Bytes | None = None
     ) -> None:
-        """`solved` stands in for the seat's shipped strategy."""
+        """`solved` stands in for the seat's stored strategy."""
         strategy = NO_STRATEGY
         if solved is not None:
             strategy = solved
         elif model.may_be_solved:
-            strategy = tables.strategy.need(seat)
+            strategy = stored_strategy(tables, model).need(seat)
         self.policy = make_policy(tables.states, model.slip, strategy)
         self._shares = as_lanes(model.shares)
         self._rows = new_rows(_ROWS)

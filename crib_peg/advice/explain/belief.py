@@ -2,28 +2,32 @@
 
 import numpy as np
 
+from crib_peg.advice.explain.words import listed, with_article
 from crib_peg.advice.results import Hold, OpponentView
 from crib_peg.cribbage.cards import RANKS, spell_ranks
 from crib_peg.cribbage.play import LIMIT
-from crib_peg.cribbage.position import Position
-from crib_peg.inference.belief import Inference, Update, observe
+from crib_peg.inference.belief import Belief, Inference, Update, observe
 from crib_peg.inference.policy import make_policy
-from crib_peg.inference.styles import STYLES, Opponent
-from crib_peg.tables.rank_sets import FIRST, MEMBERS, Floats
+from crib_peg.inference.statements import NO_STATEMENT
+from crib_peg.inference.styles import STYLES
+from crib_peg.requests.questions import PlayQuestion
+from crib_peg.tables.rank_sets import COUNTS, FIRST, MEMBERS, Floats, sets_of_size
 
 _HOLDS_LISTED = 20
 _RANKS_NAMED = 3
+_HANDS_NAMED = 3
 _WORTH_NAMING = 0.03  # a change in a rank's chance
 
 
-def view_opponent(position: Position, opponent: Opponent, inference: Inference) -> OpponentView:
-    belief = inference.belief
+def view_opponent(question: PlayQuestion, inference: Inference) -> OpponentView:
+    position, belief = question.position, inference.belief
     chances = belief.sets
-    listed = _HOLDS_LISTED if belief.size else 0
-    likeliest = np.argsort(-chances.round(14), kind="stable")[:listed]
+    likeliest = _likeliest_first(chances) if belief.size else []
+    if not question.all_holds:
+        likeliest = likeliest[:_HOLDS_LISTED]
     before = inference.updates[-1].before if inference.updates else belief
     return OpponentView(
-        name=opponent.name,
+        name=question.opponent.name,
         cards_left=belief.size,
         ranks=dict(zip(RANKS, belief.ranks.tolist(), strict=True)),
         ranks_before=dict(zip(RANKS, before.ranks.tolist(), strict=True)),
@@ -36,7 +40,14 @@ def view_opponent(position: Position, opponent: Opponent, inference: Inference) 
         styles=dict(zip(STYLES, belief.styles.tolist(), strict=True)),
         clues=tuple(clue for update in inference.updates if (clue := _clue(inference, update))),
         moved=_moved(inference.updates[-1]) if inference.updates and belief.size else None,
+        asked={written: belief.chance_of(ranks) for written, ranks in question.asked},
+        stated=None if question.statement == NO_STATEMENT else str(question.statement),
     )
+
+
+def _likeliest_first(chances: Floats) -> list[int]:
+    order: list[int] = np.argsort(-chances.round(14), kind="stable").tolist()
+    return order
 
 
 def _moved(update: Update) -> str:
@@ -57,7 +68,25 @@ def _clue(inference: Inference, update: Update) -> str | None:
     still_possible = inference.belief.ranks > 0
     before, after = blind.ranks * still_possible, update.after.ranks * still_possible
     changes = _changes(before, after, ("less likely", "more likely"))
-    return f"Choosing the {move.card}: {changes}." if changes else None
+    if not changes:
+        return None
+    return f"Choosing the {move.card}: {changes}.{_hands_behind(update, blind, after - before)}"
+
+
+def _hands_behind(update: Update, blind: Belief, change: Floats) -> str:
+    """The hands that account for most of a rank's rise, since that is seldom plain to see."""
+    rank = int(np.argmax(change))
+    if change[rank] < _WORTH_NAMING or update.after.size < 2:
+        return ""
+    first = FIRST[update.after.size]
+    has_rank = COUNTS[sets_of_size(update.after.size), rank] > 0
+    gains = (update.after.sets - blind.sets) * has_rank
+    hands = [
+        spell_ranks(sorted((*MEMBERS[first + index], update.move.action)))
+        for index in _likeliest_first(gains)[:_HANDS_NAMED]
+        if gains[index] > 0
+    ]
+    return f" The {RANKS[rank]} rises since they would play so from {listed(hands, 'or')}."
 
 
 def _changes(before: Floats, after: Floats, labels: tuple[str, str]) -> str:
@@ -74,7 +103,4 @@ def _movers(before: Floats, after: Floats, sign: int) -> str:
 
 
 def _article(rank: int) -> str:
-    name = RANKS[rank]
-    if name == "T":
-        return "a ten-card"
-    return f"an {name}" if name == "8" else f"a {name}"
+    return with_article("ten-card" if RANKS[rank] == "T" else RANKS[rank])

@@ -5,8 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from crib_peg.advice.analysis import PlayAnalysis, analyse_play
+from crib_peg.advice.explain.board import skunk_stakes
+from crib_peg.advice.explain.words import listed, with_article
+from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS, SEATS
 from crib_peg.inference.shows import EXTRAS, own_distribution
+from crib_peg.search.discard.estimate import is_near_the_end
 from crib_peg.search.expectimax.search import Line
 from crib_peg.search.expectimax.situation import Situation
 from crib_peg.search.objectives import (
@@ -23,7 +28,7 @@ from crib_peg.tables.rank_sets import Floats
 
 _RANKS_NAMED = 4
 _WORTH_SAYING = 0.01
-_VISIBLE = 0.001  # a difference in value
+_VISIBLE = 0.5  # a shortfall
 _WORTH_POINTS = 0.05
 _IN_REACH = 6  # points to peg
 _EVENTS = {
@@ -34,28 +39,46 @@ _EVENTS = {
 }
 
 
-def score_reasons(situation: Situation, root: Line, objective: Objective) -> tuple[str, ...]:
-    needs = (*_my_need(situation), *_their_need(situation, root))
-    if situation.position.my_turn and objective.needs_score:
-        best, for_points = root.next[0], max(root.next, key=lambda line: round(line.most_net, 9))
-        if best.value - for_points.value >= _VISIBLE:
-            return (*_change(best, for_points, objective), *needs)
-    return needs
+def score_reasons(analysis: PlayAnalysis) -> tuple[str, ...]:
+    _, _, situation, root = analysis
+    scores = (GAME - situation.leaves.needs[0], GAME - situation.leaves.needs[1])
+    stakes = (
+        *_my_need(situation),
+        *_their_need(situation, root),
+        *skunk_stakes(scores, root.outcomes),
+    )
+    if len(analysis.cards) > 1 and analysis.objective.needs_score:
+        for_points = _card_without_a_score(analysis)
+        if analysis.shortfall(for_points) >= _VISIBLE:
+            return (*_change(analysis.cards[0], for_points, analysis.objective), *stakes)
+    return stakes
+
+
+def _card_without_a_score(analysis: PlayAnalysis) -> Line:
+    """What the same question gets without its score. Near the end, the belief differs too."""
+    question = analysis.question
+    assert question.start is not None
+    if analysis.situation.resolved or is_near_the_end(question.start):
+        scoreless = analyse_play(question._replace(start=None, objective="net"), depth=1)
+        return analysis.card(scoreless.cards[0].action)
+    by_rank = sorted(analysis.cards, key=lambda line: line.action)
+    return max(by_rank, key=lambda line: round(line.most_net, 9))
 
 
 def _change(best: Line, for_points: Line, objective: Objective) -> Iterator[str]:
     card, other = RANKS[best.action], RANKS[for_points.action]
     ours, theirs = best.outcomes, for_points.outcomes
-    worse = f"wins {theirs[WIN]:.1%} against the {card}'s {ours[WIN]:.1%}"
+    worse = f", but it wins {theirs[WIN]:.1%} against the {card}'s {ours[WIN]:.1%}"
     if SKUNK in objective.stakes:
-        worse = f"is worth {for_points.value:.3f} against the {card}'s {best.value:.3f}"
-    yield f"The score changes the card: play for points starts with the {other}, but it {worse}."
+        worse = f", but it is worth {for_points.value:.3f} against the {card}'s {best.value:.3f}"
+    if best.value - for_points.value < _VISIBLE * objective.close:  # the skunk has decided it
+        worse = ""
+    yield f"The score changes the card: play for points starts with the {other}{worse}."
     moved = [
         f"{event} {ours[each]:.0%} of the time after the {card}, "
         f"and {theirs[each]:.0%} after the {other}."
         for each, event in _EVENTS.items()
         if abs(ours[each] - theirs[each]) >= _WORTH_SAYING
-        and (each in objective.stakes or each in (I_PEG_OUT, THEY_PEG_OUT))
     ]
     yield from moved
     pegs, concedes = (round(ours[each] - theirs[each], 2) for each in (FOR, AGAINST))
@@ -121,6 +144,4 @@ def _how_often(chance: float) -> str:
 
 
 def _any_of(ranks: list[int]) -> str:
-    *most, last = (RANKS[rank] for rank in ranks)
-    listed = f"{', '.join(most)} or {last}" if most else last
-    return f"{'an' if listed[0] in 'A8' else 'a'} {listed}"
+    return with_article(listed([RANKS[rank] for rank in ranks], "or"))

@@ -6,12 +6,15 @@ examples:
   crib-peg --hand 33TT --cut 2 --played "3 3" --start-score '109-109*'
 """
 
+import sys
 from argparse import Namespace
 
 from crib_peg import __version__
+from crib_peg.advice.results import Advice
 from crib_peg.api import jobs
 from crib_peg.cli.arguments import (
     Parser,
+    Words,
     add_effort_flag,
     add_json_flag,
     add_objective_flag,
@@ -33,12 +36,16 @@ def add_arguments(parser: Parser) -> None:
     add_position_flags(parser)
     add_opponent_flags(parser)
     add_objective_flag(parser)
+    _add_range_flags(parser)
+    parser.add_argument(
+        "--vary", action="store_true", help="draw the card from the advised mix, to be hard to read"
+    )
     parser.add_argument(
         "--balanced",
         action="store_true",
-        help="draw the card from the solved mix, for an opponent who is studying me",
+        help="draw it from the solved mix, which is the safest but wins less",
     )
-    parser.add_argument("--seed", metavar="N", help="makes the draw of --balanced repeat")
+    parser.add_argument("--seed", metavar="N", help="makes a draw repeat")
     add_effort_flag(parser)
     parser.add_argument(
         "-i", "--interactive", action="store_true", help="follow the game from here"
@@ -48,13 +55,33 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument("--version", action="version", version=f"crib-peg {__version__}")
 
 
+def _add_range_flags(parser: Parser) -> None:
+    group = parser.add_argument_group("their unplayed cards, in which x is any ten-card")
+    group.add_argument("--has", action=Words, metavar="RANK", help="they include these: 5, or 5JJ")
+    group.add_argument("--lacks", action=Words, metavar="RANK", help="they include none of these")
+    group.add_argument(
+        "--ask",
+        action="append",
+        metavar="RANKS",
+        help="the chance that they include these; repeatable",
+    )
+    group.add_argument("--all-holds", action="store_true", help="list every hold in --json, not 20")
+
+
 def run(options: Namespace) -> int:
     die_on_interrupt()
-    advice = jobs.advise(AdviceRequest.pick(vars(options)))
+    request = AdviceRequest.pick(vars(options))
     if options.json:
-        print_json(advice.to_dict())
-    else:
-        from crib_peg.cli.render.advice import show_advice
+        print_json(jobs.advise(request).to_dict())
+        return 0
+    advice = jobs.advise(request, _show_meanwhile if sys.stdout.isatty() else None)
+    from crib_peg.cli.render.advice import show_advice
 
-        show_advice(console(), advice)
+    show_advice(console(), advice, solved_mix=options.balanced)
     return 0
+
+
+def _show_meanwhile(quick: Advice) -> None:
+    from crib_peg.cli.render.advice import show_provisional
+
+    show_provisional(console(), quick)

@@ -8,7 +8,7 @@ examples:
 from argparse import Namespace
 
 from crib_peg.api import jobs
-from crib_peg.cli.arguments import Parser, add_json_flag, add_tables_flag
+from crib_peg.cli.arguments import Parser, add_json_flag, add_opponent_flags, add_tables_flag
 from crib_peg.cli.terminal import console, die_on_interrupt, print_json
 from crib_peg.requests.kinds import (
     DiscardRequest,
@@ -27,6 +27,10 @@ def add_arguments(parser: Parser) -> None:
         metavar="N-N",
         help="the board, mine first: 117-111, or '117*-111' if I deal",
     )
+    parser.add_argument(
+        "--objective", help="net (default); with a score win (default), match or money"
+    )
+    add_opponent_flags(parser)
     add_json_flag(parser)
     add_tables_flag(parser)
 

@@ -7,38 +7,41 @@ from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
+from crib_peg.advice.explain.words import percent
 from crib_peg.advice.results import Advice, OpponentView, Play, Reply
-from crib_peg.cli.terminal import counted, fitted, percent
+from crib_peg.cli.terminal import fitted
+from crib_peg.inference.styles import SOLVED
+from crib_peg.search.objectives import OBJECTIVES
 
 _CARDS_EXPLAINED = 2
 _HOLDS_SHOWN = 6
 _REPLIES_SHOWN = 3
 _BAR = 14
 _RARE = 0.01  # a reply less likely than this is not worth a warning
-_AIMS = {
-    "offense": "for offense",
-    "defense": "for defense",
-    "match": "for game points",
-    "money": "for the stake",
-}
-_VALUES = {  # the heading and the format of each objective's value
-    "net": ("Net", "+z.2f"),
-    "offense": ("For", "z.2f"),
-    "defense": ("Against", "z.2f"),
-    "win": ("Win", ""),
-    "match": ("Points", "z.3f"),
-    "money": ("Stake", "+z.3f"),
-}
+_WORTH_A_COLUMN = 0.0005  # a skunk's chance
 
 
-def show_advice(console: Console, advice: Advice) -> None:
-    drawers = (_verdict, _reasons, _belief)
-    sections = [_position(advice), *(draw(console, advice) for draw in drawers)]
+def show_advice(console: Console, advice: Advice, *, solved_mix: bool = False) -> None:
+    """With `solved_mix`, that mix is shown in place of the advised one."""
+    sections = [
+        _position(advice),
+        _verdict(console, advice, solved_mix=solved_mix),
+        map(Text, (*advice.why, *advice.reasons)),
+        _reasons(console, advice),
+        _belief(console, advice),
+    ]
     for index, section in enumerate(filter(None, map(list, sections))):
         if index:
             console.print()
         for part in section:
             console.print(part)
+
+
+def show_provisional(console: Console, advice: Advice) -> None:
+    """One line to go on with, while an endgame is re-solved."""
+    card = f"the {advice.best}, and " if advice.best else ""
+    chance = percent(advice.win or 0)
+    console.print(f"At a glance: {card}you win about {chance}. Refining...", style="dim")
 
 
 def show_brief(console: Console, advice: Advice) -> None:
@@ -53,8 +56,10 @@ def show_brief(console: Console, advice: Advice) -> None:
     elif len(advice.plays) == 1:
         console.print(_headline(advice))
     else:
-        for part in _verdict(console, advice):
+        for part in (*_verdict(console, advice), *map(Text, (*advice.why[:1], *advice.reasons))):
             console.print(part)
+    if advice.opponent.stated:
+        console.print(f"That is if {advice.opponent.stated}.", style="dim")
 
 
 def _position(advice: Advice) -> Iterator[RenderableType]:
@@ -74,6 +79,8 @@ def _position(advice: Advice) -> Iterator[RenderableType]:
     if advice.score:
         afresh = " The solved play is worked out afresh for it." if advice.resolved else ""
         yield Text(f"Score: you {advice.score[0]}, they {advice.score[1]}.{afresh}")
+    if advice.opponent.stated:
+        yield Text(f"Taking it that {advice.opponent.stated}.")
     for note in advice.notes:
         yield Text(f"Note: {note}", "yellow")
 
@@ -84,7 +91,9 @@ def _spaced(cards: str) -> str:
     return cards if has_suits else " ".join(cards)
 
 
-def _verdict(console: Console, advice: Advice) -> Iterator[RenderableType]:
+def _verdict(
+    console: Console, advice: Advice, *, solved_mix: bool = False
+) -> Iterator[RenderableType]:
     if advice.best is None:
         chance = "" if advice.win is None else f" You win {percent(advice.win, 1)} of the time."
         yield Text.assemble(
@@ -98,50 +107,39 @@ def _verdict(console: Console, advice: Advice) -> Iterator[RenderableType]:
             yield fitted(console, rows, spare=[_aim(advice)])
     else:
         yield _headline(advice)
-        rows = [_play_row(advice, play) for play in advice.plays]
-        spare = ["Solved mix", "Skunked", "Skunk", "", "Against", "For", "Cost"]
-        if advice.win is not None:
-            spare.append("Net")
+        rows = [_play_row(advice, play, solved_mix=solved_mix) for play in advice.plays]
+        spare = ["Against", "For", "Your go", "They score", "Net", "Skunk", "Skunked", "Cost"]
+        spare = [heading for heading in spare if heading != _aim(advice)]
         table = fitted(console, rows, spare=spare)
         table.rows[[play.card for play in advice.plays].index(advice.best)].style = "bold"
         yield table
-    yield from map(Text, advice.reasons)
+    if advice.board:
+        yield Text(advice.board.text)
 
 
 def _headline(advice: Advice) -> Text:
-    play = next(play for play in advice.plays if play.card == advice.best)
-    words = f"{'Play' if advice.count else 'Lead'} the {play.card}"
-    if play.points:
-        words += f" ({counted(play.points, 'point')})"
-    if advice.objective in _AIMS:
-        words += f", {_AIMS[advice.objective]}"
-    rivals = [each for each in advice.plays if each.close and each is not play]
-    aside = " It is your only play." if len(advice.plays) == 1 else ""
-    if play.close:
-        named = " and the ".join(each.card for each in rivals)
-        equal = all(abs(each.value - play.value) < 1e-9 for each in rivals)
-        ending = ": they are exactly as good." if equal else "."
-        aside = f" Close call with the {named}{ending}"
-    return Text.assemble((f"{words}.", "bold green"), aside)
+    instruction, _, aside = (advice.headline or "").partition(".")
+    return Text.assemble((f"{instruction}.", "bold green"), aside)
 
 
-def _play_row(advice: Advice, play: Play) -> dict[str, str]:
-    cost = advice.plays[0].value - play.value
-    row = {"Card": play.card}
+def _play_row(advice: Advice, play: Play, *, solved_mix: bool) -> dict[str, str]:
+    best, row = advice.plays[0], {"Card": play.card}
     if advice.objective in ("match", "money"):
         row[_aim(advice)] = _value(advice, play.value)
     if play.win is not None:
         row["Win"] = percent(play.win, 1)
-        for name, chances in (
-            ("Skunk", {each: each.skunk or 0 for each in advice.plays}),
-            ("Skunked", {each: each.skunked or 0 for each in advice.plays}),
-        ):
-            if max(chances.values()) >= 0.0005:
-                row[name] = f"{chances[play]:.1%}"
+        if any((each.skunk or 0) >= _WORTH_A_COLUMN for each in advice.plays):
+            row["Skunk"] = f"{play.skunk:.1%}"
+        if any((each.skunked or 0) >= _WORTH_A_COLUMN for each in advice.plays):
+            row["Skunked"] = f"{play.skunked:.1%}"
     row |= {"For": f"{play.for_:.2f}", "Against": f"{play.against:.2f}", "Net": f"{play.net:+z.2f}"}
-    row["Cost"] = "best" if play is advice.plays[0] else _value(advice, cost).lstrip("+")
-    row["Solved mix"] = percent(play.mix)
-    return row | {"": "close" if play.close else ""}
+    cost = OBJECTIVES[advice.objective].written(max(0.0, best.value - play.value))
+    row["Cost"] = "best" if play is best else cost
+    if solved_mix:
+        row["Solved mix"] = percent(play.mix)
+    else:
+        row["Play it"] = f"{play.advised:.0%}"
+    return row | {"They score": percent(play.risk), "Your go": percent(play.go)}
 
 
 def _reasons(console: Console, advice: Advice) -> Iterator[RenderableType]:
@@ -184,20 +182,22 @@ def _pegging(card: str, points: int) -> str:
 
 
 def _aim(advice: Advice) -> str:
-    return _VALUES[advice.objective][0]
+    return OBJECTIVES[advice.objective].heading
 
 
 def _value(advice: Advice, value: float) -> str:
     if advice.objective == "win":
         return percent(value, 1)
-    return format(
-        abs(value) if advice.objective == "defense" else value, _VALUES[advice.objective][1]
-    )
+    objective = OBJECTIVES[advice.objective]
+    if advice.objective == "defense":  # shown as the points against
+        return objective.written(-value)
+    return objective.written(value, signed=advice.objective in ("net", "money"))
 
 
 def _belief(console: Console, advice: Advice) -> Iterator[RenderableType]:
     view = advice.opponent
     if view.cards_left == 0:
+        yield from (Text(f"They have no cards left, so no {asked}.") for asked in view.asked)
         return
     cards = "last card" if view.cards_left == 1 else f"{view.cards_left} cards"
     yield Text.assemble((f"Their {cards}", "bold"), f" (opponent: {_style(view)})")
@@ -205,6 +205,8 @@ def _belief(console: Console, advice: Advice) -> Iterator[RenderableType]:
     if view.cards_left > 1:
         holds = [f"{hold.cards} {hold.p:.1%}" for hold in view.holds[:_HOLDS_SHOWN]]
         yield Text(f"Likeliest: {', '.join(holds)}")
+    for asked, chance in view.asked.items():
+        yield Text(f"Chance that they have {asked}: {percent(chance, 1)}", "bold")
     if view.flush >= 0.1:
         yield Text(f"Flush: {percent(view.flush)}")
     if view.clues:
@@ -216,7 +218,9 @@ def _style(view: OpponentView) -> str:
     if view.name in view.styles:
         return view.name
     likeliest = sorted(view.styles.items(), key=lambda item: -item[1])[:3]
-    return f"{view.name}; " + ", ".join(f"{name} {percent(p)}" for name, p in likeliest)
+    # In a mixture, the share that plays by a stored strategy plays the one that is best against us.
+    shares = [f"{'expert' if name == SOLVED else name} {percent(p)}" for name, p in likeliest]
+    return f"{view.name}; {', '.join(shares)}"
 
 
 def _bars(console: Console, ranks: dict[str, float]) -> Sequence[Text]:

@@ -2,30 +2,28 @@
 
 from rich.console import Console
 
+from crib_peg.advice.explain.words import percent
 from crib_peg.advice.results import DiscardAdvice
-from crib_peg.cli.terminal import fitted, percent
+from crib_peg.cli.terminal import fitted
+from crib_peg.inference.styles import UNKNOWN
+from crib_peg.search.objectives import OBJECTIVES
 
-_CLOSE = 0.01  # about the sampling error of a hold's chance in a pegging race
+_WORTH_A_COLUMN = 0.005  # a skunk's chance
 
 
 def show_discard(screen: Console, advice: DiscardAdvice, most: int | None = None) -> None:
     """With `most`, only so many holds and no heading."""
     if most is None:
         score = f", you {advice.score[0]}, they {advice.score[1]}" if advice.score else ""
-        screen.print(f"{advice.seat.capitalize()}, dealt {advice.dealt}{score}")
+        against = "" if advice.opponent == UNKNOWN else f", against {advice.opponent}"
+        screen.print(f"{advice.seat.capitalize()}, dealt {advice.dealt}{score}{against}")
         for note in advice.notes:
             screen.print(f"Note: {note}", style="yellow")
         screen.print()
     screen.print(f"Keep {advice.best}, and discard {advice.discard}.", style="bold green")
-    best, for_points = advice.holds[0], max(advice.holds, key=lambda hold: hold.total)
-    if best.win is not None and for_points.win is not None and for_points is not best:
-        close = best.win - for_points.win < _CLOSE
-        screen.print(
-            f"{'Close call' if close else 'The score changes the hold'}: {for_points.keep} is best "
-            f"for points, and wins {percent(for_points.win, 1)} against {percent(best.win, 1)}."
-        )
+    objective, shown = OBJECTIVES[advice.objective], advice.holds[:most]
     rows = []
-    for hold in advice.holds[:most]:
+    for hold in shown:
         row = {
             "Keep": hold.keep,
             "Discard": hold.discard,
@@ -36,5 +34,17 @@ def show_discard(screen: Console, advice: DiscardAdvice, most: int | None = None
         }
         if hold.win is not None:
             row["Win"] = percent(hold.win, 1)
+        if any((each.skunk or 0) >= _WORTH_A_COLUMN for each in shown):
+            row["Skunk"] = f"{hold.skunk:.1%}"
+        if any((each.skunked or 0) >= _WORTH_A_COLUMN for each in shown):
+            row["Skunked"] = f"{hold.skunked:.1%}"
+        if advice.objective in ("match", "money"):
+            row[objective.heading] = objective.written(
+                hold.value, signed=advice.objective == "money"
+            )
         rows.append(row)
     screen.print(fitted(screen, rows, left=2, spare=("Discard", "Pegging", "Crib", "Hand")))
+    if advice.board:
+        screen.print(advice.board.text)
+    for reason in advice.reasons:
+        screen.print(reason)

@@ -1,6 +1,7 @@
 """Profiles drawn for a terminal."""
 
-from crib_peg.cli.terminal import console, counted, fitted, percent
+from crib_peg.advice.explain.words import percent
+from crib_peg.cli.terminal import console, counted, fitted
 from crib_peg.people.store import Profile
 
 HOW_TO_START = "crib-peg follow --opponent NAME starts one"

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 
 from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
 
 from crib_peg.cli.terminal import counted, fitted
 from crib_peg.cribbage.cards import RANKS, Cards, spell_ranks
 from crib_peg.reviews.results import ErrorRate
 from crib_peg.reviews.verdicts import Report, Verdict
-from crib_peg.search.objectives import DEFAULT_EFFORT
+from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 
 _ROWS_A_TABLE = 200  # Rich takes much longer than in proportion over one long table
 _ERRORS_LISTED = 20
+_MARKS = {None: "", "doubtful": "?!", "mistake": "?", "blunder": "??"}
 
 
 def show_review(screen: Console, report: Report) -> None:
@@ -28,14 +31,42 @@ def show_review(screen: Console, report: Report) -> None:
     for first in range(0, len(review.decisions), _ROWS_A_TABLE):
         _show_decisions(screen, report.verdicts[first : first + _ROWS_A_TABLE])
     if report.errors:
-        title = "\nErrors, worst first"
+        title = "\nErrors, yours and the worst first"
         if len(report.errors) > _ERRORS_LISTED:
             title += f": {_ERRORS_LISTED} of {len(report.errors):,}"
         screen.print(title, style="bold")
-        _show_decisions(screen, report.errors[:_ERRORS_LISTED])
+        for verdict in report.errors[:_ERRORS_LISTED]:
+            _show_error(screen, verdict)
     else:
         screen.print("\nNo errors.", style="bold green")
     _show_rates(screen, review.rates)
+
+
+def _show_error(screen: Console, verdict: Verdict) -> None:
+    decision = verdict.decision
+    facts = [f"deal {decision.deal}"]
+    if decision.start_score:
+        facts.append(f"from {decision.start_score}")
+    if decision.cut:
+        facts.append(f"cut {decision.cut}")
+    if decision.kind == "discard":
+        choice = f"kept {decision.chosen} from {decision.hand}"
+    elif verdict.played:
+        choice = f"played the {decision.chosen} from {decision.hand}, after {_pile(verdict)}"
+    else:
+        choice = f"led the {decision.chosen} from {decision.hand}"
+    who = (
+        decision.player
+        if decision.player == decision.seat
+        else f"{decision.player}, as {decision.seat},"
+    )
+    heading = f"{_MARKS[decision.grade]} {str(decision.grade).capitalize()}"
+    screen.print(Text.assemble((heading, "bold"), f" ({', '.join(facts)}): {who} {choice}."))
+    screen.print(Padding(Text(decision.reason or ""), (0, 0, 0, 2), expand=False))
+
+
+def _pile(verdict: Verdict) -> str:
+    return " ".join(RANKS[card.rank] for card in verdict.played)
 
 
 def _show_rates(screen: Console, rates: Sequence[ErrorRate]) -> None:
@@ -69,13 +100,13 @@ def _row(verdict: Verdict, *, scored: bool) -> dict[str, str]:
     chosen, best = _ranks(verdict.chosen), _ranks(verdict.best)
     if chosen == best and not is_best:  # they differ only in their suits
         chosen, best = "".join(map(str, verdict.chosen)), "".join(map(str, verdict.best))
-    after = " ".join(RANKS[card.rank] for card in verdict.played) or "(lead)"
+    after = _pile(verdict) or "(lead)"
     row = {
         "Deal": str(decision.deal),
         "Who": decision.player,
         "Hand": _ranks(verdict.hand),
         "After": "(discard)" if decision.kind == "discard" else after,
-        "Chose": f"{chosen}?" if decision.is_error else chosen,
+        "Chose": chosen + _MARKS[decision.grade],
         "Best": "" if is_best else best,
         "Cost": "" if is_best else f"{decision.cost:z.2f}",
     }

@@ -30,8 +30,8 @@ def test_a_score_as_people_type_it(score):
         ({"score": "100-100*"}, r"the score's \* says not"),
         ({"score": "3-100"}, "you have pegged 8 this deal"),
         ({"start_score": "113-100"}, "already won: you reached 121 with card 4"),
-        ({"score": "9-9", "start_score": "1-1"}, "one of --score"),
-        ({"score": "9-9", "cut": None}, "needs --cut"),
+        ({"score": "9-9", "start_score": "1-1"}, "one of `score`"),
+        ({"score": "9-9", "cut": None}, "needs `cut`"),
         ({"objective": "money"}, "needs the board"),
     ],
 )

@@ -1,0 +1,152 @@
+"""Why one card is better than another, from the replies that make most of the difference."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crib_peg.advice.analysis import PlayAnalysis
+from crib_peg.advice.explain.replies import QUIET, ReplyGroup, reply_groups
+from crib_peg.advice.explain.words import amount, percent
+from crib_peg.cribbage.cards import RANKS
+from crib_peg.inference.belief import card_chances
+from crib_peg.inference.policy import make_policy
+from crib_peg.search.expectimax.search import Line
+from crib_peg.search.objectives import (
+    AGAINST,
+    FOR,
+    I_PEG_OUT,
+    SKUNK,
+    SKUNKED,
+    THEY_PEG_OUT,
+    skunk_balance,
+)
+from crib_peg.tables.rank_sets import set_number
+
+_FACTORS_NAMED = 2
+_WORTH_NAMING = 0.25  # of the largest factor
+_RARE = 0.005  # a reply less likely than this explains nothing
+_GO_GAP = 0.08  # a difference in the chance of the go that is worth saying
+_CHANCE_GAP = 0.01
+_POINTS_GAP = 0.02
+_EVENTS = {
+    I_PEG_OUT: "you peg out",
+    THEY_PEG_OUT: "they peg out",
+    SKUNK: "you skunk them",
+    SKUNKED: "they skunk you",
+}
+
+
+class _Factor(NamedTuple):
+    """One cause of the difference between two cards."""
+
+    gain: float  # for the better card
+    text: str
+
+
+def why_best(analysis: PlayAnalysis) -> tuple[str, ...]:
+    """The best card beside the next, and beside the one that most people would play."""
+    cards = analysis.cards
+    if len(cards) < 2:
+        return ()
+    popular = _popular_card(analysis)
+    sentences = [compare_cards(analysis, cards[1], is_popular=popular is cards[1])]
+    if popular not in cards[:2]:
+        sentences.append(compare_cards(analysis, popular, is_popular=True))
+    return tuple(sentences)
+
+
+def compare_cards(analysis: PlayAnalysis, other: Line, *, is_popular: bool = False) -> str:
+    """A sentence or two on why this card is behind the best one."""
+    best, objective = analysis.cards[0], analysis.objective
+    name, other_name = RANKS[best.action], RANKS[other.action]
+    rival = f"the {other_name}" + (", which most people would play" if is_popular else "")
+    gap = best.value - other.value
+    if objective.written(max(gap, 0)) == objective.written(0) or _is_for_the_skunk(analysis, other):
+        return f"The {name} is worth about as much as {rival}{_tie_break(best, other)}."
+
+    factors = sorted(_factors(analysis, best, other), reverse=True)
+    least = _WORTH_NAMING * max(abs(factor.gain) for factor in factors)
+    helping = [factor.text for factor in factors[:_FACTORS_NAMED] if factor.gain >= least]
+    opening = f"The {name} is {amount(objective, gap)} better than {rival}"
+    if best.wins_game:
+        return f"{opening}: it wins the game."
+    if best.points > other.points:
+        helping.insert(0, f"it pegs {best.points} at once")
+    sentence = f"{opening}: {'; '.join(helping[:_FACTORS_NAMED] or [factors[0].text])}."
+    if other.points > best.points:
+        return f"{sentence} That outweighs the {other.points} that the {other_name} pegs at once."
+    if len(factors) > 1 and factors[-1].gain <= -least:
+        return f"{sentence} On the other side, {factors[-1].text}."
+    return sentence
+
+
+def _popular_card(analysis: PlayAnalysis) -> Line:
+    """The likeliest card of `club`, whose habits are fitted to people's play."""
+    held = set_number(card.rank for card in analysis.question.position.held)
+    policy = make_policy(analysis.tables.states, slip=0)
+    chances = card_chances(policy, analysis.situation.inference.cursor, held, "club")
+    return max(analysis.cards, key=lambda line: round(chances[line.action], 9))
+
+
+def _is_for_the_skunk(analysis: PlayAnalysis, other: Line) -> bool:
+    best = analysis.cards[0]
+    saves_skunks = skunk_balance(best.outcomes) - skunk_balance(other.outcomes) >= _CHANCE_GAP
+    return saves_skunks and best.value - other.value < analysis.objective.close
+
+
+def _tie_break(best: Line, other: Line) -> str:
+    for event in (SKUNKED, SKUNK):
+        if abs(best.outcomes[event] - other.outcomes[event]) >= _CHANCE_GAP:
+            return f", but {_event(best, other, event)}"
+    gap = _net(best) - _net(other)
+    return f", but pegs {gap:.2f} more, net" if gap >= _POINTS_GAP else ""
+
+
+def _factors(analysis: PlayAnalysis, best: Line, other: Line) -> Iterator[_Factor]:
+    """One for each kind of reply, and one for all that comes after a quiet reply."""
+    count = analysis.question.position.play.total
+    groups, other_groups = reply_groups(best, count), reply_groups(other, count)
+    rest = best.value - other.value
+    if not analysis.objective.needs_score:
+        rest -= analysis.objective.stakes.get(FOR, 0) * (best.points - other.points)
+    for kind in sorted({*groups, *other_groups} - {QUIET}):
+        ours, theirs = (
+            each.get(kind, ReplyGroup(kind, [], 0.0)) for each in (groups, other_groups)
+        )
+        rest -= ours.effect - theirs.effect
+        clauses = [
+            f"after the {RANKS[card.action]} {group.clause()}"
+            for card, group in ((best, ours), (other, theirs))
+            if group.chance >= _RARE
+        ]
+        if clauses:
+            yield _Factor(ours.effect - theirs.effect, ", while ".join(clauses))
+    yield _Factor(rest, _later(best, other) if rest >= 0 else _later(other, best))
+
+
+def _later(better: Line, worse: Line) -> str:
+    """What is better about the rest of the play after a card."""
+    for event, sign in ((I_PEG_OUT, 1), (THEY_PEG_OUT, -1)):
+        if sign * (better.outcomes[event] - worse.outcomes[event]) >= _CHANCE_GAP:
+            return _event(better, worse, event)
+    name = RANKS[better.action]
+    if better.go - worse.go >= _GO_GAP:
+        chances = f"{percent(better.go)} of the time, against {percent(worse.go)}"
+        return f"after the {name} you take the go or 31 {chances}"
+    gained = (better.outcomes[FOR] - better.points) - (worse.outcomes[FOR] - worse.points)
+    saved = worse.outcomes[AGAINST] - better.outcomes[AGAINST]
+    if max(gained, saved) < _POINTS_GAP:
+        return f"the {name} leaves you better cards for the rest of the play"
+    if gained >= saved:
+        return f"after the {name} your other cards peg {gained:.2f} more"
+    return f"after the {name} they peg {saved:.2f} less in all"
+
+
+def _event(card: Line, other: Line, event: int) -> str:
+    chances = (
+        f"{percent(card.outcomes[event])} of the time, against {percent(other.outcomes[event])}"
+    )
+    return f"after the {RANKS[card.action]} {_EVENTS[event]} {chances}"
+
+
+def _net(line: Line) -> float:
+    return line.outcomes[FOR] - line.outcomes[AGAINST]

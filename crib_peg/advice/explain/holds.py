@@ -1,0 +1,44 @@
+"""Why one hold is better than another."""
+
+from crib_peg.advice.explain.words import amount, percent
+from crib_peg.cribbage.cards import spell
+from crib_peg.search.discard.ranking import Choice
+from crib_peg.search.objectives import SKUNK, SKUNKED, Objective
+
+_CHANCE_GAP = 0.01
+_POINTS_GAP = 0.05
+
+
+def compare_holds(objective: Objective, best: Choice, other: Choice) -> str:
+    """A sentence on why this hold is behind the best one."""
+    name, other_name = spell(best.kept), spell(other.kept)
+    gap = objective.value(best.outcomes) - objective.value(other.outcomes)
+    if gap < objective.close:
+        opening = f"{name} is worth about as much as {other_name}"
+    else:
+        opening = f"{name} is {amount(objective, gap)} better than {other_name}"
+    causes = _skunks(best, other) if objective.needs_score else []
+    causes += _points(best, other)
+    if gap >= objective.close and best.points < other.points:
+        causes.append("it has fewer points on average, but more often those that this score needs")
+    return f"{opening}: {'; '.join(causes)}." if causes else f"{opening}."
+
+
+def _skunks(best: Choice, other: Choice) -> list[str]:
+    return [
+        f"{what} {percent(best.outcomes[event])} of the time, "
+        f"against {percent(other.outcomes[event])}"
+        for event, what in ((SKUNKED, "it is skunked"), (SKUNK, "it skunks them"))
+        if abs(best.outcomes[event] - other.outcomes[event]) >= _CHANCE_GAP
+    ]
+
+
+def _points(best: Choice, other: Choice) -> list[str]:
+    parts = {
+        "the hand": best.hand - other.hand,
+        "the crib": best.crib - other.crib,
+        "the pegging": best.pegging - other.pegging,
+    }
+    largest_first = sorted(parts.items(), key=lambda item: -item[1])
+    named = [f"{gap:+.2f} in {part}" for part, gap in largest_first if abs(gap) >= _POINTS_GAP]
+    return [", ".join(named)] if named else []

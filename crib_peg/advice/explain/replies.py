@@ -1,0 +1,106 @@
+"""Their replies to a card, grouped as a player would name them, with what each group is worth."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from crib_peg.advice.explain.words import listed, percent, with_article
+from crib_peg.cribbage.cards import RANKS, VALUES
+from crib_peg.cribbage.play import FIFTEEN, GO, LIMIT
+from crib_peg.search.expectimax.search import Line
+
+QUIET = "quiet"  # a reply that scores nothing, and lets me score nothing
+_INTO_MY_SCORE = "play a card that you score on"
+_RANKS_NAMED = 3
+_TEN_CARDS = {"T", "J", "Q", "K"}
+_USUALLY = 0.6  # of a group: "and you take 6" is said only if it is true this often
+
+
+class ReplyGroup(NamedTuple):
+    kind: str  # what they do, as in "they pair it"
+    replies: list[Line]
+    effect: float  # on the card's value, beside a quiet reply
+
+    @property
+    def chance(self) -> float:
+        return _chance(self.replies)
+
+    def clause(self) -> str:
+        """As in "they pair it 7% of the time, and you take 6"."""
+        kind = self.kind
+        if kind == _INTO_MY_SCORE:
+            kind = _play_of(self.replies) or kind
+        return f"they {kind} {percent(self.chance)} of the time{self._my_answer()}"
+
+    def _my_answer(self) -> str:
+        scoring = [(reply, answer) for reply in self.replies if (answer := _scoring_answer(reply))]
+        if _chance([reply for reply, _ in scoring]) < _USUALLY * self.chance:
+            return ""
+        if all(answer.wins_game for _, answer in scoring):
+            return ", and you peg out"
+        points = sorted({answer.points for _, answer in scoring})
+        taken = f"{points[0]}" if len(points) == 1 else f"{points[0]} to {points[-1]}"
+        return f", and you take {taken}"
+
+
+def their_replies(card: Line) -> list[Line]:
+    return [reply for reply in card.next if not reply.by_me]
+
+
+def my_answer(reply: Line) -> Line | None:
+    """My best card after it, if I can play one next."""
+    return next((line for line in reply.next if line.by_me and line.action != GO), None)
+
+
+def risk(card: Line) -> float:
+    """The chance that their reply scores at once."""
+    return min(1.0, _chance([reply for reply in their_replies(card) if reply.points]))
+
+
+def reply_groups(card: Line, count: int) -> dict[str, ReplyGroup]:
+    """By kind. `count` is the one that the card is played on."""
+    by_kind = defaultdict(list)
+    for reply in their_replies(card):
+        by_kind[_kind(card, reply, count + VALUES[card.action])].append(reply)
+    quiet = by_kind.get(QUIET)
+    usual = sum(r.chance * r.value for r in quiet) / _chance(quiet) if quiet else card.value
+    return {
+        kind: ReplyGroup(kind, replies, sum(r.chance * (r.value - usual) for r in replies))
+        for kind, replies in by_kind.items()
+    }
+
+
+def _kind(card: Line, reply: Line, count: int) -> str:
+    if reply.action == GO:
+        return "say go"
+    if reply.wins_game:
+        return "peg out at once"
+    if count == LIMIT:  # their card is a new lead
+        return _INTO_MY_SCORE if _scoring_answer(reply) else QUIET
+    made = count + VALUES[reply.action]
+    if reply.points > 1 and reply.action == card.action:
+        return "pair it"
+    if made in (FIFTEEN, LIMIT) and reply.points in (2, 3):
+        return f"make {made}"
+    if reply.points > 1:
+        return "make a run"
+    if reply.points:
+        return "take the go"
+    return _INTO_MY_SCORE if _scoring_answer(reply) else QUIET
+
+
+def _scoring_answer(reply: Line) -> Line | None:
+    answer = my_answer(reply)
+    return answer if answer and (answer.points > 1 or answer.wins_game) else None
+
+
+def _play_of(replies: Sequence[Line]) -> str | None:
+    """As in "play a 6 or a ten-card", unless there are too many to name."""
+    names = [RANKS[reply.action] for reply in replies]
+    if set(names) >= _TEN_CARDS:
+        names = [*(name for name in names if name not in _TEN_CARDS), "ten-card"]
+    return f"play {with_article(listed(names, 'or'))}" if len(names) <= _RANKS_NAMED else None
+
+
+def _chance(replies: Sequence[Line]) -> float:
+    return sum(reply.chance for reply in replies)

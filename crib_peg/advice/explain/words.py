@@ -1,0 +1,32 @@
+"""Small pieces of English that several explanations share."""
+
+from collections.abc import Sequence
+
+from crib_peg.search.objectives import OBJECTIVES, Objective
+
+
+def percent(chance: float, places: int = 0) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    step = 0.01 / 10**places
+    if 1e-9 < min(chance, 1 - chance) < step / 2:
+        return f"<{step:.{places}%}" if chance < 0.5 else f">{1 - step:.{places}%}"
+    return f"{chance:z.{places}%}"
+
+
+def listed(items: Sequence[str], joiner: str = "and") -> str:
+    *most, last = items
+    return f"{', '.join(most)} {joiner} {last}" if most else last
+
+
+def with_article(cards: str) -> str:
+    return f"an {cards}" if cards[0] in "A8" else f"a {cards}"
+
+
+def amount(objective: Objective, difference: float) -> str:
+    """A difference in value, with its unit."""
+    written = objective.written(difference)
+    if not objective.needs_score:
+        return f"{written} points"
+    if objective is OBJECTIVES["win"]:
+        return f"{written} in win chance"
+    return f"{written} game points" if objective is OBJECTIVES["match"] else f"{written} of a stake"

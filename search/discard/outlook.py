@@ -1,0 +1,114 @@
+"""A hold's *outlook* on the pegging, and the results of the game that it leads to."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from crib_peg.cribbage.board import GAME
+from crib_peg.cribbage.cards import DEALER, PONE
+from crib_peg.cribbage.play import IntPair
+from crib_peg.tables.rank_sets import Floats, Ints
+from crib_peg.tables.wins import PEGS, Outlooks, WinTable, for_the_other
+
+_TOTALS = np.indices((PEGS, PEGS)).reshape(2, -1).T  # [cell, mine or theirs]
+_NEWTON_STEPS = 12
+_RIDGE = 0.01 * np.eye(2)  # keeps each of those steps short
+
+
+class Outlook(NamedTuple):
+    """Both arrays are [hold, my pegs, their pegs], and mean what they do in `Outlooks`."""
+
+    pegs: Floats
+    first: Floats
+
+    @classmethod
+    def stored(cls, outlooks: Outlooks, seat: int, holds: Ints) -> "Outlook":
+        shape = (len(holds), PEGS, PEGS)
+        pegs, first = outlooks.pegs[seat, holds], outlooks.first[seat, holds]
+        return cls(pegs.reshape(shape), first.reshape(shape))
+
+    def with_means(self, means: Floats) -> "Outlook":
+        """The nearest outlook, by relative entropy, whose mean pegs are [hold, mine or theirs]."""
+        stored = self.pegs.reshape(len(means), -1)
+        chances, tilt = stored, np.zeros(means.shape)
+        for _ in range(_NEWTON_STEPS):
+            found = chances @ _TOTALS
+            deviations = _TOTALS - found[:, None]
+            covariance = np.einsum("hc,hci,hcj->hij", chances, deviations, deviations)
+            tilt += np.linalg.solve(covariance + _RIDGE, (means - found)[..., None])[..., 0]
+            chances = stored * np.exp(tilt @ _TOTALS.T)
+            chances /= chances.sum(axis=1, keepdims=True)
+        pegs = chances.reshape(self.pegs.shape)
+
+        # Where both players pass their totals, I get there first as often as before.
+        only_me, both = _who_passes(self.pegs)
+        my_share = ((self.first - only_me) / both.clip(min=1e-12)).clip(0, 1)
+        only_me, both = _who_passes(pegs)
+        return Outlook(pegs, only_me + my_share * both)
+
+
+def _neither_passes(pegs: Floats) -> Floats:
+    """[hold, a, b]: the chance that I peg at most a, and they at most b."""
+    return pegs.cumsum(axis=1).cumsum(axis=2)
+
+
+def _who_passes(pegs: Floats) -> tuple[Floats, Floats]:
+    """[hold, a, b]: the chance that I pass a and they do not pass b, and that we both pass."""
+    neither = _neither_passes(pegs)
+    only_me = neither[:, -1:, :] - neither
+    i_pass = 1 - neither[:, :, -1:]
+    return only_me, i_pass - only_me
+
+
+def deal_results(
+    wins: WinTable, seat: int, scores: IntPair, outlook: Outlook, shows: tuple[Floats, Floats]
+) -> Floats:
+    """[hold, result] for this seat, from the board after heels.
+
+    `shows` is each seat's [hold, points]: the distribution of pone's hand, and of the dealer's hand
+    and crib together.
+    """
+    needs = (GAME - scores[PONE], GAME - scores[DEALER])
+    sides = [PEGS + show.shape[1] for show in shows]
+    gains = np.zeros((len(outlook.pegs), *sides))  # [hold, pone's points, the dealer's]
+    if needs[DEALER] <= 0:  # heels has won the game
+        gains[:, 0, 0] = 1
+    else:
+        _add_peg_outs(gains, seat, needs, outlook)
+        pegs = outlook.pegs if seat == PONE else outlook.pegs.swapaxes(1, 2)
+        _add_shows(gains, needs, pegs[:, : needs[PONE], : needs[DEALER]], shows)
+    pone, dealer = (np.minimum(scores[s] + np.arange(sides[s]), GAME) for s in (PONE, DEALER))
+    # Pone deals next, so the table has pone's results.
+    results: Floats = gains.reshape(len(gains), -1) @ wins[pone[:, None], dealer].reshape(-1, 3)
+    return results if seat == PONE else for_the_other(results)
+
+
+def _add_peg_outs(gains: Floats, seat: int, needs: IntPair, outlook: Outlook) -> None:
+    """The games that end in the play, by what the loser has then pegged."""
+    by_me = gains if seat == PONE else gains.swapaxes(1, 2)  # a view: [hold, mine, theirs]
+    my_need, their_need = needs[seat], needs[1 - seat]
+    i_am_first = outlook.first.copy()
+    i_am_first[:, :, -1] = _who_passes(outlook.pegs)[0][:, :, -1]  # nobody passes the last total
+    they_are_first = 1 - _neither_passes(outlook.pegs) - i_am_first
+    if my_need < PEGS:
+        theirs = np.diff(i_am_first[:, my_need - 1, :their_need], prepend=0)
+        by_me[:, my_need, : theirs.shape[1]] += theirs
+    if their_need < PEGS:
+        mine = np.diff(they_are_first[:, :my_need, their_need - 1], prepend=0)
+        by_me[:, : mine.shape[1], their_need] += mine
+
+
+def _add_shows(gains: Floats, needs: IntPair, pegs: Floats, shows: tuple[Floats, Floats]) -> None:
+    """The games that reach the show. `pegs` is [hold, pone's, the dealer's]."""
+    _, pone_totals, dealer_totals = pegs.shape
+    after_pone = _moves(shows[PONE], pone_totals).swapaxes(1, 2) @ pegs
+    gains[:, needs[PONE] :, :dealer_totals] += after_pone[:, needs[PONE] :]  # pone is out
+    gains[:, : needs[PONE]] += after_pone[:, : needs[PONE]] @ _moves(shows[DEALER], dealer_totals)
+
+
+def _moves(show: Floats, totals: int) -> Floats:
+    """[hold, points before a show, points after it]: the chance of each move."""
+    moves = np.zeros((len(show), totals, PEGS + show.shape[1]))
+    for before in range(totals):
+        moves[:, before, before : before + show.shape[1]] = show
+    return moves
