@@ -16,7 +16,7 @@ from crib_peg.search.cfr.solver import RestrictedSolver
 from crib_peg.search.cfr.tabulate import tabulate
 from crib_peg.tables.strategy import save_strategy
 
-ITERATIONS = 40  # for each seat
+ITERATIONS = 50  # for each seat
 MODEL_SHARE = 1 - UNKNOWN_SHARES[SOLVED]
 
 

@@ -15,7 +15,7 @@ from crib_peg.tables import store
 from crib_peg.tables.rank_sets import N_HOLDS, set_names
 from crib_peg.tables.strategy import save_strategy
 
-ITERATIONS = 45
+ITERATIONS = 60
 CHECKPOINT = "strategy.checkpoint.npz"
 
 

@@ -14,16 +14,17 @@ from crib_peg.cribbage.play import GO, PlayState
 from crib_peg.inference.belief import follow, opening_of
 from crib_peg.inference.policy import make_policy
 from crib_peg.inference.styles import STYLES, Opponent
+from crib_peg.search.builders.restricted import build_restricted
 from crib_peg.search.builders.strategy import CHECKPOINT, build_strategy
 from crib_peg.search.cfr.abstract_game import AbstractGame
 from crib_peg.search.cfr.kernel import BEST_RESPONSE, FOLLOW, OTHER_POINTS, OWN_POINTS
-from crib_peg.search.cfr.solver import Solver
+from crib_peg.search.cfr.solver import RestrictedSolver, Solver
 from crib_peg.search.cfr.tabulate import tabulate
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import Situation
 from crib_peg.tables import store
 from crib_peg.tables.rank_sets import FIRST, set_number
-from crib_peg.tables.strategy import Strategy
+from crib_peg.tables.strategy import Strategy, pieces
 
 SMALL_DECK = (3, 4, 5, 9)  # 4, 5, 6 and T: fifteens, passes, 31s and gos
 
@@ -52,8 +53,12 @@ def hold_pairs(game):
     return {hands: weight / total for hands, weight in pairs.items() if weight}
 
 
-def value_by_linear_program(game):
-    """Pone's net points at equilibrium, in sequence form (Koller, Megiddo and von Stengel)."""
+def value_by_linear_program(game, model_share=0.0):
+    """Pone's net points at equilibrium, in sequence form (Koller, Megiddo and von Stengel).
+
+    With the chance `model_share`, the dealer plays any legal card at random.
+    """
+    at_random = {0: 1.0}  # the chance that such a dealer plays each sequence
     sequences = [{None: 0}, {None: 0}]
     choices = [{}, {}]  # what a player knows: (the sequence that led here, those that follow)
     payoffs = defaultdict(float)
@@ -71,6 +76,10 @@ def value_by_linear_program(game):
                 for a in actions
             ]
             choices[seat][history, hand] = (last[seat], numbered)
+            if seat == DEALER:
+                legal = [rank for rank in hand if rank in actions]
+                for action, sequence in zip(actions, numbered, strict=True):
+                    at_random[sequence] = at_random[last[seat]] * legal.count(action) / len(legal)
         for action, sequence in zip(actions, numbered, strict=True):
             after, scorer, points = play.after(action)
             rest = hand if action == GO else naive.without(hand, action)
@@ -101,9 +110,11 @@ def value_by_linear_program(game):
 
     pone, dealer = flows(PONE), flows(DEALER)
     n, m = pone.shape[1], dealer.shape[0]
+    net = sparse(payoffs, (n, dealer.shape[1]))
+    against_model = net @ np.array([at_random[each] for each in range(dealer.shape[1])])
     result = linprog(
-        -np.eye(1, n + m, n)[0],
-        A_ub=bmat([[-sparse(payoffs, (n, dealer.shape[1])).T, dealer.T]]),
+        -np.append(model_share * against_model, (1 - model_share) * np.eye(1, m)[0]),
+        A_ub=bmat([[-net.T, dealer.T]]),
         b_ub=np.zeros(dealer.shape[1]),
         A_eq=bmat([[pone, coo_array((pone.shape[0], m))]]),
         b_eq=np.eye(1, pone.shape[0])[0],
@@ -126,6 +137,37 @@ def test_a_small_deck_is_solved_to_the_value_of_a_linear_program(small):
     assert small.value(small.new_pass(PONE, FOLLOW, pone, dealer)) == pytest.approx(
         expected, abs=3e-4
     )
+
+
+def test_a_restricted_response_reaches_the_value_of_a_linear_program(small):
+    model = tabulate(make_policy(small.states, 0), Opponent.named("random").shares, DEALER)
+    solver = RestrictedSolver(small, PONE, model, model_share=0.4)
+    for _ in range(300):
+        solver.iterate()
+    ours, nemesis = solver.averages
+    against_model = small.value(small.new_pass(PONE, FOLLOW, ours, model))
+    at_worst = -small.value(small.new_pass(DEALER, BEST_RESPONSE, nemesis, ours))
+    at_least = 0.4 * against_model + 0.6 * at_worst
+    at_most = small.value(small.new_pass(PONE, BEST_RESPONSE, ours, solver.mixture(nemesis)))
+    expected = value_by_linear_program(small, model_share=0.4)
+    assert at_least - 1e-5 <= expected <= at_most + 1e-5
+    assert at_most - at_least < 0.002
+    assert against_model > at_worst + 0.5
+
+
+def test_the_restricted_build_writes_our_strategy_and_its_nemesis(small, tmp_path):
+    parameters = build_restricted(tmp_path, small, {}, 20)
+    ours, nemesis = (
+        [strategy_in(tmp_path / f"{name}.parquet", small).need(s).astype("f4") for s in (0, 1)]
+        for name in ("restricted", "nemesis")
+    )
+    won = [small.value(small.new_pass(s, FOLLOW, nemesis[s], ours[1 - s])) for s in (0, 1)]
+    assert np.mean(won) == pytest.approx(parameters["exploitability"], abs=0.02)
+    assert sorted(file.suffix for file in tmp_path.iterdir()) == [".parquet", ".parquet"]
+
+
+def strategy_in(path, game):
+    return Strategy(path, game.states, pieces(game.states))
 
 
 @pytest.mark.parametrize("names", [("greedy", "random"), ("club", "aggressive")])
@@ -171,7 +213,7 @@ def test_an_interrupted_build_resumes_to_the_same_strategy(small, tmp_path):
         straight / "strategy.parquet"
     ).read_bytes()
     assert not (broken / CHECKPOINT).exists()
-    Strategy(broken / "strategy.parquet", small.states).verify()
+    strategy_in(broken / "strategy.parquet", small).verify()
 
 
 def test_a_damaged_checkpoint_is_passed_over(small, tmp_path):
@@ -225,7 +267,7 @@ def test_the_solved_strategy_knows_the_classic_plays():
 
 
 def test_advice_reads_only_the_openings_that_it_needs(tables):
-    strategy = Strategy(tables.path("strategy"), tables.states)
+    strategy = strategy_in(tables.path("strategy"), tables)
     read = np.count_nonzero(strategy.need(DEALER, [(3,), (3, 8)]))
     assert 0 < read < np.count_nonzero(strategy.need(DEALER)) / 50
 

@@ -1,0 +1,100 @@
+import pytest
+from deals import random_deal
+
+from crib_peg import advise
+from crib_peg.advice.analysis import analyse_play
+from crib_peg.advice.play import play_advice
+from crib_peg.cribbage.cards import RANKS
+from crib_peg.cribbage.play import GO
+from crib_peg.inference.styles import Opponent
+from crib_peg.requests.questions import PlayQuestion
+
+
+def test_a_good_reply_is_among_the_reasons():
+    advice = advise("A4KK", dead="9Q", cut="5")
+    king = next(play for play in advice.plays if play.card == "K")
+    paired = next(reply.p for reply in king.replies if reply.card == "K")
+    assert f"they pair it {paired:.0%} of the time, and you take 6" in " ".join(advice.why)
+
+
+def test_the_best_card_is_compared_with_the_next_and_with_the_usual_one():
+    for seed in range(25):
+        for stage in random_deal(seed)[1:6]:
+            start = (100 + seed % 15, 108) if seed % 2 else None
+            question = PlayQuestion(stage.mover, Opponent.named(), "win", start).as_far_as_known()
+            if start and max(stage.mover.pegged) > 4:
+                continue
+            advice = play_advice(analyse_play(question))
+            if len(advice.plays) > 1:
+                assert advice.why[0].startswith(f"The {advice.best} is ")
+                assert f"the {advice.plays[1].card}" in advice.why[0]
+                assert [play.reason is None for play in advice.plays[:2]] == [True, False]
+    assert "the 4, which most people would play" in " ".join(
+        advise("48JJ", opponent="greedy").why + advise("4789").why
+    )
+
+
+def test_the_risk_is_the_chance_that_their_reply_scores():
+    advice = advise("5TJQ")
+    five = next(play for play in advice.plays if play.card == "5")
+    assert five.risk == pytest.approx(sum(r.p for r in five.replies if r.card in "5TJQK"))
+
+
+def test_the_chance_of_the_go_is_what_playing_out_every_last_card_gives():
+    checked = 0
+    for seed in range(60):
+        view = next((s.mover for s in random_deal(seed)[:-1] if len(s.mover.shown) == 3), None)
+        if view is None or len(view.held) > 1:
+            continue
+        advice = play_advice(analyse_play(PlayQuestion(view, Opponent.named())))
+        expected = sum(
+            hold.p * takes_the_go(view, RANKS.index(hold.cards)) for hold in advice.opponent.holds
+        )
+        assert advice.plays[0].go == pytest.approx(expected, abs=1e-6)
+        checked += 0 < expected < 1
+    assert checked > 3
+
+
+def takes_the_go(view, their_card):
+    play, cards = view.play, {view.seat: view.held[0].rank, 1 - view.seat: their_card}
+    while True:
+        card = cards[play.turn]
+        play, scorer, _ = play.after(card if play.fits(card) else GO)
+        if play.total == 0:
+            return scorer == view.seat
+
+
+def test_a_surprise_in_the_belief_names_the_hands_behind_it():
+    view = advise("23JK", pone=True, played="3 Q").opponent
+    risen = view.clues[0].split("more likely ")[1][0]
+    hands = view.clues[0].split(f"The {risen} rises since they would play so from ")[1]
+    for hand in hands.replace(" or", ",").strip(".").split(", "):
+        assert risen in hand
+        assert "Q" in hand
+
+
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ({"hand": "A4KK", "has": "555"}, "what you said of their cards"),
+        ({"hand": "33TT", "played": "3 3", "cut": "2", "start_score": "109-109*"}, "the score"),
+    ],
+)
+def test_it_says_what_moved_the_choice_from_the_usual_mix(asked, cause):
+    said = [each for each in advise(**asked, effort=0).why if each.startswith("The usual mix")]
+    assert said[0].endswith(f"because of {cause}.")
+
+
+def test_dead_cards_and_a_named_opponent_are_named_only_when_they_matter():
+    causes = set()
+    for seed in range(40):
+        view = random_deal(seed)[1].mover
+        bare = view._replace(dead=(), cut=None)
+        for position, name in ((view, "unknown"), (bare, "greedy"), (bare, "unknown")):
+            why = play_advice(analyse_play(PlayQuestion(position, Opponent.named(name)))).why
+            said = [each.split("because of ")[1] for each in why if "usual mix" in each]
+            causes |= {(name, position is view, each) for each in said}
+    assert causes == {
+        ("unknown", True, "your discards and the cut, which they cannot hold."),
+        ("greedy", False, "how this opponent (greedy) plays."),
+    }

@@ -1,0 +1,76 @@
+import pytest
+
+from crib_peg import IllegalError, InputError, advise
+
+ASKED = {"hand": "A4KK", "dead": "9Q", "cut": "5", "played": "4 8", "all_holds": True}
+
+
+def chances(**statement):
+    return {hold.cards: hold.p for hold in advise(**ASKED, **statement).opponent.holds}
+
+
+def tens(cards):
+    return sum(card in "TJQK" for card in cards)
+
+
+@pytest.mark.parametrize(
+    ("statement", "fits"),
+    [
+        ({"has": "5"}, lambda cards: "5" in cards),
+        ({"has": "88"}, lambda cards: cards.count("8") >= 2),
+        ({"lacks": "78"}, lambda cards: not set(cards) & set("78")),
+        ({"has": "Jx", "lacks": "5"}, lambda c: "J" in c and tens(c) >= 2 and "5" not in c),
+        ({"lacks": "x"}, lambda cards: not tens(cards)),
+    ],
+)
+def test_a_statement_conditions_the_whole_belief(statement, fits):
+    kept = {cards: p for cards, p in chances().items() if fits(cards)}
+    total = sum(kept.values())
+    assert chances(**statement) == pytest.approx({cards: p / total for cards, p in kept.items()})
+
+
+def test_a_question_is_answered_from_the_whole_belief():
+    belief = chances()
+    assert (len(belief) > 400, sum(belief.values())) == (True, pytest.approx(1))
+    assert advise(**ASKED, ask=["77", "5 x", "KKK"]).opponent.asked == pytest.approx(
+        {
+            "77": sum(p for cards, p in belief.items() if "77" in cards),
+            "5 x": sum(p for cards, p in belief.items() if "5" in cards and tens(cards)),
+            "KKK": 0,
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("given", "fault"),
+    [
+        ({"has": "KKK"}, "`has` KKK is ruled out: 2 of the 4 kings have been seen"),
+        ({"has": "2345"}, "they have 3 left"),
+        ({"has": "5", "lacks": "56"}, "disagree about the 5"),
+        ({"lacks": "A23456789x"}, "too few other cards"),
+        ({"has": "2", "played": "K 9 K go A"}, "they said go at 29"),
+    ],
+)
+def test_a_statement_that_is_ruled_out_is_refused_by_name(given, fault):
+    with pytest.raises(IllegalError, match=fault):
+        advise(**ASKED | given)
+
+
+def test_a_statement_that_only_the_style_rules_out_is_taken_as_a_slip():
+    advice = advise("A4KK", played="K 2", has="5", opponent="greedy", slip=0)
+    assert advice.opponent.ranks["5"] == pytest.approx(1)
+    assert "contradicts" in advice.notes[-1]
+
+
+def test_an_empty_question_is_refused():
+    with pytest.raises(InputError, match="`ask` needs ranks"):
+        advise("A4KK", ask=[""])
+
+
+def test_the_flags(command):
+    out = command("--hand", "A4KK", "--has", "5", "--lacks", "7", "8", "--ask", "x", "--ask", "7")[
+        1
+    ]
+    assert "Taking it that they have 5 and lack 78." in out
+    assert "Chance that they have 7: 0.0%" in out
+    assert "Chance that they have x: " in out
