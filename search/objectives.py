@@ -67,7 +67,7 @@ class Objective(NamedTuple):
         return f"{value:z.1%}" if self is OBJECTIVES["win"] else f"{value:{sign}z.3f}"
 
 
-def outcomes_of(results: Sequence[float], net: float = 0.0) -> Outcomes:
+def outcomes_of(results: Sequence[float], net: float = 0.0) -> tuple[float, ...]:
     """From the chances to win, to skunk and to be skunked, and some net points."""
     return (1.0, net, 0.0, *results, 0.0, 0.0)
 

@@ -1,5 +1,6 @@
 """The search of one position, as values. Advice, the coach, reviews and players all read it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +9,10 @@ from crib_peg.advice.mixing import advised_shares
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.belief import opening_of
 from crib_peg.requests.questions import PlayQuestion
+from crib_peg.search.discard.estimate import is_near_the_end
 from crib_peg.search.expectimax.search import Line, search
 from crib_peg.search.expectimax.situation import Situation, make_situation
-from crib_peg.search.objectives import OBJECTIVES, WIN, Objective
+from crib_peg.search.objectives import OBJECTIVES, WIN, Objective, outcomes_of
 from crib_peg.search.resolve.resolver import DECIDED, is_endgame, resolved_strategy
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import set_number
@@ -41,6 +43,11 @@ class PlayAnalysis(NamedTuple):
         """The best card and those that are all but as good, if there are any such."""
         close = [line for line in self.cards if self.shortfall(line) < 1]
         return close if len(close) > 1 else []
+
+    @property
+    def belief_heeds_score(self) -> bool:
+        start = self.question.start
+        return bool(start and (self.situation.resolved or is_near_the_end(start)))
 
     def card(self, rank: int) -> Line:
         return next(line for line in self.cards if line.action == rank)
@@ -104,6 +111,24 @@ def analyse_play(question: PlayQuestion, depth: int = EXPLAINED_DEPTH) -> PlayAn
 def analyse_quickly(question: PlayQuestion, depth: int = EXPLAINED_DEPTH) -> PlayAnalysis:
     """With nothing re-solved, whatever the question's effort."""
     return _analysis(open_tables(question.tables), question, None, depth)
+
+
+def without_the_score(analysis: PlayAnalysis) -> PlayAnalysis:
+    """The cards as the same question would rank them with no score. Only their net is valued."""
+    question = analysis.question._replace(start=None, objective="net")
+    if not analysis.belief_heeds_score:  # so the one search has found the net points too
+        lines = [
+            line._replace(outcomes=outcomes_of((0, 0, 0), line.most_net), value=line.most_net)
+            for line in analysis.cards
+        ]
+        lines.sort(key=lambda line: (-round(line.value, 9), line.action))
+        return analysis._replace(question=question, root=analysis.root._replace(next=tuple(lines)))
+    return _last_scoreless(analysis.tables, question)
+
+
+@lru_cache(maxsize=1)  # two explanations ask for it
+def _last_scoreless(tables: Tables, question: PlayQuestion) -> PlayAnalysis:
+    return _analysis(tables, question, None, depth=1)
 
 
 def is_worth_resolving(quick: PlayAnalysis) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from crib_peg.cribbage.board import GAME, heels_points
 from crib_peg.cribbage.cards import COPIES, DEALER, DEALT_SIZE, HOLD_SIZE, JACK, PONE, Card
-from crib_peg.cribbage.play import IntPair
+from crib_peg.cribbage.play import IntPair, with_seat
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS, crib_distribution, extra_chances
 from crib_peg.search.leaves import score_transitions
 from crib_peg.search.objectives import POINT
@@ -30,7 +30,12 @@ from crib_peg.tables.wins import PEGS, WIN_RESULT
 from crib_peg.tables.worth import KEPT, Ways
 
 NEAR_THE_END = 105  # from this score on, for either player, the opponent may keep other cards
-_ADAPTING = 0.7  # the share of opponents who then do
+# These are judgement. docs/method.md gives the reasons.
+_ADAPTING = 0.7  # the most opponents who then do
+_WAKING_HOLES = 5  # over which that share builds up
+_FELT = 0.01  # at this much win chance to a point, half of them still keep for points
+_LOOSER = 1.5  # than they keep for points
+_ROUGHLY = (-2, -1, 0, 1, 2)  # the holes about my score that they do not tell apart
 _MAX_LOG_ODDS = 70  # so that the odds fit in a float32
 _PEG_OUT = COUNTS_TO  # the last column of `_wins_by_pegs`
 
@@ -96,15 +101,24 @@ class HoldWins(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def hold_wins(tables: Tables, seat: int, start: IntPair) -> HoldWins:
-    """Estimate every hold's chance to win, from the board before the cut."""
+def hold_wins(tables: Tables, seat: int, start: IntPair, *, roughly: bool = False) -> HoldWins:
+    """Estimate every hold's chance to win, from the board before the cut.
+
+    `roughly` blurs the other's score, as a person does who has no table for each hole.
+    """
     typical = _typical_shows(tables)
     their_show = typical.hands[1 - seat]
 
     after_heels = (start[PONE], start[DEALER] + heels_points(JACK))
     no_heels = _wins_by_pegs(tables, seat, start, their_show, typical.crib)
     with_heels = _wins_by_pegs(tables, seat, after_heels, their_show, typical.crib)
-    by_show = _wins_by_hold(tables, seat, no_heels + (with_heels - no_heels) / N_RANKS)
+    by_pegs = no_heels + (with_heels - no_heels) / N_RANKS
+    for holes in _ROUGHLY:
+        if roughly and holes:
+            nearby = with_seat(start, 1 - seat, min(max(start[1 - seat] + holes, 0), GAME - 1))
+            there = _wins_by_pegs(tables, seat, nearby, their_show, typical.crib)
+            by_pegs += (there - no_heels) / len(_ROUGHLY)
+    by_show = _wins_by_hold(tables, seat, by_pegs)
     chances = (typical.shows * by_show).sum(axis=2)
 
     crib_plus_one = np.append(0, typical.crib)
@@ -132,16 +146,18 @@ def keep_chances(tables: Tables, seat: int, start: IntPair | None) -> Chances:
     sound: Chances = tables.holds.sound[seat]
     if start is None or not is_near_the_end(start):
         return sound
-    wins = hold_wins(tables, seat, start)
+    wins = hold_wins(tables, seat, start, roughly=True)
     # Convert win chance to points by matching standard deviations.
     mean_shows = _typical_shows(tables).shows[PLAIN] @ np.arange(COUNTS_TO)
     wins_per_point = wins.chances[PLAIN].std() / mean_shows.std()
     if wins_per_point < 1e-6:  # nothing that they keep matters
         return sound
-    plain, flush = _softmax_for_the_win(wins, wins_per_point * TEMPERATURE)
-    mixed: Chances = (1 - _ADAPTING) * sound + _ADAPTING * ANY_HOLD / len(KEPT)
-    mixed[PLAIN] += _ADAPTING * (1 - ANY_HOLD) * plain
-    mixed[FLUSH] += _ADAPTING * (1 - ANY_HOLD) * flush
+    plain, flush = _softmax_for_the_win(wins, wins_per_point * TEMPERATURE * _LOOSER)
+    awake = min(1.0, (max(start) - NEAR_THE_END + 1) / _WAKING_HOLES)
+    adapting = np.float32(_ADAPTING * awake * wins_per_point / (wins_per_point + _FELT))
+    mixed: Chances = (1 - adapting) * sound + adapting * ANY_HOLD / len(KEPT)
+    mixed[PLAIN] += adapting * (1 - ANY_HOLD) * plain
+    mixed[FLUSH] += adapting * (1 - ANY_HOLD) * flush
     return mixed
 
 

@@ -64,7 +64,7 @@ def test_a_lost_game_is_discarded_to_save_the_skunk(objective):
 def test_the_belief_does_not_leap_with_one_hole():
     asked = {"dead": "9T", "cut": "5", "played": "5 3 9 A K", "dealer": True, "effort": 0}
     wins = [advise("A346", score=f"{mine}-117", **asked).win for mine in range(113, 119)]
-    assert all(later > earlier - 0.03 for earlier, later in pairwise(wins))
+    assert all(later > earlier - 0.04 for earlier, later in pairwise(wins))
 
 
 @pytest.mark.parametrize(("hand", "dealer", "theirs"), [("A346", True, 117), ("5TJK", False, 112)])

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from deals import random_deal
 
@@ -26,7 +28,7 @@ def test_the_best_card_is_compared_with_the_next_and_with_the_usual_one():
                 continue
             advice = play_advice(analyse_play(question))
             if len(advice.plays) > 1:
-                assert advice.why[0].startswith(f"The {advice.best} is ")
+                assert advice.why[0].startswith(f"The {advice.best} ")
                 assert f"the {advice.plays[1].card}" in advice.why[0]
                 assert [play.reason is None for play in advice.plays[:2]] == [True, False]
     assert "the 4, which most people would play" in " ".join(
@@ -66,11 +68,9 @@ def takes_the_go(view, their_card):
 
 def test_a_surprise_in_the_belief_names_the_hands_behind_it():
     view = advise("23JK", pone=True, played="3 Q").opponent
-    risen = view.clues[0].split("more likely ")[1][0]
-    hands = view.clues[0].split(f"The {risen} rises since they would play so from ")[1]
-    for hand in hands.replace(" or", ",").strip(".").split(", "):
-        assert risen in hand
-        assert "Q" in hand
+    assert view.ranks["8"] > view.ranks_before["8"] * 3 / 4  # with one card fewer in hand
+    hands = re.search(r"the 8 from (\w+) or (\w+)", view.clues[0]).groups()
+    assert all("8" in hand and "Q" in hand for hand in hands)
 
 
 @pytest.mark.parametrize(

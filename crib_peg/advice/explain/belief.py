@@ -15,14 +15,14 @@ from crib_peg.tables.rank_sets import COUNTS, FIRST, MEMBERS, Floats, sets_of_si
 
 _HOLDS_LISTED = 20
 _RANKS_NAMED = 3
-_HANDS_NAMED = 3
+_HANDS_NAMED = 2
 _WORTH_NAMING = 0.03  # a change in a rank's chance
 
 
 def view_opponent(question: PlayQuestion, inference: Inference) -> OpponentView:
     position, belief = question.position, inference.belief
     chances = belief.sets
-    likeliest = _likeliest_first(chances) if belief.size else []
+    likeliest = _largest_first(chances) if belief.size else []
     if not question.all_holds:
         likeliest = likeliest[:_HOLDS_LISTED]
     before = inference.updates[-1].before if inference.updates else belief
@@ -45,7 +45,7 @@ def view_opponent(question: PlayQuestion, inference: Inference) -> OpponentView:
     )
 
 
-def _likeliest_first(chances: Floats) -> list[int]:
+def _largest_first(chances: Floats) -> list[int]:
     order: list[int] = np.argsort(-chances.round(14), kind="stable").tolist()
     return order
 
@@ -74,19 +74,23 @@ def _clue(inference: Inference, update: Update) -> str | None:
 
 
 def _hands_behind(update: Update, blind: Belief, change: Floats) -> str:
-    """The hands that account for most of a rank's rise, since that is seldom plain to see."""
-    rank = int(np.argmax(change))
-    if change[rank] < _WORTH_NAMING or update.after.size < 2:
+    """The hands that account for most of each rise, since they are seldom plain to see."""
+    size = update.after.size
+    if size < 2:
         return ""
-    first = FIRST[update.after.size]
-    has_rank = COUNTS[sets_of_size(update.after.size), rank] > 0
-    gains = (update.after.sets - blind.sets) * has_rank
-    hands = [
-        spell_ranks(sorted((*MEMBERS[first + index], update.move.action)))
-        for index in _likeliest_first(gains)[:_HANDS_NAMED]
-        if gains[index] > 0
-    ]
-    return f" The {RANKS[rank]} rises since they would play so from {listed(hands, 'or')}."
+    sources = []
+    for rank in _most_risen(change):
+        gains = (update.after.sets - blind.sets) * (COUNTS[sets_of_size(size), rank] > 0)
+        hands = [
+            spell_ranks(sorted((*MEMBERS[FIRST[size] + index], update.move.action)))
+            for index in _largest_first(gains)[:_HANDS_NAMED]
+        ]
+        sources.append(f"the {RANKS[rank]} from {listed(hands, 'or')}")
+    return f" Hands that play so bring {', '.join(sources)}." if sources else ""
+
+
+def _most_risen(change: Floats) -> list[int]:
+    return [r for r in _largest_first(change)[:_RANKS_NAMED] if change[r] >= _WORTH_NAMING]
 
 
 def _changes(before: Floats, after: Floats, labels: tuple[str, str]) -> str:
@@ -97,8 +101,7 @@ def _changes(before: Floats, after: Floats, labels: tuple[str, str]) -> str:
 
 
 def _movers(before: Floats, after: Floats, sign: int) -> str:
-    change = sign * (after - before)
-    ranks = [r for r in np.argsort(-change)[:_RANKS_NAMED] if change[r] >= _WORTH_NAMING]
+    ranks = _most_risen(sign * (after - before))
     return ", ".join(f"{RANKS[rank]} ({before[rank]:.0%} to {after[rank]:.0%})" for rank in ranks)
 
 

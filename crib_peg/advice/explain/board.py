@@ -19,6 +19,7 @@ from crib_peg.tables.wins import WIN_RESULT, for_the_other
 
 # How many times one side's point is worth the other's, from which the advice is:
 _SLIGHTLY, _PLAINLY, _HARD, _ALL_OUT = 1.05, 1.2, 1.6, 10
+_OUT_OF_REACH = 29  # points in one deal
 _IN_PLAY = 0.01  # a skunk with less chance than this is not at stake
 
 
@@ -39,10 +40,14 @@ def board_position(
     target = _target(tables, seat, scores)
     now = start if position is None else board_now(start, position)
     goal = f"Aim for hole {target} this deal."
-    if target == GAME:
+    if target - scores[seat] > _OUT_OF_REACH:
+        goal = f"Hole {target} would level it."
+        if target == GAME and now[seat] <= SKUNK:
+            target, goal = SKUNK + 1, f"Aim for hole {SKUNK + 1}, the skunk line."
+    elif target == GAME:
         goal = "Aim to go out this deal."
     elif target <= now[seat]:
-        goal = f"You are past your target, hole {target}."
+        goal = f"You are past your target, {target}."
     return BoardPosition(stance, mine, theirs, target, f"{verdict} {goal}")
 
 
@@ -66,7 +71,7 @@ def _stance(ratio: float) -> tuple[str, str]:
         return "even", "Play neither on nor off: points count alike."
     if times >= _ALL_OUT:
         return stance, f"Play {stance} hard: only {dearer} points matter."
-    how = " hard" if times >= _HARD else "" if times >= _PLAINLY else " a little"
+    how = " hard" if times >= _HARD else "" if times >= _PLAINLY else " a bit"
     return stance, f"Play {stance}{how}: {dearer} point is worth {times:.1f} of {cheaper}."
 
 

@@ -21,8 +21,8 @@ from crib_peg.search.objectives import (
 )
 from crib_peg.tables.rank_sets import set_number
 
-_FACTORS_NAMED = 2
-_WORTH_NAMING = 0.25  # of the largest factor
+# As shares of the difference between two cards:
+_WORTH_NAMING, _MOST = 0.3, 0.7
 _RARE = 0.005  # a reply less likely than this explains nothing
 _GO_GAP = 0.08  # a difference in the chance of the go that is worth saying
 _CHANCE_GAP = 0.01
@@ -39,7 +39,8 @@ class _Factor(NamedTuple):
     """One cause of the difference between two cards."""
 
     gain: float  # for the better card
-    text: str
+    text: str  # about both cards
+    brief: str  # about the one that it affects more
 
 
 def why_best(analysis: PlayAnalysis) -> tuple[str, ...]:
@@ -63,19 +64,23 @@ def compare_cards(analysis: PlayAnalysis, other: Line, *, is_popular: bool = Fal
     if objective.written(max(gap, 0)) == objective.written(0) or _is_for_the_skunk(analysis, other):
         return f"The {name} is worth about as much as {rival}{_tie_break(best, other)}."
 
-    factors = sorted(_factors(analysis, best, other), reverse=True)
-    least = _WORTH_NAMING * max(abs(factor.gain) for factor in factors)
-    helping = [factor.text for factor in factors[:_FACTORS_NAMED] if factor.gain >= least]
-    opening = f"The {name} is {amount(objective, gap)} better than {rival}"
+    opening = f"The {name} beats {rival}{',' if is_popular else ''} by {amount(objective, gap)}"
     if best.wins_game:
         return f"{opening}: it wins the game."
+    factors = sorted(_factors(analysis, best, other), reverse=True)
+    first, last = factors[0], factors[-1]
+    causes = [first.text]
     if best.points > other.points:
-        helping.insert(0, f"it pegs {best.points} at once")
-    sentence = f"{opening}: {'; '.join(helping[:_FACTORS_NAMED] or [factors[0].text])}."
+        causes = [f"it pegs {best.points} at once"]
+        if first.gain >= _WORTH_NAMING * gap:
+            causes.append(first.text)
+    elif first.gain < _MOST * gap and len(factors) > 1 and factors[1].gain >= _WORTH_NAMING * gap:
+        causes.append(factors[1].brief)
+    sentence = f"{opening}: {'; and '.join(causes)}."
     if other.points > best.points:
         return f"{sentence} That outweighs the {other.points} that the {other_name} pegs at once."
-    if len(factors) > 1 and factors[-1].gain <= -least:
-        return f"{sentence} On the other side, {factors[-1].text}."
+    if last.gain < 0 and -last.gain >= _WORTH_NAMING * max(gap, first.gain):
+        return f"{sentence} Against that, {last.brief}."
     return sentence
 
 
@@ -113,14 +118,16 @@ def _factors(analysis: PlayAnalysis, best: Line, other: Line) -> Iterator[_Facto
             each.get(kind, ReplyGroup(kind, [], 0.0)) for each in (groups, other_groups)
         )
         rest -= ours.effect - theirs.effect
-        clauses = [
-            f"after the {RANKS[card.action]} {group.clause()}"
-            for card, group in ((best, ours), (other, theirs))
-            if group.chance >= _RARE
+        likely = [
+            (c, group) for c, group in ((best, ours), (other, theirs)) if group.chance >= _RARE
         ]
-        if clauses:
-            yield _Factor(ours.effect - theirs.effect, ", while ".join(clauses))
-    yield _Factor(rest, _later(best, other) if rest >= 0 else _later(other, best))
+        if likely:
+            clauses = [f"after the {RANKS[card.action]} {group.clause()}" for card, group in likely]
+            effects = [abs(group.effect) for _, group in likely]
+            brief = clauses[effects.index(max(effects))]
+            yield _Factor(ours.effect - theirs.effect, ", while ".join(clauses), brief)
+    later = _later(best, other) if rest >= 0 else _later(other, best)
+    yield _Factor(rest, later, later)
 
 
 def _later(better: Line, worse: Line) -> str:
@@ -131,7 +138,7 @@ def _later(better: Line, worse: Line) -> str:
     name = RANKS[better.action]
     if better.go - worse.go >= _GO_GAP:
         chances = f"{percent(better.go)} of the time, against {percent(worse.go)}"
-        return f"after the {name} you take the go or 31 {chances}"
+        return f"after the {name} you take the go {chances}"
     gained = (better.outcomes[FOR] - better.points) - (worse.outcomes[FOR] - worse.points)
     saved = worse.outcomes[AGAINST] - better.outcomes[AGAINST]
     if max(gained, saved) < _POINTS_GAP:

@@ -16,11 +16,11 @@ def compare_holds(objective: Objective, best: Choice, other: Choice) -> str:
     if gap < objective.close:
         opening = f"{name} is worth about as much as {other_name}"
     else:
-        opening = f"{name} is {amount(objective, gap)} better than {other_name}"
+        opening = f"{name} beats {other_name} by {amount(objective, gap)}"
     causes = _skunks(best, other) if objective.needs_score else []
+    if not causes and gap >= objective.close and best.points < other.points:
+        causes.append("it averages fewer points, but more often gets those that this score needs")
     causes += _points(best, other)
-    if gap >= objective.close and best.points < other.points:
-        causes.append("it has fewer points on average, but more often those that this score needs")
     return f"{opening}: {'; '.join(causes)}." if causes else f"{opening}."
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crib_peg.advice.analysis import Mix, PlayAnalysis, analyse_play
+from crib_peg.advice.analysis import Mix, PlayAnalysis, analyse_play, without_the_score
 from crib_peg.advice.explain.words import listed, percent
 from crib_peg.cribbage.cards import RANKS
 from crib_peg.inference.statements import NO_STATEMENT
@@ -44,16 +44,28 @@ def why_not_the_usual(analysis: PlayAnalysis, advised: Mix) -> tuple[str, ...]:
     usual = analysis.usual_mix()
     if not _has_moved(usual, advised) or analysis.close_cards == analysis.cards:
         return ()
+    cause = _cause(analysis, usual)
+    if cause is None:
+        return ()
+    by_share = sorted(usual.items(), key=lambda item: -item[1])
+    shares = [f"{RANKS[rank]} {percent(s)}" for rank, s in by_share if s >= _WORTH_VARYING]
+    return (f"The usual mix here is {', '.join(shares)}. It changes because of {cause}.",)
+
+
+def _cause(analysis: PlayAnalysis, usual: Mix) -> str | None:
+    """Take away each thing that the usual mix ignores, until that mix comes back."""
+    named = ["the score"] if analysis.belief_heeds_score else []  # near the end it always counts
     causes = list(_without_each_cause(analysis.question))
     is_lead = not analysis.question.position.moves
     for cause, simpler in causes:
         # At the lead a search is dear, and with no cause left it would give the usual mix.
-        is_sure = is_lead and simpler is causes[-1][1]
-        if is_sure or not _has_moved(usual, analyse_play(simpler, depth=1).advised_mix()):
-            by_share = sorted(usual.items(), key=lambda item: -item[1])
-            shares = [f"{RANKS[r]} {percent(s)}" for r, s in by_share if s >= _WORTH_VARYING]
-            return (f"The usual mix here is {', '.join(shares)}. It changes because of {cause}.",)
-    return ()
+        if not (is_lead and simpler is causes[-1][1]):
+            is_score = cause == "the score"
+            analysis = without_the_score(analysis) if is_score else analyse_play(simpler, depth=1)
+            if _has_moved(usual, analysis.advised_mix()):
+                continue
+        return cause if cause in named or simpler.start else ", and ".join([*named, cause])
+    return None
 
 
 def _has_moved(usual: Mix, advised: Mix) -> bool:

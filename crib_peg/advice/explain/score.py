@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from crib_peg.advice.analysis import PlayAnalysis, analyse_play
+from crib_peg.advice.analysis import PlayAnalysis, without_the_score
 from crib_peg.advice.explain.board import skunk_stakes
 from crib_peg.advice.explain.words import listed, with_article
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS, SEATS
 from crib_peg.inference.shows import EXTRAS, own_distribution
-from crib_peg.search.discard.estimate import is_near_the_end
 from crib_peg.search.expectimax.search import Line
 from crib_peg.search.expectimax.situation import Situation
 from crib_peg.search.objectives import (
@@ -48,21 +47,10 @@ def score_reasons(analysis: PlayAnalysis) -> tuple[str, ...]:
         *skunk_stakes(scores, root.outcomes),
     )
     if len(analysis.cards) > 1 and analysis.objective.needs_score:
-        for_points = _card_without_a_score(analysis)
+        for_points = analysis.card(without_the_score(analysis).cards[0].action)
         if analysis.shortfall(for_points) >= _VISIBLE:
             return (*_change(analysis.cards[0], for_points, analysis.objective), *stakes)
     return stakes
-
-
-def _card_without_a_score(analysis: PlayAnalysis) -> Line:
-    """What the same question gets without its score. Near the end, the belief differs too."""
-    question = analysis.question
-    assert question.start is not None
-    if analysis.situation.resolved or is_near_the_end(question.start):
-        scoreless = analyse_play(question._replace(start=None, objective="net"), depth=1)
-        return analysis.card(scoreless.cards[0].action)
-    by_rank = sorted(analysis.cards, key=lambda line: line.action)
-    return max(by_rank, key=lambda line: round(line.most_net, 9))
 
 
 def _change(best: Line, for_points: Line, objective: Objective) -> Iterator[str]:
