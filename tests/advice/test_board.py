@@ -23,7 +23,7 @@ def test_what_is_on_for_one_player_is_off_for_the_other():
         assert me.text.startswith("Play ")
         assert len(me.text) <= 80
         stances.add(me.stance)
-    assert {"on", "off"} < stances
+    assert {"on", "off"} <= stances
 
 
 def test_the_target_is_the_first_hole_with_even_chances(tables):

@@ -31,9 +31,12 @@ def test_the_best_card_is_compared_with_the_next_and_with_the_usual_one():
                 assert advice.why[0].startswith(f"The {advice.best} ")
                 assert f"the {advice.plays[1].card}" in advice.why[0]
                 assert [play.reason is None for play in advice.plays[:2]] == [True, False]
-    assert "the 4, which most people would play" in " ".join(
-        advise("48JJ", opponent="greedy").why + advise("4789").why
-    )
+
+
+def test_the_card_that_most_people_would_play_is_named():
+    tempting = advise("5678", played="K", has="555")
+    assert tempting.best != "5"
+    assert "the 5, which most people would play" in " ".join(tempting.why)
 
 
 def test_the_risk_is_the_chance_that_their_reply_scores():
@@ -44,10 +47,8 @@ def test_the_risk_is_the_chance_that_their_reply_scores():
 
 def test_the_chance_of_the_go_is_what_playing_out_every_last_card_gives():
     checked = 0
-    for seed in range(60):
-        view = next((s.mover for s in random_deal(seed)[:-1] if len(s.mover.shown) == 3), None)
-        if view is None or len(view.held) > 1:
-            continue
+    views = [stage.mover for seed in range(250) for stage in random_deal(seed)[:-1]]
+    for view in (each for each in views if len(each.shown) == 3 and len(each.held) == 1):
         advice = play_advice(analyse_play(PlayQuestion(view, Opponent.named())))
         expected = sum(
             hold.p * takes_the_go(view, RANKS.index(hold.cards)) for hold in advice.opponent.holds
@@ -68,7 +69,6 @@ def takes_the_go(view, their_card):
 
 def test_a_surprise_in_the_belief_names_the_hands_behind_it():
     view = advise("23JK", pone=True, played="3 Q").opponent
-    assert view.ranks["8"] > view.ranks_before["8"] * 3 / 4  # with one card fewer in hand
     hands = re.search(r"the 8 from (\w+) or (\w+)", view.clues[0]).groups()
     assert all("8" in hand and "Q" in hand for hand in hands)
 

@@ -67,32 +67,32 @@ function playTable(advice, choose) {
         play === top ? "best" : shown(top.value - play.value).replace("+", ""),
         `${play.for.toFixed(1)} / ${play.against.toFixed(1)}`,
         skunks && `${percent(play.skunk)} / ${percent(play.skunked)}`,
-        percent(play.mix),
+        `${Math.round(100 * play.advised)}%`,
       ],
       { class: play === top && "best" },
     ),
   );
   return table(
     "Your cards, best first",
-    ["Card", aim, "Cost", "For / against", skunks && "Skunk / skunked", "Solved mix"],
+    ["Card", aim, "Cost", "For / against", skunks && "Skunk / skunked", "Play it"],
     rows,
   );
 }
 
 function headline(advice) {
-  const [top, ...others] = advice.plays;
-  const close = others.filter((play) => play.close).map((play) => label(play.card));
-  let aside = close.length ? `Close call with the ${close.join(" and the ")}.` : "";
-  if (!others.length) aside = "It is your only play.";
+  const [top] = advice.plays;
+  const aside = advice.headline.split(". ")[1];
   const words = `${advice.count ? "Play" : "Lead"} the ${label(top.card)}${top.points ? ` for ${top.points}` : ""}`;
   return [h("h2.verdict", {}, words), aside && h("p.hint", {}, aside)];
 }
+
+const sentences = (texts) => texts.filter(Boolean).map((text) => h("p", {}, text));
 
 export function playAdvice(advice, choose) {
   const chance = advice.win !== null && h("p", {}, `You win ${percent(advice.win, 1)} of the time.`);
   const notes = advice.notes.map((note) => h("p.note", {}, note));
   const reasons = [
-    advice.reasons.map((reason) => h("p", {}, reason)),
+    sentences([...advice.why, advice.board?.text, ...advice.reasons]),
     advice.resolved && h("p.hint", {}, "The solved play is worked out afresh for this score."),
   ];
   if (advice.best) {
@@ -116,19 +116,19 @@ export function playAdvice(advice, choose) {
 
 export function discardAdvice(advice, choose) {
   const scored = advice.holds[0].win !== null;
+  const skunks = advice.holds.some((hold) => Math.max(hold.skunk, hold.skunked) >= 0.05);
   const holds = (listed, caption) =>
     table(
       caption,
-      ["Keep", scored && "Win", "Total", "Hand", "Crib", "Peg"],
+      ["Keep", scored && "Win", skunks && "Skunk / skunked", "Total", ...(skunks ? [] : ["Hand", "Crib", "Peg"])],
       listed.map((hold) =>
         row(
           [
             pick(`Keep ${hold.keep}`, chips(hold.keep), () => choose(hold)),
             scored && h("b", {}, percent(hold.win, 1)),
+            skunks && `${percent(hold.skunk)} / ${percent(hold.skunked)}`,
             signed(hold.total, 1),
-            hold.hand.toFixed(1),
-            signed(hold.crib, 1),
-            signed(hold.pegging, 1),
+            ...(skunks ? [] : [hold.hand.toFixed(1), signed(hold.crib, 1), signed(hold.pegging, 1)]),
           ],
           { class: hold === advice.holds[0] && "best" },
         ),
@@ -138,6 +138,7 @@ export function discardAdvice(advice, choose) {
   return [
     h("h2.verdict", {}, "Discard ", chips(advice.discard)),
     holds(advice.holds.slice(0, HOLDS_SHOWN), "The best holds"),
+    sentences([advice.board?.text, ...advice.reasons]),
     rest.length > 0 && h("details", {}, h("summary", {}, "The other holds"), holds(rest, "The other holds")),
   ];
 }

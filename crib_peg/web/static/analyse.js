@@ -111,10 +111,17 @@ export function analyseView() {
   }
 
   async function rankDiscards() {
-    const { hand, dead, seat, score } = study.position;
+    const { hand, dead, seat, score, opponent, objective } = study.position;
+    const aim = objective === "net" || (score && ["win", "match", "money"].includes(objective)) ? objective : "";
     fresh();
     try {
-      const found = await api("discard", { cards: `${hand} ${dead}`, dealer: seat === "dealer", score });
+      const found = await api("discard", {
+        cards: `${hand} ${dead}`,
+        dealer: seat === "dealer",
+        score,
+        opponent,
+        objective: aim,
+      });
       const keep = (hold) => change(() => ({ hand: hold.keep, dead: hold.discard, played: "", ahead: "" }));
       fill(
         verdict,

@@ -29,7 +29,7 @@ function decisions(caption, listed) {
           "a",
           { href: address(position(each)) + (each.kind === "discard" ? "&discards" : "") },
           `Deal ${each.deal}, ${what}`,
-          h("span.hint", {}, each.player),
+          h("span.hint", {}, [each.player, each.grade].filter(Boolean).join(", ")),
         ),
         chips(each.chosen),
         other ? chips(each.best) : "✓",
@@ -44,6 +44,12 @@ function decisions(caption, listed) {
     );
   });
   return h("div.decisions", {}, table(caption, ["Position", "Chose", "Best", "Cost"], rows));
+}
+
+function explained(error) {
+  const facts = [`deal ${error.deal}`, error.start_score && `from ${error.start_score}`, error.cut && `cut ${error.cut}`];
+  const title = sentence(`${error.grade} (${[error.player, ...facts].filter(Boolean).join(", ")})`);
+  return h("p", {}, h("b", {}, title), " ", error.reason);
 }
 
 function rates(listed) {
@@ -90,8 +96,9 @@ function report(review, width, resolve) {
     h(
       "section.panel",
       {},
-      h("h2", {}, review.errors.length ? "Errors, worst first" : "No errors"),
+      h("h2", {}, review.errors.length ? "Errors, yours and the worst first" : "No errors"),
       review.errors.length > 0 && decisions("Errors", review.errors),
+      review.errors.map(explained),
       h(
         "details",
         {},
