@@ -42,8 +42,9 @@ if TYPE_CHECKING:
         RecordError,
         TableError,
     )
+    from crib_peg.games.calling import Call
     from crib_peg.games.game import Game
-    from crib_peg.games.views import GameView, LogLine, Response, Show
+    from crib_peg.games.views import GameView, GameWarning, LogLine, Response, Show
     from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
     from crib_peg.people.store import Profile
     from crib_peg.reviews.results import BadLine, Decision, ErrorRate, Review, WinChance
@@ -54,6 +55,7 @@ __all__ = [
     "Advice",
     "AmbiguousError",
     "BadLine",
+    "Call",
     "CribPegError",
     "Decision",
     "Discard",
@@ -63,6 +65,7 @@ __all__ = [
     "Game",
     "GameSide",
     "GameView",
+    "GameWarning",
     "GamesResult",
     "Hold",
     "IllegalError",
@@ -125,6 +128,8 @@ _MODULE_OF = {
     "TableError": "crib_peg.cribbage.errors",
     "Game": "crib_peg.games.game",
     "GameView": "crib_peg.games.views",
+    "GameWarning": "crib_peg.games.views",
+    "Call": "crib_peg.games.calling",
     "LogLine": "crib_peg.games.views",
     "Response": "crib_peg.games.views",
     "Show": "crib_peg.games.views",

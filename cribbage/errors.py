@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from crib_peg.cribbage.cards import Card
+
 _LONGEST_QUOTE = 40
 
 
@@ -72,6 +74,7 @@ class RenegeError(IllegalError):
     """A card that its player held back when they said go."""
 
     at: int | None = None  # the count then
+    card: Card | None = None
 
 
 class RecordError(CribPegError):

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, RANKS, VALUES
+from crib_peg.cribbage.combinations import Combination, pairs_of, run_of, total_points
 
 LIMIT = 31
 FIFTEEN = 15
@@ -29,13 +30,20 @@ def run_length(pile: tuple[int, ...]) -> int:
     return 0
 
 
-def card_points(pile: tuple[int, ...], count: int) -> int:
+def card_combinations(pile: tuple[int, ...], count: int) -> list[Combination]:
     """What the pile's last card scores by itself: fifteen, 31, pairs and runs."""
-    alike = pair_length(pile)
-    points = alike * (alike - 1) + run_length(pile)  # two for each pair, and one a card for a run
+    places, found = tuple(range(len(pile))), []
     if count in (FIFTEEN, LIMIT):
-        points += 2
-    return points
+        found.append(Combination("fifteen" if count == FIFTEEN else "thirty_one", 2, places))
+    if (alike := pair_length(pile)) > 1:
+        found.append(pairs_of(places[-alike:]))
+    if length := run_length(pile):
+        found.append(run_of(places[-length:]))
+    return found
+
+
+def card_points(pile: tuple[int, ...], count: int) -> int:
+    return total_points(card_combinations(pile, count))
 
 
 def with_seat(pair: IntPair, seat: int, figure: int) -> IntPair:
@@ -75,6 +83,17 @@ class PlayState(NamedTuple):
     def after(self, action: int) -> tuple["PlayState", int, int]:
         """The next state, the seat that pegs for this action, and its points."""
         return self._after_go() if action == GO else self._after_card(action)
+
+    def after_dead_card(self, seat: int) -> tuple["PlayState", int, int]:
+        """As `after`, when a card that this seat reneged on is put out of the play."""
+        play = self._replace(left=with_seat(self.left, seat, self.left[seat] - 1))
+        if play.left[play.turn]:
+            return play, seat, 0
+        if play.left[1 - seat] and not play.passed:
+            return play._replace(turn=1 - seat), seat, 0
+        if not play.pile:  # it was the last card of all, and had no count to itself
+            return play, seat, 0
+        return play._restarted(), self.last, 1  # nobody can follow: the go, or last card
 
     def _after_card(self, rank: int) -> tuple["PlayState", int, int]:
         seat, other = self.turn, 1 - self.turn

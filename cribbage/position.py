@@ -14,7 +14,7 @@ from crib_peg.cribbage.cards import (
 )
 from crib_peg.cribbage.deck import check_cards, take, unseen_copies
 from crib_peg.cribbage.errors import Field, IllegalError, InputError, RenegeError, Source
-from crib_peg.cribbage.play import GO, LIMIT, IntPair, PlayState, with_seat
+from crib_peg.cribbage.play import ALWAYS_ROOM, GO, LIMIT, IntPair, PlayState, with_seat
 
 
 class Move(NamedTuple):
@@ -38,6 +38,9 @@ class Position(NamedTuple):
     moves: tuple[Move, ...] = ()
     play: PlayState = PlayState()
     pegged: IntPair = (0, 0)  # by seat
+    # Cards ruled dead after a renege: they are out of the play, but still count in the show.
+    my_reneged: Cards = ()
+    their_reneged: Cards = ()
 
     @classmethod
     def start(cls, seat: int, hand: Cards, dead: Cards = (), cut: Card | None = None) -> "Position":
@@ -61,7 +64,7 @@ class Position(NamedTuple):
     @property
     def hand(self) -> Cards:
         """The four that I kept."""
-        return in_order(self.held + self.played_by(self.seat))
+        return in_order(self.held + self.played_by(self.seat) + self.my_reneged)
 
     @property
     def shown(self) -> Cards:
@@ -102,17 +105,54 @@ class Position(NamedTuple):
             position._check_deck()
         return position
 
+    def false_go(self, card: Card) -> int | None:
+        """The place among the moves of their first go at which this card would have fitted."""
+        for place, move in enumerate(self.moves):
+            is_their_go = move.card is None and move.seat != self.seat
+            if is_their_go and move.total + VALUES[card.rank] <= LIMIT:
+                return place
+        return None
+
+    def check_renege(self, card: Card) -> int:
+        """`false_go`, for a card of theirs that is said to have been reneged."""
+        place = self.false_go(card)
+        if place is None:
+            raise IllegalError(f"they have said no go at which the {card} would have fitted")
+        if not self.play.left[1 - self.seat]:
+            raise IllegalError("they have no card left")
+        return place
+
+    def after_their_dead_card(self, card: Card) -> "Position":
+        """The position once a card that they held back at a go is ruled dead."""
+        self.check_renege(card)
+        position = self._replace(their_reneged=(*self.their_reneged, card))
+        position = position._scored(*self.play.after_dead_card(1 - self.seat))
+        position._check_deck()
+        return position
+
+    def after_my_dead_card(self, card: Card) -> "Position":
+        """The same for a card of mine, ruled at the count where I said go instead of playing it."""
+        (card,), held = take(self.held, (card,))
+        if not (self.my_turn and self.play.total > ALWAYS_ROOM and self.play.fits(card.rank)):
+            raise IllegalError(f"undo back to where you said go with the {card} to play")
+        position = self._replace(held=held, my_reneged=(*self.my_reneged, card))
+        return position._scored(*self.play.after_dead_card(self.seat))
+
     def _moved(self, card: Card | None, held: Cards) -> "Position":
-        play, scorer, points = self.play.after(GO if card is None else card.rank)
+        total = self.play.total + (VALUES[card.rank] if card else 0)
+        moves = (*self.moves, Move(self.play.turn, card, total, 0))
+        position = self._replace(held=held, moves=moves)
+        return position._scored(*self.play.after(GO if card is None else card.rank))
+
+    def _scored(self, play: PlayState, scorer: int, points: int) -> "Position":
+        """Any points are the latest card's, whether it made them itself or earned the go."""
+        if not points:
+            return self._replace(play=play)
         moves = list(self.moves)
-        if card is not None:
-            moves.append(Move(self.play.turn, card, self.play.total + VALUES[card.rank], points))
-        else:
-            earner = max(index for index, move in enumerate(moves) if move.card)
-            moves[earner] = moves[earner]._replace(points=moves[earner].points + points)
-            moves.append(Move(self.play.turn, None, self.play.total, 0))
+        earner = max(index for index, move in enumerate(moves) if move.card)
+        moves[earner] = moves[earner]._replace(points=moves[earner].points + points)
         pegged = with_seat(self.pegged, scorer, self.pegged[scorer] + points)
-        return Position(self.seat, held, self.dead, self.cut, tuple(moves), play, pegged)
+        return self._replace(moves=tuple(moves), play=play, pegged=pegged)
 
     def _taken_from_hand(self, card: Card) -> tuple[Card, Cards]:
         """The card with all that is known of its suit, and my hand without it."""
@@ -127,9 +167,10 @@ class Position(NamedTuple):
             total = self.play.total + VALUES[card.rank]
             raise IllegalError(f"{card} would take the count to {total}, past {LIMIT}")
         if not self.play.allows(card.rank):
-            said = min(m.total for m in self.moves if not m.card and m.seat == self.play.turn)
+            gos = (m.total for m in self.moves if not m.card and m.seat == self.play.turn)
+            said = next(total for total in gos if total + VALUES[card.rank] <= LIMIT)
             error = RenegeError(f"they said go at {said}, where their {card} would have fitted")
-            error.at = said
+            error.at, error.card = said, card
             raise error
 
     def _check_go(self) -> None:
@@ -140,7 +181,7 @@ class Position(NamedTuple):
 
     def _check_deck(self) -> None:
         cards = [*self.held, *self.dead, *(move.card for move in self.moves), self.cut]
-        seen = [card for card in cards if card]
+        seen = [card for card in (*cards, *self.my_reneged, *self.their_reneged) if card]
         check_cards(seen, self._where)
         other = 1 - self.seat
         if sum(unseen_copies(seen)[self.play.floor[other] :]) < self.play.left[other]:
@@ -152,7 +193,7 @@ class Position(NamedTuple):
             (self.hand, [" in ", Field("hand")]),
             (self.dead, [" in ", Field("dead")]),
             ((self.cut,) if self.cut else (), [" as ", Field("cut")]),
-            (self.shown, [" played by them"]),
+            (self.shown + self.their_reneged, [" played by them"]),
         ]
         parts: list[Source] = []
         for cards, place in places:

@@ -1,12 +1,11 @@
 """The show: what a hand or crib counts with the cut."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import product
-from math import prod
+from itertools import combinations, product
 
 from crib_peg.cribbage.cards import COPIES, HOLD_SIZE, JACK, VALUES, Card
+from crib_peg.cribbage.combinations import Combination, pairs_of, run_of, total_points
 from crib_peg.cribbage.play import FIFTEEN
 
 NOBS = 1
@@ -16,9 +15,7 @@ IMPOSSIBLE_POINTS = (19, 25, 26, 27)
 
 def rank_points(ranks: Sequence[int]) -> int:
     """Fifteens, pairs and runs: all that does not depend on suits."""
-    copies = Counter(ranks)
-    pairs = sum(n * (n - 1) for n in copies.values())
-    return 2 * _fifteens(ranks) + pairs + _run_points(copies)
+    return total_points(_rank_combinations(ranks))
 
 
 _cached_rank_points = cache(rank_points)
@@ -31,26 +28,31 @@ def flush_points(*, cut_matches: bool, crib: bool = False) -> int:
     return 0 if crib else HOLD_SIZE
 
 
+def show_combinations(cards: Sequence[Card], cut: Card, *, crib: bool = False) -> list[Combination]:
+    """In the order that they are called. The cut's place is after those of the cards."""
+    ranks = [card.rank for card in (*cards, cut)]
+    return [*_rank_combinations(ranks), *_suit_combinations(cards, cut, crib=crib)]
+
+
 def show_points(cards: Sequence[Card], cut: Card, *, crib: bool = False) -> int:
     """The whole count. A card without a suit makes no flush and no nobs."""
     points = _cached_rank_points(tuple(sorted(card.rank for card in (*cards, cut))))
-    suits = {card.suit for card in cards}
-    if len(suits) == 1 and None not in suits:
-        points += flush_points(cut_matches=cut.suit in suits, crib=crib)
-    if cut.suit is not None and Card(JACK, cut.suit) in cards:
-        points += NOBS
-    return points
+    return points + total_points(_suit_combinations(cards, cut, crib=crib))
 
 
-def could_count(cards: Sequence[Card], cut: Card, points: int) -> bool:
-    """Whether a hand can count these points, with some choice of the suits that were not given."""
+def ways_to_count(cards: Sequence[Card], cut: Card, points: int) -> Iterator[list[Combination]]:
+    """How a hand can count these points, for each choice of the suits that were not given."""
     if points == show_points(cards, cut):
-        return True
+        yield show_combinations(cards, cut)
+        return
     for five in product(*(_with_each_suit(card) for card in (*cards, cut))):
         *hand, suited_cut = five
         if len(set(five)) == len(five) and show_points(hand, suited_cut) == points:
-            return True
-    return False
+            yield show_combinations(hand, suited_cut)
+
+
+def could_count(cards: Sequence[Card], cut: Card, points: int) -> bool:
+    return next(ways_to_count(cards, cut, points), None) is not None
 
 
 def _with_each_suit(card: Card) -> list[Card]:
@@ -60,20 +62,41 @@ def _with_each_suit(card: Card) -> list[Card]:
     return [Card(card.rank, suit) for suit in range(COPIES)]
 
 
-def _fifteens(ranks: Sequence[int]) -> int:
-    sums = [0]  # the value of every subset of the cards so far
-    for rank in ranks:
-        sums += [total + VALUES[rank] for total in sums]
-    return sums.count(FIFTEEN)
+def _rank_combinations(ranks: Sequence[int]) -> list[Combination]:
+    places_of: dict[int, list[int]] = {}  # each rank's, lowest rank first
+    for place in sorted(range(len(ranks)), key=ranks.__getitem__):
+        places_of.setdefault(ranks[place], []).append(place)
+    pairs = [pairs_of(places) for places in places_of.values() if len(places) > 1]
+    return [*_fifteens(ranks), *pairs, *_runs(places_of)]
 
 
-def _run_points(copies: Counter[int]) -> int:
-    for low in copies:
-        if low - 1 in copies:  # a run is counted from its lowest rank
+def _fifteens(ranks: Sequence[int]) -> Iterator[Combination]:
+    values = [VALUES[rank] for rank in ranks]
+    for size in range(2, len(ranks) + 1):
+        subsets = combinations(range(len(ranks)), size)
+        for places, chosen in zip(subsets, combinations(values, size), strict=True):
+            if sum(chosen) == FIFTEEN:
+                yield Combination("fifteen", 2, places)
+
+
+def _runs(places_of: dict[int, list[int]]) -> Iterator[Combination]:
+    for low in places_of:
+        if low - 1 in places_of:  # a run is counted from its lowest rank
             continue
         length = 1
-        while low + length in copies:
+        while low + length in places_of:
             length += 1
-        if length >= 3:  # five cards have room for one run only
-            return length * prod(copies[low + step] for step in range(length))
-    return 0
+        if length >= 3:
+            yield from map(run_of, product(*(places_of[low + step] for step in range(length))))
+
+
+def _suit_combinations(cards: Sequence[Card], cut: Card, *, crib: bool) -> list[Combination]:
+    found = []
+    suits = {card.suit for card in cards}
+    if len(suits) == 1 and None not in suits:
+        flush = flush_points(cut_matches=cut.suit in suits, crib=crib)
+        if flush:
+            found.append(Combination("flush", flush, tuple(range(flush))))
+    if cut.suit is not None and Card(JACK, cut.suit) in cards:
+        found.append(Combination("nobs", NOBS, (cards.index(Card(JACK, cut.suit)),)))
+    return found

@@ -225,7 +225,7 @@ def match(
     settings = match_settings(MatchRequest.parse(given))
     from crib_peg.matches.running import run_match
 
-    return _unless_interrupted(run_match(settings, executor, log, progress))
+    return _unless_interrupted(run_match(settings, executor, log, progress).result)
 
 
 def match_games(

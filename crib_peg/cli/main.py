@@ -11,11 +11,10 @@ from importlib import import_module
 from typing import NoReturn
 
 from crib_peg.cli.arguments import Parser
-from crib_peg.cli.commands import COMMANDS, INTERRUPTED
+from crib_peg.cli.commands import BAD_INPUT, COMMANDS, INTERRUPTED
 from crib_peg.cribbage.errors import CribPegError, unknown_name
 from crib_peg.requests.wording import with_flags
 
-_BAD_INPUT = 2
 _CLOSED_PIPE = 0
 _SYSTEM_ERROR = 1
 _FOLLOW_FLAGS = ("-i", "--interactive")
@@ -50,13 +49,28 @@ def _speed_up_imports() -> None:
         sys.modules.setdefault(module, None)  # type: ignore[arg-type]
 
 
+def _replace_closed_streams() -> None:
+    """A closed input is an empty one, and what is said to a closed standard error goes nowhere.
+
+    In this order each takes its own descriptor back, which a record could otherwise be given.
+    """
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, errors="replace"))  # noqa: SIM115, PTH123
+
+
 def main(arguments: Sequence[str]) -> int:
+    has_output = sys.stdout is not None
+    _replace_closed_streams()
+    if not has_output:
+        print("crib-peg: standard output is closed: redirect it instead", file=sys.stderr)
+        return _SYSTEM_ERROR
     try:
         status = _dispatch([_PASTED_DASHES.sub("--", each) for each in arguments])
         sys.stdout.flush()
     except CribPegError as error:
         print(f"crib-peg: {with_flags(error)}", file=sys.stderr)
-        return _BAD_INPUT
+        return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:

@@ -95,7 +95,7 @@ def _reported(screen: "Console") -> Iterator[None]:
 
 def _asker(screen: "Console") -> Callable[[str], str]:
     """It raises EOFError at the end of the input."""
-    if sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty():
+    if sys.stdin.isatty() and sys.stdout.isatty():
         from prompt_toolkit import PromptSession
         from prompt_toolkit.completion import WordCompleter
 
@@ -104,7 +104,7 @@ def _asker(screen: "Console") -> Callable[[str], str]:
             completer=completer, complete_while_typing=False, reserve_space_for_menu=0
         )
         return lambda prompt: session.prompt(f"{prompt}> ")
-    lines = read_lines(cast("io.BufferedReader", sys.stdin.buffer)) if sys.stdin else iter(())
+    lines = read_lines(cast("io.BufferedReader", sys.stdin.buffer))
 
     def ask(prompt: str) -> str:
         screen.print(f"{prompt}> ", end="", soft_wrap=True)
@@ -123,6 +123,7 @@ def _asker(screen: "Console") -> Callable[[str], str]:
 
 
 def _part(game: "Game", screen: "Console") -> None:
+    game.close()  # which first makes sure that the record is whole
     view = game.view()
     if game.path is not None:
         path = quote_argument(str(game.path))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import SEATS, Card, spell
 from crib_peg.cribbage.errors import NotationError, quoted
 from crib_peg.cribbage.notation.scores import parse_score
@@ -11,10 +12,13 @@ from crib_peg.cribbage.notation.tokens import parse_cards, tidy
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Move
 
+ME, THEM = 0, 1  # the players
+
 _NO_CARD = {"cut": "unknown", "they": "go"}
 _UNSAID = "they go unsaid"
 _CARD_COUNTS = {
     "dealt": (4, 5, 6),
+    "discard": (1,),  # the first of the two, where they are given one at a time
     "keep": (4,),
     "hidden": (6,),  # the program's: the four that it kept, then its discards
     "cut": (1,),
@@ -22,29 +26,40 @@ _CARD_COUNTS = {
     "they": (1,),
     "show": (4,),
 }
-_NUMBERED = re.compile(r"(count|undo) ([0-9]{1,4})")
+_NUMBERED = re.compile(r"(count|muggins|undo) ([0-9]{1,4})")
 _DEAL = re.compile(r"deal ([0-9]{1,4}) (pone|dealer)(?: (.+))?")
+_PENALTY = re.compile(r"penalty ([0-9]{1,4}) to (me|them)")
+_DEAD = re.compile(r"dead (my|their) (.+)")
+_OWNERS, _TAKERS = ("my", "their"), ("me", "them")  # by player
+_SINCE_FORMAT_2 = ("discard", "seat", "dead", "penalty", "muggins")
 
 
 class Event(NamedTuple):
-    kind: str  # one of `_CARD_COUNTS`, or deal, score, count or undo
+    kind: str  # one of `_CARD_COUNTS`, or deal, seat, score, penalty, muggins, dead, count or undo
     cards: tuple[Card, ...] = ()
-    number: int = 0  # of the deal, of points counted, or of events undone
+    number: int = 0  # of the deal, of points, or of events undone
     seat: int | None = None  # mine
     scores: IntPair | None = None  # mine first
     unsaid: bool = False  # a go that the next card implies, and that is undone with it
+    player: int = ME  # who pegs a penalty, or whose card is dead
 
     @property
-    def is_their_go(self) -> bool:
-        return self.kind == "they" and not self.cards
+    def version(self) -> int:
+        """The first format of record that can say it."""
+        is_won = self.scores is not None and max(self.scores) >= GAME
+        return 2 if is_won or self.kind in _SINCE_FORMAT_2 else 1
 
     def __str__(self) -> str:
         if self.unsaid:
             return _UNSAID
+        if self.kind == "dead":
+            return f"dead {_OWNERS[self.player]} {spell(self.cards)}"
+        if self.kind == "penalty":
+            return f"penalty {self.number} to {_TAKERS[self.player]}"
         words = [self.kind]
         if self.kind in _CARD_COUNTS:
             words.append(spell(self.cards) or _NO_CARD[self.kind])
-        elif self.kind != "score":
+        elif self.kind not in ("score", "seat"):
             words.append(str(self.number))
         if self.seat is not None:
             words.append(SEATS[self.seat])
@@ -79,5 +94,11 @@ def parse_event(line: str) -> Event:
         scores = parse_score(found[3], "the score")[:2] if found[3] else None
         return Event(kind, (), int(found[1]), SEATS.index(found[2]), scores)
     if kind == "score":
-        return Event(kind, scores=parse_score(rest, "the score")[:2])
+        return Event(kind, scores=parse_score(rest, "the score", may_be_won=True)[:2])
+    if kind == "seat" and rest in SEATS:
+        return Event(kind, seat=SEATS.index(rest))
+    if found := _PENALTY.fullmatch(line):
+        return Event(kind, number=int(found[1]), player=_TAKERS.index(found[2]))
+    if (found := _DEAD.fullmatch(line)) and len(cards := parse_cards(found[2], kind)) == 1:
+        return Event(kind, cards, player=_OWNERS.index(found[1]))
     raise NotationError(f"{quoted(line)} is not a line of a record")

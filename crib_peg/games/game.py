@@ -6,17 +6,21 @@ from pathlib import Path
 from typing import Self
 
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.cribbage.cards import HOLD_SIZE
+from crib_peg.cribbage.cards import HOLD_SIZE, Card
 from crib_peg.cribbage.errors import InputError, RenegeError
-from crib_peg.cribbage.notation.scores import parse_score
 from crib_peg.cribbage.notation.tokens import tidy
-from crib_peg.games.coach import Hint, hint_for
+from crib_peg.games.coach import DiscardHint, Hint, hint_for
 from crib_peg.games.computer_side import ComputerSide
+from crib_peg.games.corrections import is_correction, read_correction, reneged_card
 from crib_peg.games.events import Event
-from crib_peg.games.records import Record, Step
+from crib_peg.games.half_discard import narrowed
+from crib_peg.games.pending import CHOOSE_AGAIN, RENEGE, TUTOR, Pending, unmarked
+from crib_peg.games.record_file import Record
+from crib_peg.games.records import Step
+from crib_peg.games.reneges import replay_from_go
 from crib_peg.games.settings import GameSettings
-from crib_peg.games.state import CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
-from crib_peg.games.typed import HELP, next_deal, read_entry, with_suggestion
+from crib_peg.games.state import CUT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
+from crib_peg.games.typed import HELP, next_deal, read_entry, read_move, with_suggestion
 from crib_peg.games.views import GameView, LogLine, Response, usual_count, view_game
 from crib_peg.games.watched import watched_deals
 from crib_peg.inference.styles import UNKNOWN, Opponent
@@ -28,6 +32,7 @@ from crib_peg.requests.wording import in_words
 from crib_peg.tables.library import open_tables
 
 _PART_DEAL = HOLD_SIZE + 1
+_ANYWAY = re.compile(r"(?:do it )?anyway\b ?")
 _WHAT_IF = re.compile(
     r"what ?if\b(?: (?:i|they|he|she) (?:play|lead|keep|discard|cut)s?)?(?: the| an?(?= ))?"
 )
@@ -45,8 +50,8 @@ class Game:
         self._settings, self._record, self._steps = settings, record, list(steps)
         self._notes: tuple[str, ...] = ()
         self._hinted: tuple[GameState, Hint | None] | None = None
-        self._offered: list[Event] = []  # what Enter does after a hint, or after a warning
-        self._reneged: int | None = None  # the step at which they said a false go
+        self._offered: list[Event] = []  # what Enter does after a hint
+        self._pending: Pending | None = None
         tables, seed = open_tables(settings.tables), settings.seed or 0
         self._watcher = Watcher(tables, settings.person, record.path.stem if record else None)
         self._computer = None
@@ -73,7 +78,7 @@ class Game:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What was assumed about the position that it started from."""
+        """What was assumed about the position or the record that it started from."""
         return self._notes
 
     @property
@@ -83,7 +88,8 @@ class Game:
 
     def view(self) -> GameView:
         log = tuple(LogLine(state.number, *each) for _, state in self._steps for each in state.told)
-        return view_game(self._settings, self._state, log)
+        warning = self._pending.viewed(self._steps) if self._pending else None
+        return view_game(self._settings, self._state, log, warning)
 
     def advice(self) -> Advice | DiscardAdvice | None:
         """On the discard or the play, at those stages."""
@@ -101,6 +107,19 @@ class Game:
     def _state(self) -> GameState:
         return self._steps[-1].state if self._steps else GameState()
 
+    @property
+    def _reneged(self) -> Card | None:
+        """The card that a warning of a renege is about."""
+        return self._pending.cards[0] if self._pending and self._pending.kind == RENEGE else None
+
+    @property
+    def _warned_choice(self) -> Event | None:
+        return self._pending.choice if self._pending else None
+
+    def _record_was_touched(self) -> bool:
+        """By another program, since the last entry."""
+        return self._record is not None and not self._record.is_untouched()
+
     def _begin(self, events: list[Event], notes: tuple[str, ...] = ()) -> Self:
         """Start or resume, and catch up with whatever needs no entry."""
         self._notes = notes
@@ -116,29 +135,34 @@ class Game:
         return self
 
     def _enter(self, text: str) -> Response:
+        text = unmarked(text, self._steps)
         command = text.strip(" .!")
         if command in ("quit", "exit") or (not text and self._state.stage == OVER):
             return Response(quit=True)
         if command in ("help", "?"):
             return Response(HELP[self._settings.mode])
         if command in ("undo", "u", "back", "oops"):
-            return self._undo()
-        if command == "replay":
-            if self._reneged is None:
-                raise InputError("replay is for a renege; undo takes back the last entry")
-            return self._rewind(self._reneged, "Back to before their go.")
+            return self._drop_warning() if self._pending else self._undo()
+        if command == CHOOSE_AGAIN:
+            return self._drop_warning()
+        if said := _ANYWAY.match(command):
+            return self._anyway(command[said.end() :])
+        if command.startswith("replay"):
+            return self._replay(command.removeprefix("replay"))
         if command.rstrip("?") in ("why", "hint", "h"):
             return self._explain(detailed=command.startswith("why"))
-        if command.startswith("score"):
-            return self._score(command.removeprefix("score").strip())
+        if command == "score":
+            mend = "" if self._computer else " To correct it: score 45-38, yours first."
+            return Response(("You {}, they {}.".format(*self._state.scores) + mend,))
+        if is_correction(self._state, command):
+            return self._correct(command)
         if asked := _WHAT_IF.match(command):
             return self._what_if(command[asked.end() :].strip(" ?"))
-        return self._move(text) if text else self._default()
+        return self._move(text, tutor=self._settings.tutor) if text else self._default()
 
-    def _move(self, text: str) -> Response:
-        state = self._state
+    def _move(self, text: str, *, tutor: bool) -> Response:
         try:
-            events = read_entry(state, text)
+            events = read_move(self._state, text)
         except RenegeError as error:
             return self._renege(error)
         except InputError as error:
@@ -147,17 +171,44 @@ class Game:
             return Response(("That go has been said.",))
         if self._computer and len(events) > 1:
             raise InputError("play one card at a time")
-        if self._settings.tutor and events != self._offered and (hint := self._hint()):
-            comparison = hint.compare(events[0])
-            if comparison.is_costly:
-                self._offered = events
-                lines = (f"Tutor: {comparison.sentence}", "Enter to do it anyway, or choose again.")
-                return Response(lines, warning="tutor")
+        if tutor and (warning := self._tutor(events[0])):
+            return warning
         return self._accept(events)
+
+    def _tutor(self, choice: Event) -> Response | None:
+        """A warning, unless the choice is sound, was advised, or has been warned of."""
+        state = self._state
+        if choice.kind not in ("keep", "me") or choice in (self._warned_choice, *self._offered):
+            return None
+        if state.first_discard:  # the two are judged together, against every other hold
+            hint = self._hint_at(state._replace(first_discard=()))
+        else:
+            hint = self._hint()
+        comparison = hint.compare(choice) if hint else None
+        if comparison is None or not comparison.is_costly:
+            return None
+        cards = state.after(choice).view.dead if choice.kind == "keep" else choice.cards
+        sentence = f"Tutor: {comparison.sentence}"
+        self._offered, self._pending = [], Pending(TUTOR, sentence, cards, choice)
+        return Response((sentence, "Enter to do it anyway, or choose again."), warning=TUTOR)
+
+    def _anyway(self, text: str) -> Response:
+        if text:
+            return self._move(text, tutor=False)
+        if self._warned_choice is None:
+            raise InputError("the tutor has no warning waiting: give your choice")
+        return self._accept([self._warned_choice])
+
+    def _drop_warning(self) -> Response:
+        said = "Took back the renege." if self._reneged else "Choose again."
+        self._offered, self._pending = [], None
+        return Response((said,))
 
     def _default(self) -> Response:
         """What Enter alone does."""
         state = self._state
+        if self._warned_choice:
+            return self._accept([self._warned_choice])
         if self._offered:
             return self._accept(self._offered)
         if state.stage == NEXT and state.number:
@@ -165,19 +216,25 @@ class Game:
         if state.stage == SHOW and usual_count(state) is not None:
             return self._accept([Event("show", state.showing)])
         hint = self._hint()
+        is_forced = state.stage == PLAY and len(state.view.playable_ranks) == 1
+        if hint is None and is_forced and state.view.my_turn:
+            return self._accept([Event("me", state.view.playable[:1])])
         if hint is None or hint.event is None:
             raise InputError("Enter has no advice or count to take here: type it, or help")
-        is_forced = state.stage == PLAY and len(state.view.playable_ranks) == 1
         if self._computer and not is_forced:
             return self._explain(detailed=False)
         return self._accept([hint.event])
 
     def _explain(self, *, detailed: bool) -> Response:
         hint = self._hint()
+        if hint is None and self._state.stage == PLAY:
+            return Response(("There is no advice in a play that has a dead card.",))
         if hint is None:
             return Response(("There is advice at the discard, and during the play.",))
         if hint.event:
             self._offered = [hint.event]
+            if self._warned_choice:  # Enter now takes the advice
+                self._pending = None
         lines = ("Enter takes it.",) if self._computer and hint.event else ()
         return Response(lines, hint.advice, detailed)
 
@@ -196,65 +253,72 @@ class Game:
         supposed = self._hint_at(after)
         return Response(tuple(said), supposed.advice if supposed else None, supposing=True)
 
-    def _score(self, text: str) -> Response:
-        state = self._state
-        if not text:
-            mend = "" if self._computer else " To correct it: score 45-38, yours first."
-            return Response(("You {}, they {}.".format(*state.scores) + mend,))
+    def _correct(self, command: str) -> Response:
         if self._computer:
             raise InputError("the program keeps the board in this game; undo takes a card back")
-        score = parse_score(text, "the score")
-        scores = (score.mine, score.theirs)
-        events = [Event("score", scores=scores)]
-        if score.seat is not None and (score.seat != state.seat or not state.number):
-            if state.stage not in (NEXT, DEALT):
-                raise InputError("that * changes who deals: undo back to before your cards first")
-            events.append(Event("deal", number=state.number or 1, seat=score.seat, scores=scores))
-        return self._accept(events)
+        events, renege = read_correction(self._state, command, self._reneged), self._pending
+        response = self._accept(events)
+        # A penalty for a renege may be pegged before the card is dealt with.
+        if self._state.stage == PLAY and events[0].kind in ("score", "penalty"):
+            self._pending = renege if renege and renege.kind == RENEGE else None
+        return response
 
     def _renege(self, error: RenegeError) -> Response:
-        gos = (
-            at
-            for at, (event, state) in enumerate(self._steps)
-            if state.number == self._state.number and event and event.is_their_go
+        assert error.card is not None
+        sentence = f"That is a renege: {error}."
+        self._pending = Pending(RENEGE, sentence, (error.card,))
+        mend = (
+            "Nothing in that entry was taken. Type replay to go back to that go, dead to put the "
+            "card out of the play, or undo or the right card if it was mistyped."
         )
-        self._reneged = next(at for at in gos if self._count_at(at) == error.at)
-        mend = "Type replay to go back to that go, or undo or the right card if it was mistyped."
-        return Response((f"That is a renege: {error}.", mend), warning="renege")
+        return Response((sentence, mend), warning=RENEGE)
 
-    def _count_at(self, step: int) -> int:
-        """The count at which a step was taken."""
-        return self._steps[step - 1].state.view.play.total
+    def _replay(self, text: str) -> Response:
+        if self._computer:
+            raise InputError("replay is for a renege; undo takes back the last entry")
+        replay = replay_from_go(self._steps, reneged_card("replay", text, self._reneged))
+        return self._rewind(replay.length, replay.lines, replay.events)
 
     def _undo(self) -> Response:
-        if self._reneged is not None:
-            self._reneged = None
-            return Response(("Took back the renege.",))
         if self._computer and self._state.stage == OVER:
             raise InputError("the game is over, and the program's cards have been given away")
         for at in reversed(range(len(self._steps))):
             event, state = self._steps[at]
-            if event and self._is_users(event):
+            if event and self._is_users(at):
                 first = state.news[0] if state.news else f"your cards, {event}"
                 if at > 0 and self._goes_with_the_next(self._steps[at - 1].event):
                     at -= 1
-                return self._rewind(at, f"Took back: {first}")
-        raise InputError("there is nothing to undo")
+                return self._rewind(at, [f"Took back: {first}"])
+        mend = "" if self._computer or not self._steps else ": dealer me or them corrects who deals"
+        raise InputError(f"there is nothing to undo{mend}")
 
-    def _is_users(self, event: Event) -> bool:
+    def _is_users(self, at: int) -> bool:
+        """Whether a step was an entry of the user's, which undo may take back."""
+        event = self._steps[at].event
+        assert event is not None
         if self._computer:
-            return event.kind in ("keep", "me")
-        return event.kind != "deal"
+            return event.kind in ("discard", "keep", "me")
+        if event.kind != "deal":
+            return True
+        # Who deals first is an entry too, unless taking it back would lose the board with it.
+        before = self._steps[at - 1].state if at else GameState()
+        return not before.number and event.scores == before.scores
 
     @staticmethod
     def _goes_with_the_next(event: Event | None) -> bool:
         """An implied go, and a deal with one discard known, were no entries of their own."""
         return event is not None and (event.unsaid or len(event.cards) == _PART_DEAL)
 
-    def _rewind(self, length: int, said: str) -> Response:
-        self._write([Event("undo", number=len(self._steps) - length)])
-        del self._steps[length:]
-        return Response((said, *self._learn()), accepted=True)
+    def _rewind(self, length: int, said: Sequence[str], events: Sequence[Event] = ()) -> Response:
+        """Go back until only so many steps stand, and then take these events."""
+        state, steps = self._steps[length - 1].state if length else GameState(), []
+        for event in events:
+            state = state.after(event)
+            steps.append(Step(event, state))
+        self._write([Event("undo", number=len(self._steps) - length), *events])
+        self._steps[length:] = steps
+        news = [line for step in steps for line in step.state.news]
+        return Response((*said, *news, *self._learn()), accepted=True)
 
     def _accept(self, events: list[Event]) -> Response:
         """Take these, and then all that follows without the user, or nothing at all."""
@@ -279,7 +343,7 @@ class Game:
     def _write(self, events: list[Event]) -> None:
         if self._record:
             self._record.append(events)
-        self._offered, self._reneged = [], None
+        self._offered, self._pending = [], None
 
     def _learn(self) -> list[str]:
         return self._watcher.learn(watched_deals(self._settings, self._steps))
@@ -291,6 +355,8 @@ class Game:
         return hinted[1]
 
     def _hint_at(self, state: GameState) -> Hint | None:
+        if state.has_dead_card:  # the search knows only plays of all eight cards
+            return None
         settings = self._settings
         if settings.person is None:
             opponent = Opponent.named(settings.opponent)
@@ -298,4 +364,7 @@ class Game:
             opponent = Opponent.named(UNKNOWN)
         else:
             opponent = self._watcher.opponent()
-        return hint_for(settings, state, adjusted(opponent, settings.slip, settings.holds))
+        hint = hint_for(settings, state, adjusted(opponent, settings.slip, settings.holds))
+        if isinstance(hint, DiscardHint) and state.first_discard:
+            return narrowed(hint, *state.first_discard)
+        return hint

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from crib_peg.cribbage.errors import CribPegError
 from crib_peg.games.events import Event, play_events
-from crib_peg.games.records import Record, Step
+from crib_peg.games.record_file import Record
+from crib_peg.games.records import Step
 from crib_peg.games.settings import GameSettings, game_settings
 from crib_peg.requests.kinds import GameRequest, SettingsRequest
 from crib_peg.requests.questions import (
@@ -39,7 +40,8 @@ def resume_game(path: Path | None, changes: SettingsRequest, mode: str | None = 
     record, contents = Record.reopen(path) if path else Record.latest(mode)
     try:
         settings = game_settings(changes.with_defaults(SettingsRequest.pick(contents.settings)))
-        return _game(settings, record, contents.steps)._begin([])
+        notes = ["Line {} of the record: {}.".format(*line) for line in contents.problems]
+        return _game(settings, record, contents.steps)._begin([], tuple(notes))
     except CribPegError:
         record.close()
         raise

@@ -14,6 +14,7 @@ from crib_peg.cribbage.board import (
 )
 from crib_peg.cribbage.cards import (
     DEALER,
+    DEALT_SIZE,
     DISCARD_SIZE,
     HOLD_SIZE,
     PONE,
@@ -23,26 +24,61 @@ from crib_peg.cribbage.cards import (
     in_order,
     spell,
 )
+from crib_peg.cribbage.combinations import Combination, total_points
 from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.deck import check_cards, matched, without
 from crib_peg.cribbage.errors import IllegalError
-from crib_peg.cribbage.play import IntPair, card_points, with_seat
+from crib_peg.cribbage.play import IntPair, card_combinations, with_seat
 from crib_peg.cribbage.position import Position
-from crib_peg.cribbage.show import MOST_POINTS, could_count, show_points
-from crib_peg.games.events import Event
+from crib_peg.cribbage.show import MOST_POINTS, could_count, show_combinations, show_points
+from crib_peg.games.calling import (
+    Calls,
+    calls_for_points,
+    peg_calls,
+    show_calls,
+    spoken,
+    spoken_card,
+)
+from crib_peg.games.events import ME, THEM, Event
 
 # The stages of a deal, in order. NEXT is before the first deal, or after one.
 NEXT, DEALT, KEEP, CUT, PLAY, SHOW, OVER = "next", "dealt", "keep", "cut", "play", "show", "over"
-ME, THEM = 0, 1
-_WHO = ("You", "They")
+_WHO, _WHOSE = ("You", "They"), ("Your", "Their")
+_WON_BY = {
+    "heels": "with heels",
+    "play": "in the play",
+    "hand": "in the show, with {} hand",
+    "crib": "in the show, with {} crib",
+    "penalty": "by a penalty",
+    "muggins": "by muggins",
+    "score": "on the corrected board",
+}
 
 _STAGES = {"dealt": DEALT, "keep": KEEP, "cut": CUT, "hidden": CUT, "me": PLAY, "they": PLAY}
-_STAGES |= {"show": SHOW, "count": SHOW}
+_STAGES |= {"discard": KEEP, "dead": PLAY, "show": SHOW, "count": SHOW}
 
 
 class Shown(NamedTuple):
     cards: Cards  # none if only its points were given, for the crib
     points: int
+    calls: Calls
+
+
+class Told(NamedTuple):
+    """One thing that an event did."""
+
+    kind: str
+    sentence: str
+    calls: Calls
+
+
+class LastScore(NamedTuple):
+    """The latest points for a card or a show, which muggins may yet be called on."""
+
+    player: int
+    reached: int  # their score with those points, even if that is past the end of the board
+    counted: int | None  # the points, if they were counted for the player and not typed
+    overlooked: int = 0  # what muggins takes when no points are named, where that is plain
 
 
 class GameState(NamedTuple):
@@ -53,11 +89,15 @@ class GameState(NamedTuple):
     seat: int = PONE
     start: IntPair = (0, 0)  # by seat, before the cut
     dealt: Cards = ()
+    first_discard: Cards = ()  # until the second follows it
     position: Position | None = None
     is_cut: bool = False
     hidden: Cards = ()  # as in the event
     shows: tuple[Shown, ...] = ()
-    told: tuple[tuple[str, str], ...] = ()  # what the last event did: each kind and sentence
+    true_moves: int | None = None  # with a dead card, how many moves came before the false go
+    last_score: LastScore | None = None
+    won_by: str | None = None  # one of `_WON_BY`
+    told: tuple[Told, ...] = ()  # what the last event did
 
     @property
     def stage(self) -> str:
@@ -73,7 +113,7 @@ class GameState(NamedTuple):
 
     @property
     def news(self) -> tuple[str, ...]:
-        return tuple(sentence for _, sentence in self.told)
+        return tuple(each.sentence for each in self.told)
 
     @property
     def view(self) -> Position:
@@ -96,10 +136,18 @@ class GameState(NamedTuple):
         """The cards of the next show, as far as they are known."""
         if self.next_show.is_crib:
             return self.view.dead + self.hidden[HOLD_SIZE:]
-        return self.view.hand if self.next_show.seat == self.seat else self.view.shown
+        return self._hand(self.next_show.seat)
+
+    @property
+    def has_dead_card(self) -> bool:
+        """Whether a reneged card has been put out of this deal's play."""
+        return bool(self.position and (self.position.my_reneged or self.position.their_reneged))
 
     def known(self, *, secrets: bool = False) -> KnownDeal:
-        """The deal so far. The program's cards count once they are shown, or with `secrets`."""
+        """The deal so far. The program's cards count once they are shown, or with `secrets`.
+
+        With a dead card, its play stops before the false go.
+        """
         view = self.view
         hand: Cards = ()
         thrown: Cards = ()
@@ -113,7 +161,7 @@ class GameState(NamedTuple):
         hands, discards = (view.hand, hand), (view.dead, thrown)
         if self.seat == DEALER:
             hands, discards = hands[::-1], discards[::-1]
-        return KnownDeal(hands, discards, view.cut, view.moves, self.board)
+        return KnownDeal(hands, discards, view.cut, view.moves[: self.true_moves], self.board)
 
     def after(self, event: Event) -> "GameState":
         state = self._replace(told=())
@@ -122,14 +170,25 @@ class GameState(NamedTuple):
         if event.kind == "score":
             assert event.scores is not None
             return state._corrected(event.scores)
+        if event.kind == "muggins":
+            return state._muggins(event.number)
         if self.stage == OVER:
             raise IllegalError("the game is already won")
+        if event.kind == "seat":
+            assert event.seat is not None
+            return state._reseated(event.seat)
+        if event.kind == "penalty":
+            return state._penalty(event.player, event.number)
+        if event.kind == "dead" and self.stage != PLAY:
+            raise IllegalError("a card can be ruled dead only during the play")
         if _STAGES.get(event.kind) != self.stage:
             raise IllegalError(f"{event} is out of order")
         if event.kind == "dealt":
             check_cards(event.cards, "in your hand")
             state = state._replace(dealt=in_order(event.cards))
             return state._kept(event.cards) if len(event.cards) == HOLD_SIZE else state
+        if event.kind == "discard":
+            return state._discarded(*event.cards)
         if event.kind == "keep":
             return state._kept(event.cards)
         if event.kind == "hidden":
@@ -137,13 +196,20 @@ class GameState(NamedTuple):
             return state._replace(hidden=event.cards)
         if event.kind == "cut":
             return state._cut(*event.cards)
+        if event.kind == "dead":
+            return state._ruled_dead(event.player, *event.cards)
         return state._played(event) if self.stage == PLAY else state._shown(event)
 
     def _player(self, seat: int) -> int:
         return ME if seat == self.seat else THEM
 
-    def _told(self, kind: str, sentence: str) -> "GameState":
-        return self._replace(told=(*self.told, (kind, sentence)))
+    def _hand(self, seat: int) -> Cards:
+        """A seat's four cards, as far as they have been seen."""
+        view = self.view
+        return view.hand if seat == self.seat else view.shown + view.their_reneged
+
+    def _told(self, kind: str, sentence: str, calls: Calls = ()) -> "GameState":
+        return self._replace(told=(*self.told, Told(kind, sentence, calls)))
 
     def _pegs(self) -> list[Peg]:
         """All that this deal has scored so far, as the rules order it."""
@@ -159,58 +225,141 @@ class GameState(NamedTuple):
                 return Peg(now.seat, gained, now.reason)
         return None
 
-    def _pegging(self, peg: Peg | None) -> "GameState":
+    def _pegging(self, peg: Peg | None, kind: str, counted: int = 0) -> "GameState":
+        """`kind` is one of `_WON_BY`. `counted` is all that a card has made, with any go."""
         if peg is None:
             return self
         player = self._player(peg.seat)
-        scores, winning_peg = race(self.scores, [peg._replace(seat=player)])
+        last = LastScore(player, self.scores[player] + peg.points, counted or peg.points, counted)
+        return self._replace(last_score=last)._moving_peg(player, peg.points, kind)
+
+    def _moving_peg(self, player: int, points: int, kind: str) -> "GameState":
+        scores, _ = race(self.scores, [Peg(player, points, kind)])
         behind = with_seat(self.behind, player, self.scores[player])
-        state = self._replace(scores=scores, behind=behind)
-        if winning_peg is None:
-            return state
-        skunk = ", a skunk" if min(scores) <= SKUNK else ""
-        return state._told("win", f"{_WHO[player]} win, {GAME} to {min(scores)}{skunk}.")
+        return self._replace(scores=scores, behind=behind)._with_any_win(kind)
+
+    def _with_any_win(self, kind: str) -> "GameState":
+        if self.stage != OVER:
+            return self._replace(won_by=None)
+        winner, lost_on = self.scores.index(GAME), min(self.scores)
+        skunk = ", a skunk" if lost_on <= SKUNK else ""
+        how = _WON_BY[kind].format(_WHOSE[winner].lower())
+        said = f"{_WHO[winner]} win, {GAME} to {lost_on}{skunk}, {how}."
+        return self._replace(won_by=kind)._told("win", said)
 
     def _deal(self, event: Event) -> "GameState":
         assert event.seat is not None
         scores = event.scores or self.scores
         if max(scores) >= GAME:
             raise IllegalError("the game is already won")
-        behind = self.behind if scores == self.scores else scores
         start = scores if event.seat == PONE else (scores[THEM], scores[ME])
-        state = GameState(scores, behind, bool(event.scores), event.number, event.seat, start)
-        crib = "your" if event.seat == DEALER else "their"
-        return state._told(
-            "deal", f"Deal {event.number}: you are {SEATS[event.seat]}, and it is {crib} crib."
-        )
+        state = GameState(scores, scores, bool(event.scores), event.number, event.seat, start)
+        if scores == self.scores:
+            state = state._replace(behind=self.behind, last_score=self.last_score)
+        return state._told("deal", f"Deal {event.number}: {_seated(event.seat)}.")
+
+    def _reseated(self, seat: int) -> "GameState":
+        """The same cards with the other dealer, who takes any heels."""
+        if not self.number:
+            raise IllegalError("no deal has begun")
+        if seat == self.seat:
+            raise IllegalError(f"nothing has changed: {_seated(seat)}")
+        if self.position and self.position.moves:
+            raise IllegalError("who deals decides who leads: undo the cards played first")
+        before_heels = (self.start[self.seat], self.start[seat])
+        state = self._replace(seat=seat, start=self.start[::-1], last_score=None)
+        state = state._told("seat", f"Put right: {_seated(seat)}.")
+        if self.position is None:
+            return state
+        uncut = Position.start(seat, self.view.hand, self.view.dead)
+        state = state._replace(position=uncut, scores=before_heels, behind=before_heels)
+        return state._cut(self.view.cut) if self.view.cut else state
 
     def _corrected(self, scores: IntPair) -> "GameState":
+        if min(scores) >= GAME:
+            raise IllegalError(f"only one player can reach {GAME}")
+        if max(scores) >= GAME and not self.number:
+            raise IllegalError("the game is already won at that score")
+        scores = (min(scores[ME], GAME), min(scores[THEM], GAME))
         state = self._replace(scores=scores, behind=scores, scored=True)
-        if not (self.scored and self.position and self.position.play.over):
+        state = state._told("score", f"The board is now: you {scores[ME]}, they {scores[THEM]}.")
+        return state._with_any_win("score")._adjusted_from(self)
+
+    def _penalty(self, player: int, points: int) -> "GameState":
+        if not (self.number and points):
+            raise IllegalError("a penalty is one point or more, once the first deal has begun")
+        state = self._told("penalty", f"{_WHO[player]} peg a penalty of {points}.")
+        return state._moving_peg(player, points, "penalty")._adjusted_from(self)
+
+    def _muggins(self, points: int) -> "GameState":
+        """Points of the last score go to the other player."""
+        last = self.last_score
+        if last is None:
+            raise IllegalError("there is no score for muggins to follow")
+        most = MOST_POINTS if last.counted is None else last.counted
+        if not 0 < points <= most:
+            raise IllegalError(f"the last score has no {points} to overlook: correct it with score")
+        taker, state = 1 - last.player, self
+        said = f"Muggins: {_WHO[taker].lower()} peg {points}"
+        if last.counted:  # it was pegged here in full, though not on the real board
+            left_on = min(GAME, last.reached - points)
+            state = self._replace(scores=with_seat(self.scores, last.player, left_on))
+            said += f", and {_WHO[last.player].lower()} go back to {left_on}"
+        if state.stage == OVER:
+            raise IllegalError("the game is won even without those points")
+        state = state._told("muggins", f"{said}.")
+        return state._moving_peg(taker, points, "muggins")._adjusted_from(self)
+
+    def _adjusted_from(self, earlier: "GameState") -> "GameState":
+        """After the board has moved by more than the cards: advice must start from it too."""
+        state = self._replace(last_score=None)
+        play_is_over = self.position is not None and self.position.play.over
+        if self.stage != OVER and not (earlier.scored and play_is_over):
             taken, _ = race((0, 0), self._pegs())
             # Not refused, as in advice: on a real board, points may never have been pegged.
-            pone, dealer = (max(0, scores[self._player(s)] - taken[s]) for s in (PONE, DEALER))
+            pone, dealer = (max(0, self.scores[self._player(s)] - taken[s]) for s in (PONE, DEALER))
             state = state._replace(start=(pone, dealer))
-        said = f"The board is now: you {scores[ME]}, they {scores[THEM]}."
-        return state._told("score", said)._with_my_gos()
+        return state._with_my_gos()
+
+    def _discarded(self, card: Card) -> "GameState":
+        if self.first_discard or len(self.dealt) != DEALT_SIZE:
+            raise IllegalError("only the first of two discards has a line of its own")
+        (dealt,) = without(self.dealt, without(self.dealt, (card,)))  # spelt as it was dealt
+        return self._replace(first_discard=(dealt,))._told(KEEP, f"You discard {dealt}.")
 
     def _kept(self, cards: Cards) -> "GameState":
-        thrown = without(self.dealt, cards)
-        position = Position.start(self.seat, matched(self.dealt, cards), thrown)
+        held = without(self.dealt, self.first_discard)
+        thrown = in_order(self.first_discard + without(held, cards))
+        position = Position.start(self.seat, matched(held, cards), thrown)
         discarding = f", and discard {spell(thrown)}" if thrown else ""
-        return self._replace(position=position)._told(
+        return self._replace(position=position, first_discard=())._told(
             KEEP, f"You keep {spell(position.hand)}{discarding}."
         )
 
     def _cut(self, card: Card | None = None) -> "GameState":
         position = Position.start(self.seat, self.view.hand, self.view.dead, card)
-        state = self._replace(position=position, is_cut=True)
+        state = self._replace(position=position, is_cut=True, last_score=None)
         if card is None:
             return state._told(CUT, "Without the cut, this deal's advice is for points.")
-        heels, taken = state._peg_since(self), ""
-        if heels:
-            taken = f": {_WHO[self._player(heels.seat)].lower()} peg {heels.points} for heels"
-        return state._told(CUT, f"The cut is {card}{taken}.")._pegging(heels)
+        heels = state._peg_since(self)
+        if heels is None:
+            return state._told(CUT, f"The cut is {card}.")
+        who = _WHO[self._player(heels.seat)].lower()
+        calls = peg_calls([Combination("heels", heels.points, (0,))], [card])
+        said = f"The cut is {card}: {who} peg {heels.points} for heels."
+        return state._told(CUT, said, calls)._pegging(heels, "heels", heels.points)
+
+    def _ruled_dead(self, player: int, card: Card) -> "GameState":
+        view = self.view
+        if player == ME:
+            after, false_go = view.after_my_dead_card(card), len(view.moves)
+        else:
+            after, false_go = view.after_their_dead_card(card), view.check_renege(card)
+        state = self._replace(position=after, true_moves=min(false_go, self.true_moves or false_go))
+        said = f"{_WHOSE[player]} {card} is dead: it is out of the play, but counts in the show."
+        if not after.play.over:
+            said += " There is no advice for the rest of this play."
+        return state._told_with_any_go(self, "dead", said)._with_my_gos()
 
     def _played(self, event: Event) -> "GameState":
         if self.view.my_turn != (event.kind == "me"):
@@ -225,42 +374,63 @@ class GameState(NamedTuple):
 
     def _moved(self, card: Card | None = None) -> "GameState":
         before, after = self.view, self.view.after(card)
-        state = self._replace(position=after)
-        move, peg = after.moves[-1], state._peg_since(self)
+        state, move = self._replace(position=after), after.moves[-1]
         who = _WHO[self._player(move.seat)]
         if card is None:
-            sentence = f"{who} say go"
-            if peg:
-                sentence += f". {_WHO[self._player(peg.seat)]} peg {peg.points} for the go"
-        else:
-            sentence = f"{who} play {move.card}: {move.total}"
-            if peg:
-                sentence += f" for {peg.points}"
-            if peg and peg.points > card_points((*before.play.pile, card.rank), move.total):
-                sentence += ", with the last card" if after.play.over else ", with the go"
-        return state._told(PLAY, f"{sentence}.")._pegging(peg)
+            return state._told_with_any_go(self, PLAY, f"{who} say go.")
+        pile = [each.card for each in after.moves if each.card][-len(before.play.pile) - 1 :]
+        scored = card_combinations(tuple(each.rank for each in pile), move.total)
+        if for_the_go := move.points - total_points(scored):
+            scored.append(_go(after, for_the_go))
+        calls = peg_calls(scored, pile)
+        said = f"{who} play {move.card}: {spoken_card(move.total, calls)}."
+        return state._told(PLAY, said, calls)._pegging(state._peg_since(self), PLAY, move.points)
+
+    def _told_with_any_go(self, earlier: "GameState", kind: str, said: str) -> "GameState":
+        """For what plays no card, but may end the count."""
+        peg = self._peg_since(earlier)
+        if peg is None:
+            return self._told(kind, said)
+        go = _go(self.view, peg.points)
+        earned = "the go" if go.kind == "go" else "the last card"
+        said += f" {_WHO[self._player(peg.seat)]} peg {peg.points} for {earned}."
+        earner = next(move for move in reversed(self.view.moves) if move.card)
+        return self._told(kind, said, peg_calls([go]))._pegging(peg, PLAY, earner.points)
 
     def _shown(self, event: Event) -> "GameState":
-        turn, cut = self.next_show, self.view.cut
-        cards = () if turn.is_crib else self.showing
-        points = event.number
-        if event.cards:
-            if cut is None:
-                raise IllegalError("cards cannot be counted without the cut: give the points")
-            cards = self._checked_show(event.cards)
-            points = show_points(cards, cut, crib=turn.is_crib)
-        elif points > MOST_POINTS:
-            raise IllegalError(f"no hand counts more than {MOST_POINTS}")
-        whose = "Your" if turn.seat == self.seat else "Their"
+        turn, player = self.next_show, self._player(self.next_show.seat)
+        shown = self._by_its_cards(event.cards) if event.cards else self._by_points(event.number)
         what = "crib" if turn.is_crib else "hand"
-        listed = f", {spell(in_order(cards))}," if cards else ""
-        state = self._replace(shows=(*self.shows, Shown(in_order(cards), points)))
-        state = state._told(SHOW, f"{whose} {what}{listed} counts {points}.")
-        if cards and cut and not event.cards and not could_count(cards, cut, points):
-            state = state._told(
-                SHOW, f"By its cards it is {show_points(cards, cut)}: undo if that was a slip."
-            )
-        return state._pegging(state._peg_since(self))
+        listed = f", {spell(shown.cards)}," if shown.cards else ""
+        aloud = f": {spoken(shown.calls)}" if shown.calls else ""
+        said = f"{_WHOSE[player]} {what}{listed} counts {shown.points}{aloud}."
+        state = self._replace(shows=(*self.shows, shown))._told(SHOW, said, shown.calls)
+        last = LastScore(player, self.scores[player] + shown.points, shown.points)
+        if not event.cards:
+            cut, last = self.view.cut, last._replace(counted=None)
+            if shown.cards and cut and not could_count(shown.cards, cut, shown.points):
+                due = show_points(shown.cards, cut)
+                last = last._replace(overlooked=max(0, due - shown.points))
+                mend = ", or call muggins" if last.overlooked else ""
+                said = f"By its cards it is {due}: undo if that was a slip{mend}."
+                state = state._told(SHOW, said)
+        return state._pegging(state._peg_since(self), what)._replace(last_score=last)
+
+    def _by_its_cards(self, given: Cards) -> Shown:
+        cut = self.view.cut
+        if cut is None:
+            raise IllegalError("cards cannot be counted without the cut: give the points")
+        cards = in_order(self._checked_show(given))
+        scored = show_combinations(cards, cut, crib=self.next_show.is_crib)
+        return Shown(cards, total_points(scored), show_calls(scored, cards, cut))
+
+    def _by_points(self, points: int) -> Shown:
+        if points > MOST_POINTS:
+            raise IllegalError(f"no hand counts more than {MOST_POINTS}")
+        if self.next_show.is_crib:
+            return Shown((), points, ())
+        cards, cut = in_order(self.showing), self.view.cut
+        return Shown(cards, points, calls_for_points(cards, cut, points) if cut else ())
 
     def _checked_show(self, given: Cards) -> Cards:
         """With all that is known of their suits."""
@@ -274,8 +444,16 @@ class GameState(NamedTuple):
         if not turn.is_crib:
             seen += view.dead
         if not self.shows:  # the other hand is still to be shown
-            seen += view.shown if turn.seat == self.seat else view.hand
+            seen += self._hand(1 - turn.seat)
         if view.cut:
             seen.append(view.cut)
         check_cards(seen, "in this deal")
         return cards
+
+
+def _seated(seat: int) -> str:
+    return f"you are {SEATS[seat]}, and it is {'your' if seat == DEALER else 'their'} crib"
+
+
+def _go(position: Position, points: int) -> Combination:
+    return Combination("last_card" if position.play.over else "go", points)

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from difflib import get_close_matches
 
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, Cards
+from crib_peg.cribbage.cards import DEALER, DEALT_SIZE, DISCARD_SIZE, HOLD_SIZE, PONE, Cards, spell
 from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.errors import AmbiguousError, IllegalError, InputError, NotationError, quoted
 from crib_peg.cribbage.notation.plays import read_on
@@ -21,7 +21,11 @@ _SEAT_WORDS = {
 _POINTS = re.compile(r"([0-9]{1,2})(\s*(?:points?|pts?|p))?\.?")
 _NOTHING = 19  # which no hand counts, so players say it for 0
 _WHERE = "what you typed"
-COMMANDS = ("undo", "score", "why", "what if", "hint", "help", "quit")
+_DISCARD_VERB = re.compile(r"(?:(keep)|(discard|throw|toss|dead))\b")
+COMMANDS = (
+    *("undo", "score", "why", "what if", "hint", "help", "quit"),
+    *("penalty", "muggins", "dealer", "dead", "replay", "anyway", "choose again"),
+)
 _AT_ANY_PROMPT = (
     "why          the advice with its reasons, and what they may hold",
     "what if 7    try a card, a discard or a cut without taking it",
@@ -34,10 +38,15 @@ HELP = {
         "Enter        take the advice, or at the show the count in brackets",
         "undo         take back the last entry",
         "score 45-38  correct the board, yours first",
+        "dealer me    or dealer them: correct who deals, before the first card",
+        "penalty 2 to me, or to them: peg a penalty",
+        "muggins 2    give the other player points that the last score overlooked",
+        "replay A     after a renege, go back to the go at which their A fitted",
+        "dead A       or put that card out of the play; dead my A is for one of yours",
         *_AT_ANY_PROMPT,
     ),
     "play": (
-        "Type the two cards to discard, and then each card to play. A rank is enough.",
+        "Type your discards, together or one at a time, and then each card. A rank is enough.",
         "hint         the best choice; so does Enter, and Enter again takes it",
         "undo         take back your last choice",
         "score        the board",
@@ -60,6 +69,15 @@ def read_entry(state: GameState, text: str) -> list[Event]:
         raise InputError("the game is over: undo takes the last entry back, and quit leaves")
     readers = {NEXT: _seat, DEALT: _dealt, KEEP: _kept, CUT: _cut, PLAY: _play, SHOW: _show}
     return readers[state.stage](state, text)
+
+
+def read_move(state: GameState, text: str) -> list[Event]:
+    """As `read_entry`, but it may also be the first discard alone, which is no whole choice."""
+    if state.stage == KEEP and len(state.dealt) == DEALT_SIZE and not state.first_discard:
+        cards, are_kept = _discards_or_hold(text)
+        if len(cards) == 1 and not are_kept:
+            return [Event("discard", cards)]
+    return read_entry(state, text)
 
 
 def with_suggestion(error: InputError, text: str) -> InputError:
@@ -89,10 +107,26 @@ def _dealt(state: GameState, text: str) -> list[Event]:
 
 
 def _kept(state: GameState, text: str) -> list[Event]:
-    cards = parse_cards(re.sub(r"^(keep|discard|throw|toss)\b", "", text), _WHERE)
-    if len(cards) not in (2, HOLD_SIZE):
-        raise InputError(f"give the two to discard, or the four to keep, not {len(cards)}")
-    return [Event("keep", cards if len(cards) == HOLD_SIZE else without(state.dealt, cards))]
+    cards, are_kept = _discards_or_hold(text)
+    if are_kept and len(cards) == HOLD_SIZE:
+        return [Event("keep", cards)]
+    first = state.first_discard
+    if first and len(cards) == DISCARD_SIZE:
+        with suppress(IllegalError):  # the first may be given again with the second
+            cards = without(cards, first)
+    if not are_kept and len(first + cards) == DISCARD_SIZE:
+        return [Event("keep", without(without(state.dealt, first), cards))]
+    if first:
+        raise InputError(f"you have discarded {spell(first)}: give one more, or undo")
+    given = f"{len(cards)} to {'keep' if are_kept else 'discard'}"
+    raise InputError(f"give the two to discard, or the four to keep, not {given}")
+
+
+def _discards_or_hold(text: str) -> tuple[Cards, bool]:
+    """The cards, and whether they are to be kept: as a word says, or else as their number does."""
+    verb = _DISCARD_VERB.match(text)
+    cards = parse_cards(text[verb.end() :] if verb else text, _WHERE)
+    return cards, bool(verb[1]) if verb else len(cards) > DISCARD_SIZE
 
 
 def _cut(state: GameState, text: str) -> list[Event]:

@@ -1,13 +1,15 @@
 """A game as plain objects, which hold nothing that the user could not see at the table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from crib_peg.advice.results import PLAYERS, Advice, DiscardAdvice, Played, list_moves, player_name
 from crib_peg.cribbage.board import GAME, SHOWS
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, SEATS, Cards
+from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.play import GO
-from crib_peg.cribbage.show import NOBS, could_count, show_points
+from crib_peg.cribbage.show import NOBS, could_count, show_combinations, show_points
+from crib_peg.games.calling import Call, show_calls
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
 from crib_peg.requests.kinds import FOLLOW
@@ -38,13 +40,27 @@ class Show:
     crib: bool
     cards: tuple[str, ...]
     points: int | None  # None for one still to come, whose cards are not all known
+    calls: tuple[Call, ...] = ()  # its count, out loud
 
 
 @dataclass(frozen=True)
 class LogLine:
     deal: int
-    kind: str  # deal, keep, cut, play, show, score or win
+    kind: str  # deal, seat, keep, cut, play, dead, show, score, penalty, muggins or win
     text: str
+    calls: tuple[Call, ...] = ()  # what scored
+
+
+@dataclass(frozen=True)
+class GameWarning:
+    """An entry that was held back, with the entries that answer it."""
+
+    kind: str  # tutor or renege
+    text: str
+    cards: tuple[str, ...]  # the discards or the card at issue
+    confirm: str  # makes the choice anyway, or replays from their go
+    dead: str | None  # rules a reneged card dead
+    cancel: str  # only drops the warning
 
 
 @dataclass(frozen=True)
@@ -72,6 +88,9 @@ class GameView:
     next_show: Show | None
     winner: str | None
     log: tuple[LogLine, ...]  # of the whole game
+    warning: GameWarning | None = None
+    won_by: str | None = None  # heels, play, hand, crib, penalty, muggins or score
+    reneged: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # cards ruled dead: mine, theirs
 
     def to_dict(self) -> dict[str, Any]:
         return to_plain(self)
@@ -81,7 +100,9 @@ def _names(cards: Cards) -> tuple[str, ...]:
     return tuple(map(str, cards))
 
 
-def view_game(settings: GameSettings, state: GameState, log: tuple[LogLine, ...]) -> GameView:
+def view_game(
+    settings: GameSettings, state: GameState, log: tuple[LogLine, ...], warning: GameWarning | None
+) -> GameView:
     view, playing = state.position, state.stage == PLAY
     return GameView(
         mode=settings.mode,
@@ -94,9 +115,9 @@ def view_game(settings: GameSettings, state: GameState, log: tuple[LogLine, ...]
         score=state.scores,
         behind=state.behind,
         scored=state.scored,
-        held=_names(view.held if view else state.dealt),
+        held=_names(view.held if view else without(state.dealt, state.first_discard)),
         playable=_names(view.playable if view and playing and view.my_turn else ()),
-        dead=_names(view.dead if view else ()),
+        dead=_names(view.dead if view else state.first_discard),
         cut=str(view.cut) if view and view.cut else None,
         moves=list_moves(view) if view else (),
         count=view.play.total if view else 0,
@@ -104,20 +125,25 @@ def view_game(settings: GameSettings, state: GameState, log: tuple[LogLine, ...]
         may_say_go=bool(view and playing and not view.my_turn and view.play.allows(GO)),
         their_cards=view.play.left[1 - state.seat] if view else HOLD_SIZE + 2,
         shows=tuple(
-            Show(player_name(turn.seat, state.seat), turn.is_crib, _names(cards), points)
-            for turn, (cards, points) in zip(SHOWS, state.shows, strict=False)
+            Show(player_name(turn.seat, state.seat), turn.is_crib, _names(cards), points, calls)
+            for turn, (cards, points, calls) in zip(SHOWS, state.shows, strict=False)
         ),
         next_show=_next_show(state) if state.stage == SHOW else None,
         winner=PLAYERS[state.scores.index(GAME)] if state.stage == OVER else None,
         log=log,
+        warning=warning,
+        won_by=state.won_by,
+        reneged=(_names(view.my_reneged), _names(view.their_reneged)) if view else ((), ()),
     )
 
 
 def _next_show(state: GameState) -> Show:
-    turn = state.next_show
-    return Show(
-        player_name(turn.seat, state.seat), turn.is_crib, _names(state.showing), usual_count(state)
-    )
+    turn, cards, cut = state.next_show, state.showing, state.view.cut
+    show = Show(player_name(turn.seat, state.seat), turn.is_crib, _names(cards), usual_count(state))
+    if cut is None or show.points is None:
+        return show
+    scored = show_combinations(cards, cut, crib=turn.is_crib)
+    return replace(show, calls=show_calls(scored, cards, cut))
 
 
 def usual_count(state: GameState) -> int | None:
@@ -133,10 +159,11 @@ def _prompt(state: GameState, *, following: bool) -> str:
         return _show_prompt(state)
     if state.stage == PLAY:
         return _play_prompt(state)
+    to_discard = "one more" if state.first_discard else "two"
     return {
         NEXT: "Enter for the next deal" if state.number else "Who deals first, me or them",
         DEALT: "Your six cards, or the four that you kept",
-        KEEP: f"Discard two to {'your' if state.seat == DEALER else 'their'} crib",
+        KEEP: f"Discard {to_discard} to {'your' if state.seat == DEALER else 'their'} crib",
         CUT: "The cut",
         OVER: "Game over: Enter to leave, or undo" if following else "Game over: Enter to leave",
     }[state.stage]

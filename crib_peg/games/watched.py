@@ -1,15 +1,23 @@
 """The deals of a game that a profile learns from: as they are played, or again from the records."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from crib_peg.cribbage.errors import CribPegError
-from crib_peg.games.records import Step, all_records, last_states, read_contents
+from crib_peg.cribbage.errors import CribPegError, RecordError
+from crib_peg.games.records import (
+    Contents,
+    Step,
+    all_records,
+    last_states,
+    read_contents,
+    records_folder,
+)
 from crib_peg.games.settings import GameSettings, game_settings
 from crib_peg.games.state import OVER
-from crib_peg.people.store import forget_games, save_game
+from crib_peg.people.store import forget_game, games_learnt, has_evidence, save_game
 from crib_peg.people.watcher import WatchedDeal, game_evidence
 from crib_peg.requests.kinds import PLAY, SettingsRequest
 from crib_peg.requests.wording import in_words
@@ -31,29 +39,47 @@ def watched_deals(settings: GameSettings, steps: Sequence[Step]) -> Iterator[Wat
         if state.view.shown and (state.view.play.over or state.stage == OVER):
             watcher = 1 - state.seat if settings.mode == PLAY else state.seat
             positions = list(state.known(secrets=True).views(watcher))
-            if positions:
+            if positions and positions[-1].shown:
                 yield WatchedDeal(positions[-1], state.board)
 
 
 def rebuild_profiles(tables: Folder | None, progress: Progress) -> Rebuilt:
-    """A record that cannot be read keeps the evidence that it had."""
-    saved, unread, paths = set(), {}, all_records()
+    """A record that cannot be read whole keeps the evidence that it had."""
+    games, problems, paths = 0, [], all_records()
     for done, path in enumerate(paths):
         progress(done / len(paths), f"{done:,} records")
         try:
-            if profile := _learn_again(path, tables):
-                saved.add(profile)
+            games += _learn_again(path, tables)
         except CribPegError as error:
-            unread[path.stem] = f"{path}: {in_words(error)}"
+            problems.append(f"{path}: {in_words(error)}")
     progress(1, "done")
-    return Rebuilt(len(saved), forget_games(saved, unread), list(unread.values()))
+    gone = [game for game in games_learnt() if not (records_folder() / f"{game}.crib").exists()]
+    for game in gone:
+        forget_game(game)
+    return Rebuilt(games, len(gone), problems)
 
 
-def _learn_again(record: Path, tables: Folder | None) -> Path | None:
-    """Return the profile's file for this game, if it shows anything of a person."""
-    contents = read_contents(read_file(record))
+def _learn_again(record: Path, tables: Folder | None) -> bool:
+    """Return whether the game shows anything of a person."""
+    contents, game = read_contents(read_file(record)), record.stem
+    if not contents.damage:
+        return _learn(game, contents, tables)
+    if has_evidence(game):
+        outcome = "what was learnt from this game is kept as it was"
+    else:
+        with suppress(CribPegError):  # the damage is the thing to report
+            _learn(game, contents, tables)
+        outcome = "the rest of that deal was passed over"
+    raise RecordError("line {}: {}; {}".format(*contents.damage[0], outcome))
+
+
+def _learn(game: str, contents: Contents, tables: Folder | None) -> bool:
     settings = game_settings(replace(SettingsRequest.pick(contents.settings), tables=tables))
-    if settings.person is None:
-        return None
-    evidence = game_evidence(open_tables(settings.tables), watched_deals(settings, contents.steps))
-    return save_game(settings.person, record.stem, evidence) if evidence.deals else None
+    saved = None
+    if settings.person is not None:
+        deals = watched_deals(settings, contents.steps)
+        evidence = game_evidence(open_tables(settings.tables), deals)
+        if evidence.deals:
+            saved = save_game(settings.person, game, evidence)
+    forget_game(game, but=saved)  # the record may have been changed to name someone else
+    return saved is not None

@@ -6,7 +6,7 @@ from concurrent.futures import Executor, Future
 from contextlib import ExitStack, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from crib_peg.cribbage.errors import CribPegError, TableError
 from crib_peg.matches.executors import holding_interrupts, local_cores
@@ -28,12 +28,17 @@ class _WorkerError(CribPegError):
     pass
 
 
+class FinishedMatch(NamedTuple):
+    result: MatchResult
+    log_failed: bool  # whether its `error` is, or includes, that the log could not be written
+
+
 def run_match(
     settings: MatchSettings,
     executor: Executor | None = None,
     log: Folder | None = None,
     progress: Callable[[MatchResult], None] | None = None,
-) -> MatchResult:
+) -> FinishedMatch:
     """A failing program, worker or log, or Ctrl-C, ends it early: the result says so."""
     tally = Tally(settings)
     with ExitStack() as files:
@@ -55,8 +60,9 @@ def run_match(
             with suppress(KeyboardInterrupt), holding_interrupts():
                 files.close()
         except TableError as failure:
-            error = str(failure)
-    return tally.result(error)
+            both = f"{error}\n{failure}" if error else str(failure)
+            return FinishedMatch(tally.result(both), log_failed=True)
+    return FinishedMatch(tally.result(error), log_failed=False)
 
 
 def run_games(

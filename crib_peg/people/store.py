@@ -1,26 +1,26 @@
 """Learned profiles: a folder for each person, with a small file of evidence for each game."""
 
+import glob
 import hashlib
 import json
 import math
 import re
-import unicodedata
-from collections.abc import Collection
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from crib_peg.cribbage.errors import Field, InputError, RecordError, quoted
+from crib_peg.cribbage.errors import RecordError
 from crib_peg.inference.styles import STYLES
 from crib_peg.people.evidence import SLIPS, Evidence
+from crib_peg.people.names import name_key, person_name
 from crib_peg.system.folders import data_folder
 from crib_peg.system.plain import to_plain
 from crib_peg.system.writing import atomic_write
 
 VERSION = 1
-_LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
@@ -65,27 +65,21 @@ class Person(NamedTuple):
         )
 
 
-def person_name(text: str) -> str:
-    name = " ".join(unicodedata.normalize("NFKC", text).split()).strip("\"'“”")
-    if not name.isprintable() or not 0 < len(name) <= _LONGEST_NAME:
-        mend = f"a style, or a name of up to {_LONGEST_NAME} printable characters"
-        raise InputError(Field("opponent"), f" is {mend}, not {quoted(text)}")
-    return name
-
-
 def find_person(name: str) -> Person | None:
-    return _read_person(_folder(name))
+    return _read_person(_folders_by_person().get(_folder(name), []))
 
 
 def all_people() -> list[Person]:
-    return [person for folder in _folders() if (person := _read_person(folder))]
+    return [
+        person for folders in _folders_by_person().values() if (person := _read_person(folders))
+    ]
 
 
 def known_names() -> list[str]:
     names = []
-    for folder in _folders():
-        with suppress(RecordError, StopIteration):
-            names.append(_read_game(next(folder.glob("*.json")))[0])
+    for folders in _folders_by_person().values():
+        if spellings := [name for folder in folders if (name := _name_in(folder))]:
+            names.append(_fullest(spellings))
     return names
 
 
@@ -104,13 +98,29 @@ def save_game(name: str, game: str, evidence: Evidence) -> Path:
     return path
 
 
-def forget_games(but: Collection[Path], unread: Collection[str]) -> int:
-    """Drop the evidence of every other game, except those named `unread`. Return how many."""
-    files = (path for folder in _folders() for path in folder.glob("*.json"))
-    dropped = [path for path in files if path not in but and path.stem not in unread]
-    for path in dropped:
-        path.unlink(missing_ok=True)
-    return len(dropped)
+def games_learnt() -> set[str]:
+    """The names of their records."""
+    return {path.stem for folder in _folders() for path in folder.glob("*.json")}
+
+
+def has_evidence(game: str) -> bool:
+    """Whether what was learnt from this game can still be read."""
+    for path in _files_of(game):
+        with suppress(RecordError):
+            _read_game(path)
+            return True
+    return False
+
+
+def forget_game(game: str, but: Path | None = None) -> None:
+    """Drop what was learnt from a game, except for this file of it."""
+    for path in _files_of(game):
+        if path != but:
+            path.unlink(missing_ok=True)
+
+
+def _files_of(game: str) -> list[Path]:
+    return list((data_folder() / "profiles").glob(f"*/{glob.escape(game)}.json"))
 
 
 def _folders() -> list[Path]:
@@ -118,18 +128,42 @@ def _folders() -> list[Path]:
 
 
 def _folder(name: str) -> Path:
-    """The same for a name in any case, and safe whatever the name holds."""
-    folded = person_name(name).casefold()
-    digest = hashlib.sha256(folded.encode()).hexdigest()[:10]
-    return data_folder() / "profiles" / f"{re.sub('[^a-z0-9]+', '_', folded)[:30]}-{digest}"
+    """Where a person's games are saved: the same for any spelling, and safe whatever it holds."""
+    key = name_key(name)
+    digest = hashlib.sha256(key.encode()).hexdigest()[:10]
+    return data_folder() / "profiles" / f"{re.sub('[^a-z0-9]+', '_', key)[:30]}-{digest}"
 
 
-def _read_person(folder: Path) -> Person | None:
-    names, games = [], {}
+def _folders_by_person() -> dict[Path, list[Path]]:
+    """By each person's `_folder`, which is last. Older spellings of their name have others."""
+    people: dict[Path, list[Path]] = {}
+    for folder in _folders():
+        name = _name_in(folder)
+        own = _folder(name) if name else folder
+        people[own] = sorted([*people.get(own, []), folder], key=lambda each: each == own)
+    return people
+
+
+def _name_in(folder: Path) -> str | None:
     for path in sorted(folder.glob("*.json")):
-        name, games[path.stem] = _read_game(path)
+        with suppress(RecordError):
+            return _read_game(path)[0]
+    return None
+
+
+def _fullest(spellings: Iterable[str]) -> str:
+    """Another may have lost a quote."""
+    return max(spellings, key=len)
+
+
+def _read_person(folders: Iterable[Path]) -> Person | None:
+    """A game that is in two folders, because it was resumed, is read from the later."""
+    files = {path.stem: path for folder in folders for path in folder.glob("*.json")}
+    names, games = [], {}
+    for game in sorted(files):
+        name, games[game] = _read_game(files[game])
         names.append(name)
-    return Person(names[0], games) if games else None
+    return Person(_fullest(names), games) if games else None
 
 
 def _read_game(path: Path) -> tuple[str, Evidence]:

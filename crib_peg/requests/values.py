@@ -11,7 +11,7 @@ from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
 from crib_peg.cribbage.notation.scores import Score, parse_score
 from crib_peg.cribbage.notation.tokens import Written, parse_cards, parse_play, tidy
 from crib_peg.inference.styles import OPPONENTS
-from crib_peg.people.store import person_name
+from crib_peg.people.names import person_name
 from crib_peg.search.objectives import objective_named
 from crib_peg.system.folders import Folder
 

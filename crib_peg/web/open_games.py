@@ -33,6 +33,7 @@ class _Open:
     def close(self) -> None:
         if self.game:
             self.game.close()
+            self.game = None
 
 
 def record_path(name: str) -> Path:
@@ -48,7 +49,7 @@ def list_games() -> list[dict[str, Any]]:
     games = []
     for path in all_records()[:_MOST_LISTED]:
         with suppress(CribPegError):
-            settings, steps, _ = read_contents(read_file(path))
+            settings, steps, *_ = read_contents(read_file(path))
             state = steps[-1].state if steps else GameState()
             public = {key: settings.get(key) for key in ("mode", "started", "opponent", "level")}
             games.append(
@@ -71,9 +72,11 @@ class OpenGames:
 
     @contextmanager
     def using(self, name: str) -> Iterator[Game]:
-        """The game, for one request at a time."""
+        """The game, for one request at a time. If its record has been edited, it is read again."""
         path = record_path(name)
         with self._holding(name) as held:
+            if held.game and held.game._record_was_touched():
+                held.close()
             held.game = held.game or resume(path, effort=self._effort, tables=self._tables)
             yield held.game
 

@@ -31,7 +31,7 @@ class Score(NamedTuple):
             )
 
 
-def parse_score(text: str, source: Source) -> Score:
+def parse_score(text: str, source: Source, *, may_be_won: bool = False) -> Score:
     found = _SCORE.fullmatch(tidy(text, source).replace("∗", "*").strip(" \t\r\n\"'()"))
     if found is None:
         mend = "write yours first, like 117-111, or '117*-111' if you dealt"
@@ -43,7 +43,8 @@ def parse_score(text: str, source: Source) -> Score:
     if i_deal or they_deal:
         seat = DEALER if i_deal else PONE
     mine, theirs = int(found[2]), int(found[5])
-    check_unfinished((mine, theirs), source)
+    if not may_be_won:
+        check_unfinished((mine, theirs), source)
     return Score(mine, theirs, seat)
 
 

@@ -15,4 +15,5 @@ COMMANDS = {
     "match": "measure one player against another",
     "tables": "build, describe, verify or export the tables",
 }
+BAD_INPUT = 2  # the exit status for that, and for a file that cannot be read or written
 INTERRUPTED = 130

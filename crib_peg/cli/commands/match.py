@@ -23,6 +23,7 @@ from crib_peg.cli.arguments import (
     add_opponent_flags,
     add_tables_flag,
 )
+from crib_peg.cli.commands import BAD_INPUT
 from crib_peg.cli.commands import INTERRUPTED as INTERRUPTED_STATUS
 from crib_peg.cli.render.match import (
     net_points,
@@ -79,7 +80,11 @@ def add_arguments(parser: Parser) -> None:
 def run(options: Namespace) -> int:
     request = MatchRequest.pick(vars(options)).with_defaults(MatchRequest(workers=cores()))
     settings = match_settings(request)
-    result = _exact(settings, options) if options.exact else _sampled(settings, options)
+    result: MatchResult | GamesResult
+    if options.exact:
+        result, log_failed = _exact(settings, options), False
+    else:
+        result, log_failed = _sampled(settings, options)
     if options.json:
         print_json(result.to_dict())
     elif isinstance(result, GamesResult):
@@ -89,6 +94,8 @@ def run(options: Namespace) -> int:
     if result.error is None:
         return 0
     print(f"crib-peg: {result.error}", file=sys.stderr)
+    if log_failed:
+        return BAD_INPUT
     return INTERRUPTED_STATUS if result.error == INTERRUPTED else 1
 
 
@@ -103,7 +110,8 @@ def _exact(settings: MatchSettings, options: Namespace) -> MatchResult:
         return evaluate(settings, progress)
 
 
-def _sampled(settings: MatchSettings, options: Namespace) -> MatchResult | GamesResult:
+def _sampled(settings: MatchSettings, options: Namespace) -> tuple[MatchResult | GamesResult, bool]:
+    """With whether its log could not be written."""
     from crib_peg.matches.executors import cluster
     from crib_peg.matches.running import run_games, run_match
 
@@ -126,5 +134,5 @@ def _sampled(settings: MatchSettings, options: Namespace) -> MatchResult | Games
             progress(so_far.games / settings.length, status)
 
         if settings.games:
-            return run_games(settings, executor, show_games)
+            return run_games(settings, executor, show_games), False
         return run_match(settings, executor, options.log, show)

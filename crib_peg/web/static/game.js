@@ -61,7 +61,7 @@ export function gameView(id) {
   function show(next) {
     const moved = game?.version !== next.version;
     if (game && moved) draft.set("");
-    if (moved) chosen = [];
+    if (moved && !next.view.warning) chosen = [];
     game = next;
     complain();
     draw();

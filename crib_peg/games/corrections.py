@@ -1,0 +1,84 @@
+"""What a player types to put a real game right: the board, the dealer, penalties and dead cards."""
+
+import re
+
+from crib_peg.cribbage.cards import DEALER, PONE, Card
+from crib_peg.cribbage.errors import InputError
+from crib_peg.cribbage.notation.scores import parse_score
+from crib_peg.cribbage.notation.tokens import parse_cards
+from crib_peg.games.events import ME, THEM, Event
+from crib_peg.games.state import KEEP, GameState
+from crib_peg.games.typed import next_deal
+
+_PLAYERS = {"i": ME, "me": ME, "my": ME, "they": THEM, "them": THEM, "their": THEM}
+_DEALER = re.compile(r"(?:dealer:? (?:is )?)?(me|them)|(i|they) deal|(my|their) (?:deal|crib)")
+_AWARD = re.compile(
+    r"(?:of )?(?P<points>[0-9]{1,2})?(?: ?(?:points?|pts?))? ?(?:(?:to|for) (?P<player>me|them))?"
+)
+_COMMAND = re.compile(r"(score|penalty|muggins|dead)(?![a-z]):? ?(.*)")
+
+
+def is_correction(state: GameState, command: str) -> bool:
+    if command.startswith("dead") and state.stage == KEEP:  # the discards are dead cards too
+        return False
+    return bool(_DEALER.fullmatch(command) or _COMMAND.fullmatch(command))
+
+
+def read_correction(state: GameState, command: str, reneged: Card | None) -> list[Event]:
+    """`reneged` is the card that a warning is about, if one is."""
+    if found := _DEALER.fullmatch(command):
+        seat = DEALER if _PLAYERS[found[1] or found[2] or found[3]] == ME else PONE
+        return [Event("seat", seat=seat) if state.number else next_deal(state, seat)]
+    found = _COMMAND.fullmatch(command)
+    assert found is not None
+    word, rest = found.groups()
+    if word == "score":
+        return _score(state, rest)
+    if word == "penalty":
+        return [_penalty(rest)]
+    if word == "muggins":
+        return [_muggins(state, rest)]
+    owner, _, card = rest.partition(" ")
+    if owner in ("my", "their"):
+        return [Event("dead", (reneged_card("dead", card, None),), player=_PLAYERS[owner])]
+    return [Event("dead", (reneged_card("dead", rest, reneged),), player=THEM)]
+
+
+def reneged_card(command: str, text: str, warned_of: Card | None) -> Card:
+    """The card typed after `dead` or `replay`, or else the one that the warning is about."""
+    cards = parse_cards(text, "what you typed")
+    if len(cards) == 1:
+        return cards[0]
+    if cards or warned_of is None:
+        raise InputError(f"{command} is for a renege: name the card held back, as in {command} A")
+    return warned_of
+
+
+def _score(state: GameState, text: str) -> list[Event]:
+    score = parse_score(text, "the score", may_be_won=True)
+    scores = (score.mine, score.theirs)
+    board = Event("score", scores=scores)
+    if score.seat is not None and not state.number:
+        return [board, Event("deal", number=1, seat=score.seat, scores=scores)]
+    if score.seat not in (None, state.seat):
+        return [Event("seat", seat=score.seat), board]
+    return [board]
+
+
+def _penalty(text: str) -> Event:
+    found = _AWARD.fullmatch(text)
+    if not (found and found["points"] and found["player"]):
+        raise InputError("give the points and who pegs them: penalty 2 to me, or penalty 2 to them")
+    return Event("penalty", number=int(found["points"]), player=_PLAYERS[found["player"]])
+
+
+def _muggins(state: GameState, text: str) -> Event:
+    found, last = _AWARD.fullmatch(text), state.last_score
+    if last is None:
+        raise InputError("muggins follows the card or count that was short: enter that first")
+    if found is None or not (found["points"] or last.overlooked):
+        raise InputError("give the points that were overlooked: muggins 2")
+    if found["player"] and _PLAYERS[found["player"]] == last.player:
+        whose = "yours" if last.player == ME else "theirs"
+        raise InputError(f"the last score was {whose}: for an earlier one, correct it with score")
+    return Event("muggins", number=int(found["points"] or last.overlooked))
