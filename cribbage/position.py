@@ -67,6 +67,12 @@ class Position(NamedTuple):
         return in_order(self.held + self.played_by(self.seat) + self.my_reneged)
 
     @property
+    def pile(self) -> Cards:
+        """The cards of the current count."""
+        played = tuple(move.card for move in self.moves if move.card)
+        return played[len(played) - len(self.play.pile) :]
+
+    @property
     def shown(self) -> Cards:
         """The opponent's played cards."""
         return self.played_by(1 - self.seat)

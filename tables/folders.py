@@ -27,7 +27,7 @@ def table_folder(chosen: Folder | None = None) -> Path:
         raise TableError(
             f"no tables in {str(folder)!r}: check ",
             Field("tables"),
-            " and CRIB_PEG_TABLES, or fill it with: crib-peg tables build --tables DIR",
+            " and CRIB_PEG_TABLES, or fill it in a terminal: crib-peg tables build --tables DIR",
         )
     return folder
 

@@ -65,7 +65,7 @@ def write_arrow(folder: Path, header: Header, table: Any, **options: Any) -> Non
     import pyarrow.parquet as pq
 
     table = table.replace_schema_metadata({_KEY: json.dumps(asdict(header))})
-    with replacing(folder / f"{header.name}.parquet") as file:
+    with replacing(folder / f"{header.name}.parquet", TableError) as file:
         pq.write_table(
             table,
             file,

@@ -15,8 +15,8 @@ from crib_peg.matches.settings import DEFAULT_DEALS, DEFAULT_GAMES, match_settin
 from crib_peg.people.store import Profile, all_people
 from crib_peg.players.specs import DEFAULT_TIMEOUT
 from crib_peg.requests.kinds import (
-    FOLLOW,
-    PLAY,
+    FOLLOW_MODE,
+    PLAY_MODE,
     AdviceRequest,
     AnalysisRequest,
     DiscardRequest,
@@ -27,7 +27,7 @@ from crib_peg.requests.kinds import (
 )
 from crib_peg.reviews.results import Review
 from crib_peg.reviews.sources import read_source
-from crib_peg.system.folders import Folder
+from crib_peg.system.folders import FilePath, Folder
 from crib_peg.system.progress import no_progress
 from crib_peg.system.text import read_file
 from crib_peg.tables.catalogue import EXPORTS
@@ -115,7 +115,7 @@ def follow(
 ) -> "Game":
     """Play along with a game on a real table, from its start or from any score and position."""
     given = {
-        "mode": FOLLOW,
+        "mode": FOLLOW_MODE,
         "hand": hand,
         "dead": dead,
         "cut": cut,
@@ -149,7 +149,7 @@ def play(
 ) -> "Game":
     """Play a game against the program."""
     given = {
-        "mode": PLAY,
+        "mode": PLAY_MODE,
         "level": level,
         "seed": seed,
         "dealer": dealer,
@@ -164,7 +164,7 @@ def play(
 
 
 def resume(
-    path: Folder | None = None, *, effort: int | None = None, tables: Folder | None = None
+    path: FilePath | None = None, *, effort: int | None = None, tables: Folder | None = None
 ) -> "Game":
     """Take up the game in this record, or else the last that is unfinished."""
     changes = SettingsRequest.parse({"effort": effort, "tables": tables})
@@ -202,7 +202,7 @@ def match(
     seed: int = 0,
     workers: int = 1,
     executor: Executor | None = None,
-    log: Folder | None = None,
+    log: FilePath | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     tables: Folder | None = None,
     progress: Callable[[MatchResult], None] | None = None,

@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from crib_peg.cli.arguments import Parser
-from crib_peg.cli.commands import BAD_INPUT, COMMANDS, INTERRUPTED
+from crib_peg.cli.commands import COMMANDS, EXIT_BAD_INPUT, EXIT_INTERRUPTED
 from crib_peg.cribbage.errors import CribPegError, unknown_name
 from crib_peg.requests.wording import with_flags
 
@@ -70,9 +70,9 @@ def main(arguments: Sequence[str]) -> int:
         sys.stdout.flush()
     except CribPegError as error:
         print(f"crib-peg: {with_flags(error)}", file=sys.stderr)
-        return BAD_INPUT
+        return EXIT_BAD_INPUT
     except KeyboardInterrupt:
-        return INTERRUPTED
+        return EXIT_INTERRUPTED
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit flushes it again
         if isinstance(error, BrokenPipeError):

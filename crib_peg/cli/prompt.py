@@ -11,13 +11,10 @@ from typing import TYPE_CHECKING, cast
 
 from crib_peg.cli.arguments import Parser
 from crib_peg.cli.terminal import console, dying_on_interrupt
-from crib_peg.cribbage.errors import CribPegError, Field, InputError
-from crib_peg.games.opening import open_game, resume_game
-from crib_peg.games.typed import COMMANDS
-from crib_peg.requests.kinds import (
-    GameRequest,
-    SettingsRequest,
-)
+from crib_peg.cribbage.errors import CribPegError, InputError
+from crib_peg.games.opening import not_on_resuming, open_game, resume_game
+from crib_peg.games.typed import PROMPT_WORDS
+from crib_peg.requests.kinds import GameRequest
 from crib_peg.requests.wording import in_words
 from crib_peg.system.shell import quote_argument
 from crib_peg.system.text import LONGEST_LINE, read_lines
@@ -26,8 +23,6 @@ if TYPE_CHECKING:
     from rich.console import Console
 
     from crib_peg.games.game import Game
-
-_MAY_CHANGE = ("objective", "slip", "holds", "effort", "tutor", "tables")
 
 
 def add_record_flags(parser: Parser) -> None:
@@ -43,10 +38,11 @@ def add_record_flags(parser: Parser) -> None:
 
 def sit_down(mode: str, options: Namespace) -> int:
     with dying_on_interrupt():
-        game = _open(mode, options)
+        request = GameRequest.pick(vars(options))
+        game = _open(mode, request, options.resume, save=not options.no_save)
         from crib_peg.advice.warm_up import warm_up
 
-        warm_up(options.tables)
+        warm_up(request.tables)
     with game:
         screen = console()
         try:
@@ -56,16 +52,13 @@ def sit_down(mode: str, options: Namespace) -> int:
     return 0
 
 
-def _open(mode: str, options: Namespace) -> "Game":
-    flags = vars(options)
-    if options.resume is None:
-        return open_game(replace(GameRequest.pick(flags), mode=mode), save=not options.no_save)
-    for key, value in flags.items():
-        if value is not None and key not in ("resume", *_MAY_CHANGE):
-            fault = " goes on with the game as it was: leave out "
-            raise InputError(Field("resume"), fault, Field(key))
-    path = Path(options.resume) if options.resume else None
-    return resume_game(path, SettingsRequest.pick(flags), mode)
+def _open(mode: str, request: GameRequest, resume: str | None, *, save: bool) -> "Game":
+    """`resume` is a record, or blank for the last unfinished game."""
+    if resume is None:
+        return open_game(replace(request, mode=mode), save=save)
+    if not save:
+        raise not_on_resuming("no_save")
+    return resume_game(Path(resume) if resume else None, request, mode)
 
 
 def _converse(game: "Game", screen: "Console", ask: Callable[[str], str]) -> None:
@@ -99,7 +92,7 @@ def _asker(screen: "Console") -> Callable[[str], str]:
         from prompt_toolkit import PromptSession
         from prompt_toolkit.completion import WordCompleter
 
-        completer = WordCompleter(list(COMMANDS), sentence=True)
+        completer = WordCompleter(list(PROMPT_WORDS), sentence=True)
         session: PromptSession[str] = PromptSession(
             completer=completer, complete_while_typing=False, reserve_space_for_menu=0
         )

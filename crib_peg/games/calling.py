@@ -46,10 +46,7 @@ def show_calls(combinations: Sequence[Combination], hand: Sequence[Card], cut: C
     calls, total, five = [], 0, (*hand, cut)
     for each in combinations:
         total += each.points
-        if each.kind == "fifteen":
-            text = f"fifteen {total}"
-        else:
-            text = f"{_name(each)} is {total}"
+        text = f"fifteen {total}" if each.kind == "fifteen" else f"{_name(each)} is {total}"
         cards = tuple(map(str, in_order(five[place] for place in each.places)))
         calls.append(Call(each.kind, each.points, cards, text))
     return tuple(calls)

@@ -38,7 +38,7 @@ class DiscardHint(NamedTuple):
         return Event("keep", self.choices[0].kept)
 
     def compare(self, event: Event) -> Comparison:
-        kept = without(self.state.dealt, self.state.after(event).view.dead)
+        kept = without(self.state.dealt, self.state.after(event).my_position.dead)
         best, chosen = self.choices[0], next(each for each in self.choices if each.kept == kept)
         if chosen is best:
             return Comparison(f"Keeping {spell(kept)} is best.", is_costly=False)
@@ -90,7 +90,12 @@ def hint_for(settings: GameSettings, state: GameState, opponent: Opponent) -> Hi
         return DiscardHint(discard_advice(discard, choices), choices, state)
     if state.stage == PLAY:
         play = PlayQuestion(
-            state.view, opponent, objective, state.board, settings.effort, tables=settings.tables
+            state.my_position,
+            opponent,
+            objective,
+            state.board,
+            settings.effort,
+            tables=settings.tables,
         )
         analysis = analyse_play(play.as_far_as_known())
         return PlayHint(play_advice(analysis), analysis)

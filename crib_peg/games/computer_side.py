@@ -30,7 +30,7 @@ class ComputerSide:
             return Event("hidden", kept + without(dealt, kept))
         if state.stage == CUT:
             return Event("cut", as_cards(deals.cut))
-        if state.stage == PLAY and not state.view.my_turn:
+        if state.stage == PLAY and not state.my_position.my_turn:
             *_, position = state.known(secrets=True).views(seat)
             if not position.playable:
                 return Event("they")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.cribbage.cards import HOLD_SIZE, Card
+from crib_peg.cribbage.cards import Card
 from crib_peg.cribbage.errors import InputError, RenegeError
 from crib_peg.cribbage.notation.tokens import tidy
 from crib_peg.games.coach import DiscardHint, Hint, hint_for
@@ -14,25 +14,23 @@ from crib_peg.games.computer_side import ComputerSide
 from crib_peg.games.corrections import is_correction, read_correction, reneged_card
 from crib_peg.games.events import Event
 from crib_peg.games.half_discard import narrowed
-from crib_peg.games.pending import CHOOSE_AGAIN, RENEGE, TUTOR, Pending, unmarked
+from crib_peg.games.pending import CHOOSE_AGAIN, RENEGE, TUTOR, Pending
 from crib_peg.games.record_file import Record
-from crib_peg.games.records import Step
+from crib_peg.games.records import Rewind, Step, last_state
 from crib_peg.games.reneges import replay_from_go
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import CUT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
 from crib_peg.games.typed import HELP, next_deal, read_entry, read_move, with_suggestion
+from crib_peg.games.undo import undo_last_entry
 from crib_peg.games.views import GameView, LogLine, Response, usual_count, view_game
 from crib_peg.games.watched import watched_deals
 from crib_peg.inference.styles import UNKNOWN, Opponent
 from crib_peg.people.watcher import Watcher
 from crib_peg.players.computer import computer_player
-from crib_peg.requests.kinds import FOLLOW
+from crib_peg.requests.kinds import FOLLOW_MODE
 from crib_peg.requests.questions import adjusted
-from crib_peg.requests.wording import in_words
 from crib_peg.tables.library import open_tables
 
-_PART_DEAL = HOLD_SIZE + 1
-_ANYWAY = re.compile(r"(?:do it )?anyway\b ?")
 _WHAT_IF = re.compile(
     r"what ?if\b(?: (?:i|they|he|she) (?:play|lead|keep|discard|cut)s?)?(?: the| an?(?= ))?"
 )
@@ -55,7 +53,7 @@ class Game:
         tables, seed = open_tables(settings.tables), settings.seed or 0
         self._watcher = Watcher(tables, settings.person, record.path.stem if record else None)
         self._computer = None
-        if settings.mode != FOLLOW:
+        if settings.mode != FOLLOW_MODE:
             level, user = settings.computer_level, self._watcher.opponent
             player = computer_player(tables, level, seed, settings.effort, user)
             self._computer = ComputerSide(player, seed)
@@ -87,9 +85,10 @@ class Game:
         return self._settings.seed
 
     def view(self) -> GameView:
-        log = tuple(LogLine(state.number, *each) for _, state in self._steps for each in state.told)
-        warning = self._pending.viewed(self._steps) if self._pending else None
-        return view_game(self._settings, self._state, log, warning)
+        log = []
+        for _, state in self._steps:
+            log += [LogLine(state.number, *told) for told in state.told]
+        return view_game(self._settings, self._state, tuple(log), self._pending)
 
     def advice(self) -> Advice | DiscardAdvice | None:
         """On the discard or the play, at those stages."""
@@ -98,32 +97,37 @@ class Game:
 
     def enter(self, text: str = "") -> Response:
         """Take cards, a count or a command, as at the prompt. An error changes nothing."""
-        try:
-            return self._enter(" ".join(tidy(text, "what you typed").split()))
-        except InputError as error:
-            raise type(error)(in_words(error), field=error.field) from None
+        return self._enter(" ".join(tidy(text, "what you typed").split()))
 
     @property
     def _state(self) -> GameState:
-        return self._steps[-1].state if self._steps else GameState()
+        return last_state(self._steps)
 
     @property
     def _reneged(self) -> Card | None:
         """The card that a warning of a renege is about."""
-        return self._pending.cards[0] if self._pending and self._pending.kind == RENEGE else None
+        if self._pending and self._pending.kind == RENEGE:
+            return self._pending.event.cards[0]
+        return None
 
     @property
     def _warned_choice(self) -> Event | None:
-        return self._pending.choice if self._pending else None
+        """The choice that the tutor has warned of."""
+        if self._pending and self._pending.kind == TUTOR:
+            return self._pending.event
+        return None
 
     def _record_was_touched(self) -> bool:
         """By another program, since the last entry."""
         return self._record is not None and not self._record.is_untouched()
 
-    def _begin(self, events: list[Event], notes: tuple[str, ...] = ()) -> Self:
+    def _begin(
+        self, events: list[Event], notes: tuple[str, ...] = (), pending: Pending | None = None
+    ) -> Self:
         """Start or resume, and catch up with whatever needs no entry."""
-        self._notes = notes
-        if self._computer and not self._state.number and all(e.kind != "deal" for e in events):
+        self._notes, self._pending = notes, pending
+        has_dealer = self._state.number > 0 or any(event.kind == "deal" for event in events)
+        if self._computer and not has_dealer:
             scores = events[0].scores if events else self._state.scores
             events = [Event("deal", number=1, seat=self._computer.first_seat(), scores=scores)]
         try:
@@ -135,7 +139,6 @@ class Game:
         return self
 
     def _enter(self, text: str) -> Response:
-        text = unmarked(text, self._steps)
         command = text.strip(" .!")
         if command in ("quit", "exit") or (not text and self._state.stage == OVER):
             return Response(quit=True)
@@ -145,22 +148,26 @@ class Game:
             return self._drop_warning() if self._pending else self._undo()
         if command == CHOOSE_AGAIN:
             return self._drop_warning()
-        if said := _ANYWAY.match(command):
-            return self._anyway(command[said.end() :])
+        if command in ("anyway", "do it anyway"):
+            return self._anyway()
         if command.startswith("replay"):
             return self._replay(command.removeprefix("replay"))
         if command.rstrip("?") in ("why", "hint", "h"):
             return self._explain(detailed=command.startswith("why"))
         if command == "score":
-            mend = "" if self._computer else " To correct it: score 45-38, yours first."
-            return Response(("You {}, they {}.".format(*self._state.scores) + mend,))
+            return self._tell_score()
         if is_correction(self._state, command):
             return self._correct(command)
         if asked := _WHAT_IF.match(command):
             return self._what_if(command[asked.end() :].strip(" ?"))
-        return self._move(text, tutor=self._settings.tutor) if text else self._default()
+        return self._move(text) if text else self._default()
 
-    def _move(self, text: str, *, tutor: bool) -> Response:
+    def _tell_score(self) -> Response:
+        mine, theirs = self._state.scores
+        mend = "" if self._computer else " To correct it: score 45-38, yours first."
+        return Response((f"You {mine}, they {theirs}.{mend}",))
+
+    def _move(self, text: str) -> Response:
         try:
             events = read_move(self._state, text)
         except RenegeError as error:
@@ -171,7 +178,7 @@ class Game:
             return Response(("That go has been said.",))
         if self._computer and len(events) > 1:
             raise InputError("play one card at a time")
-        if tutor and (warning := self._tutor(events[0])):
+        if self._settings.tutor and (warning := self._tutor(events[0])):
             return warning
         return self._accept(events)
 
@@ -187,38 +194,37 @@ class Game:
         comparison = hint.compare(choice) if hint else None
         if comparison is None or not comparison.is_costly:
             return None
-        cards = state.after(choice).view.dead if choice.kind == "keep" else choice.cards
         sentence = f"Tutor: {comparison.sentence}"
-        self._offered, self._pending = [], Pending(TUTOR, sentence, cards, choice)
+        self._write([], Pending(choice, sentence))
         return Response((sentence, "Enter to do it anyway, or choose again."), warning=TUTOR)
 
-    def _anyway(self, text: str) -> Response:
-        if text:
-            return self._move(text, tutor=False)
+    def _anyway(self) -> Response:
         if self._warned_choice is None:
             raise InputError("the tutor has no warning waiting: give your choice")
         return self._accept([self._warned_choice])
 
     def _drop_warning(self) -> Response:
+        if self._pending is None:
+            raise InputError("no warning is waiting: undo takes back the last entry")
         said = "Took back the renege." if self._reneged else "Choose again."
-        self._offered, self._pending = [], None
+        self._write([Event("undo", number=0)])
         return Response((said,))
 
     def _default(self) -> Response:
         """What Enter alone does."""
         state = self._state
-        if self._warned_choice:
-            return self._accept([self._warned_choice])
         if self._offered:
             return self._accept(self._offered)
+        if self._warned_choice:
+            return self._accept([self._warned_choice])
         if state.stage == NEXT and state.number:
             return self._accept([next_deal(state)])
         if state.stage == SHOW and usual_count(state) is not None:
             return self._accept([Event("show", state.showing)])
         hint = self._hint()
-        is_forced = state.stage == PLAY and len(state.view.playable_ranks) == 1
-        if hint is None and is_forced and state.view.my_turn:
-            return self._accept([Event("me", state.view.playable[:1])])
+        is_forced = state.stage == PLAY and len(state.my_position.playable_ranks) == 1
+        if hint is None and is_forced and state.my_position.my_turn:
+            return self._accept([Event("me", state.my_position.playable[:1])])
         if hint is None or hint.event is None:
             raise InputError("Enter has no advice or count to take here: type it, or help")
         if self._computer and not is_forced:
@@ -233,8 +239,6 @@ class Game:
             return Response(("There is advice at the discard, and during the play.",))
         if hint.event:
             self._offered = [hint.event]
-            if self._warned_choice:  # Enter now takes the advice
-                self._pending = None
         lines = ("Enter takes it.",) if self._computer and hint.event else ()
         return Response(lines, hint.advice, detailed)
 
@@ -256,17 +260,19 @@ class Game:
     def _correct(self, command: str) -> Response:
         if self._computer:
             raise InputError("the program keeps the board in this game; undo takes a card back")
-        events, renege = read_correction(self._state, command, self._reneged), self._pending
-        response = self._accept(events)
-        # A penalty for a renege may be pegged before the card is dealt with.
-        if self._state.stage == PLAY and events[0].kind in ("score", "penalty"):
-            self._pending = renege if renege and renege.kind == RENEGE else None
-        return response
+        events = read_correction(self._state, command, self._reneged)
+        if all(event.kind in ("score", "penalty") for event in events):
+            return self._accept(events, self._pending)  # the reneged card still needs its ruling
+        return self._accept(events)
 
     def _renege(self, error: RenegeError) -> Response:
         assert error.card is not None
         sentence = f"That is a renege: {error}."
-        self._pending = Pending(RENEGE, sentence, (error.card,))
+        pending = Pending(Event("they", (error.card,)), sentence)
+        if not pending.applies_to(self._state):  # the go was in this same entry
+            mend = "Nothing in that entry was taken: give its cards one at a time."
+            return Response((sentence, mend), warning=RENEGE)
+        self._write([], pending)
         mend = (
             "Nothing in that entry was taken. Type replay to go back to that go, dead to put the "
             "card out of the play, or undo or the right card if it was mistyped."
@@ -276,61 +282,37 @@ class Game:
     def _replay(self, text: str) -> Response:
         if self._computer:
             raise InputError("replay is for a renege; undo takes back the last entry")
-        replay = replay_from_go(self._steps, reneged_card("replay", text, self._reneged))
-        return self._rewind(replay.length, replay.lines, replay.events)
+        card = reneged_card("replay", text, self._reneged)
+        return self._rewind(replay_from_go(self._steps, card))
 
     def _undo(self) -> Response:
         if self._computer and self._state.stage == OVER:
             raise InputError("the game is over, and the program's cards have been given away")
-        for at in reversed(range(len(self._steps))):
-            event, state = self._steps[at]
-            if event and self._is_users(at):
-                first = state.news[0] if state.news else f"your cards, {event}"
-                if at > 0 and self._goes_with_the_next(self._steps[at - 1].event):
-                    at -= 1
-                return self._rewind(at, [f"Took back: {first}"])
-        mend = "" if self._computer or not self._steps else ": dealer me or them corrects who deals"
-        raise InputError(f"there is nothing to undo{mend}")
+        return self._rewind(undo_last_entry(self._steps, following=self._computer is None))
 
-    def _is_users(self, at: int) -> bool:
-        """Whether a step was an entry of the user's, which undo may take back."""
-        event = self._steps[at].event
-        assert event is not None
-        if self._computer:
-            return event.kind in ("discard", "keep", "me")
-        if event.kind != "deal":
-            return True
-        # Who deals first is an entry too, unless taking it back would lose the board with it.
-        before = self._steps[at - 1].state if at else GameState()
-        return not before.number and event.scores == before.scores
+    def _rewind(self, rewind: Rewind) -> Response:
+        state, steps = last_state(self._steps[: rewind.length]), []
+        for event in rewind.events:
+            state = state.after(event)
+            steps.append(Step(event, state))
+        self._write([Event("undo", number=len(self._steps) - rewind.length), *rewind.events])
+        self._steps[rewind.length :] = steps
+        news = [line for step in steps for line in step.state.news]
+        return Response((*rewind.lines, *news, *self._learn()), accepted=True)
 
-    @staticmethod
-    def _goes_with_the_next(event: Event | None) -> bool:
-        """An implied go, and a deal with one discard known, were no entries of their own."""
-        return event is not None and (event.unsaid or len(event.cards) == _PART_DEAL)
-
-    def _rewind(self, length: int, said: Sequence[str], events: Sequence[Event] = ()) -> Response:
-        """Go back until only so many steps stand, and then take these events."""
-        state, steps = self._steps[length - 1].state if length else GameState(), []
+    def _accept(self, events: list[Event], still_pending: Pending | None = None) -> Response:
+        """Take these, and then all that follows without the user, or nothing at all."""
+        steps, state = [], self._state
         for event in events:
             state = state.after(event)
             steps.append(Step(event, state))
-        self._write([Event("undo", number=len(self._steps) - length), *events])
-        self._steps[length:] = steps
-        news = [line for step in steps for line in step.state.news]
-        return Response((*said, *news, *self._learn()), accepted=True)
-
-    def _accept(self, events: list[Event]) -> Response:
-        """Take these, and then all that follows without the user, or nothing at all."""
-        steps, state, waiting = [], self._state, list(events)
-        while True:
-            event = waiting.pop(0) if waiting else self._unprompted(state)
-            if event is None:
-                break
-            state = state.after(event)
-            steps.append(Step(event, state))
+        while unprompted := self._unprompted(state):
+            state = state.after(unprompted)
+            steps.append(Step(unprompted, state))
+        if still_pending and not still_pending.applies_to(state):
+            still_pending = None
         if steps:
-            self._write([step.event for step in steps if step.event])
+            self._write([step.event for step in steps if step.event], still_pending)
             self._steps += steps
         news = [line for step in steps for line in step.state.news]
         return Response((*news, *self._learn()), accepted=True)
@@ -340,10 +322,11 @@ class Game:
             return self._computer.next_event(state)
         return next_deal(state) if state.stage == NEXT and state.number else None
 
-    def _write(self, events: list[Event]) -> None:
+    def _write(self, events: list[Event], pending: Pending | None = None) -> None:
+        """`pending` is the warning that stands after them."""
         if self._record:
-            self._record.append(events)
-        self._offered, self._pending = [], None
+            self._record.append([*events, pending] if pending else events)
+        self._offered, self._pending = [], pending
 
     def _learn(self) -> list[str]:
         return self._watcher.learn(watched_deals(self._settings, self._steps))
@@ -351,7 +334,8 @@ class Game:
     def _hint(self) -> Hint | None:
         state, hinted = self._state, self._hinted  # another thread may be entering a card
         if hinted is None or hinted[0] is not state:
-            hinted = self._hinted = state, self._hint_at(state)
+            hinted = (state, self._hint_at(state))
+            self._hinted = hinted
         return hinted[1]
 
     def _hint_at(self, state: GameState) -> Hint | None:

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crib_peg.cribbage.errors import CribPegError
+from crib_peg.cribbage.errors import CribPegError, Field, InputError
 from crib_peg.games.events import Event, play_events
 from crib_peg.games.record_file import Record
 from crib_peg.games.records import Step
-from crib_peg.games.settings import GameSettings, game_settings
+from crib_peg.games.settings import CHANGEABLE, GameSettings, game_settings
 from crib_peg.requests.kinds import GameRequest, SettingsRequest
 from crib_peg.requests.questions import (
     board_before_the_cut,
@@ -37,14 +37,21 @@ def resume_game(path: Path | None, changes: SettingsRequest, mode: str | None = 
 
     `changes` are settings to use this time in place of the record's.
     """
+    for key in changes.key_names():
+        if getattr(changes, key) is not None and key not in CHANGEABLE:
+            raise not_on_resuming(key)
     record, contents = Record.reopen(path) if path else Record.latest(mode)
     try:
         settings = game_settings(changes.with_defaults(SettingsRequest.pick(contents.settings)))
         notes = ["Line {} of the record: {}.".format(*line) for line in contents.problems]
-        return _game(settings, record, contents.steps)._begin([], tuple(notes))
+        return _game(settings, record, contents.steps)._begin([], tuple(notes), contents.pending)
     except CribPegError:
         record.close()
         raise
+
+
+def not_on_resuming(key: str) -> InputError:
+    return InputError(Field("resume"), " goes on with the game as it was: leave out ", Field(key))
 
 
 def _game(settings: GameSettings, record: Record | None, steps: list[Step]) -> "Game":

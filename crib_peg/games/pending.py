@@ -1,51 +1,50 @@
 """An entry that is held back until the user says what to do: a costly choice, or a renege."""
 
-import re
-import zlib
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import Cards, spell
-from crib_peg.cribbage.errors import InputError
-from crib_peg.games.events import Event
-from crib_peg.games.records import Step
-from crib_peg.games.views import GameWarning
+from crib_peg.cribbage.errors import InputError, NotationError, quoted
+from crib_peg.games.events import Event, parse_event
+from crib_peg.games.state import PLAY, GameState
 
 TUTOR, RENEGE = "tutor", "renege"
 CHOOSE_AGAIN = "choose again"
-_MARKED = re.compile(r"(.*) @([0-9a-f]{8})")
+WARNING = "warning"  # the first word of its line in a record
+_KINDS = {"keep": TUTOR, "me": TUTOR, "they": RENEGE}  # by the kind of event held back
 
 
 class Pending(NamedTuple):
-    kind: str
+    """It is no step of the game: in a record, it stands only until the next line."""
+
+    event: Event
     sentence: str
-    cards: Cards  # the discards or the card at issue
-    choice: Event | None = None  # what the tutor warns of
 
-    def viewed(self, steps: Sequence[Step]) -> GameWarning:
-        """Its entries name their cards and this moment, so they need no memory of the warning."""
-        cards = f"{spell(self.cards)} @{_mark(steps)}"
-        return GameWarning(
-            kind=self.kind,
-            text=self.sentence,
-            cards=tuple(map(str, self.cards)),
-            confirm=f"anyway {cards}" if self.kind == TUTOR else f"replay {cards}",
-            dead=f"dead {cards}" if self.kind == RENEGE else None,
-            cancel=CHOOSE_AGAIN,
-        )
+    @property
+    def kind(self) -> str:
+        return _KINDS[self.event.kind]
 
+    @property
+    def version(self) -> int:
+        """The first format of record that can say it."""
+        return 2
 
-def unmarked(text: str, steps: Sequence[Step]) -> str:
-    """An entry without any mark of its moment. One marked for another moment is refused."""
-    found = _MARKED.fullmatch(text)
-    if found is None:
-        return text
-    if found[2] != _mark(steps):
-        raise InputError("the game has moved on since that warning, so that was not taken")
-    return found[1]
+    def __str__(self) -> str:
+        return f"{WARNING} {self.event}: {self.sentence.removesuffix('.')}"
+
+    def applies_to(self, state: GameState) -> bool:
+        """Whether it can still be answered, which an edit to the record may have changed."""
+        if self.kind == RENEGE:
+            return state.stage == PLAY and state.my_position.false_go(*self.event.cards) is not None
+        try:
+            state.after(self.event)
+        except InputError:
+            return False
+        return True
 
 
-def _mark(steps: Sequence[Step]) -> str:
-    """A checksum of the game so far. It is made only of what the user has been told."""
-    told = "\n".join(line for step in steps for line in step.state.news)
-    return f"{zlib.crc32(told.encode()):08x}"
+def parse_pending(text: str) -> Pending:
+    """From the rest of its line."""
+    held, _, sentence = text.partition(":")
+    event = parse_event(held)
+    if event.kind not in _KINDS or not event.cards:
+        raise NotationError(f"a warning cannot be about {quoted(held)}")
+    return Pending(event, "".join(filter(str.isprintable, sentence)).strip())

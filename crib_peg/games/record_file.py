@@ -13,8 +13,9 @@ from typing import IO
 
 from crib_peg.cribbage.errors import CribPegError, InputError, RecordError
 from crib_peg.games.events import Event
+from crib_peg.games.pending import Pending
 from crib_peg.games.records import (
-    SETTINGS,
+    STARTED,
     VERSION,
     Contents,
     all_records,
@@ -50,9 +51,9 @@ class Record:
     def new(cls, settings: dict[str, str]) -> "Record":
         """Its file appears with the first event."""
         now = datetime.now().astimezone()
-        settings = settings | {"started": now.isoformat(timespec="seconds")}
+        settings = settings | {STARTED: now.isoformat(timespec="seconds")}
         name = f"{now:%Y-%m-%d-%H%M}-{settings['mode']}-{secrets.token_hex(3)}.crib"
-        lines = (f"{key} {settings[key]}" for key in SETTINGS if key in settings)
+        lines = (f"{key} {value}" for key, value in settings.items())
         return cls(records_folder() / name, _as_lines([f"crib-peg record {VERSION}", *lines]))
 
     @classmethod
@@ -89,7 +90,9 @@ class Record:
 
     @property
     def exists(self) -> bool:
-        return bool(self._saved) and os.path.exists(self.path)
+        with suppress(OSError):
+            return bool(self._saved) and self.path.exists()
+        return False
 
     def is_untouched(self) -> bool:
         """Whether its path still leads to the open file, and that holds just what was saved."""
@@ -103,7 +106,7 @@ class Record:
         except OSError:
             return False
 
-    def append(self, events: Sequence[Event]) -> None:
+    def append(self, events: Sequence[Event | Pending]) -> None:
         """All of them are on the disk when this returns, and none if it fails."""
         if self._closed:
             raise RecordError("the game has been closed: resume it to go on")
@@ -241,7 +244,7 @@ def _rewrite(file: IO[bytes], old: bytes, new: bytes) -> None:
     """Write only from where they differ. If this fails, the file is put back as it was."""
     if new == old:
         return
-    start = len(old) if new.startswith(old) else len(os.path.commonprefix([old, new]))
+    start = _shared_length(old, new)
     try:
         _write_from(file, start, new)
         sync_file(file)
@@ -249,6 +252,13 @@ def _rewrite(file: IO[bytes], old: bytes, new: bytes) -> None:
         with suppress(OSError):
             _write_from(file, start, old)
         raise
+
+
+def _shared_length(old: bytes, new: bytes) -> int:
+    for place, (was, now) in enumerate(zip(old, new, strict=False)):
+        if was != now:
+            return place
+    return min(len(old), len(new))
 
 
 def _write_from(file: IO[bytes], start: int, data: bytes) -> None:

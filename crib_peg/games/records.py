@@ -9,24 +9,15 @@ from typing import NamedTuple
 from crib_peg.cribbage.errors import InputError, NotationError, RecordError, quoted
 from crib_peg.cribbage.notation.tokens import tidy
 from crib_peg.games.events import Event, parse_event
+from crib_peg.games.pending import WARNING, Pending, parse_pending
+from crib_peg.games.settings import RECORDED
 from crib_peg.games.state import GameState
 from crib_peg.requests.wording import in_words
 from crib_peg.system.folders import data_folder
 from crib_peg.system.text import TextLine, numbered
 
 VERSION = 2
-SETTINGS = (
-    "mode",
-    "started",
-    "opponent",
-    "level",
-    "seed",
-    "objective",
-    "slip",
-    "holds",
-    "effort",
-    "tutor",
-)
+STARTED = "started"  # the one line of the heading that is no setting
 _TITLE = re.compile(r"crib-peg\s+record\s+([0-9]{1,4})\.?")
 _TITLE_WITHIN = 5  # lines
 
@@ -36,11 +27,20 @@ class Step(NamedTuple):
     state: GameState
 
 
+class Rewind(NamedTuple):
+    """A way back to an earlier step."""
+
+    length: int  # how many steps stand
+    events: list[Event]  # to enter again after them
+    lines: list[str]  # to tell the user
+
+
 class Contents(NamedTuple):
     settings: dict[str, str]
     steps: list[Step]  # those that were not undone
     damage: list[TextLine]  # the first bad line of each deal, and why
     torn: TextLine | None  # the same for a last line that may have been cut short
+    pending: Pending | None = None  # a warning that has not been answered
 
     @property
     def problems(self) -> list[TextLine]:
@@ -105,18 +105,25 @@ def read_contents(text: str) -> Contents:
         why = "has no full stop, so it may have been cut short, and was not taken"
         torn = TextLine(torn.number, f"{quoted(torn.text)} {why}")
     contents = Contents({}, [], [], torn)
+    pending = None
     for line in lines:
-        key, *value = line.text.split(maxsplit=1)
-        if key.lower() in SETTINGS and not contents.steps:
-            contents.settings[key.lower()] = "".join(value).removesuffix(".")
+        first, *rest = line.text.split(maxsplit=1)
+        key, value, pending = first.lower(), "".join(rest), None
+        if key in (STARTED, *RECORDED) and not contents.steps:
+            contents.settings[key] = value.removesuffix(".")
+        elif key == WARNING:
+            with suppress(InputError):  # what it held back was never part of the game
+                pending = parse_pending(value)
         else:
             _read_step(contents, line)
+    if pending and pending.applies_to(last_state(contents.steps)):
+        return contents._replace(pending=pending)
     return contents
 
 
 def _read_step(contents: Contents, line: TextLine) -> None:
     steps = contents.steps
-    state = steps[-1].state if steps else GameState()
+    state = last_state(steps)
     broken = bool(steps) and steps[-1].event is None
     try:
         event = parse_event(line.text)
@@ -130,6 +137,10 @@ def _read_step(contents: Contents, line: TextLine) -> None:
         if not broken:
             contents.damage.append(TextLine(line.number, in_words(error)))
         steps.append(Step(None, state))
+
+
+def last_state(steps: Sequence[Step]) -> GameState:
+    return steps[-1].state if steps else GameState()
 
 
 def last_states(steps: Sequence[Step]) -> Iterator[GameState]:

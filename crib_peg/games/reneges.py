@@ -1,28 +1,20 @@
 """Replaying a deal from a false go, without losing what has been done to the board since."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from crib_peg.cribbage.cards import Card
 from crib_peg.cribbage.errors import IllegalError
-from crib_peg.games.events import Event
-from crib_peg.games.records import Step
+from crib_peg.games.records import Rewind, Step
 from crib_peg.games.state import PLAY
 
 
-class Replay(NamedTuple):
-    length: int  # how many steps stand
-    events: list[Event]  # the corrections and penalties to enter again
-    lines: list[str]
-
-
-def replay_from_go(steps: Sequence[Step], card: Card) -> Replay:
+def replay_from_go(steps: Sequence[Step], card: Card) -> Rewind:
     """From their first go at which this card would have fitted."""
     if not steps or steps[-1].state.stage != PLAY:
         raise IllegalError("replay is for a renege in the play; undo takes back the last entry")
-    place = steps[-1].state.view.check_renege(card)
+    place = steps[-1].state.my_position.check_renege(card)
     length = len(steps)
-    while len(steps[length - 1].state.view.moves) > place:
+    while len(steps[length - 1].state.my_position.moves) > place:
         length -= 1
 
     state, events, lines = steps[length - 1].state, [], ["Back to before their go."]
@@ -39,4 +31,4 @@ def replay_from_go(steps: Sequence[Step], card: Card) -> Replay:
             lines.append(f"Taken back with the cards: {after.news[0]}")
     if events:
         lines.append("What was entered on the board since then still stands.")
-    return Replay(length, events, lines)
+    return Rewind(length, events, lines)

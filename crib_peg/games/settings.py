@@ -7,11 +7,19 @@ from typing import NamedTuple
 from crib_peg.cribbage.errors import Field, InputError, unknown_name
 from crib_peg.inference.styles import OPPONENTS, STYLES, UNKNOWN
 from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS, Level
-from crib_peg.requests.kinds import MODES, PLAY, SettingsRequest
+from crib_peg.requests.kinds import MODES, PLAY_MODE, SettingsRequest
 from crib_peg.search.objectives import DEFAULT_EFFORT
 from crib_peg.tables.folders import table_folder
 
 _SEEDS = 10**9
+
+# The settings are the keys of `SettingsRequest`. Unless it is named here, a new one is kept in the
+# record, suits both modes, and may be changed on resuming.
+PLAY_ONLY = ("level", "seed", "tutor")
+_FIXED = ("mode", "opponent", "level", "seed")
+_UNRECORDED = ("tables",)
+CHANGEABLE = tuple(key for key in SettingsRequest.key_names() if key not in _FIXED)
+RECORDED = tuple(key for key in SettingsRequest.key_names() if key not in _UNRECORDED)
 
 
 class GameSettings(NamedTuple):
@@ -37,8 +45,11 @@ class GameSettings(NamedTuple):
         return LEVELS[self.level or DEFAULT_LEVEL]
 
     def to_record(self) -> dict[str, str]:
-        kept = self._asdict() | {"tutor": "on" if self.tutor else None, "tables": None}
-        return {key: str(value) for key, value in kept.items() if value is not None}
+        written = {}
+        for key, value in self._asdict().items():
+            if key in RECORDED and value is not None and value is not False:
+                written[key] = "on" if value is True else str(value)
+        return written
 
 
 def game_settings(request: SettingsRequest) -> GameSettings:
@@ -47,7 +58,7 @@ def game_settings(request: SettingsRequest) -> GameSettings:
     opponent, level, seed = request.opponent or UNKNOWN, request.level, request.seed
     if level is not None and level not in LEVELS:
         raise unknown_name(Field("level"), level, LEVELS)
-    if request.mode == PLAY:
+    if request.mode == PLAY_MODE:
         if opponent not in STYLES:
             level = level or DEFAULT_LEVEL
         elif level is not None:

@@ -116,7 +116,7 @@ class GameState(NamedTuple):
         return tuple(each.sentence for each in self.told)
 
     @property
-    def view(self) -> Position:
+    def my_position(self) -> Position:
         """From the cut's stage on."""
         assert self.position is not None
         return self.position
@@ -135,7 +135,7 @@ class GameState(NamedTuple):
     def showing(self) -> Cards:
         """The cards of the next show, as far as they are known."""
         if self.next_show.is_crib:
-            return self.view.dead + self.hidden[HOLD_SIZE:]
+            return self.my_position.dead + self.hidden[HOLD_SIZE:]
         return self._hand(self.next_show.seat)
 
     @property
@@ -148,20 +148,22 @@ class GameState(NamedTuple):
 
         With a dead card, its play stops before the false go.
         """
-        view = self.view
+        position = self.my_position
         hand: Cards = ()
         thrown: Cards = ()
         for turn, shown in zip(SHOWS, self.shows, strict=False):
             if not turn.is_crib and turn.seat != self.seat:
                 hand = shown.cards
-            elif turn.is_crib and shown.cards and len(view.dead) == DISCARD_SIZE:
-                thrown = without(shown.cards, view.dead)
+            elif turn.is_crib and shown.cards and len(position.dead) == DISCARD_SIZE:
+                thrown = without(shown.cards, position.dead)
         if secrets and self.hidden:
             hand, thrown = self.hidden[:HOLD_SIZE], self.hidden[HOLD_SIZE:]
-        hands, discards = (view.hand, hand), (view.dead, thrown)
+        hands, discards = (position.hand, hand), (position.dead, thrown)
         if self.seat == DEALER:
             hands, discards = hands[::-1], discards[::-1]
-        return KnownDeal(hands, discards, view.cut, view.moves[: self.true_moves], self.board)
+        return KnownDeal(
+            hands, discards, position.cut, position.moves[: self.true_moves], self.board
+        )
 
     def after(self, event: Event) -> "GameState":
         state = self._replace(told=())
@@ -205,8 +207,8 @@ class GameState(NamedTuple):
 
     def _hand(self, seat: int) -> Cards:
         """A seat's four cards, as far as they have been seen."""
-        view = self.view
-        return view.hand if seat == self.seat else view.shown + view.their_reneged
+        position = self.my_position
+        return position.hand if seat == self.seat else position.shown + position.their_reneged
 
     def _told(self, kind: str, sentence: str, calls: Calls = ()) -> "GameState":
         return self._replace(told=(*self.told, Told(kind, sentence, calls)))
@@ -271,9 +273,9 @@ class GameState(NamedTuple):
         state = state._told("seat", f"Put right: {_seated(seat)}.")
         if self.position is None:
             return state
-        uncut = Position.start(seat, self.view.hand, self.view.dead)
+        uncut = Position.start(seat, self.my_position.hand, self.my_position.dead)
         state = state._replace(position=uncut, scores=before_heels, behind=before_heels)
-        return state._cut(self.view.cut) if self.view.cut else state
+        return state._cut(self.my_position.cut) if self.my_position.cut else state
 
     def _corrected(self, scores: IntPair) -> "GameState":
         if min(scores) >= GAME:
@@ -337,7 +339,7 @@ class GameState(NamedTuple):
         )
 
     def _cut(self, card: Card | None = None) -> "GameState":
-        position = Position.start(self.seat, self.view.hand, self.view.dead, card)
+        position = Position.start(self.seat, self.my_position.hand, self.my_position.dead, card)
         state = self._replace(position=position, is_cut=True, last_score=None)
         if card is None:
             return state._told(CUT, "Without the cut, this deal's advice is for points.")
@@ -350,11 +352,11 @@ class GameState(NamedTuple):
         return state._told(CUT, said, calls)._pegging(heels, "heels", heels.points)
 
     def _ruled_dead(self, player: int, card: Card) -> "GameState":
-        view = self.view
+        position = self.my_position
         if player == ME:
-            after, false_go = view.after_my_dead_card(card), len(view.moves)
+            after, false_go = position.after_my_dead_card(card), len(position.moves)
         else:
-            after, false_go = view.after_their_dead_card(card), view.check_renege(card)
+            after, false_go = position.after_their_dead_card(card), position.check_renege(card)
         state = self._replace(position=after, true_moves=min(false_go, self.true_moves or false_go))
         said = f"{_WHOSE[player]} {card} is dead: it is out of the play, but counts in the show."
         if not after.play.over:
@@ -362,23 +364,23 @@ class GameState(NamedTuple):
         return state._told_with_any_go(self, "dead", said)._with_my_gos()
 
     def _played(self, event: Event) -> "GameState":
-        if self.view.my_turn != (event.kind == "me"):
-            raise IllegalError(f"it is {'your' if self.view.my_turn else 'their'} turn")
+        if self.my_position.my_turn != (event.kind == "me"):
+            raise IllegalError(f"it is {'your' if self.my_position.my_turn else 'their'} turn")
         return self._moved(*event.cards)._with_my_gos()
 
     def _with_my_gos(self) -> "GameState":
         state = self
-        while state.stage == PLAY and state.view.my_turn and not state.view.playable:
+        while state.stage == PLAY and state.my_position.my_turn and not state.my_position.playable:
             state = state._moved()
         return state
 
     def _moved(self, card: Card | None = None) -> "GameState":
-        before, after = self.view, self.view.after(card)
+        before, after = self.my_position, self.my_position.after(card)
         state, move = self._replace(position=after), after.moves[-1]
         who = _WHO[self._player(move.seat)]
         if card is None:
             return state._told_with_any_go(self, PLAY, f"{who} say go.")
-        pile = [each.card for each in after.moves if each.card][-len(before.play.pile) - 1 :]
+        pile = (*before.pile, move.card or card)  # the move has any suit that I held it in
         scored = card_combinations(tuple(each.rank for each in pile), move.total)
         if for_the_go := move.points - total_points(scored):
             scored.append(_go(after, for_the_go))
@@ -391,10 +393,10 @@ class GameState(NamedTuple):
         peg = self._peg_since(earlier)
         if peg is None:
             return self._told(kind, said)
-        go = _go(self.view, peg.points)
+        go = _go(self.my_position, peg.points)
         earned = "the go" if go.kind == "go" else "the last card"
         said += f" {_WHO[self._player(peg.seat)]} peg {peg.points} for {earned}."
-        earner = next(move for move in reversed(self.view.moves) if move.card)
+        earner = next(move for move in reversed(self.my_position.moves) if move.card)
         return self._told(kind, said, peg_calls([go]))._pegging(peg, PLAY, earner.points)
 
     def _shown(self, event: Event) -> "GameState":
@@ -407,7 +409,7 @@ class GameState(NamedTuple):
         state = self._replace(shows=(*self.shows, shown))._told(SHOW, said, shown.calls)
         last = LastScore(player, self.scores[player] + shown.points, shown.points)
         if not event.cards:
-            cut, last = self.view.cut, last._replace(counted=None)
+            cut, last = self.my_position.cut, last._replace(counted=None)
             if shown.cards and cut and not could_count(shown.cards, cut, shown.points):
                 due = show_points(shown.cards, cut)
                 last = last._replace(overlooked=max(0, due - shown.points))
@@ -417,7 +419,7 @@ class GameState(NamedTuple):
         return state._pegging(state._peg_since(self), what)._replace(last_score=last)
 
     def _by_its_cards(self, given: Cards) -> Shown:
-        cut = self.view.cut
+        cut = self.my_position.cut
         if cut is None:
             raise IllegalError("cards cannot be counted without the cut: give the points")
         cards = in_order(self._checked_show(given))
@@ -429,12 +431,12 @@ class GameState(NamedTuple):
             raise IllegalError(f"no hand counts more than {MOST_POINTS}")
         if self.next_show.is_crib:
             return Shown((), points, ())
-        cards, cut = in_order(self.showing), self.view.cut
+        cards, cut = in_order(self.showing), self.my_position.cut
         return Shown(cards, points, calls_for_points(cards, cut, points) if cut else ())
 
     def _checked_show(self, given: Cards) -> Cards:
         """With all that is known of their suits."""
-        view, turn = self.view, self.next_show
+        position, turn = self.my_position, self.next_show
         try:
             cards = matched(given, self.showing) + without(given, self.showing)
         except IllegalError:
@@ -442,11 +444,11 @@ class GameState(NamedTuple):
             raise IllegalError(f"{what} {spell(self.showing)}, not {spell(given)}") from None
         seen = [card for shown in self.shows for card in shown.cards] + list(cards)
         if not turn.is_crib:
-            seen += view.dead
+            seen += position.dead
         if not self.shows:  # the other hand is still to be shown
             seen += self._hand(1 - turn.seat)
-        if view.cut:
-            seen.append(view.cut)
+        if position.cut:
+            seen.append(position.cut)
         check_cards(seen, "in this deal")
         return cards
 

@@ -22,7 +22,7 @@ _POINTS = re.compile(r"([0-9]{1,2})(\s*(?:points?|pts?|p))?\.?")
 _NOTHING = 19  # which no hand counts, so players say it for 0
 _WHERE = "what you typed"
 _DISCARD_VERB = re.compile(r"(?:(keep)|(discard|throw|toss|dead))\b")
-COMMANDS = (
+PROMPT_WORDS = (
     *("undo", "score", "why", "what if", "hint", "help", "quit"),
     *("penalty", "muggins", "dealer", "dead", "replay", "anyway", "choose again"),
 )
@@ -30,7 +30,7 @@ _AT_ANY_PROMPT = (
     "why          the advice with its reasons, and what they may hold",
     "what if 7    try a card, a discard or a cut without taking it",
     "help         this list",
-    "quit         leave: the game is saved, and --resume takes it up",
+    "quit         leave: a saved game can be taken up again",
 )
 HELP = {
     "follow": (
@@ -49,6 +49,7 @@ HELP = {
         "Type your discards, together or one at a time, and then each card. A rank is enough.",
         "hint         the best choice; so does Enter, and Enter again takes it",
         "undo         take back your last choice",
+        "anyway       after the tutor's warning, make that choice; choose again drops it",
         "score        the board",
         *_AT_ANY_PROMPT,
     ),
@@ -82,7 +83,7 @@ def read_move(state: GameState, text: str) -> list[Event]:
 
 def with_suggestion(error: InputError, text: str) -> InputError:
     """The error for an entry, or a better one if that looks like a mistyped command."""
-    near = get_close_matches(text.partition(" ")[0][:20], COMMANDS, n=1, cutoff=0.7)
+    near = get_close_matches(text.partition(" ")[0][:20], PROMPT_WORDS, n=1, cutoff=0.7)
     if near and isinstance(error, NotationError):
         return NotationError(f"cannot read {quoted(text)}: did you mean {near[0]}?")
     return error
@@ -145,9 +146,9 @@ def _play(state: GameState, text: str) -> list[Event]:
     written = parse_play(text, _WHERE)
     if not written:
         raise NotationError("give a card, or go")
-    view = state.view
-    moves = read_on(view, written, _WHERE).moves[len(view.moves) :]
-    return play_events(moves, view.seat, unsaid=all(item.card for item in written))
+    position = state.my_position
+    moves = read_on(position, written, _WHERE).moves[len(position.moves) :]
+    return play_events(moves, position.seat, unsaid=all(item.card for item in written))
 
 
 def _show(state: GameState, text: str) -> list[Event]:

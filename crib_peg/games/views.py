@@ -10,9 +10,10 @@ from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.show import NOBS, could_count, show_combinations, show_points
 from crib_peg.games.calling import Call, show_calls
+from crib_peg.games.pending import CHOOSE_AGAIN, RENEGE, Pending
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
-from crib_peg.requests.kinds import FOLLOW
+from crib_peg.requests.kinds import FOLLOW_MODE
 from crib_peg.system.plain import to_plain
 
 
@@ -91,6 +92,7 @@ class GameView:
     warning: GameWarning | None = None
     won_by: str | None = None  # heels, play, hand, crib, penalty, muggins or score
     reneged: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # cards ruled dead: mine, theirs
+    pile: tuple[str, ...] = ()  # the cards that make `count`
 
     def to_dict(self) -> dict[str, Any]:
         return to_plain(self)
@@ -101,13 +103,13 @@ def _names(cards: Cards) -> tuple[str, ...]:
 
 
 def view_game(
-    settings: GameSettings, state: GameState, log: tuple[LogLine, ...], warning: GameWarning | None
+    settings: GameSettings, state: GameState, log: tuple[LogLine, ...], pending: Pending | None
 ) -> GameView:
-    view, playing = state.position, state.stage == PLAY
+    position, playing = state.position, state.stage == PLAY
     return GameView(
         mode=settings.mode,
         stage=state.stage,
-        prompt=_prompt(state, following=settings.mode == FOLLOW),
+        prompt=_prompt(state, following=settings.mode == FOLLOW_MODE),
         opponent=settings.opponent,
         level=settings.level,
         deal=state.number,
@@ -115,15 +117,15 @@ def view_game(
         score=state.scores,
         behind=state.behind,
         scored=state.scored,
-        held=_names(view.held if view else without(state.dealt, state.first_discard)),
-        playable=_names(view.playable if view and playing and view.my_turn else ()),
-        dead=_names(view.dead if view else state.first_discard),
-        cut=str(view.cut) if view and view.cut else None,
-        moves=list_moves(view) if view else (),
-        count=view.play.total if view else 0,
-        my_turn=bool(view and playing and view.my_turn),
-        may_say_go=bool(view and playing and not view.my_turn and view.play.allows(GO)),
-        their_cards=view.play.left[1 - state.seat] if view else HOLD_SIZE + 2,
+        held=_names(position.held if position else without(state.dealt, state.first_discard)),
+        playable=_names(position.playable if position and playing and position.my_turn else ()),
+        dead=_names(position.dead if position else state.first_discard),
+        cut=str(position.cut) if position and position.cut else None,
+        moves=list_moves(position) if position else (),
+        count=position.play.total if position else 0,
+        my_turn=bool(position and playing and position.my_turn),
+        may_say_go=bool(position and playing and not position.my_turn and position.play.allows(GO)),
+        their_cards=position.play.left[1 - state.seat] if position else HOLD_SIZE + 2,
         shows=tuple(
             Show(player_name(turn.seat, state.seat), turn.is_crib, _names(cards), points, calls)
             for turn, (cards, points, calls) in zip(SHOWS, state.shows, strict=False)
@@ -131,14 +133,32 @@ def view_game(
         next_show=_next_show(state) if state.stage == SHOW else None,
         winner=PLAYERS[state.scores.index(GAME)] if state.stage == OVER else None,
         log=log,
-        warning=warning,
+        warning=_warning(pending, state) if pending else None,
         won_by=state.won_by,
-        reneged=(_names(view.my_reneged), _names(view.their_reneged)) if view else ((), ()),
+        reneged=(_names(position.my_reneged), _names(position.their_reneged))
+        if position
+        else ((), ()),
+        pile=_names(position.pile) if position else (),
+    )
+
+
+def _warning(pending: Pending, state: GameState) -> GameWarning:
+    cards = pending.event.cards
+    if pending.event.kind == "keep":
+        cards = state.after(pending.event).my_position.dead
+    is_renege = pending.kind == RENEGE
+    return GameWarning(
+        kind=pending.kind,
+        text=pending.sentence,
+        cards=_names(cards),
+        confirm="replay" if is_renege else "anyway",
+        dead="dead" if is_renege else None,
+        cancel=CHOOSE_AGAIN,
     )
 
 
 def _next_show(state: GameState) -> Show:
-    turn, cards, cut = state.next_show, state.showing, state.view.cut
+    turn, cards, cut = state.next_show, state.showing, state.my_position.cut
     show = Show(player_name(turn.seat, state.seat), turn.is_crib, _names(cards), usual_count(state))
     if cut is None or show.points is None:
         return show
@@ -148,7 +168,7 @@ def _next_show(state: GameState) -> Show:
 
 def usual_count(state: GameState) -> int | None:
     """What the next show counts by the cards that are known, if they all are."""
-    cards, cut = state.showing, state.view.cut
+    cards, cut = state.showing, state.my_position.cut
     if cut is None or len(cards) < HOLD_SIZE:
         return None
     return show_points(cards, cut, crib=state.next_show.is_crib)
@@ -170,10 +190,10 @@ def _prompt(state: GameState, *, following: bool) -> str:
 
 
 def _play_prompt(state: GameState) -> str:
-    play, whose = state.view.play, "Your" if state.view.my_turn else "Their"
+    play, whose = state.my_position.play, "Your" if state.my_position.my_turn else "Their"
     if play.total == 0:
         return f"{whose} lead"
-    if not state.view.my_turn and play.allows(GO):
+    if not state.my_position.my_turn and play.allows(GO):
         return f"Their card at {play.total}, or go"
     return f"{whose} card at {play.total}"
 
@@ -183,7 +203,7 @@ def _show_prompt(state: GameState) -> str:
     if state.next_show.is_crib:
         cards = "their two discards" if len(state.showing) == 2 else "its cards"
         return f"{whose} crib: {cards}, or the points"
-    points, cut = usual_count(state), state.view.cut
+    points, cut = usual_count(state), state.my_position.cut
     if points is None or cut is None:
         return f"{whose} hand: the points"
     prompt = f"{whose} hand: cards or points [{points}]"

@@ -19,7 +19,7 @@ from crib_peg.games.settings import GameSettings, game_settings
 from crib_peg.games.state import OVER
 from crib_peg.people.store import forget_game, games_learnt, has_evidence, save_game
 from crib_peg.people.watcher import WatchedDeal, game_evidence
-from crib_peg.requests.kinds import PLAY, SettingsRequest
+from crib_peg.requests.kinds import PLAY_MODE, SettingsRequest
 from crib_peg.requests.wording import in_words
 from crib_peg.system.folders import Folder
 from crib_peg.system.progress import Progress
@@ -36,8 +36,8 @@ class Rebuilt(NamedTuple):
 def watched_deals(settings: GameSettings, steps: Sequence[Step]) -> Iterator[WatchedDeal]:
     """Each deal whose play is over. In `play` the person is the user, and the program watches."""
     for state in last_states(steps):
-        if state.view.shown and (state.view.play.over or state.stage == OVER):
-            watcher = 1 - state.seat if settings.mode == PLAY else state.seat
+        if state.my_position.shown and (state.my_position.play.over or state.stage == OVER):
+            watcher = 1 - state.seat if settings.mode == PLAY_MODE else state.seat
             positions = list(state.known(secrets=True).views(watcher))
             if positions and positions[-1].shown:
                 yield WatchedDeal(positions[-1], state.board)

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from crib_peg.cribbage.cards import COPIES, DEALER, PONE, RANKS, SEATS
-from crib_peg.cribbage.errors import Field, InputError
+from crib_peg.cribbage.errors import Field, InputError, TableError
 from crib_peg.matches.settings import MatchSettings
 from crib_peg.matches.shards import PlayedDeals
 from crib_peg.system.writing import replacing
@@ -50,7 +50,7 @@ def open_log(path: Path, settings: MatchSettings) -> Iterator[Callable[[PlayedDe
     failures: list[OSError] = []
     with (
         suppress(_NothingToLogError),
-        replacing(path) as file,
+        replacing(path, TableError) as file,
         pq.ParquetWriter(file, schema, compression="zstd") as log,
     ):
 

@@ -26,7 +26,9 @@ def evaluate(settings: MatchSettings, progress: Progress = no_progress) -> Match
     totals = []
     for style, own, other in zip(styles, strategies, strategies[::-1], strict=True):
         progress(0.4 + 0.3 * len(sides), f"evaluating {style.name}")
-        runs = [game.new_pass(seat, w.FOLLOW, own[seat], other[1 - seat]) for seat in BOTH_SEATS]
+        runs = [
+            game.new_pass(seat, w.FOLLOW_MODE, own[seat], other[1 - seat]) for seat in BOTH_SEATS
+        ]
         as_pone, as_dealer = (game.value(run._replace(stakes=w.OWN_POINTS)) for run in runs)
         sides.append(Side(style.name, as_pone, as_dealer, game.exploitability(*own)))
         totals.append(as_pone + as_dealer)

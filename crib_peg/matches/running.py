@@ -17,7 +17,7 @@ from crib_peg.matches.shards import PlayedDeals, Shard, cut_shards, play_shard
 from crib_peg.matches.tally import GamesTally, Tally
 from crib_peg.players.specs import ExternalSpec
 from crib_peg.system.cores import most_workers
-from crib_peg.system.folders import Folder
+from crib_peg.system.folders import FilePath
 
 _AHEAD = 3  # shards handed out for each worker, which bounds memory
 
@@ -36,7 +36,7 @@ class FinishedMatch(NamedTuple):
 def run_match(
     settings: MatchSettings,
     executor: Executor | None = None,
-    log: Folder | None = None,
+    log: FilePath | None = None,
     progress: Callable[[MatchResult], None] | None = None,
 ) -> FinishedMatch:
     """A failing program, worker or log, or Ctrl-C, ends it early: the result says so."""

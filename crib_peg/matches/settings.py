@@ -27,12 +27,7 @@ def match_settings(request: MatchRequest) -> MatchSettings:
     games = request.games is not None or request.start_score is not None
     if games:
         _check_games(request)
-    if request.a is None or request.b is None:
-        raise InputError("a match needs two players, such as search and greedy")
-    players = (
-        read_player(request.a, request, games=games),
-        read_player(request.b, request, games=games),
-    )
+    players = (_player("a", request.a, request, games), _player("b", request.b, request, games))
     _check_players(players, request, games)
     folder = table_folder(request.tables)
     return MatchSettings(
@@ -44,6 +39,16 @@ def match_settings(request: MatchRequest) -> MatchSettings:
         workers=request.workers or 1,
         tables=None if folder == SHIPPED else folder,
     )
+
+
+def _player(key: str, name: str | None, request: MatchRequest, games: bool) -> PlayerSpec:
+    if name is None:
+        raise InputError("a match needs two players, such as search and greedy", field=key)
+    try:
+        return read_player(name, request, games=games)
+    except InputError as error:
+        error.field = key  # even for one of its options, which are written in its name
+        raise
 
 
 def _check_games(request: MatchRequest) -> None:

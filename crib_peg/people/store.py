@@ -93,7 +93,7 @@ def save_game(name: str, game: str, evidence: Evidence) -> Path:
     except OSError as error:
         raise RecordError(
             f"cannot save the profile to {path}: {error.strerror}; "
-            "crib-peg profiles rebuild will catch up"
+            "to catch up, run in a terminal: crib-peg profiles rebuild"
         ) from None
     return path
 
@@ -175,7 +175,7 @@ def _read_game(path: Path) -> tuple[str, Evidence]:
         return person_name(saved["name"]), evidence
     except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise RecordError(
-            f"the profile {path} is damaged\nmend it with: crib-peg profiles rebuild"
+            f"the profile {path} is damaged\nmend it in a terminal with: crib-peg profiles rebuild"
         ) from None
 
 

@@ -9,9 +9,9 @@ from crib_peg.inference.styles import HOLD_MODELS
 from crib_peg.requests import values
 from crib_peg.requests.base import Request, parsed_by
 from crib_peg.search.objectives import MOST_EFFORT
-from crib_peg.system.folders import Folder
+from crib_peg.system.folders import FilePath, Folder
 
-FOLLOW, PLAY = MODES = ("follow", "play")
+FOLLOW_MODE, PLAY_MODE = MODES = ("follow", "play")
 
 _MOST_WORKERS = 1024
 _HIGHEST_PORT = 65_535
@@ -88,7 +88,7 @@ class MatchRequest(AnalysisRequest):
     start_score: Score | None = parsed_by(values.score)
     exact: bool | None = parsed_by(values.switch)
     seed: int | None = parsed_by(values.whole_number())
-    log: Folder | None = parsed_by(values.path)
+    log: FilePath | None = parsed_by(values.path)
     workers: int | None = parsed_by(values.whole_number(least=1, most=_MOST_WORKERS))
     timeout: float | None = parsed_by(values.seconds)
 

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 Folder = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
 
 
 def cache_folder() -> Path:

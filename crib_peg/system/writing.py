@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from crib_peg.cribbage.errors import TableError
+from crib_peg.cribbage.errors import CribPegError
 
 
 @contextmanager
@@ -32,15 +32,15 @@ def atomic_write(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """`atomic_write` for a table, a log or an export: a failure is a `TableError`."""
+def replacing(path: Path, failure: type[CribPegError] = CribPegError) -> Iterator[IO[bytes]]:
+    """`atomic_write` for a file that the user asked for: `failure` names it, and the cause."""
     try:
         with atomic_write(path) as file:
             yield file
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise TableError(f"cannot write {path}: {error.strerror or error}") from None
+        raise failure(f"cannot write {path}: {error.strerror or error}") from None
 
 
 def make_folder(folder: Path) -> None:

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from crib_peg.api.functions import resume
 from crib_peg.cribbage.errors import CribPegError
 from crib_peg.games.game import Game
-from crib_peg.games.records import all_records, read_contents, records_folder
-from crib_peg.games.state import OVER, GameState
+from crib_peg.games.opening import resume_game
+from crib_peg.games.records import STARTED, all_records, last_state, read_contents, records_folder
+from crib_peg.games.state import OVER
+from crib_peg.requests.kinds import SettingsRequest
 from crib_peg.system.text import read_file
 
 _MOST_OPEN = 64
@@ -49,18 +50,28 @@ def list_games() -> list[dict[str, Any]]:
     games = []
     for path in all_records()[:_MOST_LISTED]:
         with suppress(CribPegError):
-            settings, steps, *_ = read_contents(read_file(path))
-            state = steps[-1].state if steps else GameState()
-            public = {key: settings.get(key) for key in ("mode", "started", "opponent", "level")}
-            games.append(
-                public | {"id": path.stem, "score": state.scores, "over": state.stage == OVER}
-            )
+            games.append(_summary(path))
     return games
+
+
+def _summary(path: Path) -> dict[str, Any]:
+    """Never the seed, which gives away the program's cards."""
+    contents = read_contents(read_file(path))
+    settings, state = SettingsRequest.pick(contents.settings), last_state(contents.steps)
+    return {
+        "mode": settings.mode,
+        "started": contents.settings.get(STARTED),
+        "opponent": settings.opponent,
+        "level": settings.level,
+        "id": path.stem,
+        "score": state.scores,
+        "over": state.stage == OVER,
+    }
 
 
 class OpenGames:
     def __init__(self, effort: int, tables: Path) -> None:
-        self._effort, self._tables = effort, tables
+        self._changes = SettingsRequest(effort=effort, tables=tables)
         self._games: dict[str, _Open] = {}  # the last used last
         self._lock = threading.Lock()
 
@@ -77,23 +88,30 @@ class OpenGames:
         with self._holding(name) as held:
             if held.game and held.game._record_was_touched():
                 held.close()
-            held.game = held.game or resume(path, effort=self._effort, tables=self._tables)
+            if held.game is None:
+                held.game = resume_game(path, self._changes)
             yield held.game
 
     def close(self) -> None:
         while self._games:
-            self._games.popitem()[1].close()
+            _, held = self._games.popitem()
+            held.close()
 
     @contextmanager
     def _holding(self, name: str) -> Iterator[_Open]:
         with self._lock:
-            held = self._games[name] = self._games.pop(name, _Open())
+            held = self._games.pop(name, _Open())
+            self._games[name] = held  # which moves it to the end
             held.users += 1
-            for idle in [each for each, old in self._games.items() if not old.users][:-_MOST_OPEN]:
-                self._games.pop(idle).close()
+            self._close_the_longest_idle()
         try:
             with held.lock:
                 yield held
         finally:
             with self._lock:
                 held.users -= 1
+
+    def _close_the_longest_idle(self) -> None:
+        idle = [name for name, held in self._games.items() if held.users == 0]
+        while len(idle) > _MOST_OPEN:
+            self._games.pop(idle.pop(0)).close()

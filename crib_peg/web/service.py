@@ -14,11 +14,12 @@ from crib_peg.cribbage.errors import Field, InputError
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.notation.tokens import tidy
 from crib_peg.games.opening import open_game
+from crib_peg.games.settings import PLAY_ONLY
 from crib_peg.inference.styles import OPPONENTS
 from crib_peg.people.store import known_names
 from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS
 from crib_peg.requests.kinds import (
-    FOLLOW,
+    FOLLOW_MODE,
     AdviceRequest,
     AnalysisRequest,
     DiscardRequest,
@@ -36,7 +37,6 @@ Answer = dict[str, Any]
 
 MOST_DEALS, MOST_DEALS_RESOLVED = 100, 15  # in a review
 _SERVER_ONLY = ("tables",)
-_PLAY_ONLY = ("level", "seed", "tutor")
 
 
 class Service:
@@ -96,10 +96,10 @@ class Service:
         return {"games": list_games()}
 
     def new_game(self, body: Body) -> Answer:
-        refused = _SERVER_ONLY + _PLAY_ONLY if body.get("mode") == FOLLOW else _SERVER_ONLY
+        refused = _SERVER_ONLY + PLAY_ONLY if body.get("mode") == FOLLOW_MODE else _SERVER_ONLY
         request = GameRequest.parse(body, refused=refused)
         self._check_effort(request)
-        if request.mode == FOLLOW and seat_asked(request) is None:
+        if request.mode == FOLLOW_MODE and seat_asked(request) is None:
             raise InputError("say who deals first", field="dealer")
         game = open_game(request.with_defaults(self._defaults))
         return _seen(self.games.add(game), game)

@@ -9,7 +9,7 @@ import numpy as np
 
 from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE, SEATS
 from crib_peg.search.cfr.abstract_game import ANY_FOUR, AbstractGame
-from crib_peg.search.cfr.kernel import FOLLOW, OTHER_POINTS, OWN_POINTS, Entries
+from crib_peg.search.cfr.kernel import FOLLOW_MODE, OTHER_POINTS, OWN_POINTS, Entries
 from crib_peg.search.cfr.solver import Solver
 from crib_peg.tables import store
 from crib_peg.tables.rank_sets import N_HOLDS, set_names
@@ -63,7 +63,7 @@ def build_strategy(
 def _hold_averages(game: AbstractGame, strategy: list[Entries]) -> store.Columns:
     """The `pegging` table: each hold's chance, and its mean points for and against."""
     passes = [
-        game.new_pass(seat, FOLLOW, strategy[seat], strategy[1 - seat]) for seat in BOTH_SEATS
+        game.new_pass(seat, FOLLOW_MODE, strategy[seat], strategy[1 - seat]) for seat in BOTH_SEATS
     ]
     columns: store.Columns = {
         "seat": np.repeat(SEATS, N_HOLDS),

@@ -35,7 +35,7 @@ from crib_peg.tables.strategy import COARSE_STEPS, FINE_STEPS
 Entries = NDArray[np.float32]
 
 # A pass's mode: what the walking seat does at its own turns.
-FOLLOW = 0  # plays `own`
+FOLLOW_MODE = 0  # plays `own`
 BEST_RESPONSE = 1  # plays the best card for each hand
 CARRY_REACH = 2  # plays `own`, and works out its own reach as LEARN does, but learns nothing
 LEARN = 3  # plays `own`, which holds its regrets, and updates them and `average`

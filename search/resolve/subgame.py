@@ -14,7 +14,7 @@ from crib_peg.inference.prior import hold_prior, unseen
 from crib_peg.inference.shows import crib_distribution, crib_nobs, extra_chances
 from crib_peg.inference.styles import Opponent
 from crib_peg.search.cfr.abstract_game import NO_ENTRIES
-from crib_peg.search.cfr.kernel import BEST_RESPONSE, FOLLOW, Entries, Pass
+from crib_peg.search.cfr.kernel import BEST_RESPONSE, FOLLOW_MODE, Entries, Pass
 from crib_peg.search.cfr.passes import Root, make_pass, ordered_ways
 from crib_peg.search.cfr.payoffs import make_payoffs
 from crib_peg.search.discard.estimate import keep_chances
@@ -103,7 +103,7 @@ class Subgame:
 
     def exploitability(self, entries: Sequence[Bytes]) -> float:
         """The chance to win that an exact best response gains, averaged over both seats."""
-        best, actual = (self.wins(entries, mode).sum() for mode in (BEST_RESPONSE, FOLLOW))
+        best, actual = (self.wins(entries, mode).sum() for mode in (BEST_RESPONSE, FOLLOW_MODE))
         return float(best / actual - 1) / 2
 
 

@@ -61,7 +61,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 def _load(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
     if config.DISABLE_JIT:  # lanes exist only in compiled code
-        raise CribPegError("crib-peg cannot run without numba's compiler: unset NUMBA_DISABLE_JIT")
+        raise CribPegError("numba's compiler is needed: unset NUMBA_DISABLE_JIT")
     name = hashlib.sha256(str(signature).encode()).hexdigest()[:8]
     folder = cache_folder() / _FINGERPRINT / f"{function.__name__}-{name}"
     with suppress(OSError, RuntimeError):  # numba raises the second for a folder it cannot write

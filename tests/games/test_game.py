@@ -1,11 +1,8 @@
-import errno
-import os
 import random
-from contextlib import suppress
+import re
 
 import pytest
 from deals import random_deal
-from harness import DATA
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,8 +10,6 @@ import crib_peg
 from crib_peg.cribbage.board import race
 from crib_peg.cribbage.cards import DEALER, PONE, spell
 from crib_peg.games import computer_side
-from crib_peg.games.records import read_contents
-from crib_peg.games.state import GameState
 from crib_peg.players.levels import LEVELS
 from crib_peg.search.simulate.dealing import shuffle
 
@@ -33,6 +28,8 @@ ENTRIES = st.lists(
                 "replay",
             ),
             *("me", "unknown", "J", "5h", "p:K (10)", "hint"),
+            *("dead", "dead my K", "muggins 1", "penalty 2 to me", "dealer me", "9", "score 121-9"),
+            *("anyway", "choose again", "Q"),
         ]
     )
     | st.text(max_size=8),
@@ -120,7 +117,7 @@ def test_the_crib_by_its_cards_or_its_points(typed, points):
     }.items():
         with pytest.raises(crib_peg.InputError, match=message):
             game.enter(bad)
-    assert game.enter(typed).lines[0].endswith(f"counts {points}.")
+    assert re.search(rf"counts {points}[.:]", game.enter(typed).lines[0])
     assert (game.view().deal, game.view().seat) == (2, "dealer")
 
 
@@ -218,7 +215,9 @@ def test_suits_may_be_added_at_the_discard():
 @given(ENTRIES, st.booleans())
 def test_any_entries_get_a_result_or_a_clear_error_and_the_record_agrees(entries, playing):
     opened = (
-        crib_peg.play("casual", seed=1, effort=0) if playing else crib_peg.follow("A4KK", effort=0)
+        crib_peg.play("casual", seed=1, effort=0, tutor=True)
+        if playing
+        else crib_peg.follow("A4KK", effort=0)
     )
     with opened as game:
         for entry in entries:
@@ -267,71 +266,6 @@ def test_the_tutor_warns_once_before_a_costly_choice():
     assert game.enter("").accepted
     game.enter("undo")
     assert game.enter(game.advice().discard).accepted
-
-
-def test_a_record_cut_short_anywhere_resumes_with_every_whole_line(data):
-    with crib_peg.follow("A4KK", dead="9Q", cut="5", played="K 8 K 3 4 7 A 7", pone=True) as game:
-        enter(game, "10", "12", "undo", "14")
-    whole = game.path.read_bytes()
-    for size in range(whole.index(b"deal 1"), len(whole) + 1):
-        game.path.write_bytes(whole[:size])
-        with crib_peg.resume(game.path) as resumed:
-            resumed.enter("score 7-7")
-        kept = whole[: whole.rindex(b".", 0, size) + 1]
-        assert game.path.read_bytes() == kept + b"\nscore 7-7.\n"
-
-
-def test_a_full_disk_refuses_the_card_and_loses_nothing(monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    with crib_peg.follow("A4KK", cut="5", pone=True) as game:
-        with monkeypatch.context() as patch:
-            patch.setattr(os, "fsync", full)
-            with pytest.raises(crib_peg.RecordError, match=r"No space left.*\n.*not taken"):
-                game.enter("K")
-        assert enter(game, "4") == ["You play 4: 4."]
-    with crib_peg.resume() as resumed:
-        assert resumed.view() == game.view()
-
-
-def test_two_games_at_once_never_mix():
-    with crib_peg.follow("A4KK", cut="5") as one, crib_peg.follow("6789", cut="2") as other:
-        enter(one, "K"), enter(other, "7"), enter(one, "5")
-        with pytest.raises(crib_peg.RecordError, match="another crib-peg has it open"):
-            crib_peg.resume(one.path)
-        with pytest.raises(crib_peg.RecordError, match="no unfinished game is free"):
-            crib_peg.resume()
-    for game in (one, other):
-        with crib_peg.resume(game.path) as resumed:
-            assert resumed.view() == game.view()
-
-
-def test_a_record_of_format_1_opens_whole(tmp_path):
-    for name, score in {"follow": (121, 113), "play": (101, 121)}.items():
-        copy = tmp_path / f"{name}.crib"
-        copy.write_bytes((DATA / "format-1" / copy.name).read_bytes())
-        with crib_peg.resume(copy) as game:
-            assert (game.view().mode, game.view().score) == (name, score)
-    with pytest.raises(crib_peg.RecordError, match="newer"):
-        read_contents("crib-peg record 2.\n")
-
-
-@settings(max_examples=300)
-@given(st.data())
-def test_a_mangled_record_is_read_or_refused_clearly(data):
-    lines = (DATA / "format-1" / "play.crib").read_text().splitlines()
-    spot = st.integers(0, len(lines) - 1)
-    for at, new in data.draw(
-        st.lists(st.tuples(spot, st.sampled_from(lines) | st.text() | st.just("undo 3")))
-    ):
-        lines[at] = new
-    with suppress(crib_peg.RecordError):
-        contents = read_contents("\n".join(lines))
-        state = GameState()
-        for step in contents.steps:
-            state = state.after(step.event) if step.event else state
-            assert state == step.state
 
 
 def test_the_first_dealer_is_drawn_by_the_seed():

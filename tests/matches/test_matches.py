@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import signal
@@ -159,6 +160,24 @@ def test_a_log_replaces_only_a_log_and_only_with_deals(command, tmp_path):
     crib_peg.match("club", "club", deals=5, log=log)
     assert crib_peg.match(str(mute), "club", log=log).deals == 0
     assert (mute.read_text(), len(pd.read_parquet(log))) == ("pass", 10)
+
+
+def test_a_full_disk_for_the_log_exits_2_with_the_result(command, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    status, out, said = command("match", "club", "club", "--deals", 5, "--log", tmp_path / "log")
+    assert (status, "No space left" in said, "club" in out) == (2, True, True)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "field"), [("gredy", "club", "a"), ("club", "club:slip=7", "b")]
+)
+def test_an_error_in_a_player_says_which(a, b, field):
+    with pytest.raises(crib_peg.InputError) as refusal:
+        crib_peg.match(a, b)
+    assert refusal.value.field == field
 
 
 def test_ctrl_c_leaves_a_log_of_just_the_deals_reported(tmp_path):

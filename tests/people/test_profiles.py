@@ -116,3 +116,33 @@ def test_a_profile_of_format_1_opens(command, data):
     shutil.copytree(DATA / "format-1" / "profiles", data / "profiles")
     profile = json.loads(command("profiles", "show", "alice", "--json")[1])
     assert (profile["name"], profile["deals"]) == ("Alice", 1)
+
+
+def test_rebuild_keeps_the_evidence_of_a_damaged_record_and_says_so(command):
+    record = follow_a_deal("Al").path
+    before = command("profiles", "--json")[1]
+    record.write_text(record.read_text().replace("they K", "thy K"))
+    status, after, said = command("profiles", "rebuild", "--json")
+    assert (status, after) == (1, before)
+    assert "'thy k' is not a line" in said
+    assert "no record" not in said
+
+
+@pytest.mark.parametrize("name", ['"Big" Al', "'t Hooft", "O’Brien"])
+def test_a_name_keeps_every_character(name):
+    follow_a_deal(name)
+    assert [profile.name for profile in crib_peg.profiles()] == [name]
+
+
+@pytest.mark.parametrize(
+    ("saved_as", "typed"),
+    [("O’Brien", "O'Brien"), ('Big" Al', '"Big" Al'), ("t Hooft", "'t Hooft")],
+)
+def test_profiles_that_were_split_by_a_quote_are_one(data, saved_as, typed):
+    (sample,) = (DATA / "format-1" / "profiles").glob("*/*.json")
+    old = data / "profiles" / "another-spelling" / sample.name
+    old.parent.mkdir(parents=True)
+    old.write_text(json.dumps(json.loads(sample.read_text()) | {"name": saved_as}))
+    follow_a_deal(typed)
+    (profile,) = crib_peg.profiles()
+    assert (profile.games, profile.deals, len(profile.name)) == (2, 2, len(typed))

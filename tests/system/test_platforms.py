@@ -4,10 +4,12 @@ import shlex
 import signal
 import sys
 from contextlib import nullcontext
+from unittest.mock import Mock
 
 import pytest
 
 from crib_peg.matches import executors
+from crib_peg.system import cores
 from crib_peg.system.cores import most_workers
 from crib_peg.system.shell import end_of_input_key, quote_argument, split_command
 
@@ -64,8 +66,16 @@ def test_elsewhere_commands_follow_the_posix_shell(linux):
     assert most_workers() > 61
 
 
-def test_windows_has_its_own_key_and_limit(windows):
-    assert (end_of_input_key(), most_workers()) == ("Ctrl-Z", 61)
+def test_windows_has_its_own_key(windows):
+    assert end_of_input_key() == "Ctrl-Z"
+
+
+def test_windows_starts_no_more_workers_than_it_can_wait_on(monkeypatch):
+    pool = Mock()
+    monkeypatch.setattr(executors, "ProcessPoolExecutor", pool)
+    monkeypatch.setattr(cores, "sys", Mock(platform="win32"))  # pipes must stay this system's
+    with executors.local_cores(100):
+        assert pool.call_args.args[0] == 61
 
 
 def test_workers_ignore_ctrl_c_where_they_cannot_inherit_that(monkeypatch):

@@ -52,7 +52,7 @@ def test_a_failed_sync_keeps_the_old_file_and_raises_the_public_error(tmp_path, 
     table.write_bytes(b"old")
     saved = profile.read_bytes()
     monkeypatch.setattr(os, "fsync", fail)
-    with pytest.raises(crib_peg.TableError, match="No space left"), replacing(table) as file:
+    with pytest.raises(crib_peg.CribPegError, match="No space left"), replacing(table) as file:
         file.write(b"new")
     with pytest.raises(crib_peg.RecordError, match="No space left"):
         save_game("Ann", "game", Evidence(deals=1))

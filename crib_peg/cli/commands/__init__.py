@@ -1,7 +1,7 @@
-"""One module for each command of `crib-peg`, and what they share. Only these print.
+"""One module for each command of `crib-peg`, their list, and the exit statuses that they share.
 
 A command's module has `add_arguments(parser)` and `run(options)`, and its docstring is its help.
-It imports numba, pandas and Rich only once its input is known to be good.
+`advise` is not in the list, since it is what runs when no command is named.
 """
 
 COMMANDS = {
@@ -15,5 +15,5 @@ COMMANDS = {
     "match": "measure one player against another",
     "tables": "build, describe, verify or export the tables",
 }
-BAD_INPUT = 2  # the exit status for that, and for a file that cannot be read or written
-INTERRUPTED = 130
+EXIT_BAD_INPUT = 2  # also for a file that cannot be read or written
+EXIT_INTERRUPTED = 130

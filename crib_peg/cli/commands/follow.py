@@ -18,7 +18,7 @@ from crib_peg.cli.arguments import (
     add_tables_flag,
 )
 from crib_peg.cli.prompt import add_record_flags, sit_down
-from crib_peg.requests.kinds import FOLLOW
+from crib_peg.requests.kinds import FOLLOW_MODE
 
 
 def add_arguments(parser: Parser) -> None:
@@ -31,4 +31,4 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> int:
-    return sit_down(FOLLOW, options)
+    return sit_down(FOLLOW_MODE, options)

@@ -15,6 +15,7 @@ examples:
 import sys
 from argparse import Namespace
 from contextlib import ExitStack
+from dataclasses import dataclass
 
 from crib_peg.cli.arguments import (
     Parser,
@@ -23,8 +24,7 @@ from crib_peg.cli.arguments import (
     add_opponent_flags,
     add_tables_flag,
 )
-from crib_peg.cli.commands import BAD_INPUT
-from crib_peg.cli.commands import INTERRUPTED as INTERRUPTED_STATUS
+from crib_peg.cli.commands import EXIT_BAD_INPUT, EXIT_INTERRUPTED
 from crib_peg.cli.render.match import (
     net_points,
     show_deals_result,
@@ -40,12 +40,17 @@ from crib_peg.cribbage.errors import Field, InputError
 from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
 from crib_peg.matches.settings import DEFAULT_DEALS, MatchSettings, match_settings
 from crib_peg.players.specs import DEFAULT_TIMEOUT
-from crib_peg.requests.kinds import (
-    MatchRequest,
-)
+from crib_peg.requests import values
+from crib_peg.requests.base import parsed_by
+from crib_peg.requests.kinds import MatchRequest
 from crib_peg.system.cores import cores
 
 _NOT_EXACT = ("deals", "seed", "log", "cluster")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _CommandRequest(MatchRequest):
+    cluster: str | None = parsed_by(values.text)  # in Python, an executor is passed instead
 
 
 def add_arguments(parser: Parser) -> None:
@@ -78,13 +83,13 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> int:
-    request = MatchRequest.pick(vars(options)).with_defaults(MatchRequest(workers=cores()))
+    request = _CommandRequest.pick(vars(options)).with_defaults(MatchRequest(workers=cores()))
     settings = match_settings(request)
     result: MatchResult | GamesResult
-    if options.exact:
-        result, log_failed = _exact(settings, options), False
+    if request.exact:
+        result, log_failed = _exact(settings, request), False
     else:
-        result, log_failed = _sampled(settings, options)
+        result, log_failed = _sampled(settings, request)
     if options.json:
         print_json(result.to_dict())
     elif isinstance(result, GamesResult):
@@ -95,13 +100,13 @@ def run(options: Namespace) -> int:
         return 0
     print(f"crib-peg: {result.error}", file=sys.stderr)
     if log_failed:
-        return BAD_INPUT
-    return INTERRUPTED_STATUS if result.error == INTERRUPTED else 1
+        return EXIT_BAD_INPUT
+    return EXIT_INTERRUPTED if result.error == INTERRUPTED else 1
 
 
-def _exact(settings: MatchSettings, options: Namespace) -> MatchResult:
+def _exact(settings: MatchSettings, request: _CommandRequest) -> MatchResult:
     for key in _NOT_EXACT:
-        if getattr(options, key) is not None:
+        if getattr(request, key) is not None:
             raise InputError(Field("exact"), " counts every deal here: leave out ", Field(key))
     die_on_interrupt()
     from crib_peg.matches.exact import evaluate
@@ -110,15 +115,17 @@ def _exact(settings: MatchSettings, options: Namespace) -> MatchResult:
         return evaluate(settings, progress)
 
 
-def _sampled(settings: MatchSettings, options: Namespace) -> tuple[MatchResult | GamesResult, bool]:
+def _sampled(
+    settings: MatchSettings, request: _CommandRequest
+) -> tuple[MatchResult | GamesResult, bool]:
     """With whether its log could not be written."""
     from crib_peg.matches.executors import cluster
     from crib_peg.matches.running import run_games, run_match
 
     with ExitStack() as cleanup:
         executor = None
-        if options.cluster is not None:
-            executor, workers = cleanup.enter_context(cluster(options.cluster))
+        if request.cluster is not None:
+            executor, workers = cleanup.enter_context(cluster(request.cluster))
             settings = settings._replace(workers=workers)
         progress = cleanup.enter_context(progress_bar("match"))
         progress(0, "starting")
@@ -135,4 +142,4 @@ def _sampled(settings: MatchSettings, options: Namespace) -> tuple[MatchResult |
 
         if settings.games:
             return run_games(settings, executor, show_games), False
-        return run_match(settings, executor, options.log, show)
+        return run_match(settings, executor, request.log, show)

@@ -13,7 +13,7 @@ from argparse import Namespace
 from importlib.util import find_spec
 
 from crib_peg.cli.arguments import Parser, add_effort_flag, add_tables_flag
-from crib_peg.cli.commands import INTERRUPTED
+from crib_peg.cli.commands import EXIT_INTERRUPTED
 from crib_peg.cribbage.errors import InputError
 from crib_peg.requests.kinds import (
     ServeRequest,
@@ -58,7 +58,7 @@ def run(options: Namespace) -> int:
     try:
         serve(options.host, request.port, effort, tables, ready)
     except KeyboardInterrupt:
-        os._exit(INTERRUPTED)  # every record is on the disk, and a thread may be deep in a review
+        os._exit(EXIT_INTERRUPTED)  # records are on the disk, and a thread may be deep in a review
     return 0
 
 

@@ -18,7 +18,7 @@ from crib_peg.games.state import DEALT, KEEP, NEXT, OVER, PLAY
 from crib_peg.games.views import GameView, Response
 from crib_peg.inference.styles import OPPONENTS
 from crib_peg.people.store import find_person, known_names
-from crib_peg.requests.kinds import FOLLOW
+from crib_peg.requests.kinds import FOLLOW_MODE
 
 _HOLDS_SHOWN = 4
 _SIGNS = dict(zip("cdhs", "♣♦♥♠", strict=True))
@@ -36,7 +36,9 @@ class GameScreen:
     def greet(self) -> None:
         view = self._game.view()
         title = (
-            "Following a game" if view.mode == FOLLOW else f"You v {view.level or view.opponent}"
+            "Following a game"
+            if view.mode == FOLLOW_MODE
+            else f"You v {view.level or view.opponent}"
         )
         self._screen.print(Text.assemble((f"{title}.", "bold"), " Type help for the commands."))
         if view.opponent not in OPPONENTS:
@@ -54,11 +56,15 @@ class GameScreen:
             self._screen.print("Advice is for points until you give the board, as in: score 45-38")
         this_deal = tuple(line.text for line in view.log if line.deal == view.deal)
         self.show(Response(this_deal, accepted=True))
+        if warning := view.warning:
+            answers = ", ".join(entry for entry in (warning.confirm, warning.dead) if entry)
+            waiting = f"Waiting on {' '.join(warning.cards)}: type {answers} or {warning.cancel}."
+            self.show(Response((warning.text, waiting), warning=warning.kind))
 
     def prompt(self) -> str:
         view, advice = self._game.view(), None
         with suppress(CribPegError):  # it has been reported, and must not stand in the way of undo
-            advice = self._game.advice() if view.mode == FOLLOW else None
+            advice = self._game.advice() if view.mode == FOLLOW_MODE else None
         if advice is None:
             return view.prompt
         taken = advice.discard if isinstance(advice, DiscardAdvice) else advice.best
@@ -77,14 +83,16 @@ class GameScreen:
             self._position(self._game.view())
 
     def _position(self, view: GameView) -> None:
-        between = view.stage in (NEXT, DEALT, OVER) or (view.stage == KEEP and view.mode != FOLLOW)
+        between = view.stage in (NEXT, DEALT, OVER) or (
+            view.stage == KEEP and view.mode != FOLLOW_MODE
+        )
         if view.deal and view.scored and view.score != self._drawn and (between or not self._drawn):
             self._drawn = view.score
             for row in _board(view, self._screen.width, plain=self._plain):
                 self._screen.print(row)
-        if view.stage == PLAY or (view.stage == KEEP and view.mode != FOLLOW):
+        if view.stage == PLAY or (view.stage == KEEP and view.mode != FOLLOW_MODE):
             self._screen.print(self._status(view))
-        if view.mode == FOLLOW and (advice := self._game.advice()):
+        if view.mode == FOLLOW_MODE and (advice := self._game.advice()):
             if isinstance(advice, Advice) and advice.opponent.moved and _they_moved_last(view):
                 self._screen.print(advice.opponent.moved, style="dim")
             self._advice(advice, detailed=False)
@@ -102,11 +110,8 @@ class GameScreen:
         parts = [Text(f"{you} {view.score[0]}, they {view.score[1]}")]
         if view.cut:
             parts.append(Text.assemble("cut ", self._cards([view.cut])))
-        if view.count:
-            cards = [each for each in view.moves if each.card != "go"]
-            starts = [at for at in range(1, len(cards)) if cards[at].count <= cards[at - 1].count]
-            pile = self._cards([each.card for each in cards[max(starts, default=0) :]])
-            parts.append(Text.assemble(pile, f" = {view.count}"))
+        if view.pile:
+            parts.append(Text.assemble(self._cards(view.pile), f" = {view.count}"))
         if view.held:
             parts.append(Text.assemble("you hold ", self._cards(view.held)))
         return Text(" | ").join(parts)

@@ -105,6 +105,14 @@ export function gameView(id) {
 
   function tap(place) {
     if (game.view.stage !== "keep") return enter(game.view.held[place]);
+    if (game.view.warning)
+      return queue(async () => {
+        const was = chosen;
+        if (game.view.warning) await send(game.view.warning.cancel);
+        if (game.view.warning) return;
+        chosen = was;
+        tap(place);
+      });
     game.response = null;
     chosen = chosen.includes(place) ? chosen.filter((each) => each !== place) : [...chosen, place].slice(-2);
     draw();
@@ -155,20 +163,23 @@ export function gameView(id) {
   function actions() {
     const { stage, held, next_show: next, winner, mode } = game.view;
     const act = (label, text, primary) => button(label, () => enter(text), { class: primary && "primary" });
-    const warning = game.response?.warning;
+    const { warning } = game.view;
     if (stage === "show") return countForm(next);
     return h(
       "div.actions",
       {},
-      warning === "tutor" && act("Do it anyway", "", true),
-      warning === "renege" && act("Replay from their go", "replay", true),
+      warning && [
+        act(warning.kind === "tutor" ? "Do it anyway" : "Replay from their go", warning.confirm, true),
+        warning.dead && act("The card is dead", warning.dead),
+        act("Choose again", warning.cancel),
+      ],
       stage === "dealt" && drafted().length === 4 && act("I kept these four", draft.get(), true),
       stage === "keep" &&
         !warning &&
         (chosen.length > 0 || !following()) &&
         button("Discard", () => enter(chosen.map((at) => held[at]).join(" ")), {
           class: "primary",
-          disabled: chosen.length < 2,
+          disabled: chosen.length + game.view.dead.length !== 2,
         }),
       stage === "next" &&
         (game.view.deal ? act("Next deal", "", true) : [act("I deal", "me"), act("They deal", "them")]),
@@ -192,8 +203,8 @@ export function gameView(id) {
 
   function draw() {
     const { view, response } = game;
-    const said = response?.warning
-      ? response.lines.slice(0, 1)
+    const said = view.warning
+      ? [view.warning.text]
       : (response?.lines ?? view.log.slice(-LOG_SHOWN).map((line) => line.text));
     table.update(view, chosen, drafted());
     const drawn = (text) =>
@@ -202,7 +213,7 @@ export function gameView(id) {
     fill(
       news,
       !following() && h("h2", {}, prompt()),
-      h("p", { class: response?.warning && "note" }, withSigns(told)),
+      h("p", { class: view.warning && "note" }, withSigns(told)),
     );
     fill(controls, actions());
     status.classList.toggle("bare", following() && view.stage !== "show");

@@ -16,7 +16,7 @@ from crib_peg.inference.policy import make_policy
 from crib_peg.inference.styles import STYLES, Opponent
 from crib_peg.search.builders.strategy import CHECKPOINT, build_strategy
 from crib_peg.search.cfr.abstract_game import AbstractGame
-from crib_peg.search.cfr.kernel import BEST_RESPONSE, FOLLOW, OTHER_POINTS, OWN_POINTS
+from crib_peg.search.cfr.kernel import BEST_RESPONSE, FOLLOW_MODE, OTHER_POINTS, OWN_POINTS
 from crib_peg.search.cfr.solver import Solver
 from crib_peg.search.cfr.tabulate import tabulate
 from crib_peg.search.expectimax.search import search
@@ -123,7 +123,7 @@ def test_a_small_deck_is_solved_to_the_value_of_a_linear_program(small):
     at_least = -small.value(small.new_pass(DEALER, BEST_RESPONSE, dealer, pone))
     assert at_least - 1e-6 <= expected <= at_most + 1e-6
     assert at_most - at_least < 0.002
-    assert small.value(small.new_pass(PONE, FOLLOW, pone, dealer)) == pytest.approx(
+    assert small.value(small.new_pass(PONE, FOLLOW_MODE, pone, dealer)) == pytest.approx(
         expected, abs=3e-4
     )
 
@@ -140,7 +140,7 @@ def test_exact_evaluation_equals_playing_out_every_pair_of_holds(tables, small, 
         p * naive.expected_pegs(players, names, hands) for hands, p in hold_pairs(small).items()
     )
     for seat in (PONE, DEALER):
-        pass_ = small.new_pass(seat, FOLLOW, entries[seat], entries[1 - seat])
+        pass_ = small.new_pass(seat, FOLLOW_MODE, entries[seat], entries[1 - seat])
         found = [small.value(pass_._replace(stakes=s)) for s in (OWN_POINTS, OTHER_POINTS)]
         assert found == pytest.approx([expected[seat], expected[1 - seat]], rel=1e-5)
 
@@ -149,7 +149,7 @@ def test_a_mixture_is_evaluated_as_the_mean_of_its_styles(small):
     policy, shares = make_policy(small.states, 0), np.eye(len(STYLES))
     dealer = tabulate(policy, tuple(shares[2]), DEALER)
     random, greedy, mixed = (
-        small.value(small.new_pass(PONE, FOLLOW, tabulate(policy, tuple(each), PONE), dealer))
+        small.value(small.new_pass(PONE, FOLLOW_MODE, tabulate(policy, tuple(each), PONE), dealer))
         for each in (shares[0], shares[1], 0.25 * shares[0] + 0.75 * shares[1])
     )
     assert mixed == pytest.approx(0.25 * random + 0.75 * greedy, rel=1e-5)

@@ -13,7 +13,7 @@ from crib_peg.cribbage.board import GAME, Peg, race
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, PONE, RANKS
 from crib_peg.cribbage.play import GO, PlayState
 from crib_peg.inference.styles import Opponent
-from crib_peg.search.cfr.kernel import FOLLOW
+from crib_peg.search.cfr.kernel import FOLLOW_MODE
 from crib_peg.search.cfr.passes import make_pass
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import make_situation
@@ -83,7 +83,7 @@ def test_the_walk_for_the_win_equals_playing_out_every_two_hands(tables, blind, 
     hands = [MEMBERS[FIRST[4 - len(each)] : FIRST[5 - len(each)]] for each in seen]
     deck = subgame.root.unseen
     for seat in BOTH_SEATS:
-        pass_ = subgame.new_pass(seat, FOLLOW, subgame.own_entries(blind))
+        pass_ = subgame.new_pass(seat, FOLLOW_MODE, subgame.own_entries(blind))
         values = make_pass(pass_, subgame.root, None, 0)
         for index in np.flatnonzero(subgame.root.reaches[seat])[::37]:
             expected = 0
@@ -210,7 +210,7 @@ def test_the_points_of_a_fifth_card_of_a_rank_stay_within_the_tables(tables, bli
     """Such plays have no weight, but the kernels still follow them."""
     subgame = Subgame(Endgame(tables, (70, 70), 5), actions_of("7822"), blind)
     for seat in BOTH_SEATS:
-        pass_ = subgame.new_pass(seat, FOLLOW, subgame.own_entries(blind))
+        pass_ = subgame.new_pass(seat, FOLLOW_MODE, subgame.own_entries(blind))
         pass_ = pass_._replace(
             payoffs=pass_.payoffs._replace(wins=before_a_moat(pass_.payoffs.wins))
         )

@@ -1,0 +1,118 @@
+"""A tutor's warning and a renege wait in the view, and in the record, until they are answered."""
+
+import httpx
+import pytest
+from harness import serving
+
+import crib_peg
+
+
+def restarted(game):
+    game.close()
+    again = crib_peg.resume(game.path)
+    assert again.view() == game.view()
+    return again
+
+
+def warned_in_the_second_deal():
+    game = crib_peg.play("club", seed=3, tutor=True, effort=0)
+    while game.view().deal < 2:
+        game.enter()
+    before, worst = game.view(), game.advice().holds[-1]
+    assert game.enter(worst.discard).warning == "tutor"
+    return game, before, worst
+
+
+def reneged(*since_the_go):
+    """They said go at 30 with an ace."""
+    game = crib_peg.follow("4KKK", cut="9", played="K Q K", pone=True, score="50-50", effort=0)
+    for entry in since_the_go:
+        game.enter(entry)
+    assert game.enter("A").warning == "renege"
+    return game
+
+
+@pytest.mark.parametrize("answer", ["undo", "choose again"])
+def test_dropping_a_warning_takes_back_no_earlier_move(answer):
+    game, before, _ = warned_in_the_second_deal()
+    with restarted(game) as game:
+        game.enter(answer)
+        assert game.view() == before
+    restarted(game).close()
+
+
+@pytest.mark.parametrize("answer", ["", "anyway"])
+def test_a_choice_is_made_anyway_after_a_restart(answer):
+    game, _, worst = warned_in_the_second_deal()
+    assert "".join(game.view().warning.cards) == worst.discard.replace(" ", "")
+    with restarted(game) as game:
+        cards = game.view().warning.cards
+        game.enter(answer)
+        assert (game.view().dead, game.view().warning) == (cards, None)
+
+
+def test_after_a_hint_at_a_warning_enter_takes_the_advice():
+    game, _, _ = warned_in_the_second_deal()
+    with game:
+        best = game.enter("hint").advice.best
+        assert game.enter().lines[0].startswith(f"You keep {best}")
+
+
+def test_the_prompt_repeats_a_warning_on_resuming(command, monkeypatch):
+    reneged().close()
+    monkeypatch.setattr("sys.stdin", None)
+    assert "Waiting on A: type replay, dead or choose again." in command("follow", "--resume")[1]
+
+
+def test_a_renege_waits_for_its_ruling_through_a_penalty_and_a_restart():
+    game = reneged()
+    game.enter("penalty 2 to me")
+    with restarted(game) as game:
+        game.enter(game.view().warning.confirm)
+        view = game.view()
+        assert (view.pile, view.score, view.warning) == (("K", "Q", "K"), (51, 50), None)
+
+
+def test_replay_keeps_what_was_done_to_the_board_since_the_go():
+    with reneged("score 60-45", "penalty 2 to them") as game:
+        game.enter("replay")
+        assert game.view().score == (59, 47)  # less my point for the go
+    restarted(game).close()
+
+
+def test_a_dead_card_is_out_of_the_play_but_counts_in_the_show():
+    with reneged() as game:
+        game.enter("dead")
+        assert (game.view().their_cards, game.view().reneged) == (2, ((), ("A",)))
+        for entry in ("5", "4", "9", "K", ""):
+            game.enter(entry)
+        assert game.view().next_show.cards == ("A", "5", "9", "Q")
+    restarted(game).close()
+    assert crib_peg.review(game.path).problems == ()
+
+
+def test_a_renege_on_a_go_of_the_same_entry_leaves_nothing_to_answer():
+    game = crib_peg.follow("4KKK", cut="9", played="K Q", pone=True, save=False)
+    before = game.view()
+    assert game.enter("K go A").warning == "renege"
+    assert game.view() == before
+
+
+def test_a_warning_that_an_edit_has_outdated_is_passed_over():
+    game = reneged()
+    game.close()
+    game.path.write_text(game.path.read_text().replace("they go.\n", ""))
+    with crib_peg.resume() as game:
+        assert game.view().warning is None
+
+
+def test_every_client_of_a_restarted_server_sees_the_warning(data):
+    game = reneged()
+    game.close()
+    with serving(data) as link, httpx.Client(base_url=link, timeout=120, trust_env=False) as tab:
+        route = f"/api/games/{game.path.stem}"
+        seen = tab.get(route).json()
+        warning = seen["view"]["warning"]
+        for answer, accepted in (("dead", True), ("confirm", False)):  # the second tab is too late
+            entry = {"text": warning[answer], "version": seen["version"]}
+            assert tab.post(route, json=entry).json()["response"]["accepted"] == accepted
