@@ -266,16 +266,13 @@ class Game:
         return self._accept(events)
 
     def _renege(self, error: RenegeError) -> Response:
-        assert error.card is not None
+        if error.card is None or self._state.my_position.false_go(error.card) is None:
+            raise error  # the go is in this same entry, so there is nothing to rule on
         sentence = f"That is a renege: {error}."
-        pending = Pending(Event("they", (error.card,)), sentence)
-        if not pending.applies_to(self._state):  # the go was in this same entry
-            mend = "Nothing in that entry was taken: give its cards one at a time."
-            return Response((sentence, mend), warning=RENEGE)
-        self._write([], pending)
+        self._write([], Pending(Event("they", (error.card,)), sentence))
         mend = (
-            "Nothing in that entry was taken. Type replay to go back to that go, dead to put the "
-            "card out of the play, or undo or the right card if it was mistyped."
+            "Type replay to go back to that go, dead to put the card out of the play, "
+            "or undo or the right card if it was mistyped."
         )
         return Response((sentence, mend), warning=RENEGE)
 

@@ -65,7 +65,7 @@ def test_a_whole_game_is_followed_through_typos_undo_and_a_kill(data):
 def test_a_whole_game_is_played_through_typos_undo_and_a_kill():
     terminal = Terminal("play", "--level", "club", "--seed", "9", "--effort", "0", "--tutor")
     assert "·····" in terminal.screen
-    assert "two to discard" in terminal.type("A")
+    assert "two to discard" in terminal.type("A23")
     assert "Keep" in terminal.type("hint")
     terminal.type()
     assert "Took back: You keep" in terminal.type("undo")
@@ -101,6 +101,21 @@ def test_a_game_is_scripted_from_a_pipe_however_it_was_saved():
     assert (result.returncode, b"Traceback" in result.stderr) == (0, False)
     assert b"They play 5: 15 for 2." in result.stdout
     assert b"..... ....." in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("closed", "arguments", "status"),
+    [
+        (0, ["engine"], 0),
+        (0, ["review", "-"], 2),
+        (0, ["follow", "--pone"], 0),
+        (1, ["--hand", "A4KK"], 1),
+        (2, ["--hand", "A4"], 2),
+    ],
+)
+def test_a_closed_stream_gives_no_traceback(closed, arguments, status):
+    result = spawn(*arguments, preexec_fn=lambda: os.close(closed))
+    assert (result.returncode, b"Traceback" in result.stdout + result.stderr) == (status, False)
 
 
 def test_resume_keeps_the_game_as_it_was(command):

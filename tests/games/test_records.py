@@ -97,7 +97,7 @@ def test_a_mangled_record_is_read_or_refused_clearly(data):
 def test_a_record_of_format_2_opens_whole(tmp_path):
     view = resumed_view(shutil.copy(DATA / "format-2" / "follow.crib", tmp_path))
     assert {"seat", "dead", "penalty", "muggins"} <= {line.kind for line in view.log}
-    assert (view.deal, view.score, view.warning.cards) == (2, SCORE, ("A",))
+    assert (view.deal, view.score, view.warning.cards) == (2, (21, 15), ("2",))
 
 
 def test_a_record_stays_of_format_1_until_it_needs_more(tmp_path):

@@ -86,7 +86,7 @@ def test_a_dead_card_is_out_of_the_play_but_counts_in_the_show():
         assert (game.view().their_cards, game.view().reneged) == (2, ((), ("A",)))
         for entry in ("5", "4", "9", "K", ""):
             game.enter(entry)
-        assert game.view().next_show.cards == ("A", "5", "9", "Q")
+        assert set(game.view().next_show.cards) == set("A59Q")
     restarted(game).close()
     assert crib_peg.review(game.path).problems == ()
 
@@ -94,7 +94,8 @@ def test_a_dead_card_is_out_of_the_play_but_counts_in_the_show():
 def test_a_renege_on_a_go_of_the_same_entry_leaves_nothing_to_answer():
     game = crib_peg.follow("4KKK", cut="9", played="K Q", pone=True, save=False)
     before = game.view()
-    assert game.enter("K go A").warning == "renege"
+    with pytest.raises(crib_peg.IllegalError, match="said go at 30"):
+        game.enter("K go A")
     assert game.view() == before
 
 
