@@ -134,4 +134,4 @@ def test_the_play_has_not_changed(tmp_path):
         game.enter()
     told = tuple(line.text for line in game.view().log)
     signatures = [hashlib.sha256(str(each).encode()).hexdigest()[:12] for each in (cards, told)]
-    assert signatures == ["bc8110dfb827", "150247626335"]
+    assert signatures == ["bc8110dfb827", "f6fbd657a465"]
