@@ -133,6 +133,23 @@ def test_a_game_against_the_program_is_played_to_its_end(page):
     expect(page.locator(".news h2")).to_have_text(f"{view.winner.title()} win")
 
 
+def test_a_tutor_s_warning_outlasts_a_reload_and_can_be_dropped(page, server):
+    terms = {"level": "club", "seed": 3, "tutor": True}
+    worst = crib_peg.play(**terms, save=False).advice().holds[-1].discard
+    game = page.request.post(f"{server}api/games", data={"mode": "play", **terms}).json()
+    page.goto(f"/#/game/{game['id']}")
+    for answer, cards_left in (("Choose again", 6), ("Do it anyway", 4)):
+        expect(page.locator(".mine .card")).to_have_count(6)
+        page.keyboard.type("".join(card[0] for card in worst.split()))
+        tap(page, "Discard")
+        expect(page.locator(".news")).to_contain_text("Tutor")
+        page.reload()
+        expect(page.locator(".news")).to_contain_text("Tutor")
+        tap(page, answer)
+        expect(page.locator(".news")).not_to_contain_text("Tutor")
+        expect(page.locator(".mine .card")).to_have_count(cards_left)
+
+
 def test_a_saved_record_is_reviewed_and_an_error_opened(page, tmp_path):
     saved = tmp_path / "game.txt"
     saved.write_text((DATA / "format-1" / "follow.crib").read_text(), "utf-16")
