@@ -137,7 +137,7 @@ def test_a_tutor_s_warning_outlasts_a_reload_and_can_be_dropped(page, server):
     terms = {"level": "club", "seed": 3, "tutor": True}
     worst = crib_peg.play(**terms, save=False).advice().holds[-1].discard
     game = page.request.post(f"{server}api/games", data={"mode": "play", **terms}).json()
-    page.goto(f"/#/game/{game['id']}")
+    page.goto(f"/#/play/{game['id']}")
     for answer, cards_left in (("Choose again", 6), ("Do it anyway", 4)):
         expect(page.locator(".mine .card")).to_have_count(6)
         page.keyboard.type("".join(card[0] for card in worst.split()))
