@@ -43,8 +43,9 @@ if TYPE_CHECKING:
         RecordError,
         TableError,
     )
+    from crib_peg.games.calling import Call
     from crib_peg.games.game import Game
-    from crib_peg.games.views import GameView, LogLine, Response, Show
+    from crib_peg.games.views import GameView, GameWarning, LogLine, Response, Show
     from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
     from crib_peg.people.store import Profile
     from crib_peg.reviews.results import BadLine, Decision, ErrorRate, Review, WinChance
@@ -56,6 +57,7 @@ __all__ = [
     "AmbiguousError",
     "BadLine",
     "BoardPosition",
+    "Call",
     "CribPegError",
     "Decision",
     "Discard",
@@ -65,6 +67,7 @@ __all__ = [
     "Game",
     "GameSide",
     "GameView",
+    "GameWarning",
     "GamesResult",
     "Hold",
     "IllegalError",
@@ -128,6 +131,8 @@ _MODULE_OF = {
     "TableError": "crib_peg.cribbage.errors",
     "Game": "crib_peg.games.game",
     "GameView": "crib_peg.games.views",
+    "GameWarning": "crib_peg.games.views",
+    "Call": "crib_peg.games.calling",
     "LogLine": "crib_peg.games.views",
     "Response": "crib_peg.games.views",
     "Show": "crib_peg.games.views",

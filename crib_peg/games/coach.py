@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from crib_peg.advice.analysis import PlayAnalysis, analyse_play
+from crib_peg.advice.analysis import PlayAnalysis, analyse_play, analyse_quickly
 from crib_peg.advice.discard import analyse_discard, discard_advice
 from crib_peg.advice.explain.cards import compare_cards
 from crib_peg.advice.explain.holds import compare_holds
-from crib_peg.advice.grades import Grade, choice_of, grade_card, grade_hold
+from crib_peg.advice.grades import Grade, card_loss, choice_of, grade_card, grade_hold, grade_of
 from crib_peg.advice.play import play_advice
 from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.cribbage.cards import DEALT_SIZE, RANKS, Card, Cards, spell
@@ -32,18 +32,10 @@ class DiscardHint(NamedTuple):
         return Event("keep", self.choices[0].kept)
 
     def compare(self, event: Event) -> str:
-        best, chosen = self.choices[0], choice_of(self.choices, self._kept(event))
+        best, chosen = self.choices[0], choice_of(self.choices, _kept(self.state, event))
         if chosen is best:
             return f"Keeping {spell(best.kept)} is best."
         return compare_holds(OBJECTIVES[self.question.objective], best, chosen)
-
-    def warning(self, event: Event) -> str | None:
-        """The tutor's, if the choice is an error."""
-        kept = self._kept(event)
-        return _warning(f"Keeping {spell(kept)}", grade_hold(self.question, self.choices, kept))
-
-    def _kept(self, event: Event) -> Cards:
-        return without(self.state.dealt, self.state.after(event).view.dead)
 
 
 class PlayHint(NamedTuple):
@@ -64,14 +56,25 @@ class PlayHint(NamedTuple):
             return f"The {RANKS[chosen.action]} is best."
         return compare_cards(self.analysis, chosen)
 
-    def warning(self, event: Event) -> str | None:
-        """The tutor's, if the card is an error."""
-        rank = event.cards[0].rank
-        return _warning(f"The {RANKS[rank]}", grade_card(self.analysis, rank))
-
 
 Hint = DiscardHint | PlayHint
 Question = DiscardQuestion | PlayQuestion
+
+
+def tutor_warning(question: Question, state: GameState, choice: Event) -> str | None:
+    """If the choice is an error. One that the quick answer passes needs no wait."""
+    if isinstance(question, DiscardQuestion):
+        kept = _kept(state, choice)
+        grade = grade_hold(question, analyse_discard(question), kept)
+        return _warning(f"Keeping {spell(kept)}", grade)
+    rank, quick = choice.cards[0].rank, analyse_quickly(question, depth=1)
+    if grade_of(quick.objective, card_loss(quick, rank)) is None:
+        return None
+    return _warning(f"The {RANKS[rank]}", grade_card(analyse_play(question, depth=1), rank))
+
+
+def _kept(state: GameState, event: Event) -> Cards:
+    return without(state.dealt, state.after(event).my_position.dead)
 
 
 def _warning(choice: str, grade: Grade) -> str | None:
@@ -93,10 +96,10 @@ def question_at(
         )
     if state.stage != PLAY:
         return None
-    has_choice = state.view.my_turn and len(state.view.playable_ranks) > 1
+    has_choice = state.my_position.my_turn and len(state.my_position.playable_ranks) > 1
     effort = settings.effort if has_choice or detailed else 0
     play = PlayQuestion(
-        state.view, opponent, objective, state.board, effort, tables=settings.tables
+        state.my_position, opponent, objective, state.board, effort, tables=settings.tables
     )
     return play.as_far_as_known()
 
@@ -104,6 +107,8 @@ def question_at(
 def hint_for(question: Question, state: GameState) -> Hint:
     if isinstance(question, DiscardQuestion):
         choices = analyse_discard(question)
+        for card in state.first_discard:  # it is in the crib already
+            choices = [choice for choice in choices if card in choice.thrown]
         return DiscardHint(discard_advice(question, choices), choices, question, state)
     analysis = analyse_play(question)
     return PlayHint(play_advice(analysis), analysis)

@@ -1,33 +1,38 @@
 """A game that takes what the user types and says what happened. It never touches a terminal."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
 
+from crib_peg.advice.play import provisional_advice
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.cribbage.cards import HOLD_SIZE
+from crib_peg.cribbage.cards import Card
 from crib_peg.cribbage.errors import InputError, RenegeError
-from crib_peg.cribbage.notation.scores import parse_score
 from crib_peg.cribbage.notation.tokens import tidy
-from crib_peg.games.coach import Hint, hint_for
+from crib_peg.games.coach import Hint, Question, hint_for, question_at
 from crib_peg.games.computer_side import ComputerSide
+from crib_peg.games.corrections import is_correction, read_correction, reneged_card
 from crib_peg.games.events import Event
-from crib_peg.games.records import Record, Step
+from crib_peg.games.pending import CHOOSE_AGAIN, RENEGE, TUTOR, Pending
+from crib_peg.games.record_file import Record
+from crib_peg.games.records import Rewind, Step, last_state
+from crib_peg.games.reneges import replay_from_go
 from crib_peg.games.settings import GameSettings
-from crib_peg.games.state import CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
-from crib_peg.games.typed import HELP, next_deal, read_entry, with_suggestion
+from crib_peg.games.state import CUT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
+from crib_peg.games.supposing import read_statement
+from crib_peg.games.typed import HELP, next_deal, read_entry, read_move, with_suggestion
+from crib_peg.games.undo import undo_last_entry
 from crib_peg.games.views import GameView, LogLine, Response, usual_count, view_game
 from crib_peg.games.watched import watched_deals
+from crib_peg.inference.statements import Statement, check_statement
 from crib_peg.inference.styles import UNKNOWN, Opponent
 from crib_peg.people.watcher import Watcher
 from crib_peg.players.computer import computer_player
-from crib_peg.requests.kinds import FOLLOW
-from crib_peg.requests.questions import adjusted
-from crib_peg.requests.wording import in_words
+from crib_peg.requests.kinds import FOLLOW_MODE
+from crib_peg.requests.questions import PlayQuestion, adjusted
 from crib_peg.tables.library import open_tables
 
-_PART_DEAL = HOLD_SIZE + 1
 _WHAT_IF = re.compile(
     r"what ?if\b(?: (?:i|they|he|she) (?:play|lead|keep|discard|cut)s?)?(?: the| an?(?= ))?"
 )
@@ -44,13 +49,14 @@ class Game:
     ) -> None:
         self._settings, self._record, self._steps = settings, record, list(steps)
         self._notes: tuple[str, ...] = ()
-        self._hinted: tuple[GameState, Hint | None] | None = None
-        self._offered: list[Event] = []  # what Enter does after a hint, or after a warning
-        self._reneged: int | None = None  # the step at which they said a false go
+        self._hinted: tuple[GameState, Question | None, Hint | None] | None = None
+        self._meanwhile: Callable[[Advice], None] | None = None
+        self._offered: list[Event] = []  # what Enter does after a hint
+        self._pending: Pending | None = None
         tables, seed = open_tables(settings.tables), settings.seed or 0
         self._watcher = Watcher(tables, settings.person, record.path.stem if record else None)
         self._computer = None
-        if settings.mode != FOLLOW:
+        if settings.mode != FOLLOW_MODE:
             level, user = settings.computer_level, self._watcher.opponent
             player = computer_player(tables, level, seed, settings.effort, user)
             self._computer = ComputerSide(player, seed)
@@ -73,7 +79,7 @@ class Game:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What was assumed about the position that it started from."""
+        """What was assumed about the position or the record that it started from."""
         return self._notes
 
     @property
@@ -82,29 +88,55 @@ class Game:
         return self._settings.seed
 
     def view(self) -> GameView:
-        log = tuple(LogLine(state.number, *each) for _, state in self._steps for each in state.told)
-        return view_game(self._settings, self._state, log)
+        log = []
+        for _, state in self._steps:
+            log += [LogLine(state.number, *told) for told in state.told]
+        return view_game(self._settings, self._state, tuple(log), self._pending)
 
-    def advice(self) -> Advice | DiscardAdvice | None:
-        """On the discard or the play, at those stages."""
+    def advice(self, *, quick: bool = False) -> Advice | DiscardAdvice | None:
+        """On the discard or the play, at those stages. `quick` does not wait for a re-solve."""
+        if quick and (provisional := _provisional(self._question_at(self._state))):
+            return provisional
         hint = self._hint()
         return hint.advice if hint else None
 
+    def while_waiting(self, show: Callable[[Advice], None]) -> None:
+        """Have the quick answer shown whenever advice is about to wait for a re-solve."""
+        self._meanwhile = show
+
     def enter(self, text: str = "") -> Response:
         """Take cards, a count or a command, as at the prompt. An error changes nothing."""
-        try:
-            return self._enter(" ".join(tidy(text, "what you typed").split()))
-        except InputError as error:
-            raise type(error)(in_words(error), field=error.field) from None
+        return self._enter(" ".join(tidy(text, "what you typed").split()))
 
     @property
     def _state(self) -> GameState:
-        return self._steps[-1].state if self._steps else GameState()
+        return last_state(self._steps)
 
-    def _begin(self, events: list[Event], notes: tuple[str, ...] = ()) -> Self:
+    @property
+    def _reneged(self) -> Card | None:
+        """The card that a warning of a renege is about."""
+        if self._pending and self._pending.kind == RENEGE:
+            return self._pending.event.cards[0]
+        return None
+
+    @property
+    def _warned_choice(self) -> Event | None:
+        """The choice that the tutor has warned of."""
+        if self._pending and self._pending.kind == TUTOR:
+            return self._pending.event
+        return None
+
+    def _record_was_touched(self) -> bool:
+        """By another program, since the last entry."""
+        return self._record is not None and not self._record.is_untouched()
+
+    def _begin(
+        self, events: list[Event], notes: tuple[str, ...] = (), pending: Pending | None = None
+    ) -> Self:
         """Start or resume, and catch up with whatever needs no entry."""
-        self._notes = notes
-        if self._computer and not self._state.number and all(e.kind != "deal" for e in events):
+        self._notes, self._pending = notes, pending
+        has_dealer = self._state.number > 0 or any(event.kind == "deal" for event in events)
+        if self._computer and not has_dealer:
             scores = events[0].scores if events else self._state.scores
             events = [Event("deal", number=1, seat=self._computer.first_seat(), scores=scores)]
         try:
@@ -122,23 +154,33 @@ class Game:
         if command in ("help", "?"):
             return Response(HELP[self._settings.mode])
         if command in ("undo", "u", "back", "oops"):
-            return self._undo()
-        if command == "replay":
-            if self._reneged is None:
-                raise InputError("replay is for a renege; undo takes back the last entry")
-            return self._rewind(self._reneged, "Back to before their go.")
+            return self._drop_warning() if self._pending else self._undo()
+        if command == CHOOSE_AGAIN:
+            return self._drop_warning()
+        if command in ("anyway", "do it anyway"):
+            return self._anyway()
+        if command.startswith("replay"):
+            return self._replay(command.removeprefix("replay"))
         if command.rstrip("?") in ("why", "hint", "h"):
             return self._explain(detailed=command.startswith("why"))
-        if command.startswith("score"):
-            return self._score(command.removeprefix("score").strip())
+        if command == "score":
+            return self._tell_score()
+        if is_correction(self._state, command):
+            return self._correct(command)
+        if statement := read_statement(command):
+            return self._what_if_they_hold(statement)
         if asked := _WHAT_IF.match(command):
             return self._what_if(command[asked.end() :].strip(" ?"))
         return self._move(text) if text else self._default()
 
+    def _tell_score(self) -> Response:
+        mine, theirs = self._state.scores
+        mend = "" if self._computer else " To correct it: score 45-38, yours first."
+        return Response((f"You {mine}, they {theirs}.{mend}",))
+
     def _move(self, text: str) -> Response:
-        state = self._state
         try:
-            events = read_entry(state, text)
+            events = read_move(self._state, text)
         except RenegeError as error:
             return self._renege(error)
         except InputError as error:
@@ -147,33 +189,63 @@ class Game:
             return Response(("That go has been said.",))
         if self._computer and len(events) > 1:
             raise InputError("play one card at a time")
-        if self._settings.tutor and events != self._offered and (hint := self._hint()):
-            comparison = hint.compare(events[0])
-            if comparison.is_costly:
-                self._offered = events
-                lines = (f"Tutor: {comparison.sentence}", "Enter to do it anyway, or choose again.")
-                return Response(lines, warning="tutor")
+        if self._settings.tutor and (warning := self._tutor(events[0])):
+            return warning
         return self._accept(events)
+
+    def _tutor(self, choice: Event) -> Response | None:
+        """A warning, unless the choice is sound, was advised, or has been warned of."""
+        state = self._state
+        if choice.kind not in ("keep", "me") or choice in (self._warned_choice, *self._offered):
+            return None
+        if state.first_discard:  # the two are judged together, against every other hold
+            hint = self._hint_at(state._replace(first_discard=()))
+        else:
+            hint = self._hint()
+        comparison = hint.compare(choice) if hint else None
+        if comparison is None or not comparison.is_costly:
+            return None
+        sentence = f"Tutor: {warning}"
+        self._write([], Pending(choice, sentence))
+        return Response((sentence, "Enter to do it anyway, or choose again."), warning=TUTOR)
+
+    def _anyway(self) -> Response:
+        if self._warned_choice is None:
+            raise InputError("the tutor has no warning waiting: give your choice")
+        return self._accept([self._warned_choice])
+
+    def _drop_warning(self) -> Response:
+        if self._pending is None:
+            raise InputError("no warning is waiting: undo takes back the last entry")
+        said = "Took back the renege." if self._reneged else "Choose again."
+        self._write([Event("undo", number=0)])
+        return Response((said,))
 
     def _default(self) -> Response:
         """What Enter alone does."""
         state = self._state
         if self._offered:
             return self._accept(self._offered)
+        if self._warned_choice:
+            return self._accept([self._warned_choice])
         if state.stage == NEXT and state.number:
             return self._accept([next_deal(state)])
         if state.stage == SHOW and usual_count(state) is not None:
             return self._accept([Event("show", state.showing)])
         hint = self._hint()
+        is_forced = state.stage == PLAY and len(state.my_position.playable_ranks) == 1
+        if hint is None and is_forced and state.my_position.my_turn:
+            return self._accept([Event("me", state.my_position.playable[:1])])
         if hint is None or hint.event is None:
             raise InputError("Enter has no advice or count to take here: type it, or help")
-        is_forced = state.stage == PLAY and len(state.view.playable_ranks) == 1
         if self._computer and not is_forced:
             return self._explain(detailed=False)
         return self._accept([hint.event])
 
     def _explain(self, *, detailed: bool) -> Response:
-        hint = self._hint()
+        hint = self._hint(detailed=detailed)
+        if hint is None and self._state.stage == PLAY:
+            return Response(("There is no advice in a play that has a dead card.",))
         if hint is None:
             return Response(("There is advice at the discard, and during the play.",))
         if hint.event:
@@ -192,81 +264,71 @@ class Game:
             said += after.news
         hint = self._hint()
         if events and hint and hint.event:
-            said.insert(0, hint.compare(events[0]).sentence)
-        supposed = self._hint_at(after)
+            said.insert(0, hint.compare(events[0]))
+        supposed = self._hint_for(self._question_at(after), after)
         return Response(tuple(said), supposed.advice if supposed else None, supposing=True)
 
-    def _score(self, text: str) -> Response:
-        state = self._state
-        if not text:
-            mend = "" if self._computer else " To correct it: score 45-38, yours first."
-            return Response(("You {}, they {}.".format(*state.scores) + mend,))
+    def _what_if_they_hold(self, statement: Statement) -> Response:
+        question = self._question_at(self._state)
+        if not isinstance(question, PlayQuestion):
+            raise InputError("what if they have, or lack, is for the play")
+        check_statement(statement, question.position)
+        supposed = self._hint_for(question._replace(statement=statement), self._state)
+        return Response(advice=supposed.advice if supposed else None, supposing=True)
+
+    def _correct(self, command: str) -> Response:
         if self._computer:
             raise InputError("the program keeps the board in this game; undo takes a card back")
-        score = parse_score(text, "the score")
-        scores = (score.mine, score.theirs)
-        events = [Event("score", scores=scores)]
-        if score.seat is not None and (score.seat != state.seat or not state.number):
-            if state.stage not in (NEXT, DEALT):
-                raise InputError("that * changes who deals: undo back to before your cards first")
-            events.append(Event("deal", number=state.number or 1, seat=score.seat, scores=scores))
+        events = read_correction(self._state, command, self._reneged)
+        if all(event.kind in ("score", "penalty") for event in events):
+            return self._accept(events, self._pending)  # the reneged card still needs its ruling
         return self._accept(events)
 
     def _renege(self, error: RenegeError) -> Response:
-        gos = (
-            at
-            for at, (event, state) in enumerate(self._steps)
-            if state.number == self._state.number and event and event.is_their_go
+        if error.card is None or self._state.my_position.false_go(error.card) is None:
+            raise error  # the go is in this same entry, so there is nothing to rule on
+        sentence = f"That is a renege: {error}."
+        self._write([], Pending(Event("they", (error.card,)), sentence))
+        mend = (
+            "Type replay to go back to that go, dead to put the card out of the play, "
+            "or undo or the right card if it was mistyped."
         )
-        self._reneged = next(at for at in gos if self._count_at(at) == error.at)
-        mend = "Type replay to go back to that go, or undo or the right card if it was mistyped."
-        return Response((f"That is a renege: {error}.", mend), warning="renege")
+        return Response((sentence, mend), warning=RENEGE)
 
-    def _count_at(self, step: int) -> int:
-        """The count at which a step was taken."""
-        return self._steps[step - 1].state.view.play.total
+    def _replay(self, text: str) -> Response:
+        if self._computer:
+            raise InputError("replay is for a renege; undo takes back the last entry")
+        card = reneged_card("replay", text, self._reneged)
+        return self._rewind(replay_from_go(self._steps, card))
 
     def _undo(self) -> Response:
-        if self._reneged is not None:
-            self._reneged = None
-            return Response(("Took back the renege.",))
         if self._computer and self._state.stage == OVER:
             raise InputError("the game is over, and the program's cards have been given away")
-        for at in reversed(range(len(self._steps))):
-            event, state = self._steps[at]
-            if event and self._is_users(event):
-                first = state.news[0] if state.news else f"your cards, {event}"
-                if at > 0 and self._goes_with_the_next(self._steps[at - 1].event):
-                    at -= 1
-                return self._rewind(at, f"Took back: {first}")
-        raise InputError("there is nothing to undo")
+        return self._rewind(undo_last_entry(self._steps, following=self._computer is None))
 
-    def _is_users(self, event: Event) -> bool:
-        if self._computer:
-            return event.kind in ("keep", "me")
-        return event.kind != "deal"
-
-    @staticmethod
-    def _goes_with_the_next(event: Event | None) -> bool:
-        """An implied go, and a deal with one discard known, were no entries of their own."""
-        return event is not None and (event.unsaid or len(event.cards) == _PART_DEAL)
-
-    def _rewind(self, length: int, said: str) -> Response:
-        self._write([Event("undo", number=len(self._steps) - length)])
-        del self._steps[length:]
-        return Response((said, *self._learn()), accepted=True)
-
-    def _accept(self, events: list[Event]) -> Response:
-        """Take these, and then all that follows without the user, or nothing at all."""
-        steps, state, waiting = [], self._state, list(events)
-        while True:
-            event = waiting.pop(0) if waiting else self._unprompted(state)
-            if event is None:
-                break
+    def _rewind(self, rewind: Rewind) -> Response:
+        state, steps = last_state(self._steps[: rewind.length]), []
+        for event in rewind.events:
             state = state.after(event)
             steps.append(Step(event, state))
+        self._write([Event("undo", number=len(self._steps) - rewind.length), *rewind.events])
+        self._steps[rewind.length :] = steps
+        news = [line for step in steps for line in step.state.news]
+        return Response((*rewind.lines, *news, *self._learn()), accepted=True)
+
+    def _accept(self, events: list[Event], still_pending: Pending | None = None) -> Response:
+        """Take these, and then all that follows without the user, or nothing at all."""
+        steps, state = [], self._state
+        for event in events:
+            state = state.after(event)
+            steps.append(Step(event, state))
+        while unprompted := self._unprompted(state):
+            state = state.after(unprompted)
+            steps.append(Step(unprompted, state))
+        if still_pending and not still_pending.applies_to(state):
+            still_pending = None
         if steps:
-            self._write([step.event for step in steps if step.event])
+            self._write([step.event for step in steps if step.event], still_pending)
             self._steps += steps
         news = [line for step in steps for line in step.state.news]
         return Response((*news, *self._learn()), accepted=True)
@@ -276,21 +338,33 @@ class Game:
             return self._computer.next_event(state)
         return next_deal(state) if state.stage == NEXT and state.number else None
 
-    def _write(self, events: list[Event]) -> None:
+    def _write(self, events: list[Event], pending: Pending | None = None) -> None:
+        """`pending` is the warning that stands after them."""
         if self._record:
-            self._record.append(events)
-        self._offered, self._reneged = [], None
+            self._record.append([*events, pending] if pending else events)
+        self._offered, self._pending = [], pending
 
     def _learn(self) -> list[str]:
         return self._watcher.learn(watched_deals(self._settings, self._steps))
 
-    def _hint(self) -> Hint | None:
+    def _hint(self, *, detailed: bool = False) -> Hint | None:
         state, hinted = self._state, self._hinted  # another thread may be entering a card
-        if hinted is None or hinted[0] is not state:
-            hinted = self._hinted = state, self._hint_at(state)
-        return hinted[1]
+        question = self._question_at(state, detailed=detailed)
+        if hinted is None or hinted[:2] != (state, question):
+            hinted = (state, question, self._hint_for(question, state))
+            self._hinted = hinted
+        return hinted[2]
 
-    def _hint_at(self, state: GameState) -> Hint | None:
+    def _hint_for(self, question: Question | None, state: GameState) -> Hint | None:
+        if question is None:
+            return None
+        if self._meanwhile and (quick := _provisional(question)):
+            self._meanwhile(quick)
+        return hint_for(question, state)
+
+    def _question_at(self, state: GameState, *, detailed: bool = False) -> Question | None:
+        if state.has_dead_card:  # the search knows only plays of all eight cards
+            return None
         settings = self._settings
         if settings.person is None:
             opponent = Opponent.named(settings.opponent)
@@ -298,4 +372,9 @@ class Game:
             opponent = Opponent.named(UNKNOWN)
         else:
             opponent = self._watcher.opponent()
-        return hint_for(settings, state, adjusted(opponent, settings.slip, settings.holds))
+        opponent = adjusted(opponent, settings.slip, settings.holds)
+        return question_at(settings, state, opponent, detailed=detailed)
+
+
+def _provisional(question: Question | None) -> Advice | None:
+    return provisional_advice(question) if isinstance(question, PlayQuestion) else None

@@ -14,6 +14,8 @@ _WORDS = {
     "start_score": "the score before the cut",
     "score": "the score",
     "seed": "the seed",
+    "has": "having",
+    "lacks": "lacking",
 }
 
 

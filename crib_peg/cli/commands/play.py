@@ -11,7 +11,7 @@ from argparse import Namespace
 from crib_peg.cli.arguments import Parser, add_effort_flag, add_tables_flag
 from crib_peg.cli.prompt import add_record_flags, sit_down
 from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS
-from crib_peg.requests.kinds import PLAY
+from crib_peg.requests.kinds import PLAY_MODE
 
 
 def add_arguments(parser: Parser) -> None:
@@ -30,10 +30,11 @@ def add_arguments(parser: Parser) -> None:
         metavar="NAME",
         help="my name, for the program to learn my play; or a style for it to play in",
     )
+    parser.add_argument("--objective", help="of my hints: win (default), match, money or net")
     add_effort_flag(parser)
     add_record_flags(parser)
     add_tables_flag(parser)
 
 
 def run(options: Namespace) -> int:
-    return sit_down(PLAY, options)
+    return sit_down(PLAY_MODE, options)
