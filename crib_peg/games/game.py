@@ -198,12 +198,9 @@ class Game:
         state = self._state
         if choice.kind not in ("keep", "me") or choice in (self._warned_choice, *self._offered):
             return None
-        if state.first_discard:  # the two are judged together, against every other hold
-            hint = self._hint_at(state._replace(first_discard=()))
-        else:
-            hint = self._hint()
-        comparison = hint.compare(choice) if hint else None
-        if comparison is None or not comparison.is_costly:
+        question = self._question_at(state)  # two discards are judged against every other hold
+        warning = tutor_warning(question, state, choice) if question else None
+        if warning is None:
             return None
         sentence = f"Tutor: {warning}"
         self._write([], Pending(choice, sentence))

@@ -29,6 +29,7 @@ PROMPT_WORDS = (
 _AT_ANY_PROMPT = (
     "why          the advice with its reasons, and what they may hold",
     "what if 7    try a card, a discard or a cut without taking it",
+    "what if they have 5, what if they lack 78    the advice if so",
     "help         this list",
     "quit         leave: a saved game can be taken up again",
 )

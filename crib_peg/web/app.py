@@ -6,6 +6,7 @@ import mimetypes
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
 from anyio import CapacityLimiter, to_thread
@@ -73,6 +74,7 @@ def make_app(
         route("GET /api/games/{id}", service.game),
         route("POST /api/games/{id}", service.enter),
         route("GET /api/games/{id}/advice", service.game_advice),
+        route("GET /api/games/{id}/quick-advice", partial(service.game_advice, quick=True)),
         Route("/api/text", _as_json(_text), methods=["POST"]),
     ]
     return Guard(Starlette(routes=routes, lifespan=lifespan), token, names)

@@ -121,10 +121,10 @@ class Service:
                 response = game.enter(TextRequest.pick(body).text or "")
             return _seen(body["id"], game) | {"response": response.to_dict()}
 
-    def game_advice(self, body: Body) -> Answer:
+    def game_advice(self, body: Body, *, quick: bool = False) -> Answer:
         with self.games.using(body["id"]) as game:
             pass  # a re-solve must not hold up the next card
-        advice = game.advice()
+        advice = game.advice(quick=quick)
         return {"advice": advice.to_dict() if advice else None}
 
     def _check_effort(self, request: AnalysisRequest) -> None:

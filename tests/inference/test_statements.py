@@ -1,6 +1,6 @@
 import pytest
 
-from crib_peg import IllegalError, InputError, advise
+from crib_peg import IllegalError, InputError, advise, follow
 
 ASKED = {"hand": "A4KK", "dead": "9Q", "cut": "5", "played": "4 8", "all_holds": True}
 
@@ -74,3 +74,24 @@ def test_the_flags(command):
     assert "Taking it that they have 5 and lack 78." in out
     assert "Chance that they have 7: 0.0%" in out
     assert "Chance that they have x: " in out
+
+
+@pytest.mark.parametrize(
+    ("typed", "flags"),
+    [
+        ("what if they have 5", {"has": "5"}),
+        ("What if he has a 5?", {"has": "5"}),
+        ("what if they hold 5 x but no 7 or 8", {"has": "5x", "lacks": "78"}),
+        ("what if they don't have an 8", {"lacks": "8"}),
+        ("what if they have no 5", {"lacks": "5"}),
+    ],
+)
+def test_what_if_they_have_in_a_game(typed, flags):
+    with follow("A4KK", cut="5", played="4 8", pone=True, save=False) as game:
+        before = game.advice()
+        response = game.enter(typed)
+        assert response.supposing
+        assert response.advice.plays == advise("A4KK", cut="5", played="4 8", **flags).plays
+        assert game.advice() == before
+        with pytest.raises(IllegalError, match="having KKK is ruled out"):
+            game.enter("what if they have KKK")

@@ -48,43 +48,18 @@ export function gameView(id) {
   }
 
   async function send(text, complainer = complain) {
-    const slow = setTimeout(() => fill(controls, h("p.working", {}, "Thinking…")), 300);
-    try {
-      show(await api(`games/${id}`, { text, version: game.version }));
-    } catch (failure) {
-      if (!controls.querySelector("button")) draw();
-      complainer(failure.message);
-    }
-    clearTimeout(slow);
-  }
-
-  function show(next) {
-    const moved = game?.version !== next.version;
-    if (game && moved) draft.set("");
-    if (moved && !next.view.warning) chosen = [];
-    game = next;
-    complain();
-    draw();
-    if (moved) drawMore();
-    if (moved && following()) advise();
-    else if (moved) showAdvice(null);
-  }
-
-  async function advise() {
-    const { version, view } = game;
-    const signal = fresh();
-    const current = () => version === game.version && !signal.aborted;
-    if (!["keep", "play"].includes(view.stage)) return showAdvice(null);
-    verdict.inert = true;
-    const slow = setTimeout(() => {
-      if (!current()) return;
-      verdict.hidden = false;
-      fill(verdict, h("p.working", {}, view.stage === "play" ? "Re-solving for the score…" : "Thinking…"));
-    }, 400);
+    let waiting = true;
+    const slow = setTimeout(async () => {
+      const quick = await api(`games/${id}/quick-advice`, undefined, signal).catch(() => null);
+      if (!waiting || !current() || !quick?.advice?.provisional) return;
+      showAdvice(quick.advice);
+      verdict.append(h("p.working", {}, "Re-solving for the score…"));
+    }, 150);
     const found = await api(`games/${id}/advice`, undefined, signal).catch(
       (failure) => current() && complain(failure.message),
     );
     clearTimeout(slow);
+    waiting = false;
     if (current()) showAdvice(found?.advice);
   }
 
