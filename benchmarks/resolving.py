@@ -20,6 +20,7 @@ from crib_peg.players.seating import make_player
 from crib_peg.players.specs import read_player
 from crib_peg.search.resolve.effort import DEFAULT_EFFORT, RESOLVE_FROM
 from crib_peg.search.resolve.resolver import Resolver, ending_chance
+from crib_peg.search.resolve.rollouts import Focus
 from crib_peg.search.resolve.subgame import Endgame, Subgame
 from crib_peg.search.simulate.dealing import deal_for_referee, keep_best, shuffle
 from crib_peg.tables.library import open_tables
@@ -70,7 +71,7 @@ def main():
             began, actions = time.perf_counter(), [move.action for move in view.moves]
             endgame = Endgame(tables, start, view.cut.rank)
             hold = set_number(card.rank for card in view.hand) - FIRST[4]
-            resolver = Resolver(endgame, options.effort, (view.seat, hold))
+            resolver = Resolver(endgame, options.effort, Focus(view.seat, hold))
             entries = resolver.strategy(actions)
             seconds = time.perf_counter() - began
             if options.as_played and cards < OPENING_LENGTH:

@@ -10,7 +10,7 @@ from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.cribbage.cards import Card
 from crib_peg.cribbage.errors import InputError, RenegeError
 from crib_peg.cribbage.notation.tokens import tidy
-from crib_peg.games.coach import Hint, Question, hint_for, question_at
+from crib_peg.games.coach import Hint, Question, hint_for, question_at, tutor_warning
 from crib_peg.games.computer_side import ComputerSide
 from crib_peg.games.corrections import is_correction, read_correction, reneged_card
 from crib_peg.games.events import Event

@@ -13,15 +13,14 @@ import numpy as np
 
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, PONE
 from crib_peg.cribbage.play import IntPair
-from crib_peg.search.cfr.solver import discounts
 from crib_peg.search.resolve.continuations import (
-    BALANCED,
     N_CONTINUATIONS,
     continuations,
     write_out,
 )
 from crib_peg.search.resolve.rollouts import (
     LEAF,
+    Focus,
     Pairs,
     Rollouts,
     add_values,
@@ -35,36 +34,37 @@ from crib_peg.tables.rank_sets import FIRST, HOLDS, N_HOLDS, N_RANKS, SETS, WIDT
 from crib_peg.tables.states import Cursor
 from crib_peg.tables.strategy import FINE_STEPS, Bytes
 
-_ITERATIONS = 20
+_ITERATIONS = 6
 _LEGAL = SETS["copies"][HOLDS].T > 0  # [slot, hold]
 _CHOICES = (_LEGAL & (_LEGAL.sum(axis=0) > 1)).T  # [hold, slot]: those with a strategy entry
 _RANKS, _RESTS = SETS["rank"][HOLDS].T.astype(int), SETS["rest"][HOLDS].T - FIRST[3]  # [slot, hold]
 # Two numberings of a hold with one card played: [slot, hold] and [rank, rest], each flattened.
 _RANK_AND_REST = np.where(_LEGAL, _RANKS * WIDTHS[3] + _RESTS, 0)  # by [slot, hold]
 _SLOT_AND_HOLD = np.flatnonzero(_LEGAL)[np.argsort(_RANK_AND_REST[_LEGAL])]  # by [rank, rest]
-_START_WEIGHT = 1e-25  # of the starting strategy: it lasts only where nothing is regretted
-_UNREACHED = np.float32(1e-6)  # keeps the average sensible at hands that never come here
+_TEMPERATURE = 0.02  # a choice that wins this much less often is made 1/e times as often
+_ANY_CARD = 0.3  # the share of the usual choice that is spread over every legal card
+_USUAL_CONTINUATIONS = (0.5, 0.25, 0.25)
 
 
 class _Learner:
-    """Discounted regret matching, for many decisions at once."""
+    """Smooth fictitious play, for many decisions at once.
 
-    def __init__(self, start: Chances, legal: Chances) -> None:
-        self._legal, self._start = legal, _normalised(start)
-        self._regrets, self.average = np.zeros((2, *start.shape), np.float32)
-        self.current = self._start
+    Each choice is made in proportion to its usual share, times the exponential of its mean value.
+    So a small error in a value moves a chance only a little, and no sensible card is ruled out.
+    """
 
-    def learn(self, values: Chances, reach: Chances | float, iteration: int) -> Chances:
-        """Update the regrets. Return what each decision was worth, as it was played."""
-        positive, negative, weight = map(np.float32, discounts(iteration))
-        worth: Chances = (self.current * values).sum(axis=0)
-        self.average += weight * (reach + _UNREACHED) * self.current
-        self._regrets += (values - worth) * self._legal
-        self._regrets *= np.where(self._regrets > 0, positive, negative)
-        self.current = _normalised(
-            self._regrets.clip(min=0) + np.float32(_START_WEIGHT) * self._start
-        )
-        return worth
+    def __init__(self, usual: Chances) -> None:
+        self._usual = self.current = usual
+        self._values = np.zeros(usual.shape, np.float32)
+        self._weights = np.full(usual.shape[1:], 1e-30, np.float32)
+
+    def learn(self, values: Chances, weights: Chances, iteration: int) -> None:
+        """Each value is a chance to win, times its decision's weight."""
+        self._values += iteration * values
+        self._weights += iteration * weights
+        means = self._values / self._weights
+        gaps = (means - means.max(axis=0)) / np.float32(_TEMPERATURE)
+        self.current = _normalised(self._usual * np.exp(gaps))
 
 
 def _normalised(weights: Chances) -> Chances:
@@ -75,7 +75,7 @@ def _normalised(weights: Chances) -> Chances:
 class CutOff:
     """The solve of the opening, with the lead still to choose or given as the one action.
 
-    `entries` are the strategies so far. `pairs` and `focus` are as in `sample_pairs`.
+    `entries` are the strategies so far. `pairs` is the `size` and the `extra` of `sample_pairs`.
     """
 
     def __init__(
@@ -83,8 +83,8 @@ class CutOff:
         endgame: Endgame,
         actions: Sequence[int],
         entries: Sequence[Bytes],
-        pairs: int,
-        focus: IntPair | None,
+        pairs: IntPair,
+        focus: Focus | None,
     ) -> None:
         self._tables, self._lead_is_given = endgame.tables, bool(actions)
         self._leads = list(actions or range(N_RANKS))
@@ -95,12 +95,11 @@ class CutOff:
         ]
         # The first cards are [slot, hold] for pone, and [slot, lead, hold] for the dealer.
         self._first_card = [
-            _Learner(_first_cards(entries[seat], self._offsets[seat]), _LEGAL[:, None].astype("f4"))
-            for seat in BOTH_SEATS
+            _Learner(_first_cards(entries[seat], self._offsets[seat])) for seat in BOTH_SEATS
         ]
-        start = np.zeros((N_CONTINUATIONS, len(self._leads), N_RANKS, WIDTHS[3]), np.float32)
-        start[BALANCED] = 1
-        self._continuation = [_Learner(start, np.ones(1, np.float32)) for _ in BOTH_SEATS]
+        usual = np.empty((N_CONTINUATIONS, len(self._leads), N_RANKS, WIDTHS[3]), np.float32)
+        usual.T[:] = _USUAL_CONTINUATIONS
+        self._continuation = [_Learner(usual) for _ in BOTH_SEATS]
         with threads() as pool:
             leaves = self._leaves(Subgame(endgame, actions, entries), pairs, focus, pool)
             for iteration, seat in product(range(1, _ITERATIONS + 1), BOTH_SEATS):
@@ -110,7 +109,7 @@ class CutOff:
         """Write the solved leads, unless the lead was given, and the solved replies."""
         seats = (DEALER,) if self._lead_is_given else BOTH_SEATS
         for seat in seats:
-            steps = (_normalised(self._first_card[seat].average) * FINE_STEPS).round()
+            steps = (self._first_card[seat].current * FINE_STEPS).round()
             for offset, chances in zip(self._offsets[seat], steps.transpose(1, 2, 0), strict=True):
                 entries[seat][offset : offset + _CHOICES.sum()] = chances[_CHOICES]
 
@@ -119,7 +118,7 @@ class CutOff:
         table = continuations(self._tables)
 
         def write(seat: int) -> None:
-            chosen = self._continuation[seat].average.argmax(axis=0)
+            chosen = self._continuation[seat].current.argmax(axis=0)
             for (row, lead), reply in product(enumerate(self._leads), range(N_RANKS)):
                 cursor = Cursor.reached(table.states, (lead, reply))
                 write_out(table, seat, cursor, chosen[row, reply], entries[seat])
@@ -128,7 +127,7 @@ class CutOff:
             list(pool.map(write, BOTH_SEATS))
 
     def _leaves(
-        self, subgame: Subgame, size: int, focus: IntPair | None, pool: ThreadPoolExecutor
+        self, subgame: Subgame, sizes: IntPair, focus: Focus | None, pool: ThreadPoolExecutor
     ) -> list[Structs]:
         """The rolled-out leaves of each opening, by lead and then reply."""
         endgame = subgame.endgame
@@ -137,7 +136,7 @@ class CutOff:
             holds = SETS["plus"][FIRST[3] : FIRST[4], self._leads[0]] - FIRST[4]
             reaches[PONE] = np.bincount(holds, reaches[PONE], N_HOLDS).astype(float)
         order = np.argsort(endgame.counts, kind="stable")
-        pairs = sample_pairs(reaches, endgame.deck, order, size, focus)
+        pairs = sample_pairs(reaches, endgame.deck, order, sizes[0], focus, sizes[1])
         pone, dealer = (self._tables.strategy.need(seat) for seat in BOTH_SEATS)
         game = Rollouts(continuations(self._tables), endgame.payoffs[PONE], (pone, dealer), pairs)
         ends = np.cumsum(_pairs_by_opening(pairs)[self._leads])
@@ -161,8 +160,8 @@ class CutOff:
         """Update one seat: its continuations from the leaves, then its first card from those."""
         rivals = self._continuation[1 - seat].current * self._reach(1 - seat)
         rivals = np.ascontiguousarray(np.moveaxis(rivals, 0, 2))
-        sums = np.zeros_like(rivals)
-        by_opening = (len(leaves), N_CONTINUATIONS, -1)
+        sums = np.zeros((*rivals.shape[:2], N_CONTINUATIONS + 1, WIDTHS[3]), np.float32)
+        by_opening = (len(leaves), -1, WIDTHS[3])
         opening_rivals, opening_sums = rivals.reshape(by_opening), sums.reshape(by_opening)
 
         def add(reply: int) -> None:
@@ -170,12 +169,21 @@ class CutOff:
                 add_values(leaves[opening], seat, opening_rivals[opening], opening_sums[opening])
 
         list(pool.map(add, range(N_RANKS)))
-        values = np.ascontiguousarray(np.moveaxis(sums if seat == PONE else -sums, 2, 0))
-        worth = self._continuation[seat].learn(values, self._reach(seat), iteration)
+        sums = np.ascontiguousarray(np.moveaxis(sums, 2, 0))
+        pone_wins, weights = sums[:-1], sums[-1]
+        wins = pone_wins if seat == PONE else weights - pone_wins
+        self._continuation[seat].learn(wins, weights, iteration)
+        worth = (self._continuation[seat].current * wins).sum(axis=0)
         if seat == DEALER or not self._lead_is_given:
-            by_card = worth.sum(axis=1)[None] if seat == PONE else worth
-            values = by_card.reshape(len(by_card), -1).take(_RANK_AND_REST, axis=1).swapaxes(0, 1)
-            self._first_card[seat].learn(values, 1.0, iteration)
+            by_slot = _by_slot(worth, seat) * _LEGAL[:, None]
+            self._first_card[seat].learn(by_slot, _by_slot(weights, seat)[0], iteration)
+
+
+def _by_slot(by_opening: Chances, seat: int) -> Chances:
+    """From [lead, reply, rest] to the shape of the seat's first cards."""
+    by_card = by_opening.sum(axis=1)[None] if seat == PONE else by_opening
+    by_slot: Chances = by_card.reshape(len(by_card), -1).take(_RANK_AND_REST, axis=1)
+    return by_slot.swapaxes(0, 1)
 
 
 def _pairs_by_opening(pairs: Pairs) -> Ints:
@@ -189,8 +197,12 @@ def _pairs_by_opening(pairs: Pairs) -> Ints:
 
 
 def _first_cards(entries: Bytes, offsets: list[int]) -> Chances:
-    """[slot, offset, hold]: the entries of decisions with four cards in hand."""
+    """[slot, offset, hold]: the usual chance of each card, with four in hand."""
     weights = np.repeat(_LEGAL.T[None], len(offsets), axis=0).astype(np.float32)
     for row, offset in zip(weights, offsets, strict=True):
         row[_CHOICES] = entries[offset : offset + _CHOICES.sum()]
-    return np.ascontiguousarray(weights.transpose(2, 0, 1))
+    stored = _normalised(np.ascontiguousarray(weights.transpose(2, 0, 1)))
+    usual: Chances = (1 - _ANY_CARD) * stored + _ANY_CARD * _normalised(
+        _LEGAL[:, None].astype("f4")
+    )
+    return usual

@@ -22,6 +22,7 @@ from crib_peg.search.cfr.solver import with_learning
 from crib_peg.search.discard.estimate import usual_points
 from crib_peg.search.resolve.cutoff import CutOff
 from crib_peg.search.resolve.effort import RESOLVE_FROM
+from crib_peg.search.resolve.rollouts import Focus
 from crib_peg.search.resolve.subgame import Endgame, Subgame
 from crib_peg.system.cores import threads
 from crib_peg.tables.library import Tables
@@ -30,9 +31,10 @@ from crib_peg.tables.strategy import OPENING_LENGTH, Bytes
 
 DECIDED = 0.002  # with so little chance for one player, it is not worth the wait
 # For each unit of effort:
-_PAIRS, _PAIRS_GIVEN_LEAD = 40_000, 30_000  # of holds, in a cut-off solve
-_WORK, _LATER_WORK = 1_200_000, 250_000  # strategy entries, times iterations
-_ITERATIONS = (2, 15)  # the fewest and the most
+_PAIRS = 6_000  # of holds, in a cut-off solve
+_FOCUS_PAIRS = (6_000, 10_500)  # more for the other's possible holds, by that player's seat
+_WORK, _LATER_WORK = 600_000, 250_000  # strategy entries, times iterations
+_ITERATIONS = (1.5, 15)  # the fewest and the most
 _START_WEIGHT = 1e-30  # of the starting strategy: it lasts only where nothing is regretted
 
 # A server sets this for a request, and the event when its client has gone.
@@ -69,7 +71,8 @@ def resolved_strategy(
     """
     if not (effort and start and position.cut and is_endgame(tables, position, start)):
         return None
-    focus = (position.seat, set_number(card.rank for card in position.hand) - FIRST[HOLD_SIZE])
+    hold = set_number(card.rank for card in position.hand) - FIRST[HOLD_SIZE]
+    focus = Focus(position.seat, hold, tuple(sorted(card.rank for card in position.shown)))
     careless = 1 - position.seat if holds == "any" else None
     resolver = _resolver(tables, start, position.cut.rank, careless, effort, focus)
     with _solving:
@@ -79,7 +82,7 @@ def resolved_strategy(
 class Resolver:
     """For one deal. It keeps its solves, which later cards build on."""
 
-    def __init__(self, endgame: Endgame, effort: int, focus: IntPair | None = None) -> None:
+    def __init__(self, endgame: Endgame, effort: int, focus: Focus | None = None) -> None:
         self.endgame, self._effort, self._focus = endgame, effort, focus
         self._cut_off: dict[tuple[int, ...], CutOff] = {}
         self._whole: dict[tuple[int, ...], list[tuple[slice, Bytes]]] = {}
@@ -103,7 +106,9 @@ class Resolver:
 
     def _solve_cut_off(self, actions: tuple[int, ...], entries: list[Bytes], *, last: bool) -> None:
         if actions not in self._cut_off:
-            pairs = self._effort * (_PAIRS_GIVEN_LEAD if actions else _PAIRS)
+            seat = DEALER if actions else PONE  # whose first card this solve is for
+            is_other = self._focus is not None and self._focus.seat != seat
+            pairs = (self._effort * _PAIRS, self._effort * _FOCUS_PAIRS[seat] if is_other else 0)
             self._cut_off[actions] = CutOff(self.endgame, actions, entries, pairs, self._focus)
         self._cut_off[actions].write_first_cards(entries)
         if last:
@@ -122,7 +127,7 @@ class Resolver:
 
 @lru_cache(maxsize=4)
 def _resolver(
-    tables: Tables, start: IntPair, cut: int, careless: int | None, effort: int, focus: IntPair
+    tables: Tables, start: IntPair, cut: int, careless: int | None, effort: int, focus: Focus
 ) -> Resolver:
     return Resolver(Endgame(tables, start, cut, careless), effort, focus)
 

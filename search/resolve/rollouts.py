@@ -28,6 +28,7 @@ from crib_peg.tables.strategy import Bytes
 LEAF = np.dtype(
     [
         ("rests", "i2", 2),  # by seat: the three cards left, as a rank set less FIRST[3]
+        ("weight", "f4"),  # the pair's
         # Pone's chance times the pair's weight: [pone's continuation, the dealer's], flattened.
         ("wins", "f4", N_CONTINUATIONS**2),
     ]
@@ -56,6 +57,14 @@ class Pairs(NamedTuple):
     weights: Floats
 
 
+class Focus(NamedTuple):
+    """The holds that an answer turns on, which therefore get more of the pairs."""
+
+    seat: int  # of the player who is asking
+    hold: int  # theirs
+    shown: tuple[int, ...] = ()  # the ranks that the other has played, lowest first
+
+
 class _Sampling(NamedTuple):
     shares: Floats  # [seat, hold]: a pair is taken with the product of its two, up to 1
     reaches: Floats  # [seat, hold]
@@ -66,21 +75,39 @@ class _Sampling(NamedTuple):
 
 
 def sample_pairs(
-    reaches: Sequence[Floats], deck: Ints, order: Ints, size: int, focus: IntPair | None
+    reaches: Sequence[Floats],
+    deck: Ints,
+    order: Ints,
+    size: int,
+    focus: Focus | None,
+    extra: int = 0,
 ) -> Pairs:
     """Up to about `size` pairs, evenly spaced along `order`, with weights that leave no bias.
 
-    Likelier holds get more of them, and the `focus`, a seat and its hold, gets every rival.
+    Likelier holds get more of them. The asker's own hold gets every rival, and the holds that the
+    other may still have get `extra` pairs among them.
     """
     shares = np.sqrt(np.array(reaches) * ordered_ways(deck))
     shares *= size**0.5 / shares.sum(axis=1, keepdims=True)
-    if focus is not None and shares[focus] > 0:
-        shares[focus] = np.inf
+    if focus is not None:
+        _add_focus(shares, focus, extra)
     phases = np.argsort(order).astype(float) * _GOLDEN % 1
-    room = size + 4 * N_HOLDS
+    room = size + extra + 4 * N_HOLDS
     pairs = Pairs(np.zeros(N_HOLDS + 1, np.int64), np.zeros(room, np.int16), np.zeros(room))
     _sample(_Sampling(shares, np.array(reaches), phases, order, HOLD_COUNTS, deck), pairs)
     return pairs
+
+
+def _add_focus(shares: Floats, focus: Focus, extra: int) -> None:
+    own, other = shares[focus.seat], shares[1 - focus.seat]
+    shown = np.bincount(np.array(focus.shown, int), minlength=N_RANKS)
+    possible = (shown <= HOLD_COUNTS).all(axis=1) & (other > 0)
+    if possible.sum() * np.count_nonzero(own) <= extra:
+        other[possible] = np.inf
+    else:
+        other[possible] *= 1 + extra / (other[possible].sum() * own.sum())
+    if own[focus.hold] > 0:
+        own[focus.hold] = np.inf
 
 
 @kernel
@@ -154,6 +181,7 @@ def _fill(game: Rollouts, start: _Start, hands: IntPair, weight: float, leaf: St
     """Fill in `leaf.wins`. One playout serves all the continuations that agree with its cards."""
     kind = game.payoffs.kinds[hands[PONE], start.opening[PONE]]
     rival_kind = game.payoffs.kinds[hands[DEALER], start.opening[DEALER]]
+    leaf.weight = weight
     filled = 0  # a bit for each cell
     for pone_choice in range(N_CONTINUATIONS):
         for dealer_choice in range(N_CONTINUATIONS):
@@ -225,7 +253,10 @@ def _continuations_playing(slots: tuple[int, int, int], slot: int) -> int:
 
 @kernel
 def add_values(leaves: Structs, seat: int, rivals: Chances, values: Chances) -> None:
-    """Add pone's wins to the seat's `values`, by the other's reach: both [continuation, rest]."""
+    """Add pone's wins to the seat's `values`, by the other's reach: both [continuation, rest].
+
+    `values` has one more row, for the weight of all those wins and losses.
+    """
     own_stride, other_stride = (N_CONTINUATIONS, 1) if seat == PONE else (1, N_CONTINUATIONS)
     for index in range(len(leaves)):
         leaf: Struct = leaves[index]
@@ -236,3 +267,7 @@ def add_values(leaves: Structs, seat: int, rivals: Chances, values: Chances) -> 
                 cell = np.uint64(own * own_stride + other * other_stride)
                 value += leaf.wins[cell] * rivals[other, other_rest]
             values[own, own_rest] += value
+        reach = np.float32(0)
+        for other in range(N_CONTINUATIONS):
+            reach += rivals[other, other_rest]
+        values[N_CONTINUATIONS, own_rest] += leaf.weight * reach

@@ -20,7 +20,14 @@ from crib_peg.search.expectimax.situation import make_situation
 from crib_peg.search.resolve import resolver as resolving
 from crib_peg.search.resolve.continuations import continuations, write_out
 from crib_peg.search.resolve.resolver import Resolver, ending_chance
-from crib_peg.search.resolve.rollouts import LEAF, Rollouts, add_values, roll_out, sample_pairs
+from crib_peg.search.resolve.rollouts import (
+    LEAF,
+    Focus,
+    Rollouts,
+    add_values,
+    roll_out,
+    sample_pairs,
+)
 from crib_peg.search.resolve.subgame import Endgame, Subgame
 from crib_peg.tables.holds import HOLD_COUNTS
 from crib_peg.tables.rank_sets import FIRST, MEMBERS, set_number
@@ -100,7 +107,7 @@ def test_the_walk_for_the_win_equals_playing_out_every_two_hands(tables, blind, 
 
 def test_sampled_pairs_weigh_what_all_pairs_do(tables):
     endgame = Endgame(tables, (115, 115), 3)
-    order, focus = np.arange(1820), (PONE, 700)
+    order, focus = np.arange(1820), Focus(PONE, 700)
     few, every = (
         sample_pairs(endgame.reaches, endgame.deck, order, n, focus) for n in (50_000, 10**7)
     )
@@ -108,6 +115,20 @@ def test_sampled_pairs_weigh_what_all_pairs_do(tables):
     assert few.weights.sum() == pytest.approx(every.weights.sum(), rel=0.01)
     rows = [each.weights[each.starts[700] : each.starts[701]] for each in (few, every)]
     assert rows[0] == pytest.approx(rows[1])
+
+
+def test_the_holds_that_they_may_still_have_meet_every_rival(tables):
+    endgame, shown = Endgame(tables, (115, 115), 3), (0, 5, 9)
+    few, every = (
+        sample_pairs(
+            endgame.reaches, endgame.deck, np.arange(1820), n, Focus(DEALER, 7, shown), 24_000
+        )
+        for n in (5_000, 10**7)
+    )
+    for last in range(13):
+        hold = set_number((*shown, last)) - FIRST[4]
+        rows = [each.weights[each.starts[hold] : each.starts[hold + 1]] for each in (few, every)]
+        assert rows[0].sum() == pytest.approx(rows[1].sum(), rel=1e-3)
 
 
 def test_rollouts_equal_the_continuations_written_out_and_played_by_the_rules(tables, blind):
@@ -132,11 +153,12 @@ def test_rollouts_equal_the_continuations_written_out_and_played_by_the_rules(ta
             )
     rivals, (found, expected) = (
         np.random.default_rng(0).random((3, 455), "f"),
-        np.zeros((2, 3, 455), "f"),
+        np.zeros((2, 4, 455), "f"),
     )
     add_values(leaves, DEALER, rivals, found)
     for (pone, dealer), wins in zip(leaves["rests"], leaves["wins"], strict=True):
-        expected[:, dealer] += rivals[:, pone] @ wins.reshape(3, 3)
+        expected[:3, dealer] += rivals[:, pone] @ wins.reshape(3, 3)
+        expected[3, dealer] += rivals[:, pone].sum()
     assert found == pytest.approx(expected, rel=1e-5)
 
 
