@@ -43,7 +43,7 @@ class Opponent(NamedTuple):
 
     @property
     def slips(self) -> tuple[float, ...]:
-        """By style. The nemesis was solved without slips, so it makes only those beyond the usual."""
+        """By style. The nemesis was solved with none, so it makes only those beyond the usual."""
         beyond_usual = max(0.0, self.slip - DEFAULT_SLIP) / (1 - DEFAULT_SLIP)
         return tuple(
             beyond_usual if style == SOLVED and self.name == UNKNOWN else self.slip

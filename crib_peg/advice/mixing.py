@@ -4,7 +4,7 @@ import numpy as np
 
 from crib_peg.tables.rank_sets import Floats
 
-_LEAST_SHARE = 0.1  # of a card that is a close call, so that such cards are always varied
+_LEAST_SHARE = 0.06  # of a card that is a close call, so that such cards are always varied
 _DROPPED_AT = 2.0  # the shortfall at which a card has lost all its share
 
 
@@ -12,6 +12,6 @@ def advised_shares(usual: Floats, shortfalls: Floats) -> Floats:
     """Both are [..., card], best card first. A shortfall is as `Objective.shortfall` gives it."""
     shares = np.where(shortfalls < 1, np.maximum(usual, _LEAST_SHARE), usual)
     shares /= shares.sum(axis=-1, keepdims=True)
-    shares *= 1 - np.minimum(shortfalls / _DROPPED_AT, 1) ** 2
+    shares *= np.interp(shortfalls, [1, _DROPPED_AT], [1, 0])
     shares[..., 0] = 1 - shares[..., 1:].sum(axis=-1)
     return shares

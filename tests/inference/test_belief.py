@@ -34,7 +34,7 @@ def test_the_belief_equals_its_naive_twin(tables, seed):
         holds = dict(zip(naive.HOLDS, found.prior.sum(axis=0), strict=True))
         expected = np.zeros_like(found.belief.weights)
         for (style, hand), p in (
-            naive.Player(tables, 0.1).belief(view, holds, opponent.shares).items()
+            naive.Player(tables, 0.1, opponent.name).belief(view, holds, opponent.shares).items()
         ):
             expected[set_number(hand) - FIRST[len(hand)], STYLES.index(style)] = p
         np.testing.assert_allclose(found.belief.weights, expected, atol=1e-12)

@@ -48,17 +48,21 @@ def hold_weights(keep, gone):
 class Player:
     """Says how each style plays. A history is the tuple of actions that led to a `PlayState`."""
 
-    def __init__(self, tables, slip):
-        self.tables, self.slip, self.places = tables, slip, {}
+    def __init__(self, tables, slip, name="solved"):
+        """If the opponent's `name` is `unknown`, its `solved` share is the nemesis."""
+        self.tables, self.places = tables, {}
+        self.slips, self.strategy = dict.fromkeys(STYLES, slip), tables.strategy
+        if name == "unknown":
+            self.slips["solved"], self.strategy = max(0, slip - 0.02) / 0.98, tables.nemesis
 
     def chances(self, style, hand, play, history):
         legal = Counter(rank for rank in hand if play.fits(rank))
         if len(legal) < 2:
             return {next(iter(legal), GO): 1.0}
-        pulls = self.pulls(style, hand, legal, play, history)
+        pulls, slip = self.pulls(style, hand, legal, play, history), self.slips[style]
         return {
-            rank: (1 - self.slip) * pulls.get(rank, 0) / sum(pulls.values())
-            + self.slip * copies / legal.total()
+            rank: (1 - slip) * pulls.get(rank, 0) / sum(pulls.values())
+            + slip * copies / legal.total()
             for rank, copies in legal.items()
         }
 
@@ -68,7 +72,7 @@ class Player:
         if style == "solved":
             if history not in self.places:
                 self.places[history] = Cursor.reached(self.tables.states, history)
-            return self.tables.strategy.mix(history[:2], self.places[history], set_number(hand))
+            return self.strategy.mix(history[:2], self.places[history], set_number(hand))
         points = {
             rank: card_points((*play.pile, rank), play.total + VALUES[rank]) for rank in legal
         }

@@ -33,7 +33,7 @@ def test_exact_values(case):
 def test_the_search_equals_its_naive_twin(tables, seed):
     opponent = Opponent.named(OPPONENTS[seed % 7], slip=0.1)
     objective = list(STAKES)[seed % 3]
-    player = naive.Player(tables, opponent.slip)
+    player = naive.Player(tables, opponent.slip, opponent.name)
     for stage in random_deal(seed, ranks=range(13) if seed < 10 else range(6))[
         2 + (seed % 7 == 0) : 8
     ]:
@@ -69,7 +69,10 @@ def test_a_line_is_worth_the_mean_of_their_replies_and_the_best_of_mine(tables, 
 
 def test_a_search_across_their_four_cards_equals_its_naive_twin(tables):
     view, opponent = position(hand="55KK", dead="9Q", cut="5", pone=True), Opponent.named()
-    inference, player = infer(tables, view, opponent), naive.Player(tables, opponent.slip)
+    inference, player = (
+        infer(tables, view, opponent),
+        naive.Player(tables, opponent.slip, opponent.name),
+    )
     inference.prior[:, np.arange(len(naive.HOLDS)) % 23 > 0] = 0  # few holds, for the twin's sake
     inference = follow(inference.policy, view, inference.prior, opponent)
     holds = dict(zip(naive.HOLDS, inference.prior.sum(axis=0), strict=True))
