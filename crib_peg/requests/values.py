@@ -4,9 +4,10 @@ Each takes the value, which is never None, and the field that it was given for.
 """
 
 import os
+import re
 from collections.abc import Callable, Collection
 
-from crib_peg.cribbage.cards import Cards
+from crib_peg.cribbage.cards import DEALT_SIZE, DISCARD_SIZE, HOLD_SIZE, Cards
 from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
 from crib_peg.cribbage.notation.scores import Score, parse_score
 from crib_peg.cribbage.notation.tokens import Written, parse_cards, parse_play, tidy
@@ -18,6 +19,8 @@ from crib_peg.system.folders import Folder
 _LARGEST_NUMBER = 2**63 - 1
 _HIGHEST_NUMBERED_RANK = 10
 _SECONDS_A_DAY = 86_400
+_CARDS_IN = {"hand": (HOLD_SIZE,), "dead": (DISCARD_SIZE,), "cut": (1,), "cards": (DEALT_SIZE,)}
+_THOUSANDS_MARK = re.compile("[,_](?=[0-9]{3}(?![0-9]))")
 
 
 def text(value: object, field: Field) -> str:
@@ -45,7 +48,7 @@ def one_of(names: Collection[str]) -> Callable[[object, Field], str | None]:
 
 
 def cards(value: object, field: Field) -> Cards:
-    return parse_cards(_card_text(value, field), field)
+    return parse_cards(_card_text(value, field), field, _CARDS_IN.get(field.key, ()))
 
 
 def at_most_one_card(value: object, field: Field) -> Cards:
@@ -71,6 +74,8 @@ def _card_text(value: object, field: Field) -> str:
 
 def score(value: object, field: Field) -> Score | None:
     written = text(value, field)
+    if isinstance(value, (list, tuple)) and any(re.match(" *-[0-9]", str(each)) for each in value):
+        raise InputError(field, f" cannot be below 0, as in {quoted(value)}")
     return parse_score(written, field) if written.strip() else None
 
 
@@ -130,7 +135,7 @@ def seconds(value: object, field: Field) -> float:
 
 def whole_number(least: int = 0, most: int = _LARGEST_NUMBER) -> Callable[[object, Field], int]:
     def parse(value: object, field: Field) -> int:
-        digits = tidy(str(value), field).strip().replace(",", "").replace("_", "")
+        digits = _THOUSANDS_MARK.sub("", tidy(str(value), field).strip())
         if digits.isascii() and digits.isdigit() and least <= int(digits) <= most:
             return int(digits)
         limits = f"of {least} or more" if most == _LARGEST_NUMBER else f"from {least} to {most:,}"

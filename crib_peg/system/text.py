@@ -13,6 +13,8 @@ LARGEST_FILE = 20_000_000  # bytes: some 200,000 deals
 
 # Pairs of bytes up to two that are ASCII: this ends between characters in each encoding.
 _WHOLE_CHARACTERS = re.compile(rb"(?:..)*[\x00-\x7f]{2}", re.DOTALL)
+# Returns before a newline are part of it. Trying that only at the first of them keeps this linear.
+_LINE_END = re.compile("(?<!\r)\r++\n|[\r\n\u2028\x85]")
 
 
 class TextLine(NamedTuple):
@@ -39,6 +41,10 @@ def read_lines(stream: io.BufferedReader) -> Iterator[str | None]:
 
 
 def read_file(path: Path) -> str:
+    return decoded(read_bytes(path), str(path))
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             return read_stream(file, str(path))
@@ -50,11 +56,11 @@ def read_file(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error}") from None
 
 
-def read_stream(stream: IO[bytes], name: str) -> str:
+def read_stream(stream: IO[bytes], name: str) -> bytes:
     data = stream.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise InputError(f"{name} is larger than the limit of {LARGEST_FILE // 10**6} MB")
-    return decoded(data, name)
+    return data
 
 
 def decoded(data: bytes, name: str = "that") -> str:
@@ -63,8 +69,13 @@ def decoded(data: bytes, name: str = "that") -> str:
 
 def numbered(text: str) -> list[TextLine]:
     """The lines that are not blank, stripped."""
-    lines = (_stripped(line) for line in re.split("\r*\n|[\r\u2028\x85]", text))
+    lines = map(_stripped, split_lines(text))
     return [TextLine(number, line) for number, line in enumerate(lines, start=1) if line]
+
+
+def split_lines(text: str) -> list[str]:
+    """Every line, as it is."""
+    return _LINE_END.split(text)
 
 
 def _stripped(line: str) -> str:

@@ -32,7 +32,7 @@ class Score(NamedTuple):
 
 
 def parse_score(text: str, source: Source) -> Score:
-    found = _SCORE.fullmatch(tidy(text, source).replace("∗", "*").strip(" \t\r\n\"'()"))
+    found = _SCORE.fullmatch(" ".join(tidy(text, source).split()).strip(" \"'()."))
     if found is None:
         mend = "write yours first, like 117-111, or '117*-111' if you dealt"
         raise NotationError(f"cannot read {quoted(text)} as ", source, f": {mend}")

@@ -14,7 +14,7 @@ from crib_peg.api import jobs
 from crib_peg.cli.arguments import Parser, add_effort_flag, add_opponent_flags, add_tables_flag
 from crib_peg.cli.terminal import die_on_interrupt, print_json
 from crib_peg.cribbage.errors import CribPegError, InputError
-from crib_peg.requests.json_text import parse_json_object
+from crib_peg.requests.json_text import checked, load_json_object
 from crib_peg.requests.kinds import (
     AdviceRequest,
     AnalysisRequest,
@@ -45,13 +45,13 @@ def run(options: Namespace) -> int:
 
 
 def respond(line: str | None, defaults: AnalysisRequest) -> dict[str, Any]:
-    echo = {}
+    echo: dict[str, Any] = {}
     try:
         if line is None:
             raise InputError(f"the line is longer than the limit of {LONGEST_LINE:,} characters")
-        sent = parse_json_object(line)
-        if "id" in sent:
-            echo["id"] = sent.pop("id")
+        sent = load_json_object(line)
+        echo = checked({"id": sent.pop("id", None)})  # first, so that every refusal carries it
+        sent = checked(sent)
         for key in _PASSED_OVER:
             sent.pop(key, None)
         return jobs.advise(AdviceRequest.parse(sent).with_defaults(defaults)).to_dict() | echo

@@ -1,0 +1,367 @@
+"""The grammar of a play. Whose card is whose, and whether the play is legal, are left for later.
+
+play   = { [seat] (card | "go") { figure | remark | "(" { figure | remark | "go" } ")" } }
+figure = count [("-" | "for") points] | ("for" | "+" | "pegs") points | points "points"
+remark = "pair" | "run" ["of" number] | "last card"
+
+A number after a card can be another card, the count or the points. The words and punctuation
+round it decide, helped by the running count. Where they cannot, the play is refused.
+"""
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from crib_peg.cribbage.cards import DEALER, PONE, VALUES, Card
+from crib_peg.cribbage.errors import AmbiguousError, InputError, NotationError, Source, quoted
+from crib_peg.cribbage.notation.lexer import Kind, Token, scan
+from crib_peg.cribbage.notation.phrases import (
+    COURT_NUMBERS,
+    digits_as_cards,
+    drop_articles,
+    either,
+    quantity,
+    spaced,
+    unexpected,
+)
+from crib_peg.cribbage.notation.written import Transcript, Written
+from crib_peg.cribbage.play import LIMIT
+
+_MEND = "write the play like 8 J 6 5 A A (31-4) 2"
+_REMARKS = ("pair", "run", "last")
+_ARROW = re.compile("[>→⇒:]")
+_JOINS_POINTS = ("-", "--", "/", ":")  # 15-2
+_BRACKETED_FIGURES = re.compile(r"\[(\s*[0-9]{1,2}(?:\s*(?:-|for)\s*[0-9]{1,2})?\s*)\]")
+_COUNTS = range(max(VALUES) + 1, LIMIT + 1)  # those that no single card could be
+_TWO_CARDS = range(22, 30)  # as likely to be a 2 and another card
+_SURE_COUNTS = frozenset(_COUNTS) - {*_TWO_CARDS, *COURT_NUMBERS}
+_NEVER_POINTS = frozenset([10, 11, *range(15, LIMIT + 1)])
+
+
+class _Small(Enum):
+    """How to take a number up to 10 that follows a card."""
+
+    CARD = auto()
+    COUNT_AFTER_ARROW = auto()  # Q → 10
+    COUNT_IF_IT_FITS = auto()  # Q 10, 5 15
+
+
+class _Attempt(NamedTuple):
+    written: tuple[Written, ...] = ()
+    adds_up: bool = False  # each count that it found is one that its cards can make
+    error: InputError | None = None
+
+    @property
+    def cards(self) -> str:
+        return spaced([item.card for item in self.written if item.card])
+
+
+def read_play(text: str, source: Source) -> tuple[Written, ...]:
+    if re.match(r"\s*1[.)]\s", text):
+        raise AmbiguousError(
+            "the 1 that starts ", source, " could number it or be an ace: drop it, or write A"
+        )
+    if not text.lstrip().startswith("["):  # which starts a list of cards
+        text = _BRACKETED_FIGURES.sub(r"(\1)", text)
+    tokens, without_articles = drop_articles(scan(text, source, _MEND))
+    best = _best_attempt(text, tokens, source)
+    if without_articles:
+        other = _best_attempt(text, without_articles, source)
+        if other.adds_up and not best.adds_up:
+            best = other
+        elif other.adds_up and sum(item.card is not None for item in other.written) > 1:
+            raise either(text, source, best.cards, other.cards)
+    if best.error:
+        raise best.error
+    return best.written
+
+
+def _best_attempt(text: str, tokens: Sequence[Token], source: Source) -> _Attempt:
+    plain = _attempt(tokens, source, _Small.CARD)
+    if any(_ARROW.search(token.gap) for token in tokens[1:-1]):
+        arrowed = _attempt(tokens, source, _Small.COUNT_AFTER_ARROW)
+        if arrowed.adds_up and plain.adds_up and arrowed.cards != plain.cards:
+            counted = " ".join(
+                f"{item.card or 'go'}" + (f" ({item.total})" if item.total else "")
+                for item in arrowed.written
+            )
+            return _Attempt(error=either(text, source, counted, plain.cards))
+        if arrowed.adds_up:
+            return arrowed
+    if not plain.adds_up and _calls_counts(tokens):
+        called = _attempt(tokens, source, _Small.COUNT_IF_IT_FITS)
+        if called.adds_up:
+            return called
+    return plain
+
+
+def _attempt(tokens: Sequence[Token], source: Source, small: _Small) -> _Attempt:
+    parser = _Parser(tokens, source, small)
+    try:
+        parser.parse()
+    except InputError as error:
+        return _Attempt(error=error)
+    return _Attempt(tuple(parser.play.written), parser.play.adds_up)
+
+
+def _calls_counts(tokens: Sequence[Token]) -> bool:
+    """Whether some number outside parentheses can only be a count."""
+    inside = False
+    for token in tokens[1:]:
+        inside = token.word == "open" or (inside and token.word != "close")
+        if token.number in _SURE_COUNTS and not inside:
+            return True
+    return False
+
+
+class _Parser:
+    def __init__(self, tokens: Sequence[Token], source: Source, small: _Small) -> None:
+        self._tokens, self._source, self._small = tokens, source, small
+        self._at = 0
+        self._calls_counts = _calls_counts(tokens)
+        self._ones = sum(token.text == "1" for token in tokens)
+        self.play = Transcript(source)
+
+    def parse(self) -> None:
+        while (token := self._peek()).kind is not Kind.END:
+            if token.word == "open":
+                self._parentheses()
+            elif token.kind is Kind.SEAT:
+                self._seat_and_move()
+            elif not (self._words() or self._figure()):
+                self._move(None)
+
+    def _peek(self, ahead: int = 0) -> Token:
+        return self._tokens[max(0, min(self._at + ahead, len(self._tokens) - 1))]
+
+    def _take(self) -> Token:
+        token = self._peek()
+        self._at += 1
+        return token
+
+    def _take_number(self) -> int:
+        token = self._take()
+        if token.number is None or len(token.cards) > 3:
+            raise unexpected(token if token.text else self._peek(-2), self._source, _MEND)
+        return token.number
+
+    # Cards and gos
+
+    def _seat_and_move(self) -> None:
+        seat = PONE if self._take().word == "p" else DEALER
+        if not self._peek().cards and self._peek().word != "go":
+            raise NotationError(self._source, " has a p: or d: with no card after it")
+        self._move(seat)
+
+    def _move(self, seat: int | None) -> None:
+        token = self._peek()
+        if token.word == "go":
+            self.play.add(None, seat)
+        elif token.kind in (Kind.CARD, Kind.DIGITS):
+            self._refuse_doubtful_card()
+            cards = token.cards
+            if token.kind is Kind.DIGITS:
+                cards = digits_as_cards(self._tokens, self._at, self._source)
+            for card in cards:
+                self.play.add(card, seat)
+                seat = None
+        else:
+            raise unexpected(token, self._source, _MEND)
+        self._at += 1
+
+    def _refuse_doubtful_card(self) -> None:
+        before, token, after = self._peek(-1), self._peek(), self._peek(1)
+        if several := quantity(self._tokens, self._at):
+            phrase, two = f"{token.text} {after.text}", spaced(token.cards + after.cards)
+            raise either(phrase, self._source, spaced(several), two)
+        if token.text == "a" and after.is_spelled and after.is_one_card and after.gap.isspace():
+            two = spaced(token.cards + after.cards)
+            raise either(f"a {after.text}", self._source, spaced(after.cards), two)
+        if token.number in COURT_NUMBERS and after.is_one_card:
+            raise either(token.text, self._source, COURT_NUMBERS[token.number], spaced(token.cards))
+        if not self._at:
+            return
+        if re.search(r"[\s,-]\?+[\s,-]", token.gap):
+            raise AmbiguousError(
+                f"the ? before {token.text} in ",
+                self._source,
+                " could be a comment or a missing card: take it out, or give the card",
+            )
+        is_score = len(token.text) == len(after.text) == 2 and after.gap == "-" != token.gap
+        if is_score and min(token.number or 0, after.number or 0) > LIMIT and before.is_one_card:
+            cards = spaced(token.cards + after.cards)
+            raise either(f"{token.text}-{after.text}", self._source, "a score", cards)
+        if self._could_be_points():
+            raise AmbiguousError(
+                f"{token.text} after {before.text} in ",
+                self._source,
+                f" could be points or a card: write for {token.number} for points, "
+                f"or p:{token.cards[0]} or d:{token.cards[0]} for a card",
+            )
+
+    def _could_be_points(self) -> bool:
+        """Whether this card is also what was just pegged, and stands where that would."""
+        before, token = self._peek(-1), self._peek()
+        if before.word == "go":
+            return token.text == "1" and self._ones == 1
+        if token.number not in self.play.possible_points or before.kind is Kind.SEAT:
+            return False
+        if "+" in token.gap:
+            return "+" not in before.gap and self._at > 1
+        return self.play.ends_on_bare_count and before.number == self.play.written[-1].total
+
+    # What is written beside them
+
+    def _words(self) -> bool:
+        """Take a word that says nothing, a remark, or a word with its figure."""
+        word = self._peek().word
+        if word in ("and", "the") or self._is_article() or self._is_for_a_remark(0):
+            self._at += 1
+        elif word in _REMARKS:
+            self._remark()
+        elif word in ("for", "pegs", "is", "count"):
+            if word == "count" and self._peek(1).word == "is":
+                self._at += 1
+            self._at += 1
+            number = self._peek().number
+            if word in ("is", "count") or (word == "for" and number in _NEVER_POINTS):
+                self._count()
+            else:
+                self._points()
+        else:
+            return False
+        return True
+
+    def _is_article(self) -> bool:
+        """The `a` of `and a go`, or of `a pair` where the pair has been made."""
+        noun = self._peek(1).word
+        if self._peek().text.lower() != "a" or noun not in ("pair", "run", "go"):
+            return False
+        if self._at and self._peek(-1).word in ("and", "for"):
+            return noun != "go" or self._peek().text == "a"
+        return noun != "go" and self.play.ends_on_pair_or_run
+
+    def _is_for_a_remark(self, ahead: int) -> bool:
+        """The `for` of `for the go` or `for a pair`."""
+        if self._peek(ahead).word != "for":
+            return False
+        noun = self._peek(ahead + 1)
+        if noun.word == "the" or noun.text.lower() == "a":
+            noun = self._peek(ahead + 2)
+        return noun.word in (*_REMARKS, "go")
+
+    def _remark(self) -> None:
+        word = self._take().word
+        self.play.leave_points_unchecked()
+        if word == "run" and self._peek().word == "of":
+            self._at += 1
+            self._take_number()
+        if self._peek().word == "is":  # fifteen two and a pair is four
+            self._at += 1
+            self._points()
+        elif self._peek().gap.isspace() and self._peek().number in self.play.possible_points:
+            self._points()
+
+    def _parentheses(self) -> None:
+        self._at += 1
+        counted = self.play.ends_on_bare_count
+        while (token := self._peek()).word != "close":
+            if token.kind is Kind.END:
+                raise NotationError(self._source, " has a ( with no ) after it")
+            if token.word == "go":
+                self._move(None)
+            elif token.number is None:
+                if not self._words():
+                    raise unexpected(token, self._source, "parentheses hold a count, as in (15-2)")
+            elif counted or self._is_marked_as_points() or self._is_point_for_go():
+                self._points()
+            else:
+                counted = True
+                self._count(enclosed=True)
+        self._at += 1
+
+    def _figure(self) -> bool:
+        """Take a number that is a count or points."""
+        token = self._peek()
+        if token.number is None:
+            return False
+        if self._is_marked_as_points():
+            self._points()
+        elif self._is_count():
+            self._count()
+        else:
+            return False
+        return True
+
+    def _is_marked_as_points(self) -> bool:
+        token = self._peek()
+        if self._peek(1).word == "points":
+            return True
+        if "+" in token.gap and self._at:
+            is_signed = token.gap.endswith("+") and (token.gap != "+" or self._peek(-1).word != "")
+            if is_signed or self.play.ends_on_bare_count:
+                return True
+        return self._is_for_a_remark(1) and token.number in (1, *self.play.possible_points)
+
+    def _is_point_for_go(self) -> bool:
+        return self._peek().number == 1 and self.play.ends_on_go
+
+    def _is_count(self) -> bool:
+        token = self._peek()
+        has_arrow = bool(self._at and _ARROW.search(token.gap))
+        if token.kind is Kind.NUMERAL:
+            return token.number != 1
+        if "=" in token.gap and self._at and not has_arrow:
+            return True
+        if has_arrow and self._small is _Small.COUNT_AFTER_ARROW:
+            return True
+        if token.number in _COUNTS and len(token.text) == 2:
+            return self._is_count_and_not_two_cards(has_arrow)
+        if self._small is _Small.COUNT_IF_IT_FITS and self.play.awaits_count:
+            return token.number in self.play.possible_counts
+        return False
+
+    def _is_count_and_not_two_cards(self, has_arrow: bool) -> bool:
+        token = self._peek()
+        fits = self.play.awaits_count and token.number in self.play.possible_counts
+        if self._has_joined_points():
+            return True
+        if token.number in _TWO_CARDS and not fits:
+            return self._calls_counts
+        if self._peek(1).word == "for" and self._at:
+            return True
+        if not self._at:
+            return token.number in _SURE_COUNTS and self._peek(1).word == "for"
+        if fits and (token.number in _SURE_COUNTS or self._calls_counts or has_arrow):
+            return True
+        cards = COURT_NUMBERS.get(token.number or 0) or spaced(token.cards)
+        raise AmbiguousError(
+            f"{token.text} in ",
+            self._source,
+            f" could be a count or cards: write ({token.text}) for a count, or {cards} for cards",
+        )
+
+    def _has_joined_points(self) -> bool:
+        """Whether the count here goes on as `15-2` or `fifteen two`, and not as 9-6-15-2 does."""
+        count, points = self._peek(), self._peek(1)
+        joint = points.gap.strip()
+        if points.number is None or points.number in _NEVER_POINTS:
+            return False
+        if joint in _JOINS_POINTS:
+            return joint != count.gap.strip()
+        if joint or not (count.is_spelled or points.is_spelled):
+            return False
+        return points.is_spelled == count.is_spelled or points.number in self.play.possible_points
+
+    def _count(self, *, enclosed: bool = False) -> None:
+        text, has_points = self._peek().text, self._has_joined_points()
+        self.play.set_count(self._take_number(), text, enclosed=enclosed)
+        if has_points:
+            self._points()
+
+    def _points(self) -> None:
+        text = self._peek().text
+        self.play.set_points(self._take_number(), text)
+        if self._peek().word == "points":
+            self._at += 1
