@@ -19,6 +19,7 @@ from crib_peg.cribbage.position import Position
 from crib_peg.players.keeping import keep_for_points
 from crib_peg.players.protocol import Briefing, Player
 from crib_peg.players.specs import ExternalSpec
+from crib_peg.system.text import decoded_line
 from crib_peg.tables.library import Tables
 
 _LONGEST_ANSWER = 1 << 20
@@ -121,11 +122,12 @@ def stop_programs() -> None:
 
 
 def _legal_rank(line: bytes, position: Position) -> int:
+    answer = decoded_line(line)
     try:
-        best = json.loads(line)["best"]
+        best = json.loads(answer)["best"]
         (card,) = parse_cards(str(best), "best")
     except (ValueError, TypeError, KeyError, RecursionError, InputError):
-        said = quoted(line.decode(errors="replace").strip())
+        said = quoted(answer.strip())
         raise ExternalError(f'answered {said}, not an object like {{"best": "K"}}') from None
     if card.rank not in position.playable_ranks:
         raise ExternalError(

@@ -1,5 +1,6 @@
 """Text as people save it: in any usual encoding, with any line ending."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
@@ -7,12 +8,11 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from crib_peg.cribbage.errors import InputError
+from crib_peg.system.file_kinds import binary_kind, looks_binary
 
 LONGEST_LINE = 65_536
 LARGEST_FILE = 20_000_000  # bytes: some 200,000 deals
 
-# Pairs of bytes up to two that are ASCII: this ends between characters in each encoding.
-_WHOLE_CHARACTERS = re.compile(rb"(?:..)*[\x00-\x7f]{2}", re.DOTALL)
 # Returns before a newline are part of it. Trying that only at the first of them keeps this linear.
 _LINE_END = re.compile("(?<!\r)\r++\n|[\r\n\u2028\x85]")
 
@@ -24,18 +24,21 @@ class TextLine(NamedTuple):
 
 def read_lines(stream: io.BufferedReader) -> Iterator[str | None]:
     """Each line as it comes, stripped, or None as soon as one passes `LONGEST_LINE` characters."""
-    arrived = stream.peek()  # it may stop in the middle of a character
-    whole = _WHOLE_CHARACTERS.match(arrived)
-    encoding = _encoding(whole[0] if whole else arrived, "the input")
-    text = io.TextIOWrapper(stream, encoding, errors="replace")
+    utf_16 = _utf_16(stream.peek(2))
+    if utf_16:
+        text = io.TextIOWrapper(stream, utf_16, errors="replace")
+    else:  # which keeps each line's bytes, so that it can have an encoding of its own
+        text = io.TextIOWrapper(stream, "utf-8", errors="surrogateescape")
     try:
         while line := text.readline(LONGEST_LINE + 1):
             if len(line) > LONGEST_LINE and not line.endswith("\n"):
                 yield None
                 while line and not line.endswith("\n"):
                     line = text.readline(LONGEST_LINE)
-            else:
+            elif utf_16:
                 yield _stripped(line)
+            else:
+                yield _stripped(decoded_line(line.encode(errors="surrogateescape")))
     finally:
         text.detach()
 
@@ -64,7 +67,20 @@ def read_stream(stream: IO[bytes], name: str) -> bytes:
 
 
 def decoded(data: bytes, name: str = "that") -> str:
-    return data.decode(_encoding(data, name))
+    """A file's text. A stray byte spoils only its own line."""
+    if kind := binary_kind(data):
+        raise InputError(f"{name} is {kind}, not plain text")
+    if encoding := _encoding(data):
+        text = data.decode(encoding, errors="replace")
+    else:
+        text = "".join(map(decoded_line, data.splitlines(keepends=True)))
+    if looks_binary(text):
+        raise InputError(f"{name} is a binary file, not UTF-8, UTF-16 or Windows text")
+    return text.removeprefix("\ufeff")
+
+
+def decoded_line(line: bytes) -> str:
+    return line.decode(_encoding(line) or "cp1252", errors="replace").removeprefix("\ufeff")
 
 
 def numbered(text: str) -> list[TextLine]:
@@ -82,23 +98,25 @@ def _stripped(line: str) -> str:
     return line.replace("\ufeff", "").strip().strip("\x1a\u200b")
 
 
-def _encoding(data: bytes, name: str) -> str:
+def _encoding(data: bytes) -> str | None:
+    if utf_16 := _utf_16(data):
+        return utf_16
+    if data.isascii():
+        return "ascii"
     from charset_normalizer import from_bytes
 
     # With no chunk to score, it takes the first encoding that fits every byte. Its scores are for
-    # prose: they prefer "A♠4♥K♦K♣" in UTF-8, or "José" in cp1252, read as Chinese in UTF-16.
+    # prose, and misjudge a text as short as "A♠4♥K♦K♣".
     match = from_bytes(
-        data, steps=1, chunk_size=0, cp_isolation=_candidates(data), preemptive_behaviour=False
+        data, steps=1, chunk_size=0, cp_isolation=["utf_8", "cp1252"], preemptive_behaviour=False
     ).best()
-    if match is None:
-        raise InputError(f"{name} is not UTF-8, UTF-16 or Windows text: save it as UTF-8")
-    return match.encoding
+    return match.encoding if match else None
 
 
-def _candidates(data: bytes) -> list[str]:
-    """UTF-16 with no byte order mark fits almost any bytes, so it is tried only given a NUL."""
-    if data[:1] == b"\0":
-        return ["utf_16_be"]
-    if data[1:2] == b"\0":
-        return ["utf_16_le"]
-    return ["utf_8", "utf_16", "cp1252"]
+def _utf_16(data: bytes) -> str | None:
+    """UTF-16 fits almost any bytes, so it is taken only given a byte order mark or a NUL."""
+    if data.startswith(codecs.BOM_UTF16_LE) or data[1:2] == b"\0":
+        return "utf-16-le"
+    if data.startswith((codecs.BOM_UTF16_BE, b"\0")):
+        return "utf-16-be"
+    return None

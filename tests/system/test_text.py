@@ -1,10 +1,11 @@
 import io
 import os
+import random
 
 import pytest
 
 from crib_peg import InputError
-from crib_peg.system.text import LONGEST_LINE, decoded, read_file, read_lines
+from crib_peg.system.text import LONGEST_LINE, decoded, numbered, read_file, read_lines
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 # Short enough for a guess by statistics to go wrong.
@@ -66,5 +67,29 @@ def test_a_long_line_is_refused_before_it_is_all_read():
 
 def test_bytes_that_are_not_text_are_refused_by_name(tmp_path):
     (tmp_path / "picture").write_bytes(b"\x89PNG\x81\x8d")
-    with pytest.raises(InputError, match="picture is not UTF-8, UTF-16 or Windows text"):
+    with pytest.raises(InputError, match="picture is a PNG picture, not plain text"):
         read_file(tmp_path / "picture")
+    with pytest.raises(InputError, match="noise is a binary file"):
+        decoded(random.Random(0).randbytes(500), "noise")
+
+
+def test_each_line_of_a_pipe_has_its_own_encoding():
+    data = b"plain\n" + "José\n".encode("cp1252") + "5♥\n".encode()
+    stream = io.BufferedReader(io.BytesIO(data), buffer_size=6)
+    assert list(read_lines(stream)) == ["plain", "José", "5♥"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("stray", [b"\x81", b"\x8d", b"\x9d"])
+def test_a_stray_byte_spoils_only_its_own_line(encoding, stray):
+    assert decoded("José 45–38\n# ".encode(encoding) + stray) == "José 45–38\n# \ufffd"
+
+
+def test_utf_16_may_be_cut_in_the_middle_of_a_character():
+    assert decoded("5♥\nK".encode("utf-16")[:-1]) == "5♥\n\ufffd"
+
+
+def test_a_million_returns_are_a_million_lines_unless_a_newline_ends_them():
+    returns = "\r" * 10**6
+    assert numbered(f"{returns}K") == [(10**6 + 1, "K")]
+    assert numbered(f"{returns}\nK") == [(2, "K")]
