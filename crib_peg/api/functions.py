@@ -1,7 +1,7 @@
 """The public functions: each makes a request of its keywords, and hands it to its job."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -25,11 +25,11 @@ from crib_peg.requests.kinds import (
     SettingsRequest,
     TablesRequest,
 )
+from crib_peg.reviews.files import read_paths
 from crib_peg.reviews.results import Review
-from crib_peg.reviews.sources import read_source
+from crib_peg.reviews.sources import read_source, require_deals
 from crib_peg.system.folders import Folder
 from crib_peg.system.progress import no_progress
-from crib_peg.system.text import read_file
 from crib_peg.tables.catalogue import EXPORTS
 from crib_peg.tables.folders import table_folder
 
@@ -172,7 +172,7 @@ def resume(
 
 
 def review(
-    source: str | os.PathLike[str],
+    source: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     *,
     opponent: str | None = None,
     slip: float | None = None,
@@ -181,11 +181,15 @@ def review(
     tables: Folder | None = None,
     progress: Callable[[float, str], None] = no_progress,
 ) -> Review:
-    """Price each choice in a record or in typed deals. For a file, pass a `Path`."""
+    """Price each choice in a record or in typed deals. For files, pass a `Path` or a list."""
     request = AnalysisRequest.parse(
         {"opponent": opponent, "slip": slip, "holds": holds, "effort": effort, "tables": tables}
     )
-    deals = read_source(source if isinstance(source, str) else read_file(Path(source)))
+    if isinstance(source, str):
+        deals = read_source(source)
+    else:
+        paths = [source] if isinstance(source, os.PathLike) else source
+        deals = require_deals(read_paths(paths).deals)
     return jobs.review(deals, request, progress).review
 
 

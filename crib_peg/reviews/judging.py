@@ -22,7 +22,7 @@ from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
 from crib_peg.requests.questions import PlayQuestion
-from crib_peg.reviews.results import BadLine, Decision, ErrorRate, Review, WinChance
+from crib_peg.reviews.results import Decision, ErrorRate, Review, WinChance
 from crib_peg.reviews.sheets import ReadDeal
 from crib_peg.reviews.sources import DealsRead
 from crib_peg.reviews.verdicts import Report, Verdict
@@ -61,7 +61,7 @@ class Judge:
             errors=tuple(verdict.decision for verdict in errors),
             rates=tuple(_rates(decisions)),
             chances=tuple(chances),
-            problems=tuple(BadLine(*line) for line in source.problems),
+            problems=tuple(source.problems),
             notes=tuple(notes),
         )
         return Report(review, verdicts, errors)
@@ -95,6 +95,7 @@ class Judge:
             win=chosen.win,
             win_cost=win_cost,
             is_error=is_error,
+            source=entry.source,
         )
         return Verdict(decision, dealt, (), kept, best.kept)
 
@@ -152,6 +153,8 @@ def _has_won(deal: KnownDeal, view: Position) -> bool:
 
 
 def _player(entry: ReadDeal, seat: int) -> str:
+    if entry.players:
+        return entry.players[seat]
     return SEATS[seat] if entry.me is None else player_name(seat, entry.me)
 
 
@@ -178,14 +181,17 @@ def _priced(entry: ReadDeal, analysis: PlayAnalysis, action: int) -> Verdict:
         win=min(1.0, max(0.0, chosen.value)) if scored else None,
         win_cost=loss if scored else None,
         is_error=loss >= OBJECTIVES["win" if scored else "net"].close,
+        source=entry.source,
     )
     played = tuple(move.card for move in view.moves if move.card)
     return Verdict(decision, view.hand, played, (Card(action),), (Card(best.action),))
 
 
 def _rates(decisions: list[Decision]) -> Iterator[ErrorRate]:
+    players = list(dict.fromkeys([*PLAYERS, *SEATS, *(each.player for each in decisions)]))
+
     def key(decision: Decision) -> tuple[int, int]:
-        return (*PLAYERS, *SEATS).index(decision.player), SEATS.index(decision.seat)
+        return players.index(decision.player), SEATS.index(decision.seat)
 
     for _, grouped in groupby(sorted(decisions, key=key), key):
         group = list(grouped)

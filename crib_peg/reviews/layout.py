@@ -1,125 +1,134 @@
-"""Find the deals in typed or pasted text, and the labelled parts of each. No rule is checked."""
+"""Group typed rows into deals, each on its own, whatever the order of its labels.
 
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+Rows that touch are grouped first, then those groups across a blank line, and so on. A deal ends
+where one of its labels comes again. Where that leaves a choice, the cards decide.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import HOLD_SIZE
-from crib_peg.cribbage.errors import InputError, NotationError
-from crib_peg.cribbage.notation.tokens import parse_play, tidy
-from crib_peg.system.text import TextLine
+from crib_peg.cribbage.cards import SEATS
+from crib_peg.reviews.labels import OWNERS, Part, subjects
+from crib_peg.reviews.rows import Gap, Row
 
-_LABELS = {
-    "pone": "pone(?:'s|\"s)?(?: hand)?",
-    "dealer": "dealer(?:'s|\"s)?(?: hand)?",
-    "hand": "(?:my )?hand|me|(?:i )?(?:kept|keep|held|hold)|i had",
-    "theirs": "their hand|opponent|them",
-    "dealt": "dealt",
-    "dead": "dead|discards?|crib|(?:i )?(?:discarded|toss(?:ed)?|threw)",
-    "cut": "cut(?: card)?|starter",
-    "score": "(?:start[-_ ])?score",
-    "play": "played|play|pegging",
-}
-_LABEL = re.compile(
-    "(?:--|(?<![a-z]))(?:"
-    + "|".join(f"(?P<{key}>{words})" for key, words in _LABELS.items())
-    + ")(?![a-z]) ?[:=]?"
-)
-_COMMENT = re.compile(r"^#.*|\s#\s.*")
-_NUMBERING = re.compile(
-    r"^(?:crib-peg\b|(?:hand|game) ?#?[0-9]{1,2} ?(?:[.:)]|$)|deal ?#?[0-9]+ ?[.:)]?|[0-9]+[.):] )"
-)
-# Phrases, and the plain form that each stands for.
-_PHRASES = {
-    r"--score\b ?=?": " score now ",  # the flag is the board after the play
-    r"\(?\bi (?:was|am) (?:the )?(pone|dealer)\b\)?": r" \1 ;",
-    r"\(?\b(?:i dealt|my deal)\b\)?": " dealer ;",
-    r"\b(cut|starter) (?:was|is) (?:an? (?=\w)|the )?": r"\1 ",
-    r"\b(?:and|the|was|is)\b": " ",
-}
-_FOUR_CARDS = re.compile(r"(?:(?:10|[a2-9tjqk])[- ,]?){4}\b")
-_DASHED_CARDS = re.compile(r"\b(?:10|[a2-9tjqk])(?:-(?:10|[a2-9tjqk])){3}\b")
-_CARDS = 2 * HOLD_SIZE
-
-Part = tuple[str, str]  # a key of `_LABELS`, and its text
+Parts = tuple[Part, ...]
+_MOST_PARTS = 40  # in a deal, which only remarks could reach
 
 
 class Draft(NamedTuple):
-    fields: list[Part]
-    lines: list[int]  # of each field
+    """The parts of one deal, which have not been read yet."""
 
-    def has(self, key: str) -> bool:
-        return any(each == key for each, _ in self.fields)
+    parts: Parts
+    gap: Gap = Gap.NONE  # above it
+    is_cut_off: bool = False  # from a play below, which does not fit it
 
-
-def find_drafts(lines: Sequence[TextLine], problems: list[TextLine]) -> Iterator[Draft]:
-    """A deal runs until one of its labels comes again, or until its play is given.
-
-    In a file that ends on a cut or a score, those follow their play instead.
-    """
-    rows: list[tuple[int, list[Part]]] = []
-    for line in lines:
-        try:
-            fields = _fields(line.text)
-        except NotationError as error:
-            problems.append(TextLine(line.number, str(error)))
-            continue
-        if fields and (rows or not _is_title(fields)):
-            rows.append((line.number, fields))
-    trailing = bool(rows) and all(key in ("cut", "score") for key, _ in rows[-1][1])
-    draft = Draft([], [])
-    for number, fields in rows:
-        if _continues_play(draft, fields):
-            draft.fields[-1] = ("play", f"{draft.fields[-1][1]} {fields[0][1]}")
-            continue
-        if (draft.has("play") and not trailing) or any(
-            key != "dead" and draft.has(key) for key, _ in fields
-        ):
-            yield draft
-            draft = Draft([], [])
-        draft.fields.extend(fields)
-        draft.lines.extend([number] * len(fields))
-    if draft.fields:
-        yield draft
+    def has(self, *keys: str) -> bool:
+        return any(part.key in keys for part in self.parts)
 
 
-def _fields(text: str) -> list[Part]:
-    text = " ".join(tidy(_COMMENT.sub("", text), "the line").split())
-    text = _NUMBERING.sub("", text.lstrip(">*-• ") if not text.startswith("--") else text)
-    for phrase, plain in _PHRASES.items():
-        text = re.sub(phrase, plain, text)
-    labels = list(_LABEL.finditer(text))
-    ends = [label.start() for label in labels] + [len(text)]
-    fields = [("", text[: ends[0]])]
-    fields += [
-        (m.lastgroup or "", text[m.end() : end]) for m, end in zip(labels, ends[1:], strict=True)
-    ]
-    fields = [(key, value.strip(" ,;|.\"'=_~")) for key, value in fields]
-    return [(key or "play", value) for key, value in fields if key or value.strip("-* ")]
+class Layout:
+    def __init__(self, rows: Sequence[Row], is_legal: Callable[[Parts], bool]) -> None:
+        self._is_legal = is_legal
+        self.doubtful: list[Part] = []  # those that could belong to the deal above or below
+        self.drafts = [Draft(row.parts, row.gap) for row in rows]
+        for gap in sorted({row.gap for row in rows[1:]}):
+            groups = self._group(self.drafts, gap)
+            for below in reversed(range(1, len(groups))):
+                if groups[below][0].gap == gap:
+                    self._share_tail(groups[below - 1], groups[below])
+            self.drafts = [_merged(group) for group in groups]
+
+    def _group(self, drafts: Sequence[Draft], gap: Gap) -> list[list[Draft]]:
+        """Add each draft to the group above, if only this gap parts them and it can belong."""
+        groups: list[list[Draft]] = []
+        for draft in drafts:
+            if not groups or draft.gap != gap or _clash(_merged(groups[-1]), draft):
+                groups.append([draft])
+            elif self._stand_apart(_merged(groups[-1]), draft):
+                if draft.has("play"):
+                    groups[-1][-1] = groups[-1][-1]._replace(is_cut_off=not draft.has(*OWNERS))
+                groups.append([draft])
+            else:
+                groups[-1].append(draft)
+        return groups
+
+    def _stand_apart(self, above: Draft, below: Draft) -> bool:
+        """Whether one is a good deal, and the other is no part of it."""
+        touch = below.gap is Gap.NONE
+        if below.parts[0].key == "remark" and len(below.parts) == 1 and above.has("play"):
+            return True
+        if not touch and all(part.key == "remark" for part in above.parts):
+            return True
+        if above.has("play"):
+            if not touch and below.parts[0].key in OWNERS and below.has("cut", "score"):
+                return True
+            if touch and not _names_hands_afresh(above, below):
+                return False
+            played = above
+        elif below.has("play") and (not touch or _names_hands_afresh(above, below)):
+            played = below
+        else:
+            return False
+        return not self._is_legal(above.parts + below.parts) and self._is_legal(played.parts)
+
+    def _share_tail(self, above: list[Draft], below: list[Draft]) -> None:
+        """What follows one deal's play may start the next deal instead."""
+        splits = list(_possible_splits(above, below))
+        if len(splits) < 2:
+            return
+        merits = {}
+        for split in splits:
+            first, second = _merged(above[:split]), _merged(above[split:] + below)
+            merits[split] = self._merit(first) + self._merit(second)
+        best = [split for split in splits if merits[split] == max(merits.values())]
+        earliest, latest = min(best), max(best)
+        if earliest == 1 and len(above[latest:] + below) > 1 and not _has_tail(below):
+            latest = earliest  # a deal on one line, and then one on several
+        for draft in above[earliest:latest]:
+            self.doubtful += draft.parts
+        below[:0] = above[latest:]
+        del above[earliest:]
+
+    def _merit(self, draft: Draft) -> int:
+        """A legal deal counts most, and then each hand that fits its play."""
+        if not draft.has("play") or not self._is_legal(draft.parts):
+            return 0
+        return len(OWNERS) + sum(part.key in OWNERS for part in draft.parts)
 
 
-def _is_title(fields: list[Part]) -> bool:
-    """Words with no cards or score among them, before the first deal."""
-    if any(_has_substance(*field) for field in fields):
-        return False
-    text = " ".join(value for _, value in fields)
-    wordy = sum(len(word) > 2 for word in text.split() if word.isalpha()) * 4 > len(text.split())
-    return wordy and not _DASHED_CARDS.search(text)
+def _merged(group: Sequence[Draft]) -> Draft:
+    parts = tuple(part for draft in group for part in draft.parts)
+    return Draft(parts, group[0].gap, group[-1].is_cut_off)
 
 
-def _has_substance(key: str, value: str) -> bool:
-    if key == "score":
-        return bool(re.match("now|[0-9*]", value))
-    with suppress(InputError):
-        return len(parse_play(value, "the play")) > (key == "play")
-    return key != "play" and bool(_FOUR_CARDS.match(value))
+def _clash(above: Draft, below: Draft) -> bool:
+    """Whether they tell the same thing twice."""
+    if len(above.parts) > _MOST_PARTS or (above.has("play") and below.has("play")):
+        return True
+    apart = len(subjects(above.parts)) + len(subjects(below.parts))
+    return len(subjects(above.parts + below.parts)) < apart
 
 
-def _continues_play(draft: Draft, fields: list[Part]) -> bool:
-    """Whether this line is the rest of a play that was wrapped."""
-    if [key for key, _ in draft.fields[-1:] + fields] == ["play", "play"] and draft.fields:
-        with suppress(InputError):
-            written = parse_play(f"{draft.fields[-1][1]} {fields[0][1]}", "the play")
-            return sum(item.card is not None for item in written) <= _CARDS
-    return False
+def _names_hands_afresh(above: Draft, below: Draft) -> bool:
+    """Whether one has hands by seat and the other as mine, or the lower is a whole deal."""
+    if above.has(*OWNERS) and below.has(*OWNERS) and below.has("play"):
+        return True
+    return any(
+        one.has(*SEATS) and other.has("hand") for one, other in [(above, below), (below, above)]
+    )
+
+
+def _has_tail(group: Sequence[Draft]) -> bool:
+    return not group[-1].has("play")
+
+
+def _possible_splits(above: list[Draft], below: list[Draft]) -> Iterator[int]:
+    """How many drafts the upper deal could keep, from all of them down to those up to its play."""
+    yield len(above)
+    if not any(draft.has("play") for draft in above):
+        return
+    for split in reversed(range(1, len(above))):
+        moved = above[split]
+        if moved.has("play") or _clash(moved, _merged(above[split + 1 :] + below)):
+            return
+        yield split

@@ -30,6 +30,7 @@ class Decision:
     win: float | None  # the player's chance after `chosen`
     win_cost: float | None
     is_error: bool  # it is more than a close call
+    source: str | None = None  # the deal's file
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,15 @@ class WinChance:
 
 @dataclass(frozen=True)
 class BadLine:
-    line: int
+    line: int  # 0 for a whole file
     message: str
+    source: str | None = None  # its file
+
+    def __str__(self) -> str:
+        place = [self.source] if self.source else []
+        if self.line:
+            place.append(f"line {self.line}")
+        return f"{', '.join(place)}: {self.message}" if place else self.message
 
 
 @dataclass(frozen=True)
@@ -97,6 +105,8 @@ _COLUMNS = [field.name for field in fields(Decision)]
 def _cell(column: str, value: Any) -> Any:
     if isinstance(value, float):
         return round(value, 6)
+    if column in ("player", "source") and value and value.startswith(("=", "+", "-", "@")):
+        return f"'{value}"  # not a formula
     if column == "start_score" and value:
         return value.replace("-", " to ")  # not a date
     if column in ("hand", "dead", "chosen", "best") and value.isalnum() and value == value.upper():

@@ -1,158 +1,156 @@
-"""From the labelled parts of a typed deal to what is known of it."""
+"""From the labelled parts of a deal, typed or in a spreadsheet, to what is known of it."""
 
-import re
+from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from crib_peg.cribbage.board import board_at_start
-from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, SEATS, Cards
+from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, SEATS, Cards, spell
 from crib_peg.cribbage.deal import KnownDeal
-from crib_peg.cribbage.deck import check_cards, matched, without
-from crib_peg.cribbage.errors import InputError
-from crib_peg.cribbage.notation.plays import read_position, read_without_hands
-from crib_peg.cribbage.notation.scores import Score, check_unfinished, parse_score
-from crib_peg.cribbage.notation.tokens import Written, parse_cards, parse_play
+from crib_peg.cribbage.deck import check_cards, without
+from crib_peg.cribbage.errors import IllegalError, InputError, quoted
+from crib_peg.cribbage.notation.plays import Reading, read_position, read_without_hands
 from crib_peg.cribbage.play import IntPair
 from crib_peg.requests.wording import in_words
-from crib_peg.reviews.layout import Part, find_drafts
-from crib_peg.system.text import TextLine
+from crib_peg.reviews.given import Given, PartError, same_ranks
+from crib_peg.reviews.labels import Part
+from crib_peg.reviews.results import BadLine
 
-_OWN_SCORE = re.compile(r"\(\s*\*?([0-9]{1,3})\s*\*?\s*\)[ :]*(.*)")
-_WITH_DISCARDS = re.compile(r"([^()]+)\(([^()]+)\)\W*")
+_BySeat = tuple[Cards, Cards]
 
 
 class ReadDeal(NamedTuple):
     deal: KnownDeal
-    number: int
+    number: int  # counted through all the files of a review
     me: int | None  # my seat, where the file says
     notes: tuple[str, ...] = ()
+    source: str | None = None  # its file
+    place: str = ""  # in that file: "line 3", "row 3" or "deal 3"
+    players: tuple[str, str] | None = None  # their names by seat, in a match log
 
 
-class _FieldError(InputError):
-    def __init__(self, error: InputError, index: int) -> None:
-        super().__init__(in_words(error))
-        self.index = index
+class DealsRead(NamedTuple):
+    entries: list[ReadDeal]
+    problems: list[BadLine]
+    found: int  # how many deals there were, with the bad ones
 
 
-def read_sheet(
-    lines: Sequence[TextLine], most: int | None
-) -> tuple[list[ReadDeal], list[TextLine], int]:
-    """The good deals, each bad line with its fault, and how many deals there were in all."""
-    entries: list[ReadDeal] = []
-    problems: list[TextLine] = []
-    drafts = list(islice(find_drafts(lines, problems), most))
-    for number, draft in enumerate(drafts, start=1):
-        try:
-            entries.append(_entry(draft.fields, number))
-        except InputError as error:
-            index = error.index if isinstance(error, _FieldError) else -1
-            problems.append(TextLine(draft.lines[index], in_words(error)))
-    return entries, sorted(problems), len(drafts)
-
-
-class _Given:
-    """What a deal's fields say, by whose hand it is: pone, dealer, hand (mine) or theirs."""
-
-    def __init__(self, fields: list[Part]) -> None:
-        self.kept: dict[str, Cards] = {}
-        self.dead: dict[str, Cards] = {}
-        self.dealt: dict[str, Cards] = {}
-        self.seat: int | None = None
-        self.cut: Cards = ()
-        self.score: Score | None = None
-        self.score_is_now = False  # rather than before the cut
-        self.board: IntPair | None = None  # by seat, as in: dealer (95*)
-        self.written: tuple[Written, ...] = ()
-        owner = "hand"
-        own_scores = {}
-        for index, (key, value) in enumerate(fields):
-            try:
-                if key in SEATS and (found := _OWN_SCORE.fullmatch(value)):
-                    own_scores[key], value = int(found[1]), found[2]
-                    if len(own_scores) == len(SEATS):
-                        self.board = (own_scores["pone"], own_scores["dealer"])
-                        check_unfinished(self.board, "the score")
-                if key == "score":
-                    self.score_is_now = value.startswith("now")
-                    self.score = parse_score(value.removeprefix("now").lstrip(" :"), "the score")
-                elif key == "play":
-                    self.written += parse_play(value, "the play")
-                elif key in SEATS and not value.strip("-() "):
-                    self.seat = SEATS.index(key)
-                else:
-                    owner = key if key in (*SEATS, "theirs", "hand") else owner
-                    self._take_cards(key, owner, value)
-            except InputError as error:
-                raise _FieldError(error, index) from None
-
-    def _take_cards(self, key: str, owner: str, value: str) -> None:
-        if key == owner and (found := _WITH_DISCARDS.fullmatch(value)):
-            self._take_cards(key, owner, found[1])
-            self._take_cards("dead", owner, found[2])
-            return
-        cards = parse_cards(value, f"the {'hand' if key == owner else key}")
-        sizes = {"cut": (1,), "dead": (2,), "dealt": (6,)}.get(key, (HOLD_SIZE, 6))
-        if len(cards) not in sizes:
-            raise InputError(f"{key} has {len(cards)} cards, not {' or '.join(map(str, sizes))}")
-        if key == "cut":
-            self.cut = cards
-        else:
-            {2: self.dead, HOLD_SIZE: self.kept, 6: self.dealt}[len(cards)][owner] = cards
-
-    def cards(self, owner: str) -> tuple[Cards, Cards]:
-        """The four kept and the two discarded, as far as they are known."""
-        kept, dead = self.kept.get(owner, ()), self.dead.get(owner, ())
-        if dealt := self.dealt.get(owner):
-            if not (kept or dead):
-                raise InputError("six cards are given: say which were kept, as in keep A4KK")
-            kept = matched(dealt, kept) if kept else without(dealt, dead)
-            dead = without(dealt, kept)
-        return kept, dead
-
-
-def _entry(fields: list[Part], number: int) -> ReadDeal:
-    given = _Given(fields)
-    cut, score = next(iter(given.cut), None), given.score
-    mine, theirs = given.cards("hand"), given.cards("theirs")
-    if score:
-        score.check_seat(given.seat)
-    me = given.seat
-    if me is None and score:
-        me = score.seat
-    by_seat = [given.cards(name) for name in SEATS]
-    notes: tuple[str, ...] = ()
-    if mine[0] and me is None:
-        reading = read_position(*mine, cut, given.written, None)
-        me = reading.position.seat
-        if reading.seat_assumed:
-            notes = (f"Taking you as {SEATS[me]}.",)
-    elif me is None and bool(by_seat[PONE][0]) != bool(by_seat[DEALER][0]):
-        me = PONE if by_seat[PONE][0] else DEALER
-    if me is not None:
-        for seat, cards in ((me, mine), (1 - me, theirs)):
-            by_seat[seat] = cards if cards[0] else by_seat[seat]
-    hands, discards = zip(*by_seat, strict=True)
-    check_cards([*hands[0], *hands[1], *discards[0], *discards[1], *given.cut], "in this deal")
-    if any(hands):
-        seat = PONE if hands[PONE] else DEALER
-        reading = read_position(
-            hands[seat], discards[seat], cut, given.written, seat, hands[1 - seat]
-        )
-    else:
-        reading = read_without_hands(cut, given.written)
-    start = given.board
-    if score:
-        start = score.by_seat(PONE if me is None else me)
-    if start and given.score_is_now:
-        start = board_at_start(start, reading.position)
-    deal = KnownDeal(
-        (hands[0], hands[1]), (discards[0], discards[1]), cut, reading.position.moves, start
-    )
-    for each in BOTH_SEATS:
-        list(deal.views(each))  # for its errors
+def read_deal(parts: Sequence[Part]) -> ReadDeal:
+    """It is numbered 0, and its source is left for the caller."""
+    given = Given(parts)
+    me, notes = _my_seat(given)
+    hands, discards = _cards_by_seat(given, me)
+    reading = _read_play(given, hands, discards)
+    start = _start(given, me, reading)
+    deal = KnownDeal(hands, discards, given.cut, reading.position.moves, start)
+    for seat in BOTH_SEATS:
+        list(deal.views(seat))  # for its errors
+        _check_partly_seen(deal, seat, given.partly_seen.get(SEATS[seat], ()))
     if reading.on_owner:
-        notes += (reading.on_owner,)
-    if start and cut is None and given.written:
-        notes += ("Without the cut, the play is judged by points.",)
-    return ReadDeal(deal, number, me, notes)
+        notes.append(reading.on_owner)
+    if start and given.cut is None and given.written:
+        notes.append("Without the cut, the play is judged by points.")
+    if given.own_scores and not start:
+        notes.append("With only one player's score, it is judged by points.")
+    if given.crib and not any(discards):
+        notes.append("The crib does not say who threw what, so the discards are not judged.")
+    return ReadDeal(deal, 0, me, tuple(notes))
+
+
+def bad_deal(parts: Sequence[Part], error: InputError) -> BadLine:
+    """Named by the part at fault, or else by its play."""
+    if isinstance(error, PartError):
+        return bad_part(error.part, in_words(error))
+    plays = [part for part in parts if part.key == "play"]
+    return bad_part(plays[0] if plays else parts[0], in_words(error))
+
+
+def bad_part(part: Part, fault: str) -> BadLine:
+    if part.cell:
+        return BadLine(part.line.number, f"{fault} (in cell {part.cell}, {quoted(part.text)})")
+    return BadLine(part.line.number, f"{fault} (in {quoted(part.line.text)})")
+
+
+def _my_seat(given: Given) -> tuple[int | None, list[str]]:
+    """With a note, if it had to be assumed."""
+    if given.score:
+        given.score.check_seat(given.seat)
+    if given.seat is not None:
+        return given.seat, []
+    if given.score and given.score.seat is not None:
+        return given.score.seat, []
+    named = [seat for seat in BOTH_SEATS if given.cards(SEATS[seat])[0]]
+    mine, my_discards = given.cards("hand")
+    theirs, their_discards = given.cards("theirs")
+    for seat in named:
+        if same_ranks(given.cards(SEATS[seat])[0], mine):
+            return seat, []
+    if len(named) == 1:
+        return (1 - named[0] if mine else named[0]), []
+    if mine and len(given.own_scores) == 1:  # dealer (95*), hand 4778
+        return next(iter(given.own_scores)), []
+    if mine:
+        reading = read_position(mine, my_discards, given.cut, given.written, None, theirs)
+        me = reading.position.seat
+    elif theirs:
+        reading = read_position(theirs, their_discards, given.cut, given.written, None)
+        me = 1 - reading.position.seat
+    else:
+        return None, []
+    return me, [f"Taking you as {SEATS[me]}."] if reading.seat_assumed else []
+
+
+def _cards_by_seat(given: Given, me: int | None) -> tuple[_BySeat, _BySeat]:
+    """The hands, and the discards."""
+    hands, discards = [], []
+    for seat in BOTH_SEATS:
+        kept, dead = given.cards(SEATS[seat])
+        if me is not None:
+            also_kept, also_dead = given.cards("hand" if seat == me else "theirs")
+            kept, dead = _agreed(kept, also_kept, seat), _agreed(dead, also_dead, seat)
+        hands.append(kept)
+        discards.append(dead)
+    if given.crib:
+        try:
+            rest = without(given.crib, discards[PONE] + discards[DEALER])
+        except IllegalError:
+            raise IllegalError(f"the crib {spell(given.crib)} lacks a discard") from None
+        if any(discards):
+            discards = [dead or rest for dead in discards]
+    cards = [card for some in (*hands, *discards) for card in some]
+    if given.cut:
+        cards.append(given.cut)
+    check_cards(cards, "in this deal")
+    return (hands[PONE], hands[DEALER]), (discards[PONE], discards[DEALER])
+
+
+def _agreed(cards: Cards, others: Cards, seat: int) -> Cards:
+    if cards and others and not same_ranks(cards, others):
+        raise InputError(f"{SEATS[seat]} is given both {spell(cards)} and {spell(others)}")
+    return others or cards
+
+
+def _read_play(given: Given, hands: _BySeat, discards: _BySeat) -> Reading:
+    if not any(hands):
+        return read_without_hands(given.cut, given.written)
+    seat = PONE if hands[PONE] else DEALER
+    theirs = hands[1 - seat]
+    return read_position(hands[seat], discards[seat], given.cut, given.written, seat, theirs)
+
+
+def _start(given: Given, me: int | None, reading: Reading) -> IntPair | None:
+    """The board before the cut, by seat."""
+    if given.score is None:
+        return given.board
+    board = given.score.by_seat(PONE if me is None else me)
+    if given.score_is_now:
+        return board_at_start(board, reading.position)
+    if given.board not in (None, board):
+        raise InputError("the score does not agree with those beside pone and dealer")
+    return board
+
+
+def _check_partly_seen(deal: KnownDeal, seat: int, seen: Cards) -> None:
+    played = Counter(move.card.rank for move in deal.moves if move.card and move.seat == seat)
+    if (played | Counter(card.rank for card in seen)).total() > HOLD_SIZE:
+        raise IllegalError(f"{SEATS[seat]}'s {spell(seen)} and the play make more than four cards")

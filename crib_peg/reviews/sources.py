@@ -1,35 +1,114 @@
-"""The deals in a text, whether it is a game record or typed. Nothing heavy is imported here."""
+"""The deals in one text or file, of whatever kind. Nothing heavy is imported until it is needed."""
 
-from typing import NamedTuple
+import re
+from collections.abc import Iterable
+from dataclasses import replace
 
 from crib_peg.cribbage.errors import InputError
-from crib_peg.games.records import is_record, last_states, read_contents
+from crib_peg.games.records import Contents, is_record, last_states, read_contents
 from crib_peg.games.state import NEXT, OVER
-from crib_peg.reviews.sheets import ReadDeal, read_sheet
-from crib_peg.system.text import TextLine, numbered
+from crib_peg.reviews.columns import NO_HEADINGS, read_rows
+from crib_peg.reviews.match_logs import read_match_log
+from crib_peg.reviews.results import BadLine
+from crib_peg.reviews.sheets import DealsRead, ReadDeal
+from crib_peg.reviews.spreadsheets import delimited_rows, find_delimiter, workbook_sheets
+from crib_peg.reviews.typed import read_typed
+from crib_peg.system.file_kinds import PARQUET, WORKBOOK, binary_kind
+from crib_peg.system.text import decoded, numbered, split_lines
 
+__all__ = ["DealsRead", "joined", "read_data", "read_source", "require_deals"]
 
-class DealsRead(NamedTuple):
-    entries: list[ReadDeal]
-    problems: list[TextLine]
-    found: int  # how many deals there were, with the bad ones
+_EXPORTS = {
+    "the CSV that a review exports": re.compile(r"\W?deal\W+player\W+seat\W+kind\b"),
+    "JSON": re.compile(r'(?:\[\s*)?\{\s*"'),
+    "a web page or XML": re.compile(r"<(?:!doctype|html|\?xml|table)", re.IGNORECASE),
+}
+_MEND = "give deals as plain text, CSV or xlsx"
 
 
 def read_source(text: str, most: int | None = None) -> DealsRead:
-    """With `most`, any typed deals after so many are not read."""
+    """A text's deals, of which there must be one. With `most`, any after so many are not read."""
+    return require_deals(_read_text(text, most)[0])
+
+
+def read_data(data: bytes, source: str | None) -> tuple[DealsRead, Contents | None]:
+    """A file's deals, each with this source, and the whole record if it is one."""
+    kind, record = binary_kind(data), None
+    if kind == WORKBOOK:
+        return _read_workbook(data, source), None
+    if kind == PARQUET:
+        deals = read_match_log(data)
+    elif kind:
+        raise InputError(f"it is {kind}: {_MEND}")
+    else:
+        deals, record = _read_text(decoded(data, "it"), None)
+    return _from(source, deals), record
+
+
+def joined(several: Iterable[DealsRead]) -> DealsRead:
+    """Each one's deals are numbered on from those before."""
+    entries: list[ReadDeal] = []
+    problems: list[BadLine] = []
+    found = last = 0
+    for deals in several:
+        entries += [entry._replace(number=last + entry.number) for entry in deals.entries]
+        problems += deals.problems
+        found += deals.found
+        last += max([deals.found, *(entry.number for entry in deals.entries)])
+    return DealsRead(entries, problems, found)
+
+
+def require_deals(deals: DealsRead) -> DealsRead:
+    if deals.entries:
+        return deals
+    fault = "write a deal like: pone AA68 dealer 25JK play 8 J 6 5 A A (31-4) 2 K"
+    if deals.problems:
+        fault = str(deals.problems[0])
+    raise InputError(f"there is no deal to review\n{fault}")
+
+
+def _read_text(text: str, most: int | None) -> tuple[DealsRead, Contents | None]:
     lines = numbered(text)
-    source = _from_record(text) if is_record(lines) else DealsRead(*read_sheet(lines, most))
-    if not source.entries:
-        fault = "write a deal like: pone AA68 dealer 25JK play 8 J 6 5 A A (31-4) 2 K"
-        if source.problems:
-            fault = "line {}: {}".format(*source.problems[0])
-        raise InputError(f"there is no deal to review\n{fault}")
-    return source
+    if is_record(lines):
+        record = read_contents(text)
+        return _read_record(record), record
+    start = " ".join(line.text for line in lines[:3])
+    for kind, pattern in _EXPORTS.items():
+        if pattern.match(start):
+            raise InputError(f"it is {kind}, which holds no deals to read: {_MEND}")
+    if delimiter := find_delimiter(lines):
+        every_line = split_lines(text.replace("\ufeff", "").rstrip("\x1a"))
+        return read_rows(delimited_rows(every_line, delimiter), most), None
+    return read_typed(lines, most), None
 
 
-def _from_record(text: str) -> DealsRead:
-    contents, entries = read_contents(text), []
-    for state in last_states(contents.steps):
+def _read_record(record: Contents) -> DealsRead:
+    entries = []
+    for state in last_states(record.steps):
         deal = state.known(secrets=state.stage in (NEXT, OVER))
-        entries.append(ReadDeal(deal, state.number, state.seat))
-    return DealsRead(entries, contents.problems, len(entries))
+        entries.append(ReadDeal(deal, state.number, state.seat, place=f"deal {state.number}"))
+    return DealsRead(entries, [BadLine(*line) for line in record.problems], len(entries))
+
+
+def _read_workbook(data: bytes, source: str | None) -> DealsRead:
+    sheets = workbook_sheets(data)
+    if not sheets:
+        raise InputError(f"the workbook {NO_HEADINGS}")
+    several = []
+    for name, rows in sheets.items():
+        try:
+            deals = read_rows(rows)
+        except InputError as error:
+            deals = DealsRead([], [BadLine(0, str(error))], 0)
+        if len(sheets) > 1:
+            several.append(_from(f"{source or 'the workbook'} ({name})", deals))
+        else:
+            several.append(_from(source, deals))
+    return joined(several)
+
+
+def _from(source: str | None, deals: DealsRead) -> DealsRead:
+    return deals._replace(
+        entries=[entry._replace(source=source) for entry in deals.entries],
+        problems=[replace(problem, source=source) for problem in deals.problems],
+    )

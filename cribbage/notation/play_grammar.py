@@ -13,8 +13,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import DEALER, PONE, VALUES, Card
-from crib_peg.cribbage.errors import AmbiguousError, InputError, NotationError, Source, quoted
+from crib_peg.cribbage.cards import DEALER, PONE, VALUES
+from crib_peg.cribbage.errors import AmbiguousError, InputError, NotationError, Source
 from crib_peg.cribbage.notation.lexer import Kind, Token, scan
 from crib_peg.cribbage.notation.phrases import (
     COURT_NUMBERS,

@@ -114,7 +114,7 @@ def test_a_bad_line_is_named_and_the_rest_reviewed(command, tmp_path):
 
 def test_a_bad_line_of_a_record_costs_only_the_rest_of_its_deal():
     deals, problems = deals_of(RECORD.replace("they 5.", "they x.", 1))
-    assert [line.number for line in problems] == [RECORD.splitlines().index("they 5.") + 1]
+    assert [each.line for each in problems] == [RECORD.splitlines().index("they 5.") + 1]
     assert (len(deals[0].moves), deals[1:]) == (1, deals_of(RECORD)[0][1:])
 
 

@@ -1,0 +1,70 @@
+"""The deals and game records in any number of files and folders."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from crib_peg.cribbage.errors import CribPegError, InputError
+from crib_peg.games.records import Contents
+from crib_peg.reviews.results import BadLine
+from crib_peg.reviews.sheets import DealsRead
+from crib_peg.reviews.sources import joined, read_data
+from crib_peg.system.text import read_bytes
+
+_HIDDEN = (".", "~$")  # the second is Excel's mark on a workbook that is open
+
+
+class FilesRead(NamedTuple):
+    deals: DealsRead  # of every file, records included
+    records: dict[str, Contents]  # by the `source` that their deals have
+
+
+def read_paths(paths: Iterable[str | os.PathLike[str]]) -> FilesRead:
+    """Each file once, in order, with a folder's files by name. There may be no deal in them.
+
+    A path that does not exist is an error. A file that cannot be used is a problem at line 0.
+    """
+    files = {os.path.realpath(file): file for path in paths for file in _files(Path(path))}
+    several: list[DealsRead] = []
+    records: dict[str, Contents] = {}
+    for file in files.values():
+        source = _printable(file)
+        try:
+            deals, record = read_data(read_bytes(file), source)
+        except CribPegError as error:
+            several.append(_unusable(source, str(error)))
+            continue
+        if record:
+            records[source] = record
+        elif not deals.found and not deals.problems and len(files) > 1:
+            deals = _unusable(source, "it holds no deal")
+        several.append(deals)
+    return FilesRead(joined(several), records)
+
+
+def _files(path: Path) -> Iterator[Path]:
+    try:
+        path.stat()
+    except (OSError, ValueError):
+        read_bytes(path)  # for its error
+    if not path.is_dir():
+        yield path
+        return
+    for folder, folders, names in os.walk(path, onerror=_refuse_folder):
+        folders[:] = sorted(name for name in folders if not name.startswith(_HIDDEN))
+        for name in sorted(names):
+            if not name.startswith(_HIDDEN) and Path(folder, name).is_file():
+                yield Path(folder, name)
+
+
+def _refuse_folder(error: OSError) -> None:
+    raise InputError(f"cannot read {error.filename}: {error.strerror}")
+
+
+def _printable(path: Path) -> str:
+    return "".join(char if char.isprintable() else "?" for char in str(path))
+
+
+def _unusable(source: str, fault: str) -> DealsRead:
+    return DealsRead([], [BadLine(0, fault, source)], 0)
