@@ -5,6 +5,7 @@ where one of its labels comes again. Where that leaves a choice, the cards decid
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import SEATS
@@ -26,6 +27,31 @@ class Draft(NamedTuple):
         return any(part.key in keys for part in self.parts)
 
 
+class _Habits(NamedTuple):
+    """Where a run of deals surely has its labels: before the hands, or after the play."""
+
+    first: set[str]
+    last: set[str]
+
+    @classmethod
+    def of(cls, run: Sequence[list[Draft]]) -> "_Habits":
+        first: list[Draft] = []
+        for group in run:
+            first += takewhile(lambda draft: not draft.has("play", *OWNERS), group)
+        last: list[Draft] = []
+        if _merged(run[-1]).has("play"):
+            last += takewhile(lambda draft: not draft.has("play"), reversed(run[-1]))
+        return cls(_keys(first), _keys(last))
+
+    def puts_first(self, draft: Draft) -> bool:
+        return _keys([draft]) <= self.first - self.last
+
+    def puts_last(self, draft: Draft) -> bool:
+        if self.last and not self.first:
+            return True
+        return _keys([draft]) <= self.last - self.first
+
+
 class Layout:
     def __init__(self, rows: Sequence[Row], is_legal: Callable[[Parts], bool]) -> None:
         self._is_legal = is_legal
@@ -33,9 +59,10 @@ class Layout:
         self.drafts = [Draft(row.parts, row.gap) for row in rows]
         for gap in sorted({row.gap for row in rows[1:]}):
             groups = self._group(self.drafts, gap)
-            for below in reversed(range(1, len(groups))):
-                if groups[below][0].gap == gap:
-                    self._share_tail(groups[below - 1], groups[below])
+            for run in _runs(groups, gap):
+                habits = _Habits.of(run)
+                for above, below in reversed(list(pairwise(run))):
+                    self._share_tail(above, below, habits)
             self.drafts = [_merged(group) for group in groups]
 
     def _group(self, drafts: Sequence[Draft], gap: Gap) -> list[list[Draft]]:
@@ -71,7 +98,7 @@ class Layout:
             return False
         return not self._is_legal(above.parts + below.parts) and self._is_legal(played.parts)
 
-    def _share_tail(self, above: list[Draft], below: list[Draft]) -> None:
+    def _share_tail(self, above: list[Draft], below: list[Draft], habits: _Habits) -> None:
         """What follows one deal's play may start the next deal instead."""
         splits = list(_possible_splits(above, below))
         if len(splits) < 2:
@@ -84,6 +111,10 @@ class Layout:
         earliest, latest = min(best), max(best)
         if earliest == 1 and len(above[latest:] + below) > 1 and not _has_tail(below):
             latest = earliest  # a deal on one line, and then one on several
+        while earliest < latest and habits.puts_first(above[latest - 1]):
+            latest -= 1
+        while earliest < latest and habits.puts_last(above[earliest]):
+            earliest += 1
         for draft in above[earliest:latest]:
             self.doubtful += draft.parts
         below[:0] = above[latest:]
@@ -94,6 +125,21 @@ class Layout:
         if not draft.has("play") or not self._is_legal(draft.parts):
             return 0
         return len(OWNERS) + sum(part.key in OWNERS for part in draft.parts)
+
+
+def _runs(groups: Sequence[list[Draft]], gap: Gap) -> list[list[list[Draft]]]:
+    """Groups that follow each other across this gap."""
+    runs: list[list[list[Draft]]] = []
+    for group in groups:
+        if runs and group[0].gap == gap:
+            runs[-1].append(group)
+        else:
+            runs.append([group])
+    return runs
+
+
+def _keys(drafts: Sequence[Draft]) -> set[str]:
+    return {part.key for draft in drafts for part in draft.parts}
 
 
 def _merged(group: Sequence[Draft]) -> Draft:

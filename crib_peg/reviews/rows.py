@@ -10,6 +10,7 @@ from crib_peg.cribbage.errors import InputError
 from crib_peg.cribbage.notation.tokens import LONGEST_TEXT, Written, parse_play, plain
 from crib_peg.cribbage.play import ALWAYS_ROOM
 from crib_peg.reviews.labels import (
+    OWNERS,
     UNLABELLED,
     Part,
     count_cards,
@@ -29,6 +30,7 @@ _LIST_NUMBER = re.compile("[0-9]+[.):] ")
 _STARRED_SCORE = re.compile(r"[0-9]{1,3}(?:\* ?- ?[0-9]{1,3}| ?- ?[0-9]{1,3}\*)")
 _CARDS_PLAYED = 2 * HOLD_SIZE
 _MOST_LINES_OF_A_PLAY = 16
+_ROWS_OF_A_DIAGRAM = 6  # from its play to its lower hand
 
 
 class Gap(IntEnum):
@@ -37,7 +39,8 @@ class Gap(IntEnum):
     NONE = 0
     BLANK_LINE = 1
     BLANK_LINES = 2
-    HEADING = 3
+    NUMBER = 3  # as in a list
+    HEADING = 4
 
 
 class Row(NamedTuple):
@@ -73,31 +76,30 @@ def _labelled_rows(lines: Sequence[TextLine]) -> Iterator[Row]:
             yield Row((Part("remark", text, line),), Gap.HEADING)
             gap = Gap.HEADING
             continue
-        text, has_heading = _without_heading(text)
+        text, heading = _without_heading(text)
         parts = _parts(text, line, is_first)
-        if has_heading or not parts:
-            gap = Gap.HEADING
+        gap = max(gap, heading) if parts else Gap.HEADING
         if parts:
             yield Row(tuple(parts), gap)
             gap, is_first = Gap.NONE, False
 
 
-def _without_heading(text: str) -> tuple[str, bool]:
-    """Plain text without its bullet or number, and whether it began as `Deal 3` does."""
+def _without_heading(text: str) -> tuple[str, Gap]:
+    """Plain text without its bullet or number, and the gap that such a number makes."""
     text = " ".join(plain(text, "the line").split())
     if not text.startswith("--"):
         text = text.lstrip(">*-• ")
     if found := _HEADING.match(text):
-        return text[found.end() :], True
+        return text[found.end() :], Gap.HEADING
     if found := _LIST_NUMBER.match(text):
-        return text[found.end() :], False
-    return text, False
+        return text[found.end() :], Gap.NUMBER
+    return text, Gap.NONE
 
 
 def _parts(text: str, line: TextLine, is_first: bool) -> list[Part]:
     """Nothing for a title, and one remark for a sentence about cards or a score."""
     parts = split_labels(text, line)
-    if not parts or is_date(parts[0].text) and parts[0].key == UNLABELLED and len(parts) == 1:
+    if not parts or is_date(text):
         return []
     if not any(map(_is_prose, parts)):
         return parts
@@ -145,12 +147,23 @@ def _join_labels_to_values(rows: Sequence[Row]) -> list[Row]:
     rows, joined = joined, []
     for row in rows:
         seat = row.parts[0]
-        if joined and _heads_a_hand(seat) and _is_printed_hand(_bare_text(joined[-1])):
+        if _heads_a_hand(seat) and _ends_on_a_hand(joined[-_ROWS_OF_A_DIAGRAM:]):
             above = joined.pop()
             hand = seat._replace(text=f"{seat.text} {_bare_text(above)}", line=above.parts[0].line)
             row = Row((hand._replace(text=hand.text.strip()), *row.parts[1:]), above.gap)
         joined.append(row)
     return joined
+
+
+def _ends_on_a_hand(rows: Sequence[Row]) -> bool:
+    """Whether the last row is bare cards, below a play of which it is not the rest."""
+    is_play = [row.parts[-1].key in (UNLABELLED, "play") for row in rows[:-1]]
+    if not any(is_play) or not (text := _bare_text(rows[-1])):
+        return False
+    kept, _ = split_discards(text)
+    if " " not in kept.strip() and count_cards(kept) > DISCARD_SIZE:
+        return True
+    return _is_printed_hand(text) or (_is_hand(text) and not is_play[-1])
 
 
 def _is_value_of(label: Part, row: Row) -> bool:
@@ -180,14 +193,16 @@ def _is_printed_hand(text: str) -> bool:
     kept, discards = split_discards(text)
     if discards and count_cards(discards) + discards.count("?") != DISCARD_SIZE:
         return False
-    return _is_hand(text) and (" " not in kept.strip() or bool(discards) and not _written(text))
+    if " " not in kept.strip():
+        return _is_hand(text)
+    return bool(discards) and _is_hand(text) and not _written(text)
 
 
 def _extended(row: Row, below: Row) -> Row:
     last, more = row.parts[-1], below.parts[0]
     line = last.line if split_own_score(last)[1] else more.line
     last = last._replace(text=f"{last.text} {more.text}".strip(), line=line)
-    return row._replace(parts=(*row.parts[:-1], last))
+    return row._replace(parts=(*row.parts[:-1], last, *below.parts[1:]))
 
 
 def _join_wrapped_lines(rows: Sequence[Row]) -> list[Row]:
@@ -205,7 +220,9 @@ def _join_wrapped_lines(rows: Sequence[Row]) -> list[Row]:
 
 def _continues(last: Part, row: Row) -> bool:
     more = row.parts[0]
-    if len(row.parts) > 1 or more.key not in (UNLABELLED, "play") or row.gap is Gap.HEADING:
+    if more.key not in (UNLABELLED, "play") or row.gap is Gap.HEADING:
+        return False
+    if any(part.key in OWNERS for part in row.parts):
         return False
     if last.key == "crib":  # a diagram prints it as two pairs
         return more.key == UNLABELLED and _is_dashed_pair(last.text) and _is_dashed_pair(more.text)
@@ -215,10 +232,13 @@ def _continues(last: Part, row: Row) -> bool:
     cards = sum(item.card is not None for item in _written(f"{last.text} {more.text}"))
     if not so_far or not 0 < cards <= _CARDS_PLAYED:
         return False
-    if row.gap is Gap.NONE or cards == _CARDS_PLAYED:
+    if row.gap in (Gap.NONE, Gap.NUMBER) or cards == _CARDS_PLAYED:
         return True
-    ends_a_count = so_far[-1].card is None or (so_far[-1].total or 0) > ALWAYS_ROOM
-    return ends_a_count
+    return _ends_a_count(so_far[-1])
+
+
+def _ends_a_count(last: Written) -> bool:
+    return last.card is None or (last.total or 0) > ALWAYS_ROOM
 
 
 def _is_dashed_pair(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import RANK_NAMES, RANKS, SUITS, Card, Cards, plural
@@ -100,11 +101,21 @@ def scan(text: str, source: Source, mend: str) -> list[Token]:
             _check_zeros(tokens, source)
             return tokens
         touches_card = not gap and bool(tokens) and tokens[-1].kind is Kind.CARD
-        token = _word(text, at) or _cards(text, at, touches_card, suits_first)
+        token = _word(text, at)
+        if token is None or _is_pones_ten(token, tokens):
+            token = _cards(text, at, touches_card, suits_first)
         if token is None:
             raise _unreadable(text, at, source, mend)
         tokens.append(token._replace(gap=gap))
         at += len(token.text)
+
+
+def _is_pones_ten(token: Token, before: list[Token]) -> bool:
+    """`pt` is points after a number, unless seats are being written so, as in `p8 d5 pT`."""
+    if token.text.lower() not in ("pt", "pts"):
+        return False
+    has_bare_seat = any(each.kind is Kind.SEAT and len(each.text) == 1 for each in before)
+    return has_bare_seat or not before or before[-1].number is None
 
 
 def _gap_length(text: str, at: int) -> int:
@@ -145,7 +156,7 @@ def _cards(text: str, at: int, touches_card: bool, suits_first: bool) -> Token |
 
 def _check_zeros(tokens: list[Token], source: Source) -> None:
     """A 0 is a ten, but not the one in 5.0."""
-    for before, token in zip(tokens, tokens[1:], strict=False):
+    for before, token in pairwise(tokens):
         if before.kind is Kind.DIGITS and token.gap == "." and token.number == 0:
             raise AmbiguousError(
                 f"{before.text}.{token.text} in ",

@@ -64,7 +64,7 @@ def read_play(text: str, source: Source) -> tuple[Written, ...]:
         )
     if not text.lstrip().startswith("["):  # which starts a list of cards
         text = _BRACKETED_FIGURES.sub(r"(\1)", text)
-    tokens, without_articles = drop_articles(scan(text, source, _MEND))
+    tokens, without_articles = drop_articles(_without_joining_pluses(scan(text, source, _MEND)))
     best = _best_attempt(text, tokens, source)
     if without_articles:
         other = _best_attempt(text, without_articles, source)
@@ -75,6 +75,15 @@ def read_play(text: str, source: Source) -> tuple[Written, ...]:
     if best.error:
         raise best.error
     return best.written
+
+
+def _without_joining_pluses(tokens: list[Token]) -> list[Token]:
+    """A + after the lead, which cannot peg, or before a letter joins cards, as in 7+9+K."""
+    after_lead = tokens[0].is_one_card and "+" in tokens[1].gap
+    before_letter = any("+" in token.gap and token.number is None for token in tokens[1:-1])
+    if not (after_lead or before_letter):
+        return tokens
+    return [token._replace(gap=token.gap.replace("+", " ")) for token in tokens]
 
 
 def _best_attempt(text: str, tokens: Sequence[Token], source: Source) -> _Attempt:
@@ -142,7 +151,7 @@ class _Parser:
 
     def _take_number(self) -> int:
         token = self._take()
-        if token.number is None or len(token.cards) > 3:
+        if token.number is None or len(token.cards) > 2:
             raise unexpected(token if token.text else self._peek(-2), self._source, _MEND)
         return token.number
 
