@@ -39,6 +39,8 @@ _CARDS = re.compile(
          (?:10|[2-9jqk]|(?-i:[AT])|(?!(?-i:Jack)){_NAME})s?\b""",
     _FLAGS,
 )
+_LONE_CARD = re.compile(rf"\b(?:10|[2-9jqk]|{_NAME})\b", _FLAGS)
+_MOST_NUMBERS_IN_A_TITLE = 3
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _CARD_LETTERS = frozenset("atjqkcdhsx")
 
@@ -61,7 +63,8 @@ def mentions_score(text: str) -> bool:
 
 
 def mentions_cards(text: str) -> bool:
-    return bool(_CARDS.search(_OTHER_NUMBERS.sub(" ; ", text)))
+    text = _OTHER_NUMBERS.sub(" ; ", text)
+    return bool(_CARDS.search(text)) or len(_LONE_CARD.findall(text)) > _MOST_NUMBERS_IN_A_TITLE
 
 
 def mentions_a_deal(text: str) -> bool:

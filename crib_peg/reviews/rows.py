@@ -147,7 +147,7 @@ def _join_labels_to_values(rows: Sequence[Row]) -> list[Row]:
     rows, joined = joined, []
     for row in rows:
         seat = row.parts[0]
-        if _heads_a_hand(seat) and _ends_on_a_hand(joined[-_ROWS_OF_A_DIAGRAM:]):
+        if _heads_a_hand(seat) and _ends_on_a_hand(joined[-_ROWS_OF_A_DIAGRAM:], seat):
             above = joined.pop()
             hand = seat._replace(text=f"{seat.text} {_bare_text(above)}", line=above.parts[0].line)
             row = Row((hand._replace(text=hand.text.strip()), *row.parts[1:]), above.gap)
@@ -155,11 +155,13 @@ def _join_labels_to_values(rows: Sequence[Row]) -> list[Row]:
     return joined
 
 
-def _ends_on_a_hand(rows: Sequence[Row]) -> bool:
-    """Whether the last row is bare cards, below a play of which it is not the rest."""
+def _ends_on_a_hand(rows: Sequence[Row], seat: Part) -> bool:
+    """Whether the last row is this seat's cards, and not the play or the rest of it."""
     is_play = [row.parts[-1].key in (UNLABELLED, "play") for row in rows[:-1]]
-    if not any(is_play) or not (text := _bare_text(rows[-1])):
+    if not is_play or not (text := _bare_text(rows[-1])):
         return False
+    if not any(is_play):
+        return seat.line.text.endswith(":") and _is_printed_hand(text)
     kept, _ = split_discards(text)
     if " " not in kept.strip() and count_cards(kept) > DISCARD_SIZE:
         return True

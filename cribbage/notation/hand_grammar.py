@@ -82,7 +82,7 @@ def _several(
     if several or (_is_figure_and_plural(tokens, at) and not has_suits):
         copies = [Card(noun.cards[0].rank)] * (token.number or 0)
         phrase = token.text + noun.gap + noun.text
-        raise either(phrase, source, spaced(copies), "".join(map(str, token.cards + noun.cards)))
+        raise either(phrase, source, spaced(copies), spaced(token.cards + noun.cards))
     return (), 1
 
 
@@ -91,6 +91,9 @@ def _is_figure_and_plural(tokens: Sequence[Token], at: int) -> bool:
     token, noun = tokens[at : at + 2]
     if token.number not in (2, 3, 4) or not noun.gap.isspace() or not as_plural(noun):
         return False
+    rest = [*tokens[:at], *tokens[at + 2 : -1]]
+    if len(rest) == 2 and token.number == rest[0].number == 2 and as_plural(rest[1]):
+        return True  # 2 9s 2 4s
     return len(tokens) > 3 and starts_phrase(tokens, at) and starts_phrase(tokens, at + 2)
 
 

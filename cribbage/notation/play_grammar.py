@@ -151,6 +151,8 @@ class _Parser:
 
     def _take_number(self) -> int:
         token = self._take()
+        if token.kind is Kind.CARD and token.text.isdigit():  # the 2 of "for 2K"
+            return int(token.text)
         if token.number is None or len(token.cards) > 2:
             raise unexpected(token if token.text else self._peek(-2), self._source, _MEND)
         return token.number
@@ -338,7 +340,7 @@ class _Parser:
             return True
         if token.number in _TWO_CARDS and not fits:
             return self._calls_counts
-        if self._peek(1).word == "for" and self._at:
+        if self._peek(1).word in ("for", *_REMARKS) and self._at:
             return True
         if not self._at:
             return token.number in _SURE_COUNTS and self._peek(1).word == "for"

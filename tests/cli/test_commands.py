@@ -192,3 +192,12 @@ def test_importing_the_package_takes_no_common_names():
     code = "import crib_peg, sys; crib_peg.advise('A4KK'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"tables", "search", "cribbage", "inference"} & set(modules)
+
+
+@pytest.mark.parametrize(
+    ("sent", "fault"), [('"slip": NaN', "must be finite"), ('"score": [117, -3]', "below 0")]
+)
+def test_the_engine_s_refusal_keeps_the_id(sent, fault):
+    answer = respond(f'{{"id": 7, "hand": "A4KK", "cut": "5", {sent}}}', AnalysisRequest())
+    assert answer["id"] == 7
+    assert fault in answer["error"]
