@@ -46,6 +46,7 @@ _NEARLY_A_HEADING = re.compile(r"\b(?:cut|starter|score|discards?)\b")
 _LONGEST_HEADING = 60
 _BETWEEN_CAMEL_WORDS = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
 _NUMBER_WITH_DECIMALS = re.compile(r"([0-9]+)[.,]0+")
+_FOOTERS = ("total", "totals", "```")
 _EMPTY = ("", "-", "--", "n/a", "na", "none", "null", "nan")
 _I_AM_IN_THAT_SEAT = {"me": True, "yes": True, "y": True, "true": True, "x": True}
 _I_AM_IN_THAT_SEAT |= dict.fromkeys(("them", "opponent", "no", "n", "false"), False)
@@ -137,6 +138,8 @@ class _Header:
 
     def holds_a_deal(self, row: SheetRow) -> bool:
         """An empty row does not, and nor does a line of words, such as a footer."""
+        if row.line.text.lower().partition(",")[0].strip(": ") in _FOOTERS:
+            return False
         filled = [text for key in self._columns if (text := self._text(row, key))]
         if (
             len(filled) == 1

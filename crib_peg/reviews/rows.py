@@ -88,7 +88,7 @@ def _without_heading(text: str) -> tuple[str, Gap]:
     """Plain text without its bullet or number, and the gap that such a number makes."""
     text = " ".join(plain(text, "the line").split())
     if not text.startswith("--"):
-        text = text.lstrip(">*-• ")
+        text = text.lstrip(">*-•` ")
     if found := _HEADING.match(text):
         return text[found.end() :], Gap.HEADING
     if found := _LIST_NUMBER.match(text):
