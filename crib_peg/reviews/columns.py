@@ -41,7 +41,7 @@ _HEADINGS = {
     **{f"{owner}_score": f"(?:{whose}) score" for owner, whose in _WHOSE.items()},
     "play": "(?:the )?(?:plays?|played|pegging)(?: order| sequence| as printed)?|cards played",
 }
-_HEADING = re.compile("|".join(f"(?P<{key}>{words})" for key, words in _HEADINGS.items()))
+_HEADING = "|".join(f"(?P<{key}>{words})" for key, words in _HEADINGS.items())
 _NEARLY_A_HEADING = re.compile(r"\b(?:cut|starter|score|discards?)\b")
 _LONGEST_HEADING = 60
 _BETWEEN_CAMEL_WORDS = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
@@ -228,7 +228,7 @@ def _words(heading: str) -> str:
 
 
 def _key(heading: str) -> str | None:
-    found = _HEADING.fullmatch(_words(heading))
+    found = re.fullmatch(_HEADING, _words(heading))
     return found.lastgroup if found else None
 
 

@@ -216,11 +216,13 @@ class _Parser:
         before, token = self._peek(-1), self._peek()
         if before.word == "go":
             return token.text == "1" and self._ones == 1
-        if token.number not in self.play.possible_points or before.kind is Kind.SEAT:
+        if before.kind is Kind.SEAT or not ("+" in token.gap or self.play.ends_on_bare_count):
+            return False
+        if token.number not in self.play.possible_points:
             return False
         if "+" in token.gap:
             return "+" not in before.gap and self._at > 1
-        return self.play.ends_on_bare_count and before.number == self.play.written[-1].total
+        return before.number == self.play.written[-1].total
 
     # What is written beside them
 

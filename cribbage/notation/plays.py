@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, in_order, spell
-from crib_peg.cribbage.deck import without
+from crib_peg.cribbage.deck import check_cards, without
 from crib_peg.cribbage.errors import Field, IllegalError, RenegeError, Source
 from crib_peg.cribbage.notation.tokens import Written
 from crib_peg.cribbage.play import ALWAYS_ROOM, GO
@@ -84,6 +84,7 @@ def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
         raise IllegalError(
             f"the play has {len(cards)} cards: give all eight, or a hand, as in pone A4KK"
         )
+    check_cards(cards, "in the play")
     found: list[Reading] = []
     refusal = None
     for places in sorted(combinations(range(len(cards)), HOLD_SIZE), key=_out_of_turn):
