@@ -31,7 +31,7 @@ from crib_peg.requests.questions import (
     discard_objective,
     opponent_asked,
 )
-from crib_peg.reviews.results import BadLine, Decision, ErrorRate, Review, WinChance
+from crib_peg.reviews.results import Decision, ErrorRate, Review, WinChance
 from crib_peg.reviews.sheets import ReadDeal
 from crib_peg.reviews.sources import DealsRead
 from crib_peg.reviews.verdicts import Report, Verdict
@@ -73,7 +73,7 @@ class Judge:
             errors=tuple(verdict.decision for verdict in errors),
             rates=tuple(_rates(decisions)),
             chances=tuple(chances),
-            problems=tuple(BadLine(*line) for line in source.problems),
+            problems=tuple(source.problems),
             notes=tuple(notes),
         )
         return Report(review, verdicts, errors)
@@ -114,6 +114,7 @@ class Judge:
             reason=grade.reason,
             objective=objective,
             loss=hold_loss(OBJECTIVES[objective], choices, kept),
+            source=entry.source,
         )
         return Verdict(decision, dealt, (), kept, best.kept)
 
@@ -192,6 +193,8 @@ def _has_won(deal: KnownDeal, view: Position) -> bool:
 
 
 def _player(entry: ReadDeal, seat: int) -> str:
+    if entry.players:
+        return entry.players[seat]
     return SEATS[seat] if entry.me is None else player_name(seat, entry.me)
 
 
@@ -225,14 +228,17 @@ def _priced(entry: ReadDeal, analysis: PlayAnalysis, action: int) -> Verdict:
         reason=grade.reason,
         objective=question.objective,
         loss=card_loss(analysis, action),
+        source=entry.source,
     )
     played = tuple(move.card for move in view.moves if move.card)
     return Verdict(decision, view.hand, played, (Card(action),), (Card(best.action),))
 
 
 def _rates(decisions: list[Decision]) -> Iterator[ErrorRate]:
+    players = list(dict.fromkeys([*PLAYERS, *SEATS, *(each.player for each in decisions)]))
+
     def key(decision: Decision) -> tuple[int, int]:
-        return (*PLAYERS, *SEATS).index(decision.player), SEATS.index(decision.seat)
+        return players.index(decision.player), SEATS.index(decision.seat)
 
     for _, grouped in groupby(sorted(decisions, key=key), key):
         group = list(grouped)
