@@ -21,7 +21,16 @@ from crib_peg.tables.catalogue import EXPORTS
 from crib_peg.tables.folders import SHIPPED
 from crib_peg.web.app import make_app
 
-BY_NAME = ("ranks", "ranks_before", "styles", "styles_interval", "levels", "parameters", "inputs")
+BY_NAME = (
+    "ranks",
+    "ranks_before",
+    "styles",
+    "styles_interval",
+    "levels",
+    "parameters",
+    "inputs",
+    "asked",
+)
 
 
 def surface():

@@ -18,10 +18,10 @@ from crib_peg.requests.kinds import (
     FOLLOW_MODE,
     PLAY_MODE,
     AdviceRequest,
-    AnalysisRequest,
     DiscardRequest,
     GameRequest,
     MatchRequest,
+    ReviewRequest,
     SettingsRequest,
     TablesRequest,
 )
@@ -205,14 +205,21 @@ def review(
     opponent: str | None = None,
     slip: float | None = None,
     holds: str | None = None,
-    effort: int = 0,
+    objective: str | None = None,
+    effort: int | None = None,
     tables: Folder | None = None,
     progress: Callable[[float, str], None] = no_progress,
 ) -> Review:
     """Price each choice in a record or in typed deals. For files, pass a `Path` or a list."""
-    request = AnalysisRequest.parse(
-        {"opponent": opponent, "slip": slip, "holds": holds, "effort": effort, "tables": tables}
-    )
+    given = {
+        "opponent": opponent,
+        "slip": slip,
+        "holds": holds,
+        "objective": objective,
+        "effort": effort,
+        "tables": tables,
+    }
+    request = ReviewRequest.parse(given)
     if isinstance(source, str):
         deals = read_source(source)
     else:

@@ -1,6 +1,7 @@
 """Price each discard and card, by what its player knew."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from itertools import groupby, zip_longest
 from statistics import fmean
 
@@ -29,14 +30,13 @@ from crib_peg.requests.questions import (
     DiscardQuestion,
     PlayQuestion,
     discard_objective,
-    opponent_asked,
 )
 from crib_peg.reviews.results import Decision, ErrorRate, Review, WinChance
 from crib_peg.reviews.sheets import ReadDeal
 from crib_peg.reviews.sources import DealsRead
+from crib_peg.reviews.terms import terms_for
 from crib_peg.reviews.verdicts import Report, Verdict
 from crib_peg.search.objectives import OBJECTIVES, WIN, Outcomes
-from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 from crib_peg.search.resolve.resolver import is_endgame
 from crib_peg.system.progress import Progress
 from crib_peg.tables.library import open_tables
@@ -44,12 +44,9 @@ from crib_peg.tables.library import open_tables
 
 class Judge:
     def __init__(self, request: ReviewRequest) -> None:
-        """The request's opponent is yours. Everyone else is taken to face an unknown one.
-
-        With no effort given, an endgame is re-solved only where a card is not the quick answer.
-        """
-        self._opponent, self._effort = opponent_asked(request), request.effort
-        self._objective, self._tables = request.objective or "win", open_tables(request.tables)
+        """With no effort given, an endgame is re-solved only for a card that needs it."""
+        self._tables, self._effort = open_tables(request.tables), request.effort
+        self._terms_for = cache(partial(terms_for, request))
         self._unsolved: set[int] = set()
 
     def review(self, source: DealsRead, progress: Progress) -> Report:
@@ -87,7 +84,7 @@ class Judge:
         deal = entry.deal
         kept = in_order(deal.hand(seat))
         dealt = in_order(kept + deal.discards[seat])
-        objective = discard_objective(self._objective, deal.start)
+        objective = discard_objective(self._terms_for(entry.settings).objective, deal.start)
         opponent, folder = self._opponent_of(entry, seat), self._tables.folder
         question = DiscardQuestion(dealt, seat, deal.start, objective, opponent, folder)
         choices = analyse_discard(question)
@@ -137,12 +134,13 @@ class Judge:
                 if analysis is None:  # any cards written after the winning one are passed over
                     return
                 if is_choice and move:
-                    yield _priced(entry, self._refined(analysis, move.action), move.action)
+                    yield _priced(entry, self._refined(entry, analysis, move.action), move.action)
 
     def _analyse(self, entry: ReadDeal, view: Position) -> PlayAnalysis | None:
         """None once the game is won."""
         opponent, effort = self._opponent_of(entry, view.seat), self._effort or 0
-        question = PlayQuestion(view, opponent, self._objective, entry.deal.start, effort)
+        objective = self._terms_for(entry.settings).objective
+        question = PlayQuestion(view, opponent, objective, entry.deal.start, effort)
         question = question._replace(tables=self._tables.folder).as_far_as_known()
         if question.start and race(question.start, pegs_so_far(view))[1]:
             return None
@@ -150,15 +148,18 @@ class Judge:
             self._unsolved.add(entry.number)
         return analyse_play(question, depth=1)
 
-    def _refined(self, analysis: PlayAnalysis, rank: int) -> PlayAnalysis:
-        """As a hint would have it."""
+    def _refined(self, entry: ReadDeal, analysis: PlayAnalysis, rank: int) -> PlayAnalysis:
+        """As a hint would have it, unless the card was the quick answer."""
         if self._effort is not None or rank == analysis.cards[0].action:
             return analysis
-        quick = analysis._replace(question=analysis.question._replace(effort=DEFAULT_EFFORT))
+        effort = self._terms_for(entry.settings).effort
+        quick = analysis._replace(question=analysis.question._replace(effort=effort))
         return analyse_play(quick.question, depth=1) if is_worth_resolving(quick) else analysis
 
     def _opponent_of(self, entry: ReadDeal, seat: int) -> Opponent:
-        return self._opponent if entry.me in (None, seat) else Opponent.named()
+        if entry.me in (None, seat):
+            return self._terms_for(entry.settings).opponent
+        return Opponent.named()
 
 
 def _mine_and_worst_first(verdict: Verdict) -> tuple[bool, int, float]:

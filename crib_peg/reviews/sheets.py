@@ -11,6 +11,7 @@ from crib_peg.cribbage.deck import check_cards, without
 from crib_peg.cribbage.errors import IllegalError, InputError, quoted
 from crib_peg.cribbage.notation.plays import Reading, read_position, read_without_hands
 from crib_peg.cribbage.play import IntPair
+from crib_peg.requests.kinds import SettingsRequest
 from crib_peg.requests.wording import in_words
 from crib_peg.reviews.given import Given, PartError, same_ranks
 from crib_peg.reviews.labels import Part
@@ -27,6 +28,7 @@ class ReadDeal(NamedTuple):
     source: str | None = None  # its file
     place: str = ""  # in that file: "line 3", "row 3" or "deal 3"
     players: tuple[str, str] | None = None  # their names by seat, in a match log
+    settings: SettingsRequest | None = None  # of its game, in a record
 
 
 class DealsRead(NamedTuple):

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from crib_peg.cribbage.errors import InputError
 from crib_peg.games.records import Contents, is_record, last_states, read_contents
 from crib_peg.games.state import NEXT, OVER
+from crib_peg.requests.kinds import SettingsRequest
 from crib_peg.reviews.columns import NO_HEADINGS, read_rows
 from crib_peg.reviews.match_logs import read_match_log
 from crib_peg.reviews.results import BadLine
@@ -83,10 +85,13 @@ def _read_text(text: str, most: int | None) -> tuple[DealsRead, Contents | None]
 
 
 def _read_record(record: Contents) -> DealsRead:
-    entries = []
+    entries, settings = [], None
+    with suppress(InputError):  # its deals can still be judged, by the defaults
+        settings = SettingsRequest.pick(record.settings)
     for state in last_states(record.steps):
         deal = state.known(secrets=state.stage in (NEXT, OVER))
-        entries.append(ReadDeal(deal, state.number, state.seat, place=f"deal {state.number}"))
+        place = f"deal {state.number}"
+        entries.append(ReadDeal(deal, state.number, state.seat, place=place, settings=settings))
     return DealsRead(entries, [BadLine(*line) for line in record.problems], len(entries))
 
 

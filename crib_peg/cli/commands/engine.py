@@ -2,6 +2,7 @@
 
 A request's keys are the flags of `crib-peg --hand`, and its answer is what --json prints:
   {"hand": "A4KK", "dead": "9Q", "cut": "5", "dealer": false}
+With "dealt" in place of "hand", it is what `crib-peg discard --json` prints.
 A bad request gets {"error": "..."}. An "id" is echoed. The flags below are defaults for requests.
 """
 
@@ -18,6 +19,7 @@ from crib_peg.requests.json_text import checked, load_json_object
 from crib_peg.requests.kinds import (
     AdviceRequest,
     AnalysisRequest,
+    DiscardRequest,
 )
 from crib_peg.requests.questions import opponent_asked
 from crib_peg.system.text import LONGEST_LINE, read_lines
@@ -54,6 +56,8 @@ def respond(line: str | None, defaults: AnalysisRequest) -> dict[str, Any]:
         sent = checked(sent)
         for key in _PASSED_OVER:
             sent.pop(key, None)
+        if "dealt" in sent:
+            return jobs.discard(DiscardRequest.parse(sent).with_defaults(defaults)).to_dict() | echo
         return jobs.advise(AdviceRequest.parse(sent).with_defaults(defaults)).to_dict() | echo
     except CribPegError as error:
         return {"error": str(error), **echo}

@@ -11,7 +11,6 @@ from pathlib import Path
 from crib_peg.api import jobs
 from crib_peg.cli.arguments import (
     Parser,
-    add_effort_flag,
     add_json_flag,
     add_opponent_flags,
     add_tables_flag,
@@ -20,7 +19,7 @@ from crib_peg.cli.terminal import console, print_json, progress_bar
 from crib_peg.cribbage.errors import InputError
 from crib_peg.games.records import all_records, records_folder
 from crib_peg.requests.kinds import (
-    AnalysisRequest,
+    ReviewRequest,
 )
 from crib_peg.reviews.files import read_paths
 from crib_peg.reviews.sources import DealsRead, joined, read_data, require_deals
@@ -42,12 +41,19 @@ def add_arguments(parser: Parser) -> None:
     )
     add_json_flag(parser)
     add_opponent_flags(parser)
-    add_effort_flag(parser, 0)
+    parser.add_argument(
+        "--objective", help="where there is a score: win (default), match, money or net"
+    )
+    parser.add_argument(
+        "--effort",
+        metavar="N",
+        help="re-solve every endgame this hard, or with 0 none (default: where a card needs it)",
+    )
     add_tables_flag(parser)
 
 
 def run(options: Namespace) -> int:
-    request = AnalysisRequest.pick(vars(options))
+    request = ReviewRequest.pick(vars(options))
     if options.csv not in (None, "-") and not _may_replace(Path(options.csv)):
         if options.paths:
             raise InputError(f"--csv would replace {options.csv}, which is not an earlier export")

@@ -10,7 +10,6 @@ from crib_peg.cli.terminal import counted, fitted
 from crib_peg.cribbage.cards import RANKS, Cards, spell_ranks
 from crib_peg.reviews.results import ErrorRate
 from crib_peg.reviews.verdicts import Report, Verdict
-from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 
 _ROWS_A_TABLE = 200  # Rich takes much longer than in proportion over one long table
 _ERRORS_LISTED = 20
@@ -24,7 +23,7 @@ def show_review(screen: Console, report: Report) -> None:
     screen.print(counted(review.deals, "deal"), style="bold")
     if review.unsolved:
         endgames = counted(review.unsolved, "endgame")
-        screen.print(f"{endgames} not re-solved: --effort {DEFAULT_EFFORT} judges as advice does.")
+        screen.print(f"{endgames} not re-solved: without --effort, they are judged as hints are.")
     if not review.decisions:
         screen.print("No choice was made in them.")
         return
@@ -55,11 +54,9 @@ def _show_error(screen: Console, verdict: Verdict) -> None:
         choice = f"played the {decision.chosen} from {decision.hand}, after {_pile(verdict)}"
     else:
         choice = f"led the {decision.chosen} from {decision.hand}"
-    who = (
-        decision.player
-        if decision.player == decision.seat
-        else f"{decision.player}, as {decision.seat},"
-    )
+    who = decision.player
+    if who != decision.seat:
+        who += f", as {decision.seat},"
     heading = f"{_MARKS[decision.grade]} {str(decision.grade).capitalize()}"
     screen.print(Text.assemble((heading, "bold"), f" ({', '.join(facts)}): {who} {choice}."))
     screen.print(Padding(Text(decision.reason or ""), (0, 0, 0, 2), expand=False))
