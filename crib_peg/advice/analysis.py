@@ -9,9 +9,9 @@ from crib_peg.advice.mixing import advised_shares
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.belief import opening_of
 from crib_peg.requests.questions import PlayQuestion
-from crib_peg.search.discard.estimate import is_near_the_end
 from crib_peg.search.expectimax.search import Line, search
 from crib_peg.search.expectimax.situation import Situation, make_situation
+from crib_peg.search.keeping import is_near_the_end
 from crib_peg.search.objectives import OBJECTIVES, WIN, Objective, outcomes_of
 from crib_peg.search.resolve.resolver import DECIDED, is_endgame, resolved_strategy
 from crib_peg.tables.library import Tables, open_tables
@@ -123,7 +123,7 @@ def without_the_score(analysis: PlayAnalysis) -> PlayAnalysis:
         ]
         lines.sort(key=lambda line: (-round(line.value, 9), line.action))
         return analysis._replace(question=question, root=analysis.root._replace(next=tuple(lines)))
-    return _last_scoreless(analysis.tables, question)
+    return _last_scoreless(analysis.tables, question._replace(tables=analysis.tables.folder))  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=1)  # two explanations ask for it

@@ -10,7 +10,7 @@ from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import infer
 from crib_peg.inference.styles import Opponent
 from crib_peg.requests.questions import PlayQuestion
-from crib_peg.search.discard.estimate import usual_points
+from crib_peg.search.keeping import usual_points
 from crib_peg.search.resolve.resolver import resolved_strategy
 from crib_peg.system.folders import Folder
 from crib_peg.tables.kernels.jit import has_compiled

@@ -15,10 +15,10 @@ from crib_peg.cribbage.cards import BOTH_SEATS, COPIES, DEALER, HOLD_SIZE, PONE,
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
-from crib_peg.search.discard.estimate import worth_for_the_win
 from crib_peg.search.expectimax.kernel import NODE
 from crib_peg.search.expectimax.search import Plan
 from crib_peg.search.expectimax.situation import make_situation
+from crib_peg.search.keeping import worth_for_the_win
 from crib_peg.search.simulate.dealing import N_DICE, Deals, Kept, as_cards, keep, keep_best, shuffle
 from crib_peg.search.simulate.playouts import mean_results, play_deals
 from crib_peg.search.simulate.styles import seat_totals

@@ -21,10 +21,10 @@ from crib_peg.inference.shows import (
     their_distribution,
 )
 from crib_peg.inference.styles import Opponent
-from crib_peg.search.discard.estimate import keep_chances
 from crib_peg.search.discard.outlook import Outlook, deal_results
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import make_situation
+from crib_peg.search.keeping import keep_chances
 from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, Outcomes, outcomes_of
 from crib_peg.tables.holds import flush_share, weigh_discards
 from crib_peg.tables.library import Tables

@@ -14,7 +14,7 @@ from crib_peg.inference.prior import dealt_flush, unseen
 from crib_peg.inference.shows import crib_distribution, crib_nobs, extra_chances, own_distribution
 from crib_peg.inference.statements import NO_STATEMENT, Statement
 from crib_peg.inference.styles import Opponent
-from crib_peg.search.discard.estimate import keep_chances
+from crib_peg.search.keeping import keep_chances
 from crib_peg.search.leaves import NO_SCORE, Finish, Leaves, leaf_outcomes
 from crib_peg.tables.holds import FULL_DECK, PLAIN, Chances, flush_share, weigh_discards
 from crib_peg.tables.library import Tables

@@ -19,7 +19,7 @@ from crib_peg.search.cfr.kernel import LEARN, WRITE_ROUNDED
 from crib_peg.search.cfr.passes import make_pass
 from crib_peg.search.cfr.payoffs import FOR_POINTS
 from crib_peg.search.cfr.solver import with_learning
-from crib_peg.search.discard.estimate import usual_points
+from crib_peg.search.keeping import usual_points
 from crib_peg.search.resolve.cutoff import CutOff
 from crib_peg.search.resolve.effort import RESOLVE_FROM
 from crib_peg.search.resolve.rollouts import Focus

@@ -17,8 +17,8 @@ from crib_peg.search.cfr.abstract_game import NO_ENTRIES
 from crib_peg.search.cfr.kernel import BEST_RESPONSE, FOLLOW, Entries, Pass
 from crib_peg.search.cfr.passes import Root, make_pass, ordered_ways
 from crib_peg.search.cfr.payoffs import make_payoffs
-from crib_peg.search.discard.estimate import keep_chances
 from crib_peg.search.endings import all_endings
+from crib_peg.search.keeping import keep_chances
 from crib_peg.search.leaves import Finish
 from crib_peg.system.cores import threads
 from crib_peg.tables.holds import flush_share, weigh_discards

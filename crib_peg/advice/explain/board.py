@@ -11,7 +11,7 @@ from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE
 from crib_peg.cribbage.play import IntPair, with_seat
 from crib_peg.cribbage.position import Position
 from crib_peg.search import objectives
-from crib_peg.search.discard.estimate import usual_points
+from crib_peg.search.keeping import usual_points
 from crib_peg.search.objectives import OBJECTIVES, POINT, Outcomes, outcomes_of
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import Floats

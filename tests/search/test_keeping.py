@@ -2,7 +2,7 @@ import pytest
 
 from crib_peg import advise
 from crib_peg.cribbage.cards import DEALER
-from crib_peg.search.discard.estimate import keep_chances
+from crib_peg.search.keeping import keep_chances
 from crib_peg.tables.holds import FULL_DECK, weigh
 from crib_peg.tables.rank_sets import set_names
 
