@@ -5,13 +5,13 @@ import numpy as np
 from crib_peg.tables.rank_sets import Floats
 
 _LEAST_SHARE = 0.06  # of a card that is a close call, so that such cards are always varied
-_DROPPED_AT = 2.0  # the shortfall at which a card has lost all its share
+_FADING = (1.7, 2.0)  # the shortfalls between which a card loses all its share
 
 
 def advised_shares(usual: Floats, shortfalls: Floats) -> Floats:
     """Both are [..., card], best card first. A shortfall is as `Objective.shortfall` gives it."""
     shares = np.where(shortfalls < 1, np.maximum(usual, _LEAST_SHARE), usual)
     shares /= shares.sum(axis=-1, keepdims=True)
-    shares *= np.interp(shortfalls, [1, _DROPPED_AT], [1, 0])
+    shares *= np.interp(shortfalls, _FADING, [1, 0])
     shares[..., 0] = 1 - shares[..., 1:].sum(axis=-1)
     return shares
