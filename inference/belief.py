@@ -126,7 +126,7 @@ def infer(
         if solved is None:
             solved = stored_strategy(tables, opponent).need(seat, _openings(position))
         strategy = solved
-    policy = make_policy(tables.states, opponent.slips, strategy)
+    policy = make_policy(tables.states, opponent.slip, strategy)
     past_policy = policy if choices else make_policy(tables.states, slip=1.0)
     return follow(past_policy, position, prior, opponent)._replace(policy=policy)
 

@@ -61,14 +61,9 @@ class Policy(NamedTuple):
 
 
 def make_policy(
-    states: Structs,
-    slip: float | tuple[float, ...],
-    strategy: Bytes = NO_STRATEGY,
-    habits: Habits = HABITS,
+    states: Structs, slip: float, strategy: Bytes = NO_STRATEGY, habits: Habits = HABITS
 ) -> Policy:
-    """`slip` is one rate for every style, or a rate for each."""
-    slips = as_lanes(slip) if isinstance(slip, tuple) else np.full(WIDTH, float(slip))
-    return Policy(states, SETS, habits, slips, strategy)
+    return Policy(states, SETS, habits, np.full(WIDTH, float(slip)), strategy)
 
 
 def as_lanes(by_style: tuple[float, ...]) -> Floats:

@@ -42,15 +42,6 @@ class Opponent(NamedTuple):
         return self.shares[STYLES.index(SOLVED)] > 0
 
     @property
-    def slips(self) -> tuple[float, ...]:
-        """By style. The nemesis was solved with none, so it makes only those beyond the usual."""
-        beyond_usual = max(0.0, self.slip - DEFAULT_SLIP) / (1 - DEFAULT_SLIP)
-        return tuple(
-            beyond_usual if style == SOLVED and self.name == UNKNOWN else self.slip
-            for style in STYLES
-        )
-
-    @property
     def may_read_us(self) -> bool:
         """True of `unknown` and of people. Their `solved` share then plays as our nemesis."""
         return self.name not in STYLES

@@ -48,7 +48,7 @@ class StyleSampler:
             strategy = solved
         elif model.may_be_solved:
             strategy = stored_strategy(tables, model).need(seat)
-        self.policy = make_policy(tables.states, model.slips, strategy)
+        self.policy = make_policy(tables.states, model.slip, strategy)
         self._shares = as_lanes(model.shares)
         self._rows = new_rows(_ROWS)
 

@@ -50,19 +50,17 @@ class Player:
 
     def __init__(self, tables, slip, name="solved"):
         """If the opponent's `name` is `unknown`, its `solved` share is the nemesis."""
-        self.tables, self.places = tables, {}
-        self.slips, self.strategy = dict.fromkeys(STYLES, slip), tables.strategy
-        if name == "unknown":
-            self.slips["solved"], self.strategy = max(0, slip - 0.02) / 0.98, tables.nemesis
+        self.tables, self.slip, self.places = tables, slip, {}
+        self.strategy = tables.nemesis if name == "unknown" else tables.strategy
 
     def chances(self, style, hand, play, history):
         legal = Counter(rank for rank in hand if play.fits(rank))
         if len(legal) < 2:
             return {next(iter(legal), GO): 1.0}
-        pulls, slip = self.pulls(style, hand, legal, play, history), self.slips[style]
+        pulls = self.pulls(style, hand, legal, play, history)
         return {
-            rank: (1 - slip) * pulls.get(rank, 0) / sum(pulls.values())
-            + slip * copies / legal.total()
+            rank: (1 - self.slip) * pulls.get(rank, 0) / sum(pulls.values())
+            + self.slip * copies / legal.total()
             for rank, copies in legal.items()
         }
 
