@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from crib_peg.cribbage.cards import COPIES, RANKS, VALUES, plural, spell_ranks
 from crib_peg.cribbage.deck import unseen_copies
-from crib_peg.cribbage.errors import Field, IllegalError, InputError
+from crib_peg.cribbage.errors import Field, IllegalError, InputError, quoted
 from crib_peg.cribbage.notation.tokens import parse_cards, tidy
 from crib_peg.cribbage.position import Position
 
 TEN_CARDS = tuple(rank for rank, value in enumerate(VALUES) if value == max(VALUES))
-_ANY_TEN = re.compile(r"(?<!si)x|ten-cards?")  # not the x of "six"
+_ANY_TEN = re.compile(r"(?<!si)x")  # not the x of "six"
+_WITH_ANY_TEN = re.compile(r"(?:10|[a2-9tjqkx\s,])*")
 
 
 class Ranks(NamedTuple):
@@ -39,7 +40,10 @@ class Ranks(NamedTuple):
 
 def parse_ranks(text: str, field: Field) -> Ranks:
     """Cards, in which `x` is any ten-card. Only ranks are weighed, so a suit is refused."""
-    rest, any_tens = _ANY_TEN.subn(" ", tidy(text, field))
+    written = tidy(text, field)
+    rest, any_tens = _ANY_TEN.subn(" ", written)
+    if any_tens and not _WITH_ANY_TEN.fullmatch(written):  # "two x" would be a deuce and one x
+        raise InputError(field, f" takes x beside ranks alone, as in 5xx, not {quoted(text)}")
     cards = parse_cards(rest, field) if rest.strip(" ,") else ()
     for card in cards:
         if card.suit is not None:

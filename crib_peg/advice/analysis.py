@@ -134,18 +134,18 @@ def _last_scoreless(tables: Tables, question: PlayQuestion) -> PlayAnalysis:
 def is_worth_resolving(quick: PlayAnalysis) -> bool:
     """Whether `analyse_play` would go on from this quick analysis."""
     is_open = DECIDED < quick.root.outcomes[WIN] < 1 - DECIDED
-    return is_open and _asks_for_resolving(quick.tables, quick.question)
+    return is_open and asks_for_resolving(quick.tables, quick.question)
 
 
 def resolve(tables: Tables, question: PlayQuestion) -> list[Bytes] | None:
     """The re-solved strategies, if the question has a use for them."""
-    if not _asks_for_resolving(tables, question):
+    if not asks_for_resolving(tables, question):
         return None
     position, holds = question.position, question.opponent.holds
     return resolved_strategy(tables, position, question.start, holds, question.effort)
 
 
-def _asks_for_resolving(tables: Tables, question: PlayQuestion) -> bool:
+def asks_for_resolving(tables: Tables, question: PlayQuestion) -> bool:
     if not (question.effort and question.start and question.position.cut):
         return False
     has_use = question.opponent.may_be_solved or question.balanced

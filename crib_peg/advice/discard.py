@@ -8,6 +8,7 @@ from crib_peg.advice.results import Discard, DiscardAdvice
 from crib_peg.cribbage.cards import SEATS, spell
 from crib_peg.requests.questions import DiscardQuestion
 from crib_peg.search.discard.ranking import Choice, rank_choices
+from crib_peg.search.keeping import is_near_the_end
 from crib_peg.search.objectives import OBJECTIVES, Objective
 from crib_peg.tables.library import open_tables
 
@@ -26,7 +27,7 @@ def discard_advice(question: DiscardQuestion, choices: Sequence[Choice]) -> Disc
     seat, start = question.seat, question.start
     holds = tuple(_hold(OBJECTIVES[question.objective], choice) for choice in choices)
     score, board = None, None
-    reasons = list(_why_best(OBJECTIVES[question.objective], choices))
+    reasons = list(_why_best(question, choices))
     if start:
         score = (start[seat], start[1 - seat])
         board = board_position(open_tables(question.tables), seat, start, question.objective)
@@ -62,9 +63,15 @@ def _hold(objective: Objective, choice: Choice) -> Discard:
     )
 
 
-def _why_best(objective: Objective, choices: Sequence[Choice]) -> Iterator[str]:
+def _why_best(question: DiscardQuestion, choices: Sequence[Choice]) -> Iterator[str]:
     """The best hold beside the one that is best for points, or else beside the next."""
+    objective = OBJECTIVES[question.objective]
     best, for_points = choices[0], max(choices, key=lambda choice: choice.points)
+    if objective.needs_score and question.start and is_near_the_end(question.start):
+        # Their discards, and so the crib, heed the score too. A player would check without it.
+        by_hold = {choice.kept: choice for choice in choices}
+        scoreless = analyse_discard(question._replace(start=None, objective="net"))
+        for_points = next(by_hold[each.kept] for each in scoreless if each.kept in by_hold)
     if objective.shortfall(best.outcomes, for_points.outcomes) >= 1:
         yield f"The score changes the hold: {spell(for_points.kept)} is best for points."
     if len(choices) > 1:

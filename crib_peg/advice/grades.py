@@ -10,6 +10,7 @@ from crib_peg.advice.analysis import PlayAnalysis, analyse_play
 from crib_peg.advice.discard import analyse_discard
 from crib_peg.advice.explain.cards import compare_cards
 from crib_peg.advice.explain.holds import compare_holds
+from crib_peg.advice.explain.words import amount
 from crib_peg.cribbage.cards import Cards
 from crib_peg.inference.styles import SOLVED, Opponent
 from crib_peg.requests.questions import DiscardQuestion
@@ -43,7 +44,15 @@ def grade_card(analysis: PlayAnalysis, rank: int) -> Grade:
     if name is None:
         return Grade(None)
     explained = analyse_play(question)
-    return Grade(name, compare_cards(explained, explained.card(rank)))
+    reason = compare_cards(explained, explained.card(rank))
+    return Grade(name, reason + _if_milder(objective, card_loss(analysis, rank), loss))
+
+
+def _if_milder(objective: Objective, assumed_loss: float, least_loss: float) -> str:
+    """A sentence, where the grade is milder than the reason's own figure would give."""
+    if grade_of(objective, assumed_loss) == grade_of(objective, least_loss):
+        return ""
+    return f" Against other good play it loses only {amount(objective, least_loss)}."
 
 
 def card_loss(analysis: PlayAnalysis, rank: int) -> float:
@@ -60,7 +69,8 @@ def grade_hold(question: DiscardQuestion, choices: list[Choice], kept: Cards) ->
     name = grade_of(objective, loss)
     if name is None:
         return Grade(None)
-    return Grade(name, compare_holds(objective, choices[0], choice_of(choices, kept)))
+    reason = compare_holds(objective, choices[0], choice_of(choices, kept))
+    return Grade(name, reason + _if_milder(objective, hold_loss(objective, choices, kept), loss))
 
 
 def hold_loss(objective: Objective, choices: list[Choice], kept: Cards) -> float:

@@ -9,6 +9,7 @@ from crib_peg.advice.analysis import (
     PlayAnalysis,
     analyse_play,
     analyse_quickly,
+    asks_for_resolving,
     draw,
     is_worth_resolving,
 )
@@ -29,6 +30,7 @@ from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.expectimax.search import Line
 from crib_peg.search.objectives import AGAINST, FOR, SKUNK, SKUNKED, WIN
 from crib_peg.tables.kernels.jit import has_compiled
+from crib_peg.tables.library import open_tables
 
 
 def advise_play(
@@ -45,7 +47,7 @@ def advise_play(
 
 def provisional_advice(question: PlayQuestion) -> Advice | None:
     """The quick answer, or None if re-solving will not follow it."""
-    if question.start is None:
+    if not asks_for_resolving(open_tables(question.tables), question):
         return None
     quick = analyse_quickly(question)
     return replace(play_advice(quick), provisional=True) if is_worth_resolving(quick) else None

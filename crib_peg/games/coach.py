@@ -64,13 +64,22 @@ Question = DiscardQuestion | PlayQuestion
 def tutor_warning(question: Question, state: GameState, choice: Event) -> str | None:
     """If the choice is an error. One that the quick answer passes needs no wait."""
     if isinstance(question, DiscardQuestion):
+        choices = _still_open(analyse_discard(question), state.first_discard)
+        if choice.kind == "discard":  # one card, which is as good as the best hold without it
+            kept = _still_open(choices, state.after(choice).first_discard)[0].kept
+            return _warning(
+                f"Discarding the {choice.cards[0]}", grade_hold(question, choices, kept)
+            )
         kept = _kept(state, choice)
-        grade = grade_hold(question, analyse_discard(question), kept)
-        return _warning(f"Keeping {spell(kept)}", grade)
+        return _warning(f"Keeping {spell(kept)}", grade_hold(question, choices, kept))
     rank, quick = choice.cards[0].rank, analyse_quickly(question, depth=1)
     if grade_of(quick.objective, card_loss(quick, rank)) is None:
         return None
     return _warning(f"The {RANKS[rank]}", grade_card(analyse_play(question, depth=1), rank))
+
+
+def _still_open(choices: list[Choice], in_the_crib: Cards) -> list[Choice]:
+    return [each for each in choices if all(card in each.thrown for card in in_the_crib)]
 
 
 def _kept(state: GameState, event: Event) -> Cards:
@@ -106,9 +115,7 @@ def question_at(
 
 def hint_for(question: Question, state: GameState) -> Hint:
     if isinstance(question, DiscardQuestion):
-        choices = analyse_discard(question)
-        for card in state.first_discard:  # it is in the crib already
-            choices = [choice for choice in choices if card in choice.thrown]
+        choices = _still_open(analyse_discard(question), state.first_discard)
         return DiscardHint(discard_advice(question, choices), choices, question, state)
     analysis = analyse_play(question)
     return PlayHint(play_advice(analysis), analysis)

@@ -147,7 +147,7 @@ class Game:
             raise
         return self
 
-    def _enter(self, text: str) -> Response:
+    def _enter(self, text: str, typed: str) -> Response:
         command = text.strip(" .!")
         if command in ("quit", "exit") or (not text and self._state.stage == OVER):
             return Response(quit=True)
@@ -167,7 +167,7 @@ class Game:
             return self._tell_score()
         if is_correction(self._state, command):
             return self._correct(command)
-        if statement := read_statement(command):
+        if statement := read_statement(command, typed):
             return self._what_if_they_hold(statement)
         if asked := _WHAT_IF.match(command):
             return self._what_if(command[asked.end() :].strip(" ?"))
@@ -196,9 +196,12 @@ class Game:
     def _tutor(self, choice: Event) -> Response | None:
         """A warning, unless the choice is sound, was advised, or has been warned of."""
         state = self._state
-        if choice.kind not in ("keep", "me") or choice in (self._warned_choice, *self._offered):
+        if choice.kind not in ("discard", "keep", "me") or choice in (
+            self._warned_choice,
+            *self._offered,
+        ):
             return None
-        question = self._question_at(state)  # two discards are judged against every other hold
+        question = self._question_at(state)
         warning = tutor_warning(question, state, choice) if question else None
         if warning is None:
             return None

@@ -144,10 +144,10 @@ def _play(state: GameState, text: str) -> list[Event]:
     """One card or several."""
     if text.isascii() and text.isdigit() and len(text) == 2 and 10 < int(text) <= LIMIT:
         raise AmbiguousError(f"{text} looks like the count: give the card itself, or spaced cards")
-    written = parse_play(text, _WHERE)
+    position = state.my_position
+    written = parse_play(text, _WHERE, position.play.pile)
     if not written:
         raise NotationError("give a card, or go")
-    position = state.my_position
     moves = read_on(position, written, _WHERE).moves[len(position.moves) :]
     return play_events(moves, position.seat, unsaid=all(item.card for item in written))
 

@@ -43,7 +43,7 @@ class Searcher(Player):
         if len(position.playable_ranks) == 1:
             return position.playable_ranks[0]
         start = briefing.start if self._heeds_score else None
-        if self._spec.inference and (self._spec.vary or (self._spec.effort and start)):
+        if self._spec.vary or (self._spec.inference and self._spec.effort and start):
             analysis = analyse_play(_question(self._tables, self._spec, position, start), depth=1)
             if self._spec.vary:
                 return draw(analysis.advised_mix(), briefing.die_for(position))

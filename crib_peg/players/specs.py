@@ -59,6 +59,8 @@ def _searcher(name: str, request: SearcherRequest, games: bool) -> SearcherSpec:
     objective = request.objective or ("win" if games else "net")
     if OBJECTIVES[objective].needs_score and not games:
         raise InputError(f"the objective {objective} needs whole games: add ", Field("games"))
+    if request.vary and request.inference is False:
+        raise InputError("vary=on draws from the advice, which infers: leave out inference=off")
     return SearcherSpec(
         name,
         opponent_asked(request),

@@ -32,7 +32,7 @@ from crib_peg.requests.questions import (
     discard_objective,
 )
 from crib_peg.reviews.results import Decision, ErrorRate, Review, WinChance
-from crib_peg.reviews.sheets import ReadDeal
+from crib_peg.reviews.sheets import AT_THE_DISCARD, ReadDeal
 from crib_peg.reviews.sources import DealsRead
 from crib_peg.reviews.terms import terms_for
 from crib_peg.reviews.verdicts import Report, Verdict
@@ -78,7 +78,7 @@ class Judge:
     def _discards(self, entry: ReadDeal) -> Iterator[Verdict]:
         for seat in BOTH_SEATS:
             if entry.deal.hand(seat) and len(entry.deal.discards[seat]) == DISCARD_SIZE:
-                yield self._discard(entry, seat)
+                yield self._discard(entry.as_it_stood(AT_THE_DISCARD), seat)
 
     def _discard(self, entry: ReadDeal, seat: int) -> Verdict:
         deal = entry.deal
@@ -128,13 +128,14 @@ class Judge:
                 is_charted = view.seat == charted_seat and not after_a_go
                 if not (is_charted or is_choice):
                     continue
-                analysis = self._analyse(entry, view)
+                then = entry.as_it_stood(len(view.moves))
+                analysis = self._analyse(then, view)
                 if is_charted:
-                    chances.append(_win_chance(entry, view, analysis))
+                    chances.append(_win_chance(then, view, analysis))
                 if analysis is None:  # any cards written after the winning one are passed over
                     return
                 if is_choice and move:
-                    yield _priced(entry, self._refined(entry, analysis, move.action), move.action)
+                    yield _priced(then, self._refined(entry, analysis, move.action), move.action)
 
     def _analyse(self, entry: ReadDeal, view: Position) -> PlayAnalysis | None:
         """None once the game is won."""
@@ -144,7 +145,7 @@ class Judge:
         question = question._replace(tables=self._tables.folder).as_far_as_known()
         if question.start and race(question.start, pegs_so_far(view))[1]:
             return None
-        if question.start and self._effort == 0 and is_endgame(self._tables, view, question.start):
+        if question.start and not self._effort and is_endgame(self._tables, view, question.start):
             self._unsolved.add(entry.number)
         return analyse_play(question, depth=1)
 

@@ -1,7 +1,8 @@
 """From the labelled parts of a deal, typed or in a spreadsheet, to what is known of it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from crib_peg.cribbage.board import board_at_start
@@ -20,6 +21,9 @@ from crib_peg.reviews.results import BadLine
 _BySeat = tuple[Cards, Cards]
 
 
+AT_THE_DISCARD = -1
+
+
 class ReadDeal(NamedTuple):
     deal: KnownDeal
     number: int  # counted through all the files of a review
@@ -29,6 +33,13 @@ class ReadDeal(NamedTuple):
     place: str = ""  # in that file: "line 3", "row 3" or "deal 3"
     players: tuple[str, str] | None = None  # their names by seat, in a match log
     settings: SettingsRequest | None = None  # of its game, in a record
+    # Where a penalty or a correction came later: the board as it was, by how many moves had been
+    # made. The discard is at AT_THE_DISCARD.
+    earlier_starts: Mapping[int, IntPair] = MappingProxyType({})
+
+    def as_it_stood(self, moves: int) -> "ReadDeal":
+        start = self.earlier_starts.get(moves, self.deal.start)
+        return self._replace(deal=self.deal._replace(start=start))
 
 
 class DealsRead(NamedTuple):

@@ -1,18 +1,20 @@
 """The deals in one text or file, of whatever kind. Nothing heavy is imported until it is needed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
 from crib_peg.cribbage.errors import InputError
+from crib_peg.cribbage.play import IntPair
 from crib_peg.games.records import Contents, is_record, last_states, read_contents
 from crib_peg.games.state import NEXT, OVER
 from crib_peg.requests.kinds import SettingsRequest
 from crib_peg.reviews.columns import NO_HEADINGS, read_rows
 from crib_peg.reviews.match_logs import read_match_log
 from crib_peg.reviews.results import BadLine
-from crib_peg.reviews.sheets import DealsRead, ReadDeal
+from crib_peg.reviews.sheets import AT_THE_DISCARD, DealsRead, ReadDeal
 from crib_peg.reviews.spreadsheets import delimited_rows, find_delimiter, workbook_sheets
 from crib_peg.reviews.typed import read_typed
 from crib_peg.system.file_kinds import PARQUET, WORKBOOK, binary_kind
@@ -88,11 +90,23 @@ def _read_record(record: Contents) -> DealsRead:
     entries, settings = [], None
     with suppress(InputError):  # its deals can still be judged, by the defaults
         settings = SettingsRequest.pick(record.settings)
+    starts = _starts(record)
     for state in last_states(record.steps):
         deal = state.known(secrets=state.stage in (NEXT, OVER))
         place = f"deal {state.number}"
-        entries.append(ReadDeal(deal, state.number, state.seat, place=place, settings=settings))
+        entry = ReadDeal(deal, state.number, state.seat, place=place, settings=settings)
+        entries.append(entry._replace(earlier_starts=starts[state.number, state.seat]))
     return DealsRead(entries, [BadLine(*line) for line in record.problems], len(entries))
+
+
+def _starts(record: Contents) -> dict[tuple[int, int], dict[int, IntPair]]:
+    """By deal and seat: the `earlier_starts` of a `ReadDeal`."""
+    starts: dict[tuple[int, int], dict[int, IntPair]] = defaultdict(dict)
+    for _, state in record.steps:
+        if state.board:
+            moves = len(state.position.moves) if state.position else AT_THE_DISCARD
+            starts[state.number, state.seat][moves] = state.board
+    return starts
 
 
 def _read_workbook(data: bytes, source: str | None) -> DealsRead:

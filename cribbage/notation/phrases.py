@@ -58,7 +58,8 @@ def _is_a_and_one_card(tokens: Sequence[Token], at: int) -> bool:
         return False
     following = tokens[at + 2]
     ends = starts_phrase(tokens, at + 2) or not following.is_one_card
-    if card.is_spelled:
+    follows_a_bare_card = tokens[at - 1].is_one_card and not tokens[at - 1].is_spelled
+    if card.is_spelled and (starts_phrase(tokens, at) or not follows_a_bare_card):
         return ends or following.text == "a"
     return ends and starts_phrase(tokens, at)
 

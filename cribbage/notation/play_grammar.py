@@ -57,7 +57,8 @@ class _Attempt(NamedTuple):
         return spaced([item.card for item in self.written if item.card])
 
 
-def read_play(text: str, source: Source) -> tuple[Written, ...]:
+def read_play(text: str, source: Source, pile: Sequence[int] = ()) -> tuple[Written, ...]:
+    """`pile` is the ranks on the count before this text, which its own counts go on from."""
     if re.match(r"\s*1[.)]\s", text):
         raise AmbiguousError(
             "the 1 that starts ", source, " could number it or be an ace: drop it, or write A"
@@ -65,9 +66,9 @@ def read_play(text: str, source: Source) -> tuple[Written, ...]:
     if not text.lstrip().startswith("["):  # which starts a list of cards
         text = _BRACKETED_FIGURES.sub(r"(\1)", text)
     tokens, without_articles = drop_articles(_without_joining_pluses(scan(text, source, _MEND)))
-    best = _best_attempt(text, tokens, source)
+    best = _best_attempt(text, tokens, source, pile)
     if without_articles:
-        other = _best_attempt(text, without_articles, source)
+        other = _best_attempt(text, without_articles, source, pile)
         if other.adds_up and not best.adds_up:
             best = other
         elif other.adds_up and sum(item.card is not None for item in other.written) > 1:
@@ -86,10 +87,12 @@ def _without_joining_pluses(tokens: list[Token]) -> list[Token]:
     return [token._replace(gap=token.gap.replace("+", " ")) for token in tokens]
 
 
-def _best_attempt(text: str, tokens: Sequence[Token], source: Source) -> _Attempt:
-    plain = _attempt(tokens, source, _Small.CARD)
+def _best_attempt(
+    text: str, tokens: Sequence[Token], source: Source, pile: Sequence[int]
+) -> _Attempt:
+    plain = _attempt(tokens, source, pile, _Small.CARD)
     if any(_ARROW.search(token.gap) for token in tokens[1:-1]):
-        arrowed = _attempt(tokens, source, _Small.COUNT_AFTER_ARROW)
+        arrowed = _attempt(tokens, source, pile, _Small.COUNT_AFTER_ARROW)
         if arrowed.adds_up and plain.adds_up and arrowed.cards != plain.cards:
             counted = " ".join(
                 f"{item.card or 'go'}" + (f" ({item.total})" if item.total else "")
@@ -99,14 +102,16 @@ def _best_attempt(text: str, tokens: Sequence[Token], source: Source) -> _Attemp
         if arrowed.adds_up:
             return arrowed
     if not plain.adds_up and _calls_counts(tokens):
-        called = _attempt(tokens, source, _Small.COUNT_IF_IT_FITS)
+        called = _attempt(tokens, source, pile, _Small.COUNT_IF_IT_FITS)
         if called.adds_up:
             return called
     return plain
 
 
-def _attempt(tokens: Sequence[Token], source: Source, small: _Small) -> _Attempt:
-    parser = _Parser(tokens, source, small)
+def _attempt(
+    tokens: Sequence[Token], source: Source, pile: Sequence[int], small: _Small
+) -> _Attempt:
+    parser = _Parser(tokens, source, pile, small)
     try:
         parser.parse()
     except InputError as error:
@@ -125,12 +130,14 @@ def _calls_counts(tokens: Sequence[Token]) -> bool:
 
 
 class _Parser:
-    def __init__(self, tokens: Sequence[Token], source: Source, small: _Small) -> None:
+    def __init__(
+        self, tokens: Sequence[Token], source: Source, pile: Sequence[int], small: _Small
+    ) -> None:
         self._tokens, self._source, self._small = tokens, source, small
         self._at = 0
         self._calls_counts = _calls_counts(tokens)
         self._ones = sum(token.text == "1" for token in tokens)
-        self.play = Transcript(source)
+        self.play = Transcript(source, pile)
 
     def parse(self) -> None:
         while (token := self._peek()).kind is not Kind.END:

@@ -22,8 +22,8 @@ def parse_cards(text: str, source: Source, sizes: Collection[int] = ()) -> Cards
     return read_cards(plain(text, source), source, sizes)
 
 
-def parse_play(text: str, source: Source) -> tuple[Written, ...]:
-    return read_play(plain(text, source), source)
+def parse_play(text: str, source: Source, pile: tuple[int, ...] = ()) -> tuple[Written, ...]:
+    return read_play(plain(text, source), source, pile)
 
 
 def tidy(text: str, source: Source) -> str:

@@ -1,5 +1,6 @@
 """A play as it was written: its cards and gos, each with any figures beside it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import VALUES, Card
@@ -30,12 +31,13 @@ class Transcript:
     Gos are mostly left out, so above 21 the next card may or may not start a new count.
     """
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, pile: Sequence[int] = ()) -> None:
+        """`pile` is the ranks that are already on the count."""
         self.written: list[Written] = []
         self.adds_up = True  # each count so far is one that the cards can make
         self.ends_on_bare_count = False  # one outside parentheses, with no points after it
         self._source = source
-        self._piles = [_Pile()]
+        self._piles = [_Pile(tuple(pile), sum(VALUES[rank] for rank in pile))]
         self._latest: int | None = None  # the index of the latest card
         self._checks_points = True  # of the latest card
         self._counted_after_go = False

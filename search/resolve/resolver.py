@@ -80,7 +80,7 @@ def resolved_strategy(
 
 
 class Resolver:
-    """For one deal. It keeps its solves, which later cards build on."""
+    """For one deal and one focus. It keeps its solves, for later positions with the same."""
 
     def __init__(self, endgame: Endgame, effort: int, focus: Focus | None = None) -> None:
         self.endgame, self._effort, self._focus = endgame, effort, focus

@@ -66,3 +66,28 @@ def test_a_game_played_by_hints_has_no_errors(settings):
     mine = [each for each in review.decisions if each.player == "you"]
     assert len(mine) > 2
     assert [each.grade for each in mine] == [None] * len(mine)
+
+
+def test_the_tutor_warns_of_a_first_discard_that_spoils_every_hold():
+    with crib_peg.play("club", seed=3, tutor=True, effort=0) as game:
+        holds = game.advice().holds
+        best_without = {
+            card: max(hold.value for hold in holds if card in hold.discard)
+            for card in game.view().held
+        }
+        worst = min(best_without, key=best_without.get)
+        assert (
+            game.enter(f"discard {worst}").lines[0].startswith(f"Tutor: Discarding the {worst} is")
+        )
+        assert game.view().warning.cards == (worst,)
+        game.enter("anyway")
+        second = game.advice().discard.replace(worst, "").strip()
+        assert game.enter(f"discard {second}").warning is None
+
+
+def test_a_later_penalty_leaves_earlier_choices_at_their_own_score():
+    with crib_peg.follow(pone=True, score="100-104", effort=0) as game:
+        for entry in ("A49QKK", "", "5", "K", "6", "penalty 2 to them", "4"):
+            game.enter(entry)
+        scores = [each.start_score for each in crib_peg.review(game.path).decisions]
+    assert scores == ["100-104", "100-104", "100-106"]

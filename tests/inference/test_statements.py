@@ -1,6 +1,6 @@
 import pytest
 
-from crib_peg import IllegalError, InputError, advise, follow
+from crib_peg import AmbiguousError, IllegalError, InputError, advise, follow
 
 ASKED = {"hand": "A4KK", "dead": "9Q", "cut": "5", "played": "4 8", "all_holds": True}
 
@@ -62,6 +62,18 @@ def test_a_statement_that_only_the_style_rules_out_is_taken_as_a_slip():
     assert "contradicts" in advice.notes[-1]
 
 
+@pytest.mark.parametrize("written", ["two x", "two ten-cards", "5 and a x"])
+def test_words_beside_any_ten_card_are_refused(written):
+    with pytest.raises(InputError, match="`has`"):
+        advise("A4KK", has=written)
+
+
+@pytest.mark.parametrize("typed", ["what if they have A 5", "what if they have 5 or 6"])
+def test_a_supposition_that_could_mean_two_things_is_refused(typed):
+    with follow("A4KK", cut="5", pone=True, save=False) as game, pytest.raises(AmbiguousError):
+        game.enter(typed)
+
+
 def test_an_empty_question_is_refused():
     with pytest.raises(InputError, match="`ask` needs ranks"):
         advise("A4KK", ask=[""])
@@ -84,6 +96,8 @@ def test_the_flags(command):
         ("what if they hold 5 x but no 7 or 8", {"has": "5x", "lacks": "78"}),
         ("what if they don't have an 8", {"lacks": "8"}),
         ("what if they have no 5", {"lacks": "5"}),
+        ("what if they don't have a 5 or a 6", {"lacks": "56"}),
+        ("what if they have a 5 and an ace", {"has": "A5"}),
     ],
 )
 def test_what_if_they_have_in_a_game(typed, flags):

@@ -55,7 +55,8 @@ def why_not_the_usual(analysis: PlayAnalysis, advised: Mix) -> tuple[str, ...]:
 def _cause(analysis: PlayAnalysis, usual: Mix) -> str | None:
     """Take away each thing that the usual mix ignores, until that mix comes back."""
     named = ["the score"] if analysis.belief_heeds_score else []  # near the end it always counts
-    causes = list(_without_each_cause(analysis.question))
+    effort = analysis.question.effort if analysis.situation.resolved else 0
+    causes = list(_without_each_cause(analysis.question._replace(effort=effort)))
     is_lead = not analysis.question.position.moves
     for cause, simpler in causes:
         # At the lead a search is dear, and with no cause left it would give the usual mix.

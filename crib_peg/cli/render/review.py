@@ -10,6 +10,7 @@ from crib_peg.cli.terminal import counted, fitted
 from crib_peg.cribbage.cards import RANKS, Cards, spell_ranks
 from crib_peg.reviews.results import ErrorRate
 from crib_peg.reviews.verdicts import Report, Verdict
+from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 
 _ROWS_A_TABLE = 200  # Rich takes much longer than in proportion over one long table
 _ERRORS_LISTED = 20
@@ -23,7 +24,9 @@ def show_review(screen: Console, report: Report) -> None:
     screen.print(counted(review.deals, "deal"), style="bold")
     if review.unsolved:
         endgames = counted(review.unsolved, "endgame")
-        screen.print(f"{endgames} not re-solved: without --effort, they are judged as hints are.")
+        screen.print(
+            f"{endgames} not fully re-solved: --effort {DEFAULT_EFFORT} refines every chance."
+        )
     if not review.decisions:
         screen.print("No choice was made in them.")
         return

@@ -82,7 +82,7 @@ function report(review, width, resolve) {
         h(
           "p",
           {},
-          "The last cards are judged against an opponent who plays them for points, so they can differ from the hints.",
+          "The last cards are graded as the hints would grade them, but their chances are quick ones.",
         ),
         button("Re-solve the endgame", resolve),
       ),
