@@ -20,6 +20,7 @@ from crib_peg.system.cores import cores
 from crib_peg.tables.library import open_tables
 
 SHARD = 250
+REPORT_EVERY = 10_000  # deals
 PARTS = ("search:holds=any", "search:dead=off", "search:inference=off")
 
 
@@ -57,7 +58,14 @@ def main():
             pool.submit(margins, players, options.opponents, options.seed, first)
             for first in range(0, options.deals, SHARD)
         ]
-        results = np.concatenate([shard.result() for shard in shards], axis=2)
+        done = []
+        for shard in shards:
+            done.append(shard.result())
+            if len(done) * SHARD % REPORT_EVERY == 0 or len(done) == len(shards):
+                report(np.concatenate(done, axis=2), players, options)
+
+
+def report(results, players, options):
     print(f"{results.shape[2]:,} duplicate deals, seed {options.seed}, 95% intervals")
     for player, opponent in np.ndindex(results.shape[:2]):
         row = results[player, opponent]

@@ -106,7 +106,7 @@ class Game:
 
     def enter(self, text: str = "") -> Response:
         """Take cards, a count or a command, as at the prompt. An error changes nothing."""
-        return self._enter(" ".join(tidy(text, "what you typed").split()))
+        return self._enter(" ".join(tidy(text, "what you typed").split()), typed=text)
 
     @property
     def _state(self) -> GameState:

@@ -9,7 +9,12 @@ from crib_peg.games.state import PLAY, GameState
 TUTOR, RENEGE = "tutor", "renege"
 CHOOSE_AGAIN = "choose again"
 WARNING = "warning"  # the first word of its line in a record
-_KINDS = {"keep": TUTOR, "me": TUTOR, "they": RENEGE}  # by the kind of event held back
+_KINDS = {
+    "discard": TUTOR,
+    "keep": TUTOR,
+    "me": TUTOR,
+    "they": RENEGE,
+}  # by the kind of event held back
 
 
 class Pending(NamedTuple):

@@ -107,5 +107,5 @@ def test_what_if_they_have_in_a_game(typed, flags):
         assert response.supposing
         assert response.advice.plays == advise("A4KK", cut="5", played="4 8", **flags).plays
         assert game.advice() == before
-        with pytest.raises(IllegalError, match="having KKK is ruled out"):
+        with pytest.raises(IllegalError, match="`has` KKK is ruled out"):
             game.enter("what if they have KKK")
