@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from crib_peg.games.views import GameView, GameWarning, LogLine, Response, Show
     from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
     from crib_peg.people.store import Profile
-    from crib_peg.reviews.results import BadLine, Decision, ErrorRate, Review, WinChance
+    from crib_peg.reviews.results import BadLine, Decision, ErrorRate, GameResult, Review, WinChance
 
 __version__ = "0.1.0"
 
@@ -65,6 +65,7 @@ __all__ = [
     "ErrorRate",
     "Estimate",
     "Game",
+    "GameResult",
     "GameSide",
     "GameView",
     "GameWarning",
@@ -145,6 +146,7 @@ _MODULE_OF = {
     "BadLine": "crib_peg.reviews.results",
     "Decision": "crib_peg.reviews.results",
     "ErrorRate": "crib_peg.reviews.results",
+    "GameResult": "crib_peg.reviews.results",
     "Review": "crib_peg.reviews.results",
     "WinChance": "crib_peg.reviews.results",
 }

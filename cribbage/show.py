@@ -40,19 +40,32 @@ def show_points(cards: Sequence[Card], cut: Card, *, crib: bool = False) -> int:
     return points + total_points(_suit_combinations(cards, cut, crib=crib))
 
 
-def ways_to_count(cards: Sequence[Card], cut: Card, points: int) -> Iterator[list[Combination]]:
+def ways_to_count(
+    cards: Sequence[Card], cut: Card, points: int, *, crib: bool = False
+) -> Iterator[list[Combination]]:
     """How a hand can count these points, for each choice of the suits that were not given."""
-    if points == show_points(cards, cut):
-        yield show_combinations(cards, cut)
+    if points == show_points(cards, cut, crib=crib):
+        yield show_combinations(cards, cut, crib=crib)
         return
-    for five in product(*(_with_each_suit(card) for card in (*cards, cut))):
-        *hand, suited_cut = five
-        if len(set(five)) == len(five) and show_points(hand, suited_cut) == points:
-            yield show_combinations(hand, suited_cut)
+    for *hand, suited_cut in _with_suits((*cards, cut)):
+        if show_points(hand, suited_cut, crib=crib) == points:
+            yield show_combinations(hand, suited_cut, crib=crib)
 
 
-def could_count(cards: Sequence[Card], cut: Card, points: int) -> bool:
-    return next(ways_to_count(cards, cut, points), None) is not None
+def could_count(cards: Sequence[Card], cut: Card, points: int, *, crib: bool = False) -> bool:
+    return next(ways_to_count(cards, cut, points, crib=crib), None) is not None
+
+
+def possible_counts(cards: Sequence[Card], cut: Card, *, crib: bool = False) -> list[int]:
+    """All that a hand may count, by the suits that were not given. The lowest is first."""
+    suited = _with_suits((*cards, cut))
+    return sorted({show_points(hand, suited_cut, crib=crib) for *hand, suited_cut in suited})
+
+
+def _with_suits(cards: Sequence[Card]) -> Iterator[tuple[Card, ...]]:
+    for suited in product(*map(_with_each_suit, cards)):
+        if len(set(suited)) == len(suited):
+            yield suited
 
 
 def _with_each_suit(card: Card) -> list[Card]:

@@ -37,6 +37,16 @@ class Ranks(NamedTuple):
         """Every rank that one of them could be."""
         return {*self.named, *(TEN_CARDS if self.any_tens else ())}
 
+    def less(self, played: Sequence[int]) -> "Ranks":
+        """Those that are still to come, once these ranks have been played."""
+        named, any_tens = list(self.named), self.any_tens
+        for rank in played:
+            if rank in named:
+                named.remove(rank)
+            elif rank in TEN_CARDS and any_tens:
+                any_tens -= 1
+        return Ranks(tuple(named), any_tens)
+
 
 def parse_ranks(text: str, field: Field) -> Ranks:
     """Cards, in which `x` is any ten-card. Only ranks are weighed, so a suit is refused."""

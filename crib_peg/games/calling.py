@@ -52,9 +52,9 @@ def show_calls(combinations: Sequence[Combination], hand: Sequence[Card], cut: C
     return tuple(calls)
 
 
-def calls_for_points(hand: Sequence[Card], cut: Card, points: int) -> Calls:
+def calls_for_points(hand: Sequence[Card], cut: Card, points: int, *, crib: bool = False) -> Calls:
     """For a hand that was given by its points. None, unless just one count makes them."""
-    ways = [show_calls(way, hand, cut) for way in ways_to_count(hand, cut, points)]
+    ways = [show_calls(way, hand, cut) for way in ways_to_count(hand, cut, points, crib=crib)]
     return ways[0] if len(set(map(spoken, ways))) == 1 else ()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from crib_peg.cribbage.board import GAME
-from crib_peg.cribbage.cards import SEATS, Card, spell
+from crib_peg.cribbage.cards import HOLD_SIZE, SEATS, Card, spell
 from crib_peg.cribbage.errors import NotationError, quoted
 from crib_peg.cribbage.notation.scores import parse_score
 from crib_peg.cribbage.notation.tokens import parse_cards, tidy
@@ -27,6 +27,7 @@ _CARD_COUNTS = {
     "show": (4,),
 }
 _NUMBERED = re.compile(r"(count|muggins|undo) ([0-9]{1,4})")
+_COUNTED_CARDS = re.compile(r"count ([0-9]{1,4}) with (.+)")
 _DEAL = re.compile(r"deal ([0-9]{1,4}) (pone|dealer)(?: (.+))?")
 _PENALTY = re.compile(r"penalty ([0-9]{1,4}) to (me|them)")
 _DEAD = re.compile(r"dead (my|their) (.+)")
@@ -47,7 +48,8 @@ class Event(NamedTuple):
     def version(self) -> int:
         """The first format of record that can say it."""
         is_won = self.scores is not None and max(self.scores) >= GAME
-        return 2 if is_won or self.kind in _SINCE_FORMAT_2 else 1
+        counts_cards = self.kind == "count" and bool(self.cards)
+        return 2 if is_won or counts_cards or self.kind in _SINCE_FORMAT_2 else 1
 
     def __str__(self) -> str:
         if self.unsaid:
@@ -56,6 +58,8 @@ class Event(NamedTuple):
             return f"dead {_OWNERS[self.player]} {spell(self.cards)}"
         if self.kind == "penalty":
             return f"penalty {self.number} to {_TAKERS[self.player]}"
+        if self.kind == "count" and self.cards:
+            return f"count {self.number} with {spell(self.cards)}"
         words = [self.kind]
         if self.kind in _CARD_COUNTS:
             words.append(spell(self.cards) or _NO_CARD[self.kind])
@@ -90,6 +94,9 @@ def parse_event(line: str) -> Event:
         return Event(kind, cards)
     if found := _NUMBERED.fullmatch(line):
         return Event(kind, number=int(found[2]))
+    found = _COUNTED_CARDS.fullmatch(line)
+    if found and len(cards := parse_cards(found[2], kind)) == HOLD_SIZE:
+        return Event(kind, cards, int(found[1]))
     if (found := _DEAL.fullmatch(line)) and int(found[1]):
         scores = parse_score(found[3], "the score")[:2] if found[3] else None
         return Event(kind, (), int(found[1]), SEATS.index(found[2]), scores)

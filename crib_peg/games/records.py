@@ -20,6 +20,9 @@ VERSION = 2
 STARTED = "started"  # the one line of the heading that is no setting
 _TITLE = re.compile(r"crib-peg\s+record\s+([0-9]{1,4})\.?")
 _TITLE_WITHIN = 5  # lines
+# Two lines just as the program writes them:
+_UNDO = re.compile(r"undo ([0-9]{1,4})\.")
+_SCORED_DEAL = re.compile(r"deal [0-9]+ \w+ [0-9]+-[0-9]+\.")
 
 
 class Step(NamedTuple):
@@ -119,6 +122,26 @@ def read_contents(text: str) -> Contents:
     if pending and pending.applies_to(last_state(contents.steps)):
         return contents._replace(pending=pending)
     return contents
+
+
+def read_last_deal(text: str) -> Contents:
+    """As `read_contents`, but quicker: the deals before the last are not played through."""
+    version, lines = split_record(text)
+    settings: list[str] = []
+    standing: list[str] = []
+    for line in lines:
+        key = line.text.split()[0].lower()
+        if key in (STARTED, *RECORDED) and not standing:
+            settings.append(line.text)
+        elif undone := _UNDO.fullmatch(line.text):
+            del standing[max(0, len(standing) - int(undone[1])) :]
+        elif key == "undo":
+            return read_contents(text)
+        elif key != WARNING:
+            standing.append(line.text)
+    starts = [index for index, line in enumerate(standing) if _SCORED_DEAL.fullmatch(line)]
+    last_deal = standing[starts[-1] :] if starts else standing
+    return read_contents("\n".join([f"crib-peg record {version}.", *settings, *last_deal, ""]))
 
 
 def _read_step(contents: Contents, line: TextLine) -> None:

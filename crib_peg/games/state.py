@@ -401,17 +401,21 @@ class GameState(NamedTuple):
 
     def _shown(self, event: Event) -> "GameState":
         turn, player = self.next_show, self._player(self.next_show.seat)
-        shown = self._by_its_cards(event.cards) if event.cards else self._by_points(event.number)
+        if event.kind == "show":
+            shown = self._by_its_cards(event.cards)
+        else:
+            shown = self._by_points(event.number, event.cards)
         what = "crib" if turn.is_crib else "hand"
         listed = f", {spell(shown.cards)}," if shown.cards else ""
         aloud = f": {spoken(shown.calls)}" if shown.calls else ""
         said = f"{_WHOSE[player]} {what}{listed} counts {shown.points}{aloud}."
         state = self._replace(shows=(*self.shows, shown))._told(SHOW, said, shown.calls)
         last = LastScore(player, self.scores[player] + shown.points, shown.points)
-        if not event.cards:
+        if event.kind == "count":
             cut, last = self.my_position.cut, last._replace(counted=None)
-            if shown.cards and cut and not could_count(shown.cards, cut, shown.points):
-                due = show_points(shown.cards, cut)
+            cards, crib = shown.cards, turn.is_crib
+            if cards and cut and not could_count(cards, cut, shown.points, crib=crib):
+                due = show_points(cards, cut, crib=crib)
                 last = last._replace(overlooked=max(0, due - shown.points))
                 mend = ", or call muggins" if last.overlooked else ""
                 said = f"By its cards it is {due}: undo if that was a slip{mend}."
@@ -426,13 +430,14 @@ class GameState(NamedTuple):
         scored = show_combinations(cards, cut, crib=self.next_show.is_crib)
         return Shown(cards, total_points(scored), show_calls(scored, cards, cut))
 
-    def _by_points(self, points: int) -> Shown:
+    def _by_points(self, points: int, given: Cards) -> Shown:
         if points > MOST_POINTS:
             raise IllegalError(f"no hand counts more than {MOST_POINTS}")
-        if self.next_show.is_crib:
+        cut, crib = self.my_position.cut, self.next_show.is_crib
+        if crib and not given:
             return Shown((), points, ())
-        cards, cut = in_order(self.showing), self.my_position.cut
-        return Shown(cards, points, calls_for_points(cards, cut, points) if cut else ())
+        cards = in_order(self._checked_show(given) if given else self.showing)
+        return Shown(cards, points, calls_for_points(cards, cut, points, crib=crib) if cut else ())
 
     def _checked_show(self, given: Cards) -> Cards:
         """With all that is known of their suits."""

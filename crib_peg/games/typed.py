@@ -153,13 +153,24 @@ def _play(state: GameState, text: str) -> list[Event]:
 
 
 def _show(state: GameState, text: str) -> list[Event]:
+    """Its cards, its points, or both: 5J for 7."""
+    cards, _, points = text.rpartition(" for ")
+    if cards and (found := _POINTS.fullmatch(points)):
+        shown = _cards_or_points(state, cards)
+        counted = _cards_or_points(state, f"{found[1]} points")
+        if shown.cards:
+            return [counted._replace(cards=shown.cards)]
+    return [_cards_or_points(state, text)]
+
+
+def _cards_or_points(state: GameState, text: str) -> Event:
     known = state.showing if state.next_show.is_crib else ()
     if found := _POINTS.fullmatch(text):
         points, maybe_cards = int(found[1]), len(known) == 2 and not found[2]
         if maybe_cards and 22 <= points <= MOST_POINTS and points not in IMPOSSIBLE_POINTS:
             raise AmbiguousError(f"write {' '.join(found[1])} for two cards, or {points} points")
         if points == _NOTHING or (points <= MOST_POINTS and points not in IMPOSSIBLE_POINTS):
-            return [Event("count", number=0 if points == _NOTHING else points)]
+            return Event("count", number=0 if points == _NOTHING else points)
         if not maybe_cards:
             raise IllegalError(f"no hand counts {points}")
     cards: Cards = parse_cards(text, _WHERE)
@@ -168,4 +179,4 @@ def _show(state: GameState, text: str) -> list[Event]:
     if len(cards) != HOLD_SIZE:
         theirs = ", their two discards" if len(known) == 2 else ""
         raise InputError(f"give its four cards{theirs} or its points, not {len(cards)} cards")
-    return [Event("show", cards)]
+    return Event("show", cards)

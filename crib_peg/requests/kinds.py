@@ -147,7 +147,31 @@ class TextRequest(Request):
 
 
 @dataclass(frozen=True, kw_only=True)
+class PageAnalysisRequest(AnalysisRequest, PositionRequest):
+    """A position as far as it has been tapped in."""
+
+    objective: str | None = parsed_by(values.objective)
+    has: Ranks | None = parsed_by(values.ranks)
+    lacks: Ranks | None = parsed_by(values.ranks)
+    ask: tuple[tuple[str, Ranks], ...] | None = parsed_by(values.questions)
+    quick: bool | None = parsed_by(values.switch)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CountRequest(Request):
+    hand: Cards | None = parsed_by(values.cards)
+    cut: Cards | None = parsed_by(values.at_most_one_card)
+    crib: bool | None = parsed_by(values.switch)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PutAwayRequest(Request):
+    put_away: bool | None = parsed_by(values.switch)
+
+
+@dataclass(frozen=True, kw_only=True)
 class PageReviewRequest(TextRequest):
     game: str | None = parsed_by(values.text)
+    files: tuple[tuple[str, bytes], ...] | None = parsed_by(values.files)
     resolve: bool | None = parsed_by(values.switch)
     objective: str | None = parsed_by(values.objective)

@@ -3,6 +3,7 @@
 Each takes the value, which is never None, and the field that it was given for.
 """
 
+import base64
 import os
 import re
 from collections.abc import Callable, Collection
@@ -160,6 +161,17 @@ def whole_number(least: int = 0, most: int = _LARGEST_NUMBER) -> Callable[[objec
         raise InputError(field, f" must be a whole number {limits}, not {quoted(value)}")
 
     return parse
+
+
+def files(value: object, field: Field) -> tuple[tuple[str, bytes], ...]:
+    """Each file's name, and its bytes in base64."""
+    mend = " must give each file's name, and its bytes in base64"
+    if not isinstance(value, dict):
+        raise InputError(field, mend)
+    try:
+        return tuple((name, base64.b64decode(data, validate=True)) for name, data in value.items())
+    except (ValueError, TypeError):
+        raise InputError(field, mend) from None
 
 
 def path(value: object, field: Field) -> Folder:

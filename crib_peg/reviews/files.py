@@ -43,6 +43,17 @@ def read_paths(paths: Iterable[str | os.PathLike[str]]) -> FilesRead:
     return FilesRead(joined(several), records)
 
 
+def read_uploads(files: Iterable[tuple[str, bytes]], most: int) -> DealsRead:
+    """The same for files that were sent, by name. No more than `most` deals of each are read."""
+    several = []
+    for name, data in files:
+        try:
+            several.append(read_data(data, _printable(name), most)[0])
+        except CribPegError as error:
+            several.append(_unusable(_printable(name), str(error)))
+    return joined(several)
+
+
 def _files(path: Path) -> Iterator[Path]:
     try:
         path.stat()
@@ -62,7 +73,7 @@ def _refuse_folder(error: OSError) -> None:
     raise InputError(f"cannot read {error.filename}: {error.strerror}")
 
 
-def _printable(path: Path) -> str:
+def _printable(path: Path | str) -> str:
     return "".join(char if char.isprintable() else "?" for char in str(path))
 
 

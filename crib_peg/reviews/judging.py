@@ -31,7 +31,7 @@ from crib_peg.requests.questions import (
     PlayQuestion,
     discard_objective,
 )
-from crib_peg.reviews.results import Decision, ErrorRate, Review, WinChance
+from crib_peg.reviews.results import Decision, ErrorRate, GameResult, Review, WinChance
 from crib_peg.reviews.sheets import AT_THE_DISCARD, ReadDeal
 from crib_peg.reviews.sources import DealsRead
 from crib_peg.reviews.terms import terms_for
@@ -72,6 +72,7 @@ class Judge:
             chances=tuple(chances),
             problems=tuple(source.problems),
             notes=tuple(notes),
+            results=tuple(_results(source.entries)),
         )
         return Report(review, verdicts, errors)
 
@@ -125,10 +126,10 @@ class Judge:
             for view in filter(None, views):
                 is_choice = move is not None and view.my_turn and len(view.playable_ranks) > 1
                 after_a_go = bool(view.moves) and view.moves[-1].card is None
-                is_charted = view.seat == charted_seat and not after_a_go
+                then = entry.as_it_stood(len(view.moves))
+                is_charted = view.seat == charted_seat and (not after_a_go or _is_won(then, view))
                 if not (is_charted or is_choice):
                     continue
-                then = entry.as_it_stood(len(view.moves))
                 analysis = self._analyse(then, view)
                 if is_charted:
                     chances.append(_win_chance(then, view, analysis))
@@ -143,7 +144,7 @@ class Judge:
         objective = self._terms_for(entry.settings).objective
         question = PlayQuestion(view, opponent, objective, entry.deal.start, effort)
         question = question._replace(tables=self._tables.folder).as_far_as_known()
-        if question.start and race(question.start, pegs_so_far(view))[1]:
+        if question.start and _is_won(entry, view):
             return None
         if question.start and not self._effort and is_endgame(self._tables, view, question.start):
             self._unsolved.add(entry.number)
@@ -186,7 +187,19 @@ def _win_chance(entry: ReadDeal, view: Position, analysis: PlayAnalysis | None) 
     if not view.moves:
         return WinChance(entry.number, None, None, win)
     last = view.moves[-1]
-    return WinChance(entry.number, _player(entry, last.seat), str(last.card), win)
+    return WinChance(entry.number, _player(entry, last.seat), str(last.card or "go"), win)
+
+
+def _results(entries: list[ReadDeal]) -> Iterator[GameResult]:
+    for entry in entries:
+        if entry.last_score:
+            mine, theirs = entry.last_score
+            yield GameResult(entry.number, mine > theirs, entry.last_score)
+
+
+def _is_won(entry: ReadDeal, view: Position) -> bool:
+    start = entry.deal.start
+    return start is not None and race(start, pegs_so_far(view))[1] is not None
 
 
 def _has_won(deal: KnownDeal, view: Position) -> bool:

@@ -61,6 +61,15 @@ class WinChance:
 
 
 @dataclass(frozen=True)
+class GameResult:
+    """How a recorded game ended."""
+
+    deal: int  # its last
+    won: bool
+    score: tuple[int, int]  # yours first
+
+
+@dataclass(frozen=True)
 class BadLine:
     line: int  # 0 for a whole file
     message: str
@@ -83,6 +92,7 @@ class Review:
     chances: tuple[WinChance, ...]
     problems: tuple[BadLine, ...]  # lines that could not be used
     notes: tuple[str, ...]
+    results: tuple[GameResult, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""

@@ -36,6 +36,8 @@ class ReadDeal(NamedTuple):
     # Where a penalty or a correction came later: the board as it was, by how many moves had been
     # made. The discard is at AT_THE_DISCARD.
     earlier_starts: Mapping[int, IntPair] = MappingProxyType({})
+    assumed_moves: int = 0  # the last of the deal's moves, from a go that was not written
+    last_score: IntPair | None = None  # mine first, if a record's game ended in this deal
 
     def as_it_stood(self, moves: int) -> "ReadDeal":
         start = self.earlier_starts.get(moves, self.deal.start)
@@ -67,7 +69,7 @@ def read_deal(parts: Sequence[Part]) -> ReadDeal:
         notes.append("With only one player's score, it is judged by points.")
     if given.crib and not any(discards):
         notes.append("The crib does not say who threw what, so the discards are not judged.")
-    return ReadDeal(deal, 0, me, tuple(notes))
+    return ReadDeal(deal, 0, me, tuple(notes), assumed_moves=reading.assumed_moves)
 
 
 def bad_deal(parts: Sequence[Part], error: InputError) -> BadLine:

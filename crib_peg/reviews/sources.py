@@ -35,7 +35,9 @@ def read_source(text: str, most: int | None = None) -> DealsRead:
     return require_deals(_read_text(text, most)[0])
 
 
-def read_data(data: bytes, source: str | None) -> tuple[DealsRead, Contents | None]:
+def read_data(
+    data: bytes, source: str | None, most: int | None = None
+) -> tuple[DealsRead, Contents | None]:
     """A file's deals, each with this source, and the whole record if it is one."""
     kind, record = binary_kind(data), None
     if kind == WORKBOOK:
@@ -45,7 +47,7 @@ def read_data(data: bytes, source: str | None) -> tuple[DealsRead, Contents | No
     elif kind:
         raise InputError(f"it is {kind}: {_MEND}")
     else:
-        deals, record = _read_text(decoded(data, "it"), None)
+        deals, record = _read_text(decoded(data, "it"), most)
     return _from(source, deals), record
 
 
@@ -95,6 +97,8 @@ def _read_record(record: Contents) -> DealsRead:
         deal = state.known(secrets=state.stage in (NEXT, OVER))
         place = f"deal {state.number}"
         entry = ReadDeal(deal, state.number, state.seat, place=place, settings=settings)
+        if state.stage == OVER:
+            entry = entry._replace(last_score=state.scores)
         entries.append(entry._replace(earlier_starts=starts[state.number, state.seat]))
     return DealsRead(entries, [BadLine(*line) for line in record.problems], len(entries))
 

@@ -11,8 +11,11 @@ from crib_peg.cribbage.errors import CribPegError
 
 
 @contextmanager
-def atomic_write(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` once it is whole. A pipe or device is just written."""
+def atomic_write(path: Path, *, private: bool = False) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` once it is whole. A pipe or device is just written.
+
+    Only its owner can read a `private` one.
+    """
     if path.exists() and not path.is_file():
         with path.open("wb") as file:
             yield file
@@ -21,7 +24,8 @@ def atomic_write(path: Path) -> Iterator[IO[bytes]]:
     partial = target.with_name(f".{target.name}.{os.urandom(4).hex()}.partial")
     make_folder(target.parent)
     try:
-        with partial.open("xb") as file:
+        partial.touch(0o600 if private else 0o666, exist_ok=False)
+        with partial.open("wb") as file:
             yield file
             sync_file(file)
         partial.replace(target)
@@ -32,10 +36,12 @@ def atomic_write(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def replacing(path: Path, failure: type[CribPegError] = CribPegError) -> Iterator[IO[bytes]]:
+def replacing(
+    path: Path, failure: type[CribPegError] = CribPegError, *, private: bool = False
+) -> Iterator[IO[bytes]]:
     """`atomic_write` for a file that the user asked for: `failure` names it, and the cause."""
     try:
-        with atomic_write(path) as file:
+        with atomic_write(path, private=private) as file:
             yield file
     except BrokenPipeError:
         raise

@@ -48,7 +48,8 @@ def make_app(
     ) -> Route:
         async def respond(request: Request) -> Answer:
             asked = parse_json_object(decoded(await _body(request)) or "{}")
-            with _given_up_with(request) if path.endswith("/advice") else nullcontext():
+            may_resolve = path.endswith(("/advice", "/analysis"))
+            with _given_up_with(request) if may_resolve else nullcontext():
                 return await to_thread.run_sync(work, asked | request.path_params, limiter=limiter)
 
         method, path = line.split()
@@ -67,12 +68,16 @@ def make_app(
         route("GET /api/options", service.options),
         route("POST /api/advice", service.advice),
         route("POST /api/discard", service.discard),
+        route("POST /api/analysis", service.analysis),
+        route("POST /api/counts", service.counts),
+        route("GET /api/profiles", service.profiles),
         route("POST /api/position", service.position),
         route("POST /api/review", service.review, reviews),
         route("GET /api/games", service.list_games),
         route("POST /api/games", service.new_game),
         route("GET /api/games/{id}", service.game),
         route("POST /api/games/{id}", service.enter),
+        route("POST /api/games/{id}/put-away", service.put_away),
         route("GET /api/games/{id}/advice", service.game_advice),
         route("GET /api/games/{id}/quick-advice", partial(service.game_advice, quick=True)),
         Route("/api/text", _as_json(_text), methods=["POST"]),

@@ -6,18 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from crib_peg.cribbage.errors import CribPegError
 from crib_peg.games.game import Game
 from crib_peg.games.opening import resume_game
-from crib_peg.games.records import STARTED, all_records, last_state, read_contents, records_folder
-from crib_peg.games.state import OVER
+from crib_peg.games.records import records_folder
 from crib_peg.requests.kinds import SettingsRequest
-from crib_peg.system.text import read_file
 
 _MOST_OPEN = 64
-_MOST_LISTED = 30
 _NAME = re.compile(r"\w[\w .()-]{0,99}")
 
 
@@ -43,30 +39,6 @@ def record_path(name: str) -> Path:
         if _NAME.fullmatch(name) and path.is_file():
             return path
     raise NoSuchGameError("there is no such game: its record may have been moved")
-
-
-def list_games() -> list[dict[str, Any]]:
-    """The last played first."""
-    games = []
-    for path in all_records()[:_MOST_LISTED]:
-        with suppress(CribPegError):
-            games.append(_summary(path))
-    return games
-
-
-def _summary(path: Path) -> dict[str, Any]:
-    """Never the seed, which gives away the program's cards."""
-    contents = read_contents(read_file(path))
-    settings, state = SettingsRequest.pick(contents.settings), last_state(contents.steps)
-    return {
-        "mode": settings.mode,
-        "started": contents.settings.get(STARTED),
-        "opponent": settings.opponent,
-        "level": settings.level,
-        "id": path.stem,
-        "score": state.scores,
-        "over": state.stage == OVER,
-    }
 
 
 class OpenGames:

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import socket
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +10,7 @@ import psutil
 import uvicorn
 
 from crib_peg.cribbage.errors import Field, InputError, quoted
+from crib_peg.web.token import server_token
 
 DEFAULT_PORT = 8121
 _PORTS_TRIED = 20
@@ -23,13 +23,15 @@ def serve(
     effort: int,
     tables: Path,
     ready: Callable[[list[str]], None],
+    *,
+    new_token: bool = False,
 ) -> None:
     """Until Ctrl-C. `ready` is given the links, once they work."""
     with _listen(host or "127.0.0.1", port) as listener:
         from crib_peg.advice.warm_up import warm_up
         from crib_peg.web.app import MOST_AT_ONCE, make_app
 
-        token = None if host is None else secrets.token_urlsafe(12)
+        token = None if host is None else server_token(renew=new_token)
         machine = socket.gethostname()
         app = make_app(effort, tables, token, (host or machine, machine, f"{machine}.local"))
         config = uvicorn.Config(

@@ -8,29 +8,40 @@ from typing import Any
 
 import crib_peg
 from crib_peg.api import jobs
-from crib_peg.cribbage.cards import DEALER, PONE, spell
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, spell
+from crib_peg.cribbage.deck import check_cards
 from crib_peg.cribbage.errors import Field, InputError
-from crib_peg.cribbage.notation.plays import write_play
+from crib_peg.cribbage.notation.plays import write_entries
 from crib_peg.cribbage.notation.tokens import tidy
+from crib_peg.cribbage.show import possible_counts
+from crib_peg.games.calling import calls_for_points
 from crib_peg.games.opening import open_game
 from crib_peg.games.settings import PLAY_ONLY
 from crib_peg.inference.styles import OPPONENTS
-from crib_peg.people.store import known_names
+from crib_peg.people.describing import describe
+from crib_peg.people.store import all_people, known_names
 from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS
 from crib_peg.requests.kinds import (
     FOLLOW_MODE,
     AdviceRequest,
     AnalysisRequest,
+    CountRequest,
     DiscardRequest,
     GameRequest,
+    PageAnalysisRequest,
     PageReviewRequest,
+    PutAwayRequest,
     ReviewRequest,
     TextRequest,
 )
 from crib_peg.requests.questions import seat_asked
-from crib_peg.reviews.sources import read_source
+from crib_peg.reviews.files import read_uploads
+from crib_peg.reviews.sources import read_source, require_deals
+from crib_peg.system.plain import to_plain
 from crib_peg.system.text import read_file
-from crib_peg.web.open_games import OpenGames, list_games, record_path
+from crib_peg.web.analysis import analyse_position
+from crib_peg.web.game_list import list_games, put_away, take_out
+from crib_peg.web.open_games import OpenGames, record_path
 
 Body = Mapping[str, Any]  # a request's JSON, with the parameters of its path
 Answer = dict[str, Any]
@@ -65,27 +76,57 @@ class Service:
         request = DiscardRequest.parse(body, refused=_SERVER_ONLY)
         return jobs.discard(request.with_defaults(self._defaults)).to_dict()
 
+    def analysis(self, body: Body) -> Answer:
+        request = PageAnalysisRequest.parse(body, refused=(*_SERVER_ONLY, "score"))
+        self._check_effort(request)
+        return analyse_position(request.with_defaults(self._defaults))
+
+    def counts(self, body: Body) -> Answer:
+        """All that a show may count, by the suits that were not given."""
+        request = CountRequest.parse(body)
+        hand, crib = request.hand or (), bool(request.crib)
+        if len(hand) != HOLD_SIZE or not request.cut:
+            raise InputError("a count needs four cards and the cut")
+        (cut,) = request.cut
+        check_cards([*hand, cut], "in the show")
+        counts = []
+        for points in possible_counts(hand, cut, crib=crib):
+            calls = calls_for_points(hand, cut, points, crib=crib)
+            counts.append({"points": points, "calls": list(map(to_plain, calls))})
+        return {"counts": counts}
+
+    def profiles(self, body: Body) -> Answer:
+        profiles = [person.profile() for person in all_people()]
+        return {"profiles": [each.to_dict() | {"words": describe(each)} for each in profiles]}
+
     def position(self, body: Body) -> Answer:
         """A pasted deal as the keys of advice."""
         entry = read_source(tidy(TextRequest.pick(body).text or "", "the line"), most=1).entries[0]
         deal, seat = entry.deal, entry.me
         if seat is None:
             seat = PONE if deal.hand(PONE) else DEALER
+        given_moves = deal.moves[: len(deal.moves) - entry.assumed_moves]
         return {
             "hand": spell(deal.hand(seat)),
             "dead": spell(deal.discards[seat]),
             "cut": str(deal.cut or ""),
-            "played": write_play([move for move in deal.moves if move.card]),
+            "played": " ".join(write_entries(given_moves, seat)),
             "dealer": seat == DEALER,
             "notes": entry.notes,
             "start_score": f"{deal.start[seat]}-{deal.start[1 - seat]}" if deal.start else "",
+            "their_hand": spell(deal.hand(1 - seat)),
+            "their_dead": spell(deal.discards[1 - seat]),
         }
 
     def review(self, body: Body) -> Answer:
         request = PageReviewRequest.pick(body)
-        written = read_file(record_path(request.game)) if request.game else request.text or ""
         most = MOST_DEALS_RESOLVED if request.resolve else MOST_DEALS
-        deals = read_source(written, most + 1)
+        if request.files:
+            deals = require_deals(read_uploads(request.files, most + 1))
+        elif request.game:
+            deals = read_source(read_file(record_path(request.game)), most + 1)
+        else:
+            deals = read_source(request.text or "", most + 1)
         if deals.found > most:
             raise InputError(f"the page does that for up to {most} deals: use crib-peg review")
         effort = self._most_effort if request.resolve else None
@@ -97,6 +138,11 @@ class Service:
 
     def list_games(self, body: Body) -> Answer:
         return {"games": list_games()}
+
+    def put_away(self, body: Body) -> Answer:
+        change = take_out if PutAwayRequest.pick(body).put_away is False else put_away
+        change(record_path(body["id"]))
+        return self.list_games(body)
 
     def new_game(self, body: Body) -> Answer:
         refused = _SERVER_ONLY + PLAY_ONLY if body.get("mode") == FOLLOW_MODE else _SERVER_ONLY
@@ -115,11 +161,12 @@ class Service:
         """An entry meant for another `version` of the game, as from a second tab, is not taken."""
         with self.games.using(body["id"]) as game:
             seen = _seen(body["id"], game)
-            if body.get("version", seen["version"]) != seen["version"]:
+            is_stale = body.get("version", seen["version"]) != seen["version"]
+            if is_stale:
                 response = crib_peg.Response(("The game had moved on, so that was not taken.",))
             else:
                 response = game.enter(TextRequest.pick(body).text or "")
-            return _seen(body["id"], game) | {"response": response.to_dict()}
+            return _seen(body["id"], game) | {"response": response.to_dict(), "stale": is_stale}
 
     def game_advice(self, body: Body, *, quick: bool = False) -> Answer:
         with self.games.using(body["id"]) as game:
@@ -141,4 +188,23 @@ def _seen(name: str, game: crib_peg.Game) -> Answer:
         "view": view,
         "version": zlib.crc32(json.dumps(view).encode()),
         "seed": seed,
+        "position": _position_of(game),
+    }
+
+
+def _position_of(game: crib_peg.Game) -> Answer | None:
+    """The keys of an address in Analyse, from the cut on."""
+    state, settings = game._state, game._settings
+    position = state.position
+    if position is None or not state.is_cut or state.has_dead_card:
+        return None
+    seat, start = position.seat, state.board
+    return {
+        "hand": spell(position.hand),
+        "dead": spell(position.dead),
+        "cut": str(position.cut or ""),
+        "played": " ".join(write_entries(position.moves, seat)),
+        "seat": "dealer" if seat == DEALER else "",
+        "score": f"{start[seat]}-{start[1 - seat]}" if start else "",
+        "objective": settings.objective,
     }

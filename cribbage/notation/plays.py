@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, in_order, spell
@@ -21,6 +21,13 @@ class Reading(NamedTuple):
     # A note on each other thing that was assumed, if it was:
     on_owner: str = ""  # of a card that either player could have put down
     on_last_go: str = ""
+    assumed_moves: int = 0  # the last moves, which are there only because of that go
+
+    @property
+    def given_moves(self) -> tuple[Move, ...]:
+        """Those that were written, or that the writing implies."""
+        moves = self.position.moves
+        return moves[: len(moves) - self.assumed_moves]
 
 
 class _Refusal(NamedTuple):
@@ -35,6 +42,15 @@ class _Refusal(NamedTuple):
 def write_play(moves: Sequence[Move]) -> str:
     """Moves in a form that has one reading only."""
     return " ".join(f"{SEATS[move.seat][0]}:{move.card}" if move.card else "go" for move in moves)
+
+
+def write_entries(moves: Sequence[Move], me: int) -> list[str]:
+    """The same, as a player would tap it in. A go is left out wherever the next card implies it."""
+    entries = [write_play([move]) for move in moves if move.card]
+    last_gos = takewhile(lambda move: move.card is None, reversed(moves))
+    if any(move.seat != me for move in last_gos):
+        entries.append(f"{SEATS[1 - me][0]}:go")
+    return entries
 
 
 def read_position(
@@ -218,10 +234,14 @@ class _Reader:
             note = f"The play stops on their turn at {position.play.total}: taking it as their go."
             taken = Reading(after_go, reading.unwritten, on_last_go=note)
             ended = list(self._read(taken, len(self.written)))
-            if not self._going_on:
+            if self._going_on:
+                if ended or self._points_agree(reading, len(self.written)):  # with the go, or not
+                    yield reading
+            elif ended and self._points_agree(reading, len(self.written)):
+                (last,) = ended
+                yield last._replace(assumed_moves=len(last.position.moves) - len(position.moves))
+            else:  # the points written for the last card include the go
                 yield from ended
-            elif ended or self._points_agree(reading, len(self.written)):  # with the go, or not
-                yield reading
         elif self._points_agree(reading, len(self.written)):
             yield reading
 

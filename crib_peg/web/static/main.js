@@ -1,10 +1,14 @@
-// Chooses the view from the address. Each view is {element, update(rest, query), key(event)}.
+// Chooses the view from the address. A view has an element, and may have update(query), key(name)
+// and leave().
 
-import { analyseView } from "./analyse.js";
-import { fill, remembered, sentence } from "./dom.js";
-import { gameView } from "./game.js";
-import { lobbyView } from "./lobby.js";
-import { reviewView } from "./review.js";
+import { fill } from "./lib/dom.js";
+import { remembered } from "./lib/storage.js";
+import { dropDoubleTaps } from "./lib/taps.js";
+import { sentence } from "./lib/words.js";
+import { analyseView } from "./views/analyse.js";
+import { gameView } from "./views/game.js";
+import { lobbyView } from "./views/lobby.js";
+import { reviewView } from "./views/review.js";
 
 const main = document.querySelector("main");
 const theme = remembered("localStorage", "theme");
@@ -23,13 +27,14 @@ function route() {
   const section = Object.hasOwn(links, named) ? named : "analyse";
   if (shown.path !== `${section}/${id}`) {
     const first = !shown.view;
+    shown.view?.leave?.();
     shown = { path: `${section}/${id}`, view: open(section, id) };
     fill(main, shown.view.element);
     document.title = `${sentence(section)} · crib-peg`;
-    window.scrollTo(0, 0);
+    main.scrollTo(0, 0);
     if (!first) main.focus({ preventScroll: true });
   }
-  for (const [name, link] of Object.entries(links)) link.ariaCurrent = name === section ? "page" : null;
+  for (const [name, link] of Object.entries(links)) link.setAttribute("aria-current", name === section && "page");
   if (section === "analyse") links.analyse.hash = location.hash || "#/analyse";
   shown.view.update?.(new URLSearchParams(query));
 }
@@ -49,4 +54,5 @@ document.querySelector("#theme").addEventListener("click", () => {
   const dark = now ? now === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   theme.set((document.documentElement.dataset.theme = dark ? "light" : "dark"));
 });
+dropDoubleTaps();
 route();

@@ -1,6 +1,6 @@
 // The board: three streets of forty holes, with a front and a back peg for each player.
 
-import { fill, h, svg } from "./dom.js";
+import { fill, h, svg } from "../lib/dom.js";
 
 const STREET = 40;
 const GAME = 121;
@@ -55,21 +55,23 @@ export function board() {
     pegs,
   );
   const figures = [h("b"), h("b")];
+  const labels = [h("span.name"), h("span.name")];
   const caption = h("span.caption");
   const scores = h(
     "div.scores",
     {},
-    h("span.you", {}, "You ", figures[0]),
+    h("span.you", {}, labels[0], figures[0]),
     caption,
-    h("span.they", {}, "They ", figures[1]),
+    h("span.they", {}, labels[1], figures[1]),
   );
 
   return {
-    element: h("div", {}, scores, picture),
-    update(score, behind, heading) {
-      picture.ariaLabel = `The board: you ${score[0]}, they ${score[1]}`;
+    elements: [scores, picture],
+    update(score, behind, heading, names) {
+      picture.setAttribute("aria-label", `The board: ${names[0]} ${score[0]}, ${names[1]} ${score[1]}`);
       fill(caption, heading);
       pegs.forEach((both, player) => {
+        labels[player].textContent = names[player];
         figures[player].textContent = score[player];
         both.forEach((peg, front) => {
           const [x, y] = hole((front ? score : behind)[player], player);

@@ -1,11 +1,12 @@
 // What the opponent may hold. The bars stay in the page, so that each card is seen to move them.
 
-import { RANKS, chips, label, spoken, withSigns } from "./cards.js";
-import { fill, h, percent } from "./dom.js";
+import { fill, folded, h, paragraphs } from "../lib/dom.js";
+import { RANKS, label, percent, spoken } from "../lib/words.js";
+import { chips } from "./cards.js";
 
 const HOLDS_SHOWN = 8;
 
-export function belief() {
+export function belief(...more) {
   const title = h("h2");
   const columns = RANKS.map((rank) => {
     const [figure, bar, before] = [h("span.figure"), h("span.bar"), h("span.before")];
@@ -28,6 +29,7 @@ export function belief() {
       columns.map((each) => each.element),
     ),
     words,
+    more,
   );
 
   function update(view) {
@@ -36,7 +38,7 @@ export function belief() {
     title.textContent = view.cards_left === 1 ? "Their last card" : `Their ${view.cards_left} cards`;
     const top = Math.max(0.5, ...Object.values(view.ranks), ...Object.values(view.ranks_before));
     for (const { rank, element, figure, bar, before } of columns) {
-      element.ariaLabel = `${spoken(rank)}: ${percent(view.ranks[rank])}`;
+      element.setAttribute("aria-label", `${spoken(rank)}: ${percent(view.ranks[rank])}`);
       figure.textContent = Math.round(100 * view.ranks[rank]);
       bar.style.height = figure.style.bottom = `${(100 * view.ranks[rank]) / top}%`;
       before.style.height = `${(100 * view.ranks_before[rank]) / top}%`;
@@ -54,23 +56,19 @@ export function belief() {
         "The chance, in percent, that they hold each rank.",
         view.moved && " The outline is before their last card.",
       ),
-      holds.length > 0 && [
-        h("h3", {}, "Likeliest hands"),
-        h(
-          "ul.holds",
-          {},
-          holds.map((hold) => h("li", {}, chips(hold.cards), percent(hold.p, 1))),
-        ),
-      ],
-      view.clues.length > 0 && [
-        h("h3", {}, "What their play has shown"),
-        h(
-          "ul.clues",
-          {},
-          view.clues.map((clue) => h("li", {}, withSigns(clue))),
-        ),
-      ],
+      paragraphs([view.stated && `This takes it that ${view.stated}.`, view.moved]),
+      paragraphs(Object.entries(view.asked).map(([ranks, p]) => `They hold ${ranks} ${percent(p, 1)} of the time.`)),
       view.flush >= 0.1 && h("p", {}, `A flush: ${percent(view.flush)}.`),
+      holds.length > 0 &&
+        folded(
+          "Their likeliest hands",
+          h(
+            "ul.holds",
+            {},
+            holds.map((hold) => h("li", {}, chips(hold.cards), percent(hold.p, 1))),
+          ),
+        ),
+      view.clues.length > 0 && folded("What their play has shown", paragraphs(view.clues)),
       styles.length > 1 &&
         h("p.hint", {}, `Style: ${styles.map(([name, p]) => `${name} ${percent(p)}`).join(", ")}.`),
     );

@@ -1,7 +1,7 @@
 // The chance to win, card by card. Your errors are ringed.
 
-import { label } from "./cards.js";
-import { h, percent, svg } from "./dom.js";
+import { h, svg } from "../lib/dom.js";
+import { label, percent } from "../lib/words.js";
 
 const [HEIGHT, LEFT, TOP, BOTTOM] = [230, 40, 10, 24];
 const OWNERS = { you: "your", they: "their", pone: "pone's", dealer: "the dealer's" };
@@ -9,15 +9,30 @@ const OWNERS = { you: "your", they: "their", pone: "pone's", dealer: "the dealer
 /** Whose chance it is: pone's, where the deals do not say which seat is yours. */
 export const whose = (chances) => (chances.some((each) => each.player === "pone") ? "Pone's" : "Your");
 
+// Each game's result follows the last card of its last deal.
+export function withResults(chances, results) {
+  const all = [...chances];
+  for (const { deal, won, score } of results) {
+    const result = `${won ? "won" : "lost"} ${score.join("–")}`;
+    all.splice(all.findLastIndex((each) => each.deal <= deal) + 1, 0, { deal, result, win: Number(won) });
+  }
+  return all;
+}
+
+function describe(each) {
+  if (each.result) return `Deal ${each.deal}: ${each.result}`;
+  const card = each.card === "go" ? "go" : each.card && label(each.card);
+  const moment = card ? `${OWNERS[each.player] ?? `${each.player}'s`} ${card}` : "the cut";
+  return `Deal ${each.deal}, after ${moment}: ${percent(each.win, 1)} to win`;
+}
+
 export function winChart(chances, errors, width) {
   const owner = whose(chances);
   const x = (index) => LEFT + ((width - LEFT - 10) * index) / Math.max(chances.length - 1, 1);
   const y = (win) => TOP + (HEIGHT - TOP - BOTTOM) * (1 - win);
   const path = chances.map((each, index) => `${index ? "L" : "M"}${x(index)} ${y(each.win)}`).join("");
-  const starts = chances.flatMap((each, index) => (each.card ? [] : [[each.deal, index]]));
+  const starts = chances.flatMap((each, index) => (each.card || each.result ? [] : [[each.deal, index]]));
   const every = Math.ceil((starts.length * 26) / width);
-  const describe = (each) =>
-    `Deal ${each.deal}, ${each.card ? `after ${OWNERS[each.player]} ${label(each.card)}` : "after the cut"}: ${percent(each.win, 1)} to win`;
   const reading = h(
     "p.hint",
     { "aria-live": "polite" },

@@ -1,11 +1,8 @@
 // Card faces. A card is text such as "K" or "Kh"; one without a suit shows its rank alone.
 
-import { h, svg } from "./dom.js";
+import { h, svg } from "../lib/dom.js";
+import { cardsIn, label, spoken } from "../lib/words.js";
 
-export const RANKS = [..."A23456789TJQK"];
-export const SUITS = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
-
-const NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const STEM = "M-.6 2C-.8 5.5-2 7.5-4 9.5h8C2 7.5.8 5.5.6 2z";
 const SHAPES = {
   c: `M0-9.5a4.5 4.5 0 0 1 3.6 7.2a4.5 4.5 0 1 1-3.6 6a4.5 4.5 0 1 1-3.6-6A4.5 4.5 0 0 1 0-9.5z${STEM}`,
@@ -36,22 +33,6 @@ const HATS = {
   Q: "M-9-25l-3-10l6 4l6-8l6 8l6-4l-3 10z",
   K: "M-9-25v-13l4.5 6l4.5-7l4.5 7l4.5-6v13z",
 };
-
-export const label = (card) => (card[0] === "T" ? "10" : card[0]);
-export const spoken = (card) => (NAMES[card[0]] ?? card[0]) + (card[1] ? ` of ${SUITS[card[1]]}` : "");
-
-// Sentences from the server write a card as "Th".
-export function withSigns(text) {
-  return text.replace(
-    /\b([A2-9TJQK])([cdhs])\b/g,
-    (card, rank, suit) => label(rank) + "♣♦♥♠"["cdhs".indexOf(suit)],
-  );
-}
-
-export function cardsIn(text) {
-  const cards = (text ?? "").replaceAll("10", "T").match(/[A2-9TJQK][cdhs]?/gi) ?? [];
-  return cards.map((card) => card[0].toUpperCase() + card.slice(1).toLowerCase());
-}
 
 export function pip(suit, x, y, size, flipped = false) {
   const transform = `translate(${x} ${y}) scale(${size / 20} ${(flipped ? -size : size) / 20})`;

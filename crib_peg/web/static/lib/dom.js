@@ -1,5 +1,7 @@
 // Building elements. Text only ever goes in as text nodes, so nothing typed can become markup.
 
+import { plainly, sentence } from "./words.js";
+
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 function filled(element, attributes, children) {
@@ -57,7 +59,7 @@ export function field(label, control, hint) {
     error,
   );
   element.complain = (message = "") => {
-    error.textContent = sentence(message);
+    error.textContent = sentence(plainly(message));
     control.setAttribute("aria-invalid", Boolean(message));
   };
   return element;
@@ -73,61 +75,12 @@ export function select(options, value) {
   return element;
 }
 
-export function table(caption, headings, rows) {
-  return h(
-    "table",
-    {},
-    h("caption.unseen", {}, caption),
-    h(
-      "thead",
-      {},
-      h(
-        "tr",
-        {},
-        headings.filter(Boolean).map((name) => h("th", { scope: "col" }, name)),
-      ),
-    ),
-    h("tbody", {}, rows),
-  );
-}
+export const paragraphs = (texts, tag = "p") => texts.filter(Boolean).map((text) => h(tag, {}, plainly(text)));
 
-export function row(cells, attributes = {}) {
-  return h(
-    "tr",
-    attributes,
-    cells.filter((cell) => cell !== false).map((cell) => h("td", {}, cell)),
-  );
-}
+// A part that folds away, and stays as it was left when it is drawn again.
+const unfolded = new Set();
 
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-
-export function percent(chance, places = 0) {
-  const step = 10 ** -places;
-  const shown = 100 * chance;
-  if (chance > 1e-9 && shown < step / 2) return `<${step.toFixed(places)}%`;
-  if (chance < 1 - 1e-9 && shown > 100 - step / 2) return `>${(100 - step).toFixed(places)}%`;
-  return `${shown.toFixed(places)}%`;
-}
-
-export function signed(value, places = 2) {
-  const size = Math.abs(value).toFixed(places);
-  return `${value < 0 && Number(size) ? "−" : "+"}${size}`;
-}
-
-// Browser storage can be switched off or full, and the page then does without.
-export function remembered(storage, key) {
-  return {
-    get() {
-      try {
-        return window[storage].getItem(key) ?? "";
-      } catch {
-        return "";
-      }
-    },
-    set(value) {
-      try {
-        window[storage].setItem(key, value);
-      } catch {}
-    },
-  };
+export function folded(title, ...children) {
+  const ontoggle = (event) => (event.target.open ? unfolded.add(title) : unfolded.delete(title));
+  return h("details", { open: unfolded.has(title), ontoggle }, h("summary", {}, title), children);
 }

@@ -1,0 +1,29 @@
+"""What has been learnt of a person, in words."""
+
+from crib_peg.people.store import Profile
+
+_STYLES = {
+    "solved": "an expert",
+    "club": "a club player, by the usual rules of thumb",
+    "greedy": "someone who takes every point on offer",
+    "aggressive": "someone who takes risks to peg",
+    "cautious": "someone who plays safe",
+    "random": "someone who puts down any card",
+}
+
+
+def describe(profile: Profile) -> list[str]:
+    style, chance = max(profile.styles.items(), key=lambda each: each[1])
+    deals = "1 deal" if profile.deals == 1 else f"{profile.deals:,} deals"
+    sentences = [
+        f"After {deals}, {profile.name} most likely plays like {_STYLES[style]} ({chance:.0%}).",
+        f"They slip from that style on about {profile.slip:.0%} of turns.",
+    ]
+    if profile.could_pair:
+        sentences.append(
+            f"They have paired the lead {profile.paired} of the {profile.could_pair} "
+            "times that they could."
+        )
+    if profile.careless > 0.5:
+        sentences.append("They seem to keep any four cards.")
+    return sentences

@@ -1,0 +1,202 @@
+"""A position as far as the page has been told it. Nothing is assumed, and nothing is dropped.
+
+A play that stops on their turn is their turn, a won game is a position like any other, and cards
+that no longer fit the hand are handed back with the reason.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from crib_peg.advice.play import advise_play, provisional_advice
+from crib_peg.advice.results import PLAYERS, Advice, list_moves
+from crib_peg.cribbage.board import GAME, pegs_so_far, race
+from crib_peg.cribbage.cards import HOLD_SIZE, PONE, SEATS, Card, Cards
+from crib_peg.cribbage.deck import check_cards
+from crib_peg.cribbage.errors import IllegalError
+from crib_peg.cribbage.notation.plays import read_position
+from crib_peg.cribbage.notation.written import Written
+from crib_peg.cribbage.play import GO, IntPair
+from crib_peg.cribbage.position import Move, Position
+from crib_peg.inference.statements import NO_STATEMENT, Ranks, Statement, check_statement
+from crib_peg.requests.kinds import PageAnalysisRequest
+from crib_peg.requests.questions import PlayQuestion, opponent_asked, seat_asked
+from crib_peg.requests.wording import in_words
+from crib_peg.search.objectives import OBJECTIVES
+from crib_peg.system.plain import to_plain
+from crib_peg.tables.folders import table_folder
+
+_MOST_ENTRIES = 24  # eight cards, with two gos after each
+
+
+class _Play(NamedTuple):
+    """As much of a written play as the rules allow."""
+
+    position: Position
+    taken: int  # how many of the written cards and gos
+    problem: str | None = None  # why the rest are not
+    assumed: str = ""  # a note on a card that either player could have put down
+
+
+def analyse_position(request: PageAnalysisRequest) -> dict[str, Any]:
+    """With the keys that docs/page.md lists."""
+    hand, dead, written = request.hand or (), request.dead or (), request.played or ()
+    cut = request.cut[0] if request.cut else None
+    opponent, seat, score = opponent_asked(request), seat_asked(request), request.start_score
+    answer: dict[str, Any] = {
+        "seat": SEATS[seat or PONE],
+        "start_score": f"{score.mine}-{score.theirs}" if score else "",
+        "played": [],
+        "unplayed": [_entry(item) for item in written],
+        "assumed": "",
+        "problems": {},
+        "notes": [],
+        "table": None,
+        "advice": None,
+    }
+    if len(hand) < HOLD_SIZE:
+        check_cards([*hand, *dead, *(request.cut or ())], "in your cards and the cut")
+        return answer
+
+    play = _longest_play(hand, dead, cut, written, seat)
+    seat = play.position.seat
+    start = score.by_seat(seat) if score else None
+    play = _until_won(play, written, start)
+    position = play.position
+    answer |= {
+        "seat": SEATS[seat],
+        "played": _entries(position, written[: play.taken]),
+        "unplayed": [_entry(item) for item in written[play.taken :]],
+        "assumed": play.assumed,
+        "table": _table(position, start),
+    }
+    if play.problem:
+        answer["problems"]["played"] = play.problem
+    if _is_won(position, start):
+        return answer
+
+    statement = Statement(_still_held(request.has, position), request.lacks or Ranks())
+    try:
+        check_statement(statement, position)
+    except IllegalError as error:
+        statement, answer["problems"][error.field] = NO_STATEMENT, in_words(error)
+    wanted = PlayQuestion(
+        position,
+        opponent,
+        request.objective or "win",
+        start,
+        effort=request.effort or 0,
+        tables=table_folder(request.tables),
+        statement=statement,
+        asked=request.ask or (),
+    )
+    answer["notes"] = _notes(request, wanted)
+    answer["advice"] = _advice(wanted.as_far_as_known(), quick=bool(request.quick)).to_dict()
+    return answer
+
+
+def _advice(question: PlayQuestion, *, quick: bool) -> Advice:
+    if quick and (provisional := provisional_advice(question)):
+        return provisional
+    return advise_play(question)
+
+
+def _longest_play(
+    hand: Cards, dead: Cards, cut: Card | None, written: Sequence[Written], seat: int | None
+) -> _Play:
+    problem = None
+    for length in range(min(len(written), _MOST_ENTRIES), 0, -1):
+        try:
+            reading = read_position(hand, dead, cut, written[:length], seat)
+        except IllegalError as error:
+            problem = in_words(error)
+        else:
+            position = _replayed(reading.position, reading.given_moves)
+            return _Play(position, length, problem, reading.on_owner)
+    return _Play(Position.start(seat or PONE, hand, dead, cut), 0, problem)
+
+
+def _replayed(whole: Position, moves: Sequence[Move], start: IntPair | None = None) -> Position:
+    """The same cards after these moves, or after the one that wins the game."""
+    position = Position.start(whole.seat, whole.hand, whole.dead, whole.cut)
+    for move in moves:
+        if not _is_won(position, start):
+            position = position.after(move.card)
+    return position
+
+
+def _until_won(play: _Play, written: Sequence[Written], start: IntPair | None) -> _Play:
+    if not _is_won(play.position, start):
+        return play
+    position = _replayed(play.position, play.position.moves, start)
+    cards_played = sum(move.card is not None for move in position.moves)
+    places = [place for place, item in enumerate(written) if item.card]
+    if cards_played < len(places):
+        problem = "the game is won before the next card"
+        return play._replace(position=position, taken=places[cards_played], problem=problem)
+    return play._replace(position=position)
+
+
+def _is_won(position: Position, start: IntPair | None) -> bool:
+    return start is not None and race(start, pegs_so_far(position))[1] is not None
+
+
+def _entries(position: Position, written: Sequence[Written]) -> list[str]:
+    """The page's steps: each card, each go that was written, and any of theirs that ends it."""
+    cards_before, written_gos = 0, set()
+    for item in written:
+        if item.card:
+            cards_before += 1
+        else:
+            written_gos.add((cards_before, 1 - position.seat if item.seat is None else item.seat))
+    written_gos.add((cards_before, 1 - position.seat))
+    entries, cards_before = [], 0
+    for move in position.moves:
+        if move.card:
+            cards_before += 1
+        if move.card or (cards_before, move.seat) in written_gos:
+            entries.append(_entry(Written(move.card, move.seat)))
+    return entries
+
+
+def _entry(item: Written) -> str:
+    mark = "" if item.seat is None else f"{SEATS[item.seat][0]}:"
+    return f"{mark}{item.card or 'go'}"
+
+
+def _table(position: Position, start: IntPair | None) -> dict[str, Any]:
+    seat, play = position.seat, position.play
+    board, winning_peg = race(start or (0, 0), pegs_so_far(position))
+    score = (board[seat], board[1 - seat])
+    goes_on = not (play.over or winning_peg)
+    my_turn = goes_on and position.my_turn
+    return {
+        "score": score,
+        "winner": PLAYERS[score.index(GAME)] if winning_peg else None,
+        "turn": PLAYERS[0 if my_turn else 1] if goes_on else None,
+        "count": play.total,
+        "may_say_go": goes_on and not my_turn and play.allows(GO),
+        "held": [str(card) for card in position.held],
+        "playable": [str(card) for card in position.playable if my_turn],
+        "moves": [to_plain(move) for move in list_moves(position)],
+    }
+
+
+def _still_held(has: Ranks | None, position: Position) -> Ranks:
+    """On the page `has` is said of their four cards, so that it holds at every step of the play."""
+    if has is None:
+        return Ranks()
+    return has.less([card.rank for card in position.shown])
+
+
+def _notes(request: PageAnalysisRequest, wanted: PlayQuestion) -> list[str]:
+    """A sentence, if the advice cannot yet be for what was asked."""
+    lacking = [
+        name
+        for name, given in (("the score", wanted.start), ("the cut", wanted.position.cut))
+        if given is None
+    ]
+    is_wanted = wanted.start is not None or request.objective is not None
+    if not (lacking and is_wanted and OBJECTIVES[wanted.objective].needs_score):
+        return []
+    aim = OBJECTIVES[wanted.objective].aim or "for the win"
+    return [f"This is for net points: give {' and '.join(lacking)} to play {aim}."]

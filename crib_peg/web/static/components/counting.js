@@ -1,0 +1,59 @@
+// Counting a show at a real table. Suits are seldom entered, so a flush and nobs are asked about.
+
+import { api } from "../lib/api.js";
+import { button, h } from "../lib/dom.js";
+import { kept } from "../lib/storage.js";
+import { listed, sentence } from "../lib/words.js";
+import { aloud, showName } from "./game_table.js";
+import { tip } from "./tips.js";
+
+const HAND = 4;
+
+const extras = (count) => count.calls.map((call) => call.kind).filter((kind) => ["flush", "nobs"].includes(kind));
+
+// Each count that the next show may have, or none while its cards are not all known.
+export async function possibleCounts(view, drafted) {
+  const cards = [...(view.next_show?.cards ?? []), ...drafted];
+  if (!view.next_show || !view.cut || cards.length !== HAND) return [];
+  return (await api("counts", { hand: cards, cut: view.cut, crib: view.next_show.crib })).counts;
+}
+
+export function countEntry(view, drafted, count) {
+  const cards = [...view.next_show.cards, ...drafted].join(" ");
+  return extras(count).length ? `${cards} for ${count.points}` : cards;
+}
+
+export function countPrompt(view, counts) {
+  const { next_show: next, cut } = view;
+  const asked = [...new Set(counts.flatMap(extras))].map((kind) => (kind === "flush" ? "a flush" : kind));
+  if (counts.length > 1) return `${showName(next)}: is there ${asked.join(" or ") || "a flush"}?`;
+  if (counts.length || !cut) return `${showName(next)}: its points`;
+  return `${showName(next)}: ${next.cards.length ? "their two discards" : "its four cards"}, or the points`;
+}
+
+export function countTip(view, counts) {
+  if (!counts.length) return [];
+  const [least] = counts;
+  const verdict = `${showName(view.next_show)}: ${least.points}${counts.length > 1 ? " or more" : ""}`;
+  return tip(verdict, [least.calls.length ? `${sentence(aloud(least.calls))}.` : "Nothing, by its ranks."]);
+}
+
+export function countButtons(counts, choose) {
+  return counts.map((count, index) => {
+    const kinds = counts.length > 1 && extras(count);
+    const text = kinds ? `${kinds.length ? sentence(listed(kinds)) : "No"}: ${count.points}` : `Count ${count.points}`;
+    return button(text, () => choose(count), { class: index === 0 && "primary" });
+  });
+}
+
+// For any other count. It starts empty, so that nothing typed is added to a suggestion.
+export function countForm(id, send, complain) {
+  const points = kept(h("input", { inputmode: "numeric", autocomplete: "off", "aria-label": "Its points", placeholder: "Points" }), `count ${id}`);
+  function onsubmit(event) {
+    event.preventDefault();
+    const given = points.value.trim();
+    if (/^\d+$/.test(given)) send(Number(given));
+    else complain("give the points as a number");
+  }
+  return { element: h("form.count-form", { onsubmit }, points, h("button", {}, "Count")), points };
+}

@@ -1,0 +1,30 @@
+// What has been learnt of a named person.
+
+import { api } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+
+const loosely = (name) => name.toLowerCase().replace(/[\p{P}\s´`ʼʻ′]/gu, "");
+
+export const profileWords = (profile) => profile.words.map((text) => h("p", {}, text));
+
+export function profilePanel() {
+  const element = h("section.panel.profile", { hidden: true });
+  let shown = "";
+
+  // `moment` changes whenever more may have been learnt.
+  async function update(name, moment = "") {
+    element.hidden = !name;
+    if (!name || shown === `${name} ${moment}`) return;
+    shown = `${name} ${moment}`;
+    const title = h("h2", {}, `About ${name}`);
+    try {
+      const { profiles } = await api("profiles");
+      const profile = profiles.find((each) => loosely(each.name) === loosely(name));
+      fill(element, title, profile ? profileWords(profile) : h("p", {}, "Nothing yet: each deal adds to it."));
+    } catch (error) {
+      fill(element, title, h("p.error", {}, error.message));
+    }
+  }
+
+  return { element, update };
+}

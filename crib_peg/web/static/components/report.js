@@ -1,0 +1,102 @@
+// A review: the chance to win, my errors, and then everyone else's.
+
+import { button, folded, h, paragraphs } from "../lib/dom.js";
+import { address } from "../lib/position.js";
+import { cardsIn, percent, sentence } from "../lib/words.js";
+import { chips } from "./cards.js";
+import { whose, winChart, withResults } from "./chart.js";
+import { figures } from "./figures.js";
+
+const OWNERS = { you: "Your", they: "Their", pone: "Pone's", dealer: "The dealer's" };
+
+const cardNumber = (decision) => decision.played.split(":").length;
+
+// The position as the player of that choice knew it.
+export function positionLink(decision) {
+  const { cut, played, start_score: score } = decision;
+  const seat = decision.seat === "dealer" ? "dealer" : "";
+  const side = decision.player === "they" ? "them" : "";
+  const objective = ["win", "net"].includes(decision.objective) ? "" : decision.objective;
+  if (decision.kind === "play") {
+    return address({ hand: decision.hand, dead: decision.dead, cut, played, seat, score, side, objective });
+  }
+  const dead = cardsIn(decision.hand);
+  for (const card of cardsIn(decision.chosen)) dead.splice(dead.indexOf(card), 1);
+  return address({ hand: decision.chosen, dead: dead.join(" "), seat, score, side, objective, discards: "1" });
+}
+
+function choice(decision) {
+  const what = decision.kind === "discard" ? "the discard" : `card ${cardNumber(decision)}`;
+  const isBest = decision.best === decision.chosen;
+  const costs = [decision.win_cost !== null && `${percent(decision.win_cost, 1)} of a win`, `${decision.cost.toFixed(2)} points`];
+  const facts = [
+    decision.source,
+    decision.start_score && `From ${decision.start_score}`,
+    decision.cut && `cut ${decision.cut[0]}`,
+    !isBest && `costs ${costs.filter(Boolean).join(", ")}`,
+  ];
+  return h(
+    "li",
+    {},
+    h(
+      "div.headline",
+      {},
+      h("a", { href: positionLink(decision) }, `Deal ${decision.deal}, ${what}`),
+      decision.grade && h("span.grade", { class: decision.grade }, sentence(decision.grade)),
+    ),
+    h(
+      "p.chosen",
+      {},
+      h("span", {}, decision.kind === "discard" ? "Kept " : "Played ", chips(decision.chosen)),
+      isBest ? h("span", {}, "✓") : h("span", {}, "Best ", chips(decision.best)),
+    ),
+    paragraphs([sentence(facts.filter(Boolean).join(", "))], "p.hint"),
+    paragraphs([decision.reason]),
+  );
+}
+
+function playerPanel(review, player) {
+  const owner = OWNERS[player] ?? `${player}'s`;
+  const theirs = (each) => each.player === player;
+  const [errors, all, rates] = [review.errors, review.decisions, review.rates].map((some) => some.filter(theirs));
+  const columns = [
+    ["As", (rate) => rate.seat],
+    ["Errors", (rate) => `${rate.errors} of ${rate.decisions}`],
+    ["Points lost", (rate) => rate.cost.toFixed(2)],
+    rates.some((rate) => rate.win_cost !== null) && ["Win lost", (rate) => percent(rate.win_cost ?? 0, 2)],
+  ];
+  const list = h("ol.choices", {}, errors.map(choice));
+  return h(
+    "section.panel",
+    { "data-player": player },
+    h("h2", {}, `${owner} errors${errors.length ? "" : ": none"}`),
+    player === "they" && errors.length > 0 ? folded(`Show their ${errors.length}`, list) : list,
+    figures(`${owner} errors by seat`, columns, rates),
+    folded(`${owner} ${all.length} choices`, h("ol.choices", {}, all.map(choice))),
+  );
+}
+
+export function report(review, width, resolve) {
+  const csv = URL.createObjectURL(new Blob([review.csv], { type: "text/csv" }));
+  const place = (bad) => [bad.source, bad.line && `line ${bad.line}`].filter(Boolean).join(", ");
+  const remarks = [...review.problems.map((bad) => sentence(`${place(bad)}: ${bad.message}`)), ...review.notes];
+  const chances = withResults(review.chances, review.results);
+  const players = [...new Set(review.rates.map((rate) => rate.player))];
+  return [
+    remarks.length > 0 && h("section.panel", {}, paragraphs(remarks, "p.note")),
+    chances.length > 1 &&
+      h("section.panel", {}, h("h2", {}, `${whose(chances)} chance to win`), winChart(chances, review.errors, width)),
+    players.length ? players.map((player) => playerPanel(review, player)) : h("p.panel", {}, "There is no choice to judge yet."),
+    h(
+      "section.panel",
+      {},
+      review.unsolved > 0 && h("p", {}, "The last cards are graded as the hints would grade them, but their chances are quick ones."),
+      h(
+        "div.actions",
+        {},
+        review.unsolved > 0 && button("Re-solve the endgame", resolve),
+        h("a.button", { href: csv, download: "review.csv" }, "Download CSV"),
+      ),
+    ),
+  ];
+}

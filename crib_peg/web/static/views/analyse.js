@@ -1,0 +1,227 @@
+// Analyse one position. All of it is in the address, so Back, reload and bookmarks work.
+
+import { discardAdvice, keepName, playAdvice } from "../components/advice.js";
+import { analyseTable } from "../components/analyse_table.js";
+import { belief } from "../components/belief.js";
+import { dock, screen } from "../components/dock.js";
+import { keypad } from "../components/keypad.js";
+import { profilePanel } from "../components/profile.js";
+import { setup } from "../components/setup.js";
+import { discardTip, playTip, tip } from "../components/tips.js";
+import { api, inTurn, latestOnly } from "../lib/api.js";
+import { button, fill, h } from "../lib/dom.js";
+import * as edit from "../lib/position.js";
+import { cardsIn } from "../lib/words.js";
+
+const PAUSE = 300; // milliseconds without a tap, before a re-solve is asked for
+const EXAMPLE = {
+  hand: "4h 7c 7d 8s",
+  dead: "9d Qs",
+  cut: "7h",
+  played: "Ks 7 7s 7 6c",
+  seat: "dealer",
+  score: "103-113",
+};
+const UNREAD = { played: [], unplayed: [], problems: {}, notes: [], start_score: "", table: null, advice: null };
+const resolved = new Map(); // answers by their request, so that Back finds them again
+
+const ranksOf = (text) => String(cardsIn(text).map((card) => card[0]).sort());
+
+function prompt({ position, answer: { table } }) {
+  const slot = edit.slotOf(position);
+  const given = cardsIn(position[slot]).length;
+  if (slot === "hand" && !table) return position.played ? "The right card" : "The four that you kept, or all six";
+  if (slot !== "played" && given >= edit.SIZES[slot]) return "Tap a card above to change it";
+  if (slot === "dead") return given ? "Your other discard" : "Your other two cards, or Skip";
+  if (slot === "cut") return "The cut, or Skip";
+  if (!table?.turn) return "Undo takes back the last card";
+  const whose = table.turn === "you" ? "Your" : "Their";
+  if (!table.count) return `${whose} lead`;
+  return `${whose} card at ${table.count}${table.may_say_go ? ", or Go" : ""}`;
+}
+
+async function rankedHolds(position) {
+  const { hand, dead, seat, score, opponent, objective } = position;
+  const applies = objective === "net" || (score && ["win", "match", "money"].includes(objective));
+  const asked = { cards: `${hand} ${dead}`, dealer: seat === "dealer", score, opponent };
+  const holds = await api("discard", { ...asked, objective: applies ? objective : "" });
+  const note = objective && !applies && `This is for ${score ? "the win" : "points, as there is no score"}.`;
+  return { ...holds, notes: [note] };
+}
+
+async function studyOf(entered) {
+  const request = edit.request(entered);
+  const answer = resolved.get(JSON.stringify(request)) ?? (await api("analysis", { ...request, quick: true }));
+  const position = edit.understood(entered, answer);
+  const known = resolved.get(JSON.stringify(edit.request(position)));
+  const holds = position.discards && edit.hasSix(position) ? await rankedHolds(position) : null;
+  return { position, answer: known ?? answer, holds };
+}
+
+export function analyseView() {
+  let study = { position: edit.NOTHING, answer: UNREAD, holds: null };
+  const queue = inTurn();
+  const fresh = latestOnly();
+  const table = analyseTable({ change, play, point });
+  const form = setup(change);
+  const opponent = belief(form.range);
+  const person = profilePanel();
+  const details = h("section.panel.advice", { "aria-label": "Advice" });
+  const choices = h("div.actions");
+  const keys = keypad({ card: keyed, go: saidGo, undo: () => change(edit.undone) });
+  const docked = dock(choices, keys.element);
+  const page = screen("Analyse a position", table.element, [details, form.element, opponent.element, person.element], docked.element);
+  form.known.then(() => queue(draw));
+
+  // Says whether the change was made. With `mustFit`, it is not if any of the play is illegal.
+  function change(changes, complain, mustFit = () => false) {
+    return queue(async () => {
+      try {
+        const strict = mustFit();
+        const next = await studyOf({ ...study.position, ...changes(study) });
+        if (strict && next.answer.problems.played) throw new Error(next.answer.problems.played);
+        if (!details.isConnected) return false;
+        const address = edit.address(next.position);
+        if (address !== edit.address(study.position)) history.pushState(null, "", address);
+        show(next);
+        if (!complain) page.showTheTable();
+        return true;
+      } catch (error) {
+        (complain ?? docked.complain)(error.message);
+        return false;
+      }
+    });
+  }
+
+  function play(changes) {
+    return change(changes, null, () => true);
+  }
+
+  function point(slot) {
+    change(() => ({ slot: slot === "played" ? "" : slot, discards: "" }));
+  }
+
+  function keyed(card) {
+    change((now) => edit.added(now, card), null, () => edit.slotOf(study.position) === "played");
+  }
+
+  function saidGo() {
+    const go = (now) => (edit.slotOf(now.position) === "played" ? edit.playing(now, "go", "they") : edit.skipped(now));
+    change(go, null, () => edit.slotOf(study.position) === "played");
+  }
+
+  function show(next) {
+    const signal = fresh();
+    study = next;
+    document.querySelector("nav a").hash = edit.address(study.position);
+    form.update(study.position, study.answer.problems);
+    const { played, has, lacks } = study.answer.problems;
+    const stated = has ?? lacks;
+    docked.complain(played ? `the rest of the play is kept, but ${played}` : stated && `set aside: ${stated}`);
+    docked.waiting();
+    draw();
+    if (study.answer.advice?.provisional && !study.holds) {
+      docked.waiting("A quick answer. Re-solving for the score…");
+      setTimeout(() => refine(signal), PAUSE);
+    }
+  }
+
+  async function refine(signal) {
+    const request = edit.request(study.position);
+    if (signal.aborted || !details.isConnected) return;
+    docked.waiting("A quick answer. Re-solving for the score…");
+    try {
+      const answer = await api("analysis", request, signal);
+      resolved.set(JSON.stringify(request), answer);
+      if (signal.aborted) return;
+      study = { ...study, answer };
+      docked.waiting();
+      draw();
+    } catch (error) {
+      if (!signal.aborted) docked.failed("This is only the quick answer", error, () => refine(signal));
+    }
+  }
+
+  const choose = (card, player) => play((now) => edit.playing(now, card, player));
+  const keep = (hold) => change(() => ({ hand: hold.keep, dead: hold.discard, discards: "" }));
+  const keepsTheBest = () => ranksOf(study.holds.best) === ranksOf(study.position.hand);
+
+  function briefly() {
+    const { position, answer, holds } = study;
+    if (holds) return discardTip(holds, !keepsTheBest() && keep, holds.notes);
+    if (answer.advice) return playTip(answer.advice, choose, answer.notes);
+    if (!answer.table) return position.hand ? [] : tip("Which card should you play?", ["Tap in your cards."]);
+    const [mine, theirs] = answer.table.score;
+    const isMine = (answer.table.winner === "you") !== Boolean(position.side);
+    return tip(`${isMine ? "You" : "They"} win, ${Math.max(mine, theirs)} to ${Math.min(mine, theirs)}`);
+  }
+
+  function inFull() {
+    const { position, answer, holds } = study;
+    const sides = position.side ? "See your side" : "See their side";
+    return [
+      holds ? discardAdvice(holds, keep) : answer.advice && playAdvice(answer.advice, choose),
+      !position.hand && [
+        h("p", {}, "Tap in six cards to rank the discards, or the four that you kept. Then add each card as it falls."),
+        h("p.hint.keyboard", {}, "Keys: A, 2 to 9, 0, J, Q, K; C, D, H or S first for a suit; G for go; arrows to step."),
+      ],
+      h(
+        "div.actions",
+        {},
+        !position.hand && h("a.button", { href: edit.address(EXAMPLE) }, "Try an example"),
+        holds && button("Back to the play", () => change(() => ({ discards: "" }))),
+        !holds && edit.hasSix(position) && button("Rank the discards", () => change(() => ({ discards: "1" }))),
+        answer.table && edit.otherHand(study) && button(sides, () => change(edit.sidesChanged)),
+        position.hand && h("a.button", { href: "#/analyse" }, "New position"),
+      ),
+    ];
+  }
+
+  function draw() {
+    const { position, answer, holds } = study;
+    const slot = edit.slotOf(position);
+    const isChoosing = Boolean(holds) && !keepsTheBest();
+    table.update(study, form.person());
+    opponent.update(!holds && answer.advice?.opponent);
+    person.update(form.person());
+    fill(details, inFull());
+    docked.advise(briefly());
+    docked.ask(isChoosing ? "Take that advice, or go on as you are" : prompt(study));
+    fill(
+      choices,
+      isChoosing && [
+        button(keepName(position.hand), () => change(() => ({ discards: "" }))),
+        button("Undo", () => change(edit.undone)),
+      ],
+    );
+    keys.element.hidden = isChoosing;
+    if (slot === "played") keys.allow({ cards: Boolean(answer.table?.turn), go: answer.table?.may_say_go });
+    else keys.allow({ go: Boolean(answer.table), goName: "Skip" });
+  }
+
+  return {
+    element: page.element,
+    update(query) {
+      const position = edit.fromQuery(query);
+      queue(async () => {
+        try {
+          const next = await studyOf(position);
+          show(next);
+          if (next.answer.assumed) docked.complain(next.answer.assumed);
+        } catch (error) {
+          show({ position, answer: UNREAD, holds: null });
+          docked.complain(error.message);
+        }
+        page.showTheTable();
+      });
+    },
+    key(name) {
+      if (name === "ArrowLeft") change((now) => edit.stepBy(now, -1));
+      else if (name === "ArrowRight") play((now) => edit.stepBy(now, 1));
+      else if (name === "Enter") queue(() => void docked.take()?.click());
+      else return keys.key(name);
+      return true;
+    },
+    leave: fresh,
+  };
+}

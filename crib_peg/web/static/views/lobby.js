@@ -1,0 +1,137 @@
+// Start a game, or pick one up.
+
+import { gameList } from "../components/game_list.js";
+import { profileWords } from "../components/profile.js";
+import { api } from "../lib/api.js";
+import { button, field, fill, folded, h, select } from "../lib/dom.js";
+import { kept, remembered } from "../lib/storage.js";
+import { objectiveOptions } from "../lib/terms.js";
+import { sentence } from "../lib/words.js";
+
+const TEXTS = {
+  follow: ["Follow a real game", "Tap each card as it falls. This keeps the score and advises you."],
+  play: ["Play the program", "A game to 121, with a hint whenever you like."],
+};
+
+function unfinishedGames(mode, complain) {
+  const element = h("section.panel", { hidden: true });
+  const link = (game) => `#/${mode}/${encodeURIComponent(game.id)}`;
+
+  function mover(text, putAway) {
+    return (game) =>
+      button(text, () => api(`games/${encodeURIComponent(game.id)}/put-away`, { put_away: putAway }).then(draw, complain));
+  }
+
+  function draw({ games }) {
+    const open = games.filter((game) => game.mode === mode && !game.over);
+    const [current, away] = [open.filter((game) => !game.put_away), open.filter((game) => game.put_away)];
+    element.hidden = !open.length;
+    fill(
+      element,
+      current.length > 0 && [h("h2", {}, "Go on with a game"), gameList(current, link, mover("Put away", true))],
+      away.length > 0 && folded("Games put away", gameList(away, link, mover("Take out", false))),
+    );
+  }
+
+  api("games").then(draw, complain);
+  return element;
+}
+
+function peopleLearnt(complain) {
+  const element = h("section.panel", { hidden: true });
+  api("profiles").then(({ profiles }) => {
+    element.hidden = !profiles.length;
+    const people = profiles.map((profile) => folded(profile.name, profileWords(profile)));
+    fill(element, h("h2", {}, "People it has learnt"), people);
+  }, complain);
+  return element;
+}
+
+export function lobbyView(mode) {
+  const playing = mode === "play";
+  const lastLevel = remembered("localStorage", "level");
+  const people = h("datalist", { id: "people" });
+  const dealers = [
+    ["", "Cut for it"],
+    ["me", "I do"],
+    ["them", playing ? "The program" : "They do"],
+  ];
+  const controls = {
+    level: select([], ""),
+    dealer: select(dealers.slice(playing ? 0 : 1), playing ? "" : "me"),
+    opponent: h("input", { list: "people", autocomplete: "off", maxlength: 60, placeholder: "optional" }),
+    score: h("input", { placeholder: "0-0", autocomplete: "off" }),
+    objective: select(objectiveOptions("win", "match", "money"), "win"),
+    seed: h("input", { inputmode: "numeric", autocomplete: "off", placeholder: "optional" }),
+    tutor: h("input", { type: "checkbox" }),
+  };
+  for (const [name, control] of Object.entries(controls)) kept(control, `${mode} ${name}`);
+  const about = h("p.hint");
+  const fields = {
+    level: field("Level", controls.level),
+    dealer: field("Who deals first", controls.dealer),
+    opponent: playing
+      ? field("Your name", controls.opponent, "It then learns how you play.")
+      : field("Opponent's name", controls.opponent, "It then learns how they play."),
+    score: field("Starting score", controls.score, "Yours first."),
+    objective: field("Play for", controls.objective),
+    seed: field("Seed", controls.seed, "The same number deals the same cards."),
+  };
+  const error = h("p.error", { role: "alert" });
+  const complain = (failure) => (error.textContent = sentence(failure.message));
+
+  api("options").then((options) => {
+    fill(
+      people,
+      options.people.map((value) => h("option", { value })),
+    );
+    fill(
+      controls.level,
+      Object.keys(options.levels).map((value) => h("option", { value }, sentence(value))),
+    );
+    controls.level.offer(lastLevel.get() in options.levels ? lastLevel.get() : options.level);
+    controls.level.onchange = () => (about.textContent = `It ${options.levels[controls.level.value]}.`);
+    controls.level.onchange();
+  }, complain);
+
+  async function start(event) {
+    event.preventDefault();
+    const value = (name) => controls[name].value.trim() || null;
+    const asked = {
+      mode,
+      opponent: value("opponent"),
+      score: value("score"),
+      objective: value("objective") === "win" ? null : value("objective"),
+      dealer: value("dealer") && value("dealer") === "me",
+    };
+    if (playing) Object.assign(asked, { level: value("level"), seed: value("seed"), tutor: controls.tutor.checked });
+    for (const each of Object.values(fields)) each.complain();
+    error.textContent = "";
+    submit.disabled = true;
+    try {
+      location.hash = `#/${mode}/${(await api("games", asked)).id}`;
+      if (playing) lastLevel.set(asked.level);
+      for (const name of ["score", "seed"]) controls[name].taken();
+    } catch (failure) {
+      if (fields[failure.field]) {
+        fields[failure.field].complain(failure.message);
+        fields[failure.field].scrollIntoView({ block: "nearest" });
+      } else complain(failure);
+    }
+    submit.disabled = false;
+  }
+
+  const submit = h("button.primary", {}, "Start");
+  const [title, summary] = TEXTS[mode];
+  const form = h(
+    "form.panel",
+    { onsubmit: start },
+    h("h1", {}, title),
+    h("p", {}, summary),
+    h("div.pairs", {}, playing ? [fields.level, fields.dealer] : [fields.dealer, fields.opponent]),
+    playing && [about, h("label.check", {}, controls.tutor, "Warn me before a costly choice")],
+    h("div.pairs", {}, fields.score, fields.objective, playing && [fields.opponent, fields.seed], people),
+    h("div.start", {}, error, submit),
+  );
+  return { element: h("div.narrow", {}, form, unfinishedGames(mode, complain), peopleLearnt(complain)) };
+}

@@ -1,0 +1,120 @@
+// Review a recorded game, or deals that are pasted or opened from files.
+
+import { gameList } from "../components/game_list.js";
+import { report } from "../components/report.js";
+import { api } from "../lib/api.js";
+import { field, fill, h, select } from "../lib/dom.js";
+import { kept, remembered } from "../lib/storage.js";
+import { objectiveOptions } from "../lib/terms.js";
+import { sentence } from "../lib/words.js";
+
+const EXAMPLE = "pone AA68 (9Q)  dealer 25JK  cut 5  score 100-95*  play 8 J 6 5 A A (31-4) 2 K";
+const LARGEST_FILES = 140_000; // bytes: the server's limit, less what base64 adds
+const LEAST_WIDTH = 260; // of the chart
+
+// The last review, so that coming back from one of its positions is quick.
+let last = { key: "", review: null };
+
+function base64Of(file) {
+  return new Promise((done, fail) => {
+    const reader = new FileReader();
+    reader.onload = () => done(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => fail(new Error(`cannot read ${file.name}`));
+    reader.readAsDataURL(file);
+  });
+}
+
+// `asked` is remembered under `name`, so that a reload or Back shows the same, re-solved if it was.
+function results(name) {
+  const element = h("div.stack");
+  const lastAsked = remembered("sessionStorage", `review ${name}`, null);
+
+  async function run(asked, complain, mayBeStale = true) {
+    const key = JSON.stringify(asked);
+    const before = [...element.children];
+    fill(element, h("p.panel.working", { role: "status" }, asked.resolve ? "Re-solving…" : "Reviewing…"));
+    try {
+      if (mayBeStale || key !== last.key) last = { review: await api("review", asked), key };
+      lastAsked.set(asked);
+      const resolve = () => run({ ...asked, resolve: true }, complain);
+      fill(element, report(last.review, Math.max(element.clientWidth - 40, LEAST_WIDTH), resolve));
+      return true;
+    } catch (error) {
+      fill(element, asked.resolve && before);
+      complain(error.message);
+      return false;
+    }
+  }
+  return { element, run, lastAsked };
+}
+
+function gameReview(id) {
+  const game = new URLSearchParams(`id=${id}`).get("id");
+  const shown = results(game);
+  const error = h("p.error", { role: "alert" });
+  shown.run(shown.lastAsked.get() ?? { game }, (message) => {
+    error.textContent = sentence(message);
+    error.scrollIntoView({ block: "nearest" });
+  });
+  return { element: h("div.narrow", {}, h("h1", {}, "Review"), error, shown.element) };
+}
+
+export function reviewView(id) {
+  if (id) return gameReview(id);
+  const shown = results("deals");
+  const text = kept(h("textarea", { rows: 3, placeholder: EXAMPLE, spellcheck: "false" }), "review text");
+  const file = h("input", { type: "file", multiple: true, onchange: open });
+  const objective = kept(select([["", "Win, or points"], ...objectiveOptions("net", "match", "money")], ""), "review aim");
+  const fields = {
+    text: field("Deals in forum notation", text),
+    file: field("Or open files", file, "Records, typed deals, CSV, xlsx or match logs."),
+    objective: field("Judge them for", objective),
+  };
+  const games = h("section.panel", { hidden: true });
+
+  async function review(asked, labelled) {
+    for (const each of Object.values(fields)) each.complain();
+    if (await shown.run({ ...asked, objective: objective.value }, labelled.complain)) shown.element.scrollIntoView();
+  }
+
+  function submit(event) {
+    event.preventDefault();
+    const files = !text.value.trim() && shown.lastAsked.get()?.files;
+    if (files) review({ files }, fields.file);
+    else review({ text: text.value }, fields.text);
+  }
+
+  async function open() {
+    const chosen = [...file.files];
+    try {
+      if (chosen.reduce((size, each) => size + each.size, 0) > LARGEST_FILES) {
+        throw new Error(`the page takes up to ${LARGEST_FILES / 1000} kB: use crib-peg review`);
+      }
+      const named = await Promise.all(chosen.map(async (each) => [each.name, await base64Of(each)]));
+      if (named.length) review({ files: Object.fromEntries(named) }, fields.file);
+    } catch (error) {
+      fields.file.complain(error.message);
+    }
+    file.value = ""; // or choosing the same file again, once corrected, would be no change
+  }
+
+  api("games").then(
+    (found) => {
+      games.hidden = !found.games.length;
+      const list = gameList(found.games, (game) => `#/review/${encodeURIComponent(game.id)}`);
+      fill(games, h("h2", {}, "Your games"), list);
+    },
+    (error) => fields.text.complain(error.message),
+  );
+  if (shown.lastAsked.get()) setTimeout(() => shown.run(shown.lastAsked.get(), fields.text.complain, false));
+
+  const form = h(
+    "form.panel",
+    { onsubmit: submit },
+    h("h1", {}, "Review"),
+    fields.text,
+    h("div.actions", {}, h("button.primary", {}, "Review")),
+    h("div.pairs", {}, fields.file, fields.objective),
+  );
+  return { element: h("div.narrow", {}, form, shown.element, games) };
+}
