@@ -134,7 +134,8 @@ def _last_scoreless(tables: Tables, question: PlayQuestion) -> PlayAnalysis:
 def is_worth_resolving(quick: PlayAnalysis) -> bool:
     """Whether `analyse_play` would go on from this quick analysis."""
     is_open = DECIDED < quick.root.outcomes[WIN] < 1 - DECIDED
-    return is_open and asks_for_resolving(quick.tables, quick.question)
+    needs_the_mix = quick.question.balanced  # the stored one could throw a won game away
+    return (is_open or needs_the_mix) and asks_for_resolving(quick.tables, quick.question)
 
 
 def resolve(tables: Tables, question: PlayQuestion) -> list[Bytes] | None:

@@ -41,7 +41,8 @@ _RANKS, _RESTS = SETS["rank"][HOLDS].T.astype(int), SETS["rest"][HOLDS].T - FIRS
 # Two numberings of a hold with one card played: [slot, hold] and [rank, rest], each flattened.
 _RANK_AND_REST = np.where(_LEGAL, _RANKS * WIDTHS[3] + _RESTS, 0)  # by [slot, hold]
 _SLOT_AND_HOLD = np.flatnonzero(_LEGAL)[np.argsort(_RANK_AND_REST[_LEGAL])]  # by [rank, rest]
-_TEMPERATURE = 0.02  # a choice that wins this much less often is made 1/e times as often
+_TEMPERATURE = 0.02  # at even chances, a choice that wins this much less is made 1/e as often
+_LEAST_SPREAD = 0.05  # the share of that which is left for a hand that is sure to win or lose
 _ANY_CARD = 0.3  # the share of the usual choice that is spread over every legal card
 _USUAL_CONTINUATIONS = (0.5, 0.25, 0.25)
 
@@ -63,7 +64,10 @@ class _Learner:
         self._values += iteration * values
         self._weights += iteration * weights
         means = self._values / self._weights
-        gaps = (means - means.max(axis=0)) / np.float32(_TEMPERATURE)
+        best = means.max(axis=0)
+        # A sampled chance is surer near 0 or 1, so there smaller gaps count.
+        spread = np.sqrt((4 * best * (1 - best)).clip(min=_LEAST_SPREAD**2))
+        gaps = (means - best) / (np.float32(_TEMPERATURE) * spread)
         self.current = _normalised(self._usual * np.exp(gaps))
 
 

@@ -64,7 +64,9 @@ def test_cards_within_a_twentieth_of_a_point_are_marked_close(command):
     flags = {"dead": "53", "cut": "4", "opponent": "random", "holds": "any", "objective": "offense"}
     plays = crib_peg.advise("A5JK", **flags).plays
     assert {play.card for play in plays if play.close} == {"J", "K"}
-    assert "Close call" in command("--hand", "A5JK", *(f"--{k}={v}" for k, v in flags.items()))[1]
+    assert (
+        "exactly as good" in command("--hand", "A5JK", *(f"--{k}={v}" for k, v in flags.items()))[1]
+    )
 
 
 def test_frames_on_request():

@@ -261,7 +261,9 @@ def test_the_program_s_play_does_not_depend_on_my_hidden_cards(level, monkeypatc
 def test_the_tutor_warns_once_before_a_costly_choice():
     game = crib_peg.play("club", seed=3, tutor=True, save=False)
     worst = game.advice().holds[-1]
-    assert game.enter(worst.discard).lines[0].startswith(f"Tutor: Keeping {worst.keep} wins")
+    assert (
+        game.enter(worst.discard).lines[0].startswith(f"Tutor: Keeping {worst.keep} is a blunder")
+    )
     assert game.view().stage == "keep"
     assert game.enter("").accepted
     game.enter("undo")

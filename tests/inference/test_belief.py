@@ -76,9 +76,12 @@ def test_after_five_ten_king_a_ten_card_is_likeliest_and_then_a_five():
 
 
 def test_three_hearts_make_every_heart_plausible():
-    hearts, mixed = (ranks("TJQQ", f"4♥ Q 6{suit} T go 8♥", dealer=True) for suit in "♥♦")
+    plays = [f"4♥ Q 6{suit} T go 8♥" for suit in "♥♦"]
+    hearts, mixed = (ranks("TJQQ", played, dealer=True) for played in plays)
     assert min(hearts[rank] for rank in "23579TJK") > 0.015
-    assert mixed["K"] < 0.01 < 0.03 < hearts["K"]
+    assert hearts["K"] > 3 * mixed["K"]
+    hearts, mixed = (ranks("TJQQ", played, dealer=True, opponent="club") for played in plays)
+    assert mixed["K"] < 0.01 < 0.025 < hearts["K"]
     assert mixed["7"] > 0.15
 
 

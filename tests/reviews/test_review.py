@@ -100,7 +100,7 @@ def test_errors_come_worst_first_and_add_up_by_seat():
     assert costs == sorted(costs, reverse=True)
     for rate in result.rates:
         own = [each for each in result.decisions if each.seat == rate.seat]
-        assert rate.error_rate == sum(each.cost >= 0.05 for each in own) / len(own)
+        assert rate.error_rate == sum(each.grade is not None for each in own) / len(own)
 
 
 def test_a_bad_line_is_named_and_the_rest_reviewed(command, tmp_path):
@@ -175,7 +175,11 @@ def test_the_exports(command, tmp_path):
     assert len(rows) == len(review(DEALS).decisions_frame())
     assert (rows[1]["hand"], rows[1]["start_score"]) == ("A A 6 8", "100 to 95")
     status, out, _ = command("review", tmp_path / "deals", "--csv", tmp_path / "out.csv")
-    assert (status, "Errors, worst first" in out, (tmp_path / "out.csv").exists()) == (
+    assert (
+        status,
+        "Errors, yours and the worst first" in out,
+        (tmp_path / "out.csv").exists(),
+    ) == (
         0,
         True,
         True,

@@ -49,7 +49,10 @@ def test_a_newer_format_is_refused(tmp_path, monkeypatch):
 
 def test_tables_of_format_1_open_whole(command):
     samples = DATA / "format-1"
-    assert {path.stem for path in samples.glob("*.parquet")} == set(CATALOGUE)
+    assert {path.stem for path in samples.glob("*.parquet")} == set(CATALOGUE) - {
+        "restricted",
+        "nemesis",
+    }
     assert command("tables", "verify", "--tables", samples)[0] == 0
     assert load_crib(samples / "crib.parquet")[DEALER, set_names(2).index("55")] > 8
     assert crib_peg.discard("A49QKK", score="0-0", tables=samples).best == "A4KK"

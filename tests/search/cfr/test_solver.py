@@ -162,7 +162,7 @@ def test_the_restricted_build_writes_our_strategy_and_its_nemesis(small, tmp_pat
         for name in ("restricted", "nemesis")
     )
     won = [small.value(small.new_pass(s, FOLLOW, nemesis[s], ours[1 - s])) for s in (0, 1)]
-    assert np.mean(won) == pytest.approx(parameters["exploitability"], abs=0.02)
+    assert 0.8 * parameters["exploitability"] < np.mean(won) <= parameters["exploitability"]
     assert sorted(file.suffix for file in tmp_path.iterdir()) == [".parquet", ".parquet"]
 
 

@@ -119,6 +119,6 @@ def test_the_largest_trees_fit_the_working_memory(tables):
     hands = ["".join(RANKS[rank] for rank in hold) for hold in naive.HOLDS if len(set(hold)) == 4]
     for hand in [*hands[::70], "A234", "A23K", "2345", "4567"]:
         view = position(hand=hand, dealer=True)
-        _, size = expectimax._search_in(memory, make_situation(tables, view, opponent), "net")
+        size = expectimax._search_in(memory, make_situation(tables, view, opponent), "net")
         assert size < len(memory.nodes) / 1.5
         assert memory.nodes["free"][:size].max() < len(memory.rows) / 1.5

@@ -35,6 +35,7 @@ from crib_peg.tables.states import Cursor
 from crib_peg.tables.strategy import mix
 
 PAIRED = {"hand": "33TT", "cut": "2", "played": "3 3", "start_score": "109-109*", "effort": 1}
+OPEN = PAIRED | {"start_score": "114-114*", "hand": "349T"}
 
 
 def actions_of(text):
@@ -193,11 +194,11 @@ def test_the_balanced_card_heeds_the_score():
 
 
 def test_answers_repeat_on_any_number_of_cores(monkeypatch):
-    first = advise(**PAIRED)
+    first = advise(**OPEN)
     resolving._resolver.cache_clear()
     monkeypatch.setattr("crib_peg.system.cores.cores", lambda: 3)
     assert first.resolved
-    assert advise(**PAIRED) == first
+    assert advise(**OPEN) == first
 
 
 def test_it_is_only_for_a_deal_that_may_end_an_open_game(tables):
@@ -205,8 +206,9 @@ def test_it_is_only_for_a_deal_that_may_end_an_open_game(tables):
     assert (
         ending_chance(tables, view, (80, 80)) < 0.01 < 0.9 < ending_chance(tables, view, (115, 115))
     )
+    assert not advise(**PAIRED).resolved  # the quick answer is sure of the win
     for changed in ({"start_score": "80-80*"}, {"start_score": "110-20*"}, {"opponent": "greedy"}):
-        assert not advise(**PAIRED | changed).resolved
+        assert not advise(**OPEN | changed).resolved
 
 
 def test_effort_is_checked(command):
