@@ -23,3 +23,12 @@ def test_a_count_that_could_be_two_more_cards_is_refused(game, typed):
 
 def test_an_ace_among_bare_cards_is_no_article():
     assert advise("AQ23", played="Q 5 A five").moves == advise("AQ23", played="Q 5 A 5").moves
+
+
+def test_a_crib_is_given_by_its_cards_and_its_points_together():
+    with crib_peg.follow("A4KK", dead="9J", cut="5", played="K 5 K 6 A 4 4 7") as game:
+        for entry in ("", "", "2 8 for 5"):
+            said = game.enter(entry).lines
+    assert said[0] == "Their crib, 289J, counts 5: fifteen 2, fifteen 4 and nobs is 5."
+    with crib_peg.resume(game.path) as resumed:
+        assert resumed.view().log == game.view().log

@@ -1,8 +1,12 @@
+import base64
+import io
 import json
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import openpyxl
 import pytest
+from deals import entries_of_a_game
 from harness import serving
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,6 +16,7 @@ from crib_peg.requests.kinds import AdviceRequest
 from crib_peg.tables.folders import SHIPPED
 from crib_peg.web import open_games
 from crib_peg.web.service import Service
+from crib_peg.web.token import server_token
 
 WORDS = ["A4KK", "A49QKK", "5", "K 5", "90-90", "play", "follow", "club", "K 5 K 6 A J 4 7"]
 VALUES = st.recursive(
@@ -119,9 +124,11 @@ def test_a_game_that_was_put_away_is_taken_up_again(monkeypatch):
 
 @settings(max_examples=200)
 @given(
-    st.sampled_from(["advice", "discard", "position", "review", "new_game"]),
+    st.sampled_from(["advice", "analysis", "counts", "discard", "position", "review", "new_game"]),
     st.dictionaries(
-        st.sampled_from([*AdviceRequest.key_names(), "cards", "text", "game", "mode", "level"]),
+        st.sampled_from(
+            [*AdviceRequest.key_names(), "cards", "text", "game", "files", "mode", "level"]
+        ),
         VALUES,
         max_size=3,
     ),
@@ -138,3 +145,65 @@ def test_any_request_gets_a_result_or_a_clear_error(route, request):
 def test_the_missing_extra_is_named(command, monkeypatch):
     monkeypatch.setattr("crib_peg.cli.commands.serve.find_spec", lambda name: None)
     assert ".[web]" in command("serve")[2]
+
+
+def analysed(**asked):
+    return Service(0, SHIPPED).analysis({"hand": "689J", "dealer": False, **asked})
+
+
+@pytest.mark.parametrize(
+    ("played", "entries", "turn", "count"),
+    [
+        ("J 4 9", "p:J d:4 p:9", "they", 23),
+        ("J 4 9 go", "p:J d:4 p:9 d:go", "you", 23),
+        ("J 4 9 p:6", "p:J d:4 p:9 p:6", "they", 0),
+        ("J K 9", "p:J d:K p:9", "they", 29),
+        ("J K 9 (29-1)", "p:J d:K p:9 d:go", "they", 0),
+    ],
+)
+def test_their_go_is_taken_only_if_it_is_written_or_implied(played, entries, turn, count):
+    answer = analysed(played=played)
+    assert answer["played"] == entries.split()
+    assert (answer["table"]["turn"], answer["table"]["count"]) == (turn, count)
+    assert analysed(played=entries)["table"] == answer["table"]
+
+
+def test_a_pasted_deal_ends_in_a_go_only_if_it_has_one():
+    for ending, last in (("", "p:9"), (" go", "d:go"), (" (29-1)", "d:go")):
+        found = Service(0, SHIPPED).position({"text": f"pone 689J play J K 9{ending}"})
+        assert found["played"].split()[-1] == last
+
+
+def test_the_play_stops_at_121_even_without_the_cut():
+    answer = analysed(played="J 5 9 2", start_score="100-119")
+    assert (answer["table"]["winner"], answer["table"]["score"]) == ("they", (100, 121))
+    assert (answer["unplayed"], answer["advice"]) == (["9", "2"], None)
+
+
+def test_the_token_outlasts_a_restart_until_it_is_replaced(data):
+    first = server_token(renew=False)
+    assert (data / "token").stat().st_mode & 0o777 == 0o600
+    assert first == server_token(renew=False) != server_token(renew=True)
+
+
+def test_every_game_is_listed_as_it_stands():
+    entries, _ = entries_of_a_game(5)
+    scores = {}
+    for length in range(0, 70, 2):
+        with crib_peg.follow(pone=True, effort=0) as game:
+            for entry in [*entries[: length + 3], "undo", "undo"]:
+                game.enter(entry)
+            scores[game.path.stem] = game.view().score
+    listed = Service(0, SHIPPED).list_games({})["games"]
+    assert {game["id"]: game["score"] for game in listed} == scores
+
+
+def test_a_spreadsheet_is_reviewed_on_the_page():
+    workbook, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Pone", "Play"], ["A4KK", "K 5 K"]):
+        workbook.active.append(row)
+    workbook.save(saved)
+    files = {"club.xlsx": base64.b64encode(saved.getvalue()).decode(), "photo": "iVBORw0KGgo="}
+    review = Service(0, SHIPPED).review({"files": files})
+    assert {each["source"] for each in review["decisions"]} == {"club.xlsx"}
+    assert [each["source"] for each in review["problems"]] == ["photo"]

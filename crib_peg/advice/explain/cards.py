@@ -62,7 +62,8 @@ def compare_cards(analysis: PlayAnalysis, other: Line, *, is_popular: bool = Fal
     rival = f"the {other_name}" + (", which most people would play" if is_popular else "")
     gap = best.value - other.value
     if objective.written(max(gap, 0)) == objective.written(0) or _is_for_the_skunk(analysis, other):
-        return f"The {name} is worth about as much as {rival}{_tie_break(best, other)}."
+        detail = _tie_break(best, other) or _balance(analysis, best, other)
+        return f"The {name} is worth about as much as {rival}{detail}."
 
     opening = f"The {name} beats {rival}{',' if is_popular else ''} by {amount(objective, gap)}"
     if best.wins_game:
@@ -104,6 +105,15 @@ def _tie_break(best: Line, other: Line) -> str:
             return f", but {_event(best, other, event)}"
     gap = _net(best) - _net(other)
     return f", but pegs {gap:.2f} more, net" if gap >= _POINTS_GAP else ""
+
+
+def _balance(analysis: PlayAnalysis, best: Line, other: Line) -> str:
+    """What speaks for each of two equal cards, if anything much does."""
+    factors = sorted(_factors(analysis, best, other))
+    against, in_favour = factors[0], factors[-1]
+    if min(in_favour.gain, -against.gain) < analysis.objective.close / 2:
+        return ""
+    return f": {in_favour.brief}, but {against.brief}"
 
 
 def _factors(analysis: PlayAnalysis, best: Line, other: Line) -> Iterator[_Factor]:

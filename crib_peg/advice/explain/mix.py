@@ -23,6 +23,8 @@ def headline(analysis: PlayAnalysis, advised: Mix, rank: int) -> str:
         words += f", {aim}"
     if len(analysis.cards) == 1:
         return f"{words}. It is your only play."
+    if card.wins_game:
+        return f"{words}. It wins the game."
     close = analysis.close_cards
     equals = [
         line for line in analysis.cards if line in close or advised[line.action] >= _WORTH_VARYING

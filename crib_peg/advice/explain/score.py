@@ -70,9 +70,11 @@ def _change(best: Line, for_points: Line, objective: Objective) -> Iterator[str]
     ]
     yield from moved
     pegs, concedes = (round(ours[each] - theirs[each], 2) for each in (FOR, AGAINST))
-    if not moved and min(pegs, concedes) >= _WORTH_POINTS:
+    if moved or max(ours[I_PEG_OUT], ours[THEY_PEG_OUT]) >= _WORTH_SAYING:
+        return  # the points would include some that come after the game is won
+    if min(pegs, concedes) >= _WORTH_POINTS:
         yield f"Offense pays: the {card} pegs {pegs:.2f} more, and concedes {concedes:.2f} more."
-    elif not moved and max(pegs, concedes) <= -_WORTH_POINTS:
+    elif max(pegs, concedes) <= -_WORTH_POINTS:
         yield f"Defense pays: the {card} concedes {-concedes:.2f} less, and pegs {-pegs:.2f} less."
 
 

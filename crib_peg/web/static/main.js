@@ -34,7 +34,8 @@ function route() {
     main.scrollTo(0, 0);
     if (!first) main.focus({ preventScroll: true });
   }
-  for (const [name, link] of Object.entries(links)) link.setAttribute("aria-current", name === section && "page");
+  for (const [name, link] of Object.entries(links))
+    link.setAttribute("aria-current", name === section && "page");
   if (section === "analyse") links.analyse.hash = location.hash || "#/analyse";
   shown.view.update?.(new URLSearchParams(query));
 }

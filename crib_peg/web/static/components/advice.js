@@ -61,7 +61,8 @@ function afterCard(advice, play) {
 function playTables(advice, choose) {
   const [top] = advice.plays;
   const cost = (play) => OBJECTIVES[advice.objective].written(Math.max(top.value - play.value, 0));
-  const toPlay = (play) => pick(`Play the ${spoken(play.card)}`, chip(play.card), () => choose(play.card, "you"));
+  const toPlay = (play) =>
+    pick(`Play the ${spoken(play.card)}`, chip(play.card), () => choose(play.card, "you"));
   const first = [
     ["Card", toPlay],
     valueColumn(advice),
@@ -104,7 +105,8 @@ export function discardAdvice(advice, choose) {
   const [top] = advice.holds;
   const keep = ["Keep", (hold) => pick(keepName(hold.keep), chips(hold.keep), () => choose(hold))];
   const total = ["Total", (hold) => signed(hold.total, 1)];
-  const first = advice.objective === "net" ? [keep, total] : [keep, valueColumn(advice), ...skunkColumns(advice.holds)];
+  const first =
+    advice.objective === "net" ? [keep, total] : [keep, valueColumn(advice), ...skunkColumns(advice.holds)];
   const parts = [
     ["Keep", (hold) => chips(hold.keep)],
     total,

@@ -26,13 +26,19 @@ export function analyseTable({ change, play, point }) {
     const unplayed = [...answer.table.held];
     return cardsIn(position.hand).map((card) => {
       const same = unplayed.indexOf(card);
-      const at = same >= 0 ? same : unplayed.findIndex((each) => each[0] === card[0] && !(each[1] && card[1]));
+      const at =
+        same >= 0 ? same : unplayed.findIndex((each) => each[0] === card[0] && !(each[1] && card[1]));
       if (at >= 0) unplayed.splice(at, 1);
       const attributes = {
         disabled: at < 0 || !answer.table.turn,
         class: at >= 0 && !position.discards && card[0] === answer.advice?.best && "advised",
       };
-      return cardButton(card, "Play your", () => play((study) => edit.playing(study, card, "you")), attributes);
+      return cardButton(
+        card,
+        "Play your",
+        () => play((study) => edit.playing(study, card, "you")),
+        attributes,
+      );
     });
   }
 
@@ -67,8 +73,14 @@ export function analyseTable({ change, play, point }) {
         {},
         title(study, "played"),
         table && h("span.count", {}, `Count ${table.count}`),
-        button("‹", () => change((now) => edit.stepBy(now, -1)), { "aria-label": "Step back", disabled: !played.length }),
-        button("›", () => play((now) => edit.stepBy(now, 1)), { "aria-label": "Step forward", disabled: !later.length }),
+        button("‹", () => change((now) => edit.stepBy(now, -1)), {
+          "aria-label": "Step back",
+          disabled: !played.length,
+        }),
+        button("›", () => play((now) => edit.stepBy(now, 1)), {
+          "aria-label": "Step forward",
+          disabled: !later.length,
+        }),
       ),
       h(
         "ol.line",

@@ -57,7 +57,9 @@ export function belief(...more) {
         view.moved && " The outline is before their last card.",
       ),
       paragraphs([view.stated && `This takes it that ${view.stated}.`, view.moved]),
-      paragraphs(Object.entries(view.asked).map(([ranks, p]) => `They hold ${ranks} ${percent(p, 1)} of the time.`)),
+      paragraphs(
+        Object.entries(view.asked).map(([ranks, p]) => `They hold ${ranks} ${percent(p, 1)} of the time.`),
+      ),
       view.flush >= 0.1 && h("p", {}, `A flush: ${percent(view.flush)}.`),
       holds.length > 0 &&
         folded(

@@ -122,7 +122,7 @@ export function playedCards(moves, draw = still) {
     move.card === "go" ? [] : [{ ...move, go: moves[at + 1]?.card === "go" }],
   );
   return cards.map((move, index) => {
-    const made = `${move.count}${move.points ? ` +${move.points}` : ""}`;
+    const made = `${move.count}${move.points ? `+${move.points}` : ""}`;
     const said = move.go && h("span.said", {}, "go");
     return h(
       "li",

@@ -18,7 +18,8 @@ export function corrections(id, enter) {
     return h("form.inline", { onsubmit }, labelled, h("button", {}, action));
   }
 
-  const penalty = (text, taker) => button(`${PENALTY} to ${text}`, () => enter(`penalty ${PENALTY} to ${taker}`));
+  const penalty = (text, taker) =>
+    button(`${PENALTY} to ${text}`, () => enter(`penalty ${PENALTY} to ${taker}`));
   return [
     form("Correct the board, yours first", "score", "Set", { placeholder: "45-38" }),
     folded(

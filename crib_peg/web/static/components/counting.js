@@ -9,7 +9,8 @@ import { tip } from "./tips.js";
 
 const HAND = 4;
 
-const extras = (count) => count.calls.map((call) => call.kind).filter((kind) => ["flush", "nobs"].includes(kind));
+const extras = (count) =>
+  count.calls.map((call) => call.kind).filter((kind) => ["flush", "nobs"].includes(kind));
 
 // Each count that the next show may have, or none while its cards are not all known.
 export async function possibleCounts(view, drafted) {
@@ -40,15 +41,25 @@ export function countTip(view, counts) {
 
 export function countButtons(counts, choose) {
   return counts.map((count, index) => {
-    const kinds = counts.length > 1 && extras(count);
-    const text = kinds ? `${kinds.length ? sentence(listed(kinds)) : "No"}: ${count.points}` : `Count ${count.points}`;
+    const hasCut = count.calls.some((call) => call.kind === "flush" && call.points > HAND);
+    const kinds = extras(count).map((kind) => (kind === "flush" && hasCut ? "flush of 5" : kind));
+    const text =
+      counts.length > 1 ? `${sentence(listed(kinds)) || "No"}: ${count.points}` : `Count ${count.points}`;
     return button(text, () => choose(count), { class: index === 0 && "primary" });
   });
 }
 
 // For any other count. It starts empty, so that nothing typed is added to a suggestion.
 export function countForm(id, send, complain) {
-  const points = kept(h("input", { inputmode: "numeric", autocomplete: "off", "aria-label": "Its points", placeholder: "Points" }), `count ${id}`);
+  const points = kept(
+    h("input", {
+      inputmode: "numeric",
+      autocomplete: "off",
+      "aria-label": "Its points",
+      placeholder: "Points",
+    }),
+    `count ${id}`,
+  );
   function onsubmit(event) {
     event.preventDefault();
     const given = points.value.trim();

@@ -1,7 +1,7 @@
 // What stays in view on a phone: the advice in brief, any error, the prompt, and what answers it.
 
 import { button, fill, h } from "../lib/dom.js";
-import { sentence, withSigns } from "../lib/words.js";
+import { plainly, sentence } from "../lib/words.js";
 
 export function dock(...controls) {
   const tip = h("div.tip", { "aria-live": "polite" });
@@ -30,7 +30,7 @@ export function dock(...controls) {
       if (prompt.textContent !== text) prompt.textContent = text;
     },
     complain(message = "") {
-      error.textContent = sentence(withSigns(message));
+      error.textContent = sentence(plainly(message));
     },
   };
 }

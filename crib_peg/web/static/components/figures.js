@@ -12,7 +12,11 @@ export function figures(caption, columns, items, best = null) {
     if (!(name in TERMS)) return h("th", { scope: "col" }, name);
     const text = `${name}: ${TERMS[name]}`;
     const explain = () => (meaning.textContent = meaning.textContent === text ? "" : text);
-    return h("th", { scope: "col" }, button(name, explain, { class: "term", "aria-label": `${name}: explain` }));
+    return h(
+      "th",
+      { scope: "col" },
+      button(name, explain, { class: "term", "aria-label": `${name}: explain` }),
+    );
   }
 
   function row(item) {

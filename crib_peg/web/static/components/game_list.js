@@ -10,7 +10,9 @@ function opponentOf(game) {
 // `link` gives a game's address, and `beside` any button for it.
 export function gameList(games, link, beside = () => null) {
   function item(game) {
-    const when = game.started && new Date(game.started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    const when =
+      game.started &&
+      new Date(game.started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     const result = game.over ? (game.score[0] > game.score[1] ? "Won" : "Lost") : "At";
     const title = h("b", {}, `${result} ${game.score.join("–")} against ${opponentOf(game)}`);
     return h("li", {}, h("a", { href: link(game) }, title, h("span.hint", {}, when)), beside(game));

@@ -16,7 +16,9 @@ export function newsOf({ view, response }) {
 }
 
 export function gameNotes({ id, view, seed, position }) {
-  const lines = view.log.map((line) => h("li", { class: line.kind === "deal" && "deal" }, withSigns(line.text)));
+  const lines = view.log.map((line) =>
+    h("li", { class: line.kind === "deal" && "deal" }, withSigns(line.text)),
+  );
   return [
     folded("The game so far", h("ol.log", {}, lines)),
     h(

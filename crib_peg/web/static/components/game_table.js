@@ -10,10 +10,16 @@ const DEALT = 6;
 const times = (count, make) => Array.from({ length: Math.max(count, 0) }, make);
 
 function group(title, ...cards) {
-  return h("div.slot", { role: "group", "aria-label": title }, h("span.aim", {}, title), h("div.cards", {}, cards));
+  return h(
+    "div.slot",
+    { role: "group", "aria-label": title },
+    h("span.aim", {}, title),
+    h("div.cards", {}, cards),
+  );
 }
 
-export const showName = (show) => `${show.player === "you" ? "Your" : "Their"} ${show.crib ? "crib" : "hand"}`;
+export const showName = (show) =>
+  `${show.player === "you" ? "Your" : "Their"} ${show.crib ? "crib" : "hand"}`;
 export const aloud = (calls) => listed(calls.map((call) => call.text));
 
 // The person across a real table, if they were named. Against the program, a name is the user's own.
@@ -66,7 +72,10 @@ export function gameTable({ changeDealer, removeDrafted }) {
     if (!view.deal) return "";
     const crib = `${view.seat === "dealer" ? "Your" : "Their"} crib`;
     if (view.mode === "play" || view.moves.length || view.winner) return crib;
-    return button(`${crib} ⇄`, changeDealer, { "aria-label": `${crib}: change who deals`, "data-key": "seat" });
+    return button(`${crib} ⇄`, changeDealer, {
+      "aria-label": `${crib}: change who deals`,
+      "data-key": "seat",
+    });
   }
 
   function dealt(drafted) {
@@ -76,10 +85,16 @@ export function gameTable({ changeDealer, removeDrafted }) {
 
   // `mine` is my cards, where they are not in the dock.
   function across(view, mine) {
-    const theirs = view.their_cards > 0 && group(`Their ${view.their_cards}`, h("div.fan", {}, times(view.their_cards, back)));
+    const theirs =
+      view.their_cards > 0 &&
+      group(`Their ${view.their_cards}`, h("div.fan", {}, times(view.their_cards, back)));
     const count = view.stage === "play" && h("span.count", {}, `Count ${view.count}`);
     const cut = group("Cut", view.cut ? still(view.cut) : back());
-    return h("div.across", {}, mine ? [group("Your cards", mine.length ? mine : gap()), count, cut] : [cut, count, theirs]);
+    return h(
+      "div.across",
+      {},
+      mine ? [group("Your cards", mine.length ? mine : gap()), count, cut] : [cut, count, theirs],
+    );
   }
 
   return {

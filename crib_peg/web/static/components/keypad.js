@@ -19,7 +19,11 @@ export function keypad({ card, go, undo }) {
   }
 
   function suitKey(each, name) {
-    const attributes = { class: `suit ${each}`, "aria-label": `Next card is ${name}`, "aria-pressed": "false" };
+    const attributes = {
+      class: `suit ${each}`,
+      "aria-label": `Next card is ${name}`,
+      "aria-pressed": "false",
+    };
     const picture = svg("svg", { viewBox: "-11 -11 22 22" }, pip(each, 0, 0, 20));
     return h("button", { type: "button", onclick: () => choose(each), ...attributes }, picture);
   }

@@ -20,7 +20,11 @@ export function profilePanel() {
     try {
       const { profiles } = await api("profiles");
       const profile = profiles.find((each) => loosely(each.name) === loosely(name));
-      fill(element, title, profile ? profileWords(profile) : h("p", {}, "Nothing yet: each deal adds to it."));
+      fill(
+        element,
+        title,
+        profile ? profileWords(profile) : h("p", {}, "Nothing yet: each deal adds to it."),
+      );
     } catch (error) {
       fill(element, title, h("p.error", {}, error.message));
     }

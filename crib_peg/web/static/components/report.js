@@ -22,13 +22,24 @@ export function positionLink(decision) {
   }
   const dead = cardsIn(decision.hand);
   for (const card of cardsIn(decision.chosen)) dead.splice(dead.indexOf(card), 1);
-  return address({ hand: decision.chosen, dead: dead.join(" "), seat, score, side, objective, discards: "1" });
+  return address({
+    hand: decision.chosen,
+    dead: dead.join(" "),
+    seat,
+    score,
+    side,
+    objective,
+    discards: "1",
+  });
 }
 
 function choice(decision) {
   const what = decision.kind === "discard" ? "the discard" : `card ${cardNumber(decision)}`;
   const isBest = decision.best === decision.chosen;
-  const costs = [decision.win_cost !== null && `${percent(decision.win_cost, 1)} of a win`, `${decision.cost.toFixed(2)} points`];
+  const costs = [
+    decision.win_cost !== null && `${percent(decision.win_cost, 1)} of a win`,
+    `${decision.cost.toFixed(2)} points`,
+  ];
   const facts = [
     decision.source,
     decision.start_score && `From ${decision.start_score}`,
@@ -58,7 +69,9 @@ function choice(decision) {
 function playerPanel(review, player) {
   const owner = OWNERS[player] ?? `${player}'s`;
   const theirs = (each) => each.player === player;
-  const [errors, all, rates] = [review.errors, review.decisions, review.rates].map((some) => some.filter(theirs));
+  const [errors, all, rates] = [review.errors, review.decisions, review.rates].map((some) =>
+    some.filter(theirs),
+  );
   const columns = [
     ["As", (rate) => rate.seat],
     ["Errors", (rate) => `${rate.errors} of ${rate.decisions}`],
@@ -79,18 +92,33 @@ function playerPanel(review, player) {
 export function report(review, width, resolve) {
   const csv = URL.createObjectURL(new Blob([review.csv], { type: "text/csv" }));
   const place = (bad) => [bad.source, bad.line && `line ${bad.line}`].filter(Boolean).join(", ");
-  const remarks = [...review.problems.map((bad) => sentence(`${place(bad)}: ${bad.message}`)), ...review.notes];
+  const remarks = [
+    ...review.problems.map((bad) => sentence(`${place(bad)}: ${bad.message}`)),
+    ...review.notes,
+  ];
   const chances = withResults(review.chances, review.results);
   const players = [...new Set(review.rates.map((rate) => rate.player))];
   return [
     remarks.length > 0 && h("section.panel", {}, paragraphs(remarks, "p.note")),
     chances.length > 1 &&
-      h("section.panel", {}, h("h2", {}, `${whose(chances)} chance to win`), winChart(chances, review.errors, width)),
-    players.length ? players.map((player) => playerPanel(review, player)) : h("p.panel", {}, "There is no choice to judge yet."),
+      h(
+        "section.panel",
+        {},
+        h("h2", {}, `${whose(chances)} chance to win`),
+        winChart(chances, review.errors, width),
+      ),
+    players.length
+      ? players.map((player) => playerPanel(review, player))
+      : h("p.panel", {}, "There is no choice to judge yet."),
     h(
       "section.panel",
       {},
-      review.unsolved > 0 && h("p", {}, "The last cards are graded as the hints would grade them, but their chances are quick ones."),
+      review.unsolved > 0 &&
+        h(
+          "p",
+          {},
+          "The last cards are graded as the hints would grade them, but their chances are quick ones.",
+        ),
       h(
         "div.actions",
         {},

@@ -37,6 +37,7 @@ export function playTip(advice, choose, notes = []) {
 // Without `choose`, the hold is already the one on the table.
 export function discardTip(advice, choose, notes = []) {
   const name = `${keepName(advice.best)}, as advised`;
-  const take = choose && button("Do it", () => choose(advice.holds[0]), { class: "take primary", "aria-label": name });
+  const take =
+    choose && button("Do it", () => choose(advice.holds[0]), { class: "take primary", "aria-label": name });
   return tip(["Discard ", chips(advice.discard)], [...notes, ...advice.reasons.slice(0, 2)], take);
 }

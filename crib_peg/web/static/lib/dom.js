@@ -75,7 +75,8 @@ export function select(options, value) {
   return element;
 }
 
-export const paragraphs = (texts, tag = "p") => texts.filter(Boolean).map((text) => h(tag, {}, plainly(text)));
+export const paragraphs = (texts, tag = "p") =>
+  texts.filter(Boolean).map((text) => h(tag, {}, plainly(text)));
 
 // A part that folds away, and stays as it was left when it is drawn again.
 const unfolded = new Set();

@@ -128,7 +128,9 @@ export const reseated = ({ position }) => ({ seat: position.seat === "dealer" ? 
 export function otherHand(study) {
   const { position, answer } = study;
   const given = new URLSearchParams(position.other).get("hand") ?? "";
-  const theirs = [...answer.played, ...later(study)].filter((entry) => entry.startsWith(mark(position, "they")));
+  const theirs = [...answer.played, ...later(study)].filter((entry) =>
+    entry.startsWith(mark(position, "they")),
+  );
   const shown = theirs.map(entryCard).filter((card) => card !== "go");
   const ranks = (cards) => String(cards.map((card) => card[0]).sort());
   if (position.side || shown.length !== SIZES.hand || ranks(shown) === ranks(cardsIn(given))) return given;

@@ -14,18 +14,26 @@ export function cardsIn(text) {
   return cards.map((card) => card[0].toUpperCase() + card.slice(1).toLowerCase());
 }
 
-// The server writes a ten as T, alone or in a hand such as 5TJK. What it quotes is left as typed.
-export function plainly(text) {
-  return text.replace(/"[^"]*"|(?<!\w)'[^']*'|\b[A2-9TJQK]*T[A2-9TJQKx]*\b|\bT[cdhs]\b/g, (found) => {
+const QUOTED = String.raw`"[^"]*"|(?<!\w)'[^']*'`;
+const SUITED = String.raw`\b[A2-9TJQK][cdhs]\b`;
+const WITH_A_TEN = String.raw`\b[A2-9TJQK]*T[A2-9TJQKx]*\b|\bT[cdhs]\b`;
+
+function rewritten(text, cards) {
+  return text.replace(new RegExp(`${QUOTED}|${cards}|${WITH_A_TEN}`, "g"), (found) => {
     if (/^["']/.test(found)) return found;
-    return found[1] in SIGNS ? `10${SIGNS[found[1]]}` : [...found].map(label).join("‑");
+    if (!(found[1] in SIGNS)) return [...found].map(label).join("‑");
+    return cardsIn(found)
+      .map((card) => label(card) + SIGNS[card[1]])
+      .join(" ");
   });
 }
 
-// For a game's own sentences, in which a card may have its suit.
-export function withSigns(text) {
-  return plainly(text).replace(/\b([A2-9JQK])([cdhs])\b(?! (?:pone|dealer))/g, (_, rank, suit) => rank + SIGNS[suit]);
-}
+// The server writes a ten as T, alone or in a hand such as 5TJK, and a suit as a letter. What it
+// quotes is left as typed. In advice, a lone 5s is fives.
+export const plainly = (text) => rewritten(text, `${SUITED}(?: ${SUITED})+`);
+
+// In a game's own sentences, it is the 5 of spades.
+export const withSigns = (text) => rewritten(text, `${SUITED}(?! (?:pone|dealer))`);
 
 export function listed(texts) {
   return texts.length < 2 ? texts.join("") : `${texts.slice(0, -1).join(", ")} and ${texts.at(-1)}`;

@@ -22,15 +22,29 @@ const EXAMPLE = {
   seat: "dealer",
   score: "103-113",
 };
-const UNREAD = { played: [], unplayed: [], problems: {}, notes: [], start_score: "", table: null, advice: null };
+const UNREAD = {
+  played: [],
+  unplayed: [],
+  problems: {},
+  notes: [],
+  start_score: "",
+  table: null,
+  advice: null,
+};
 const resolved = new Map(); // answers by their request, so that Back finds them again
 
-const ranksOf = (text) => String(cardsIn(text).map((card) => card[0]).sort());
+const ranksOf = (text) =>
+  String(
+    cardsIn(text)
+      .map((card) => card[0])
+      .sort(),
+  );
 
 function prompt({ position, answer: { table } }) {
   const slot = edit.slotOf(position);
   const given = cardsIn(position[slot]).length;
-  if (slot === "hand" && !table) return position.played ? "The right card" : "The four that you kept, or all six";
+  if (slot === "hand" && !table)
+    return position.played ? "The right card" : "The four that you kept, or all six";
   if (slot !== "played" && given >= edit.SIZES[slot]) return "Tap a card above to change it";
   if (slot === "dead") return given ? "Your other discard" : "Your other two cards, or Skip";
   if (slot === "cut") return "The cut, or Skip";
@@ -51,7 +65,8 @@ async function rankedHolds(position) {
 
 async function studyOf(entered) {
   const request = edit.request(entered);
-  const answer = resolved.get(JSON.stringify(request)) ?? (await api("analysis", { ...request, quick: true }));
+  const answer =
+    resolved.get(JSON.stringify(request)) ?? (await api("analysis", { ...request, quick: true }));
   const position = edit.understood(entered, answer);
   const known = resolved.get(JSON.stringify(edit.request(position)));
   const holds = position.discards && edit.hasSix(position) ? await rankedHolds(position) : null;
@@ -70,7 +85,12 @@ export function analyseView() {
   const choices = h("div.actions");
   const keys = keypad({ card: keyed, go: saidGo, undo: () => change(edit.undone) });
   const docked = dock(choices, keys.element);
-  const page = screen("Analyse a position", table.element, [details, form.element, opponent.element, person.element], docked.element);
+  const page = screen(
+    "Analyse a position",
+    table.element,
+    [details, form.element, opponent.element, person.element],
+    docked.element,
+  );
   form.known.then(() => queue(draw));
 
   // Says whether the change was made. With `mustFit`, it is not if any of the play is illegal.
@@ -102,11 +122,16 @@ export function analyseView() {
   }
 
   function keyed(card) {
-    change((now) => edit.added(now, card), null, () => edit.slotOf(study.position) === "played");
+    change(
+      (now) => edit.added(now, card),
+      null,
+      () => edit.slotOf(study.position) === "played",
+    );
   }
 
   function saidGo() {
-    const go = (now) => (edit.slotOf(now.position) === "played" ? edit.playing(now, "go", "they") : edit.skipped(now));
+    const go = (now) =>
+      edit.slotOf(now.position) === "played" ? edit.playing(now, "go", "they") : edit.skipped(now);
     change(go, null, () => edit.slotOf(study.position) === "played");
   }
 
@@ -117,7 +142,9 @@ export function analyseView() {
     form.update(study.position, study.answer.problems);
     const { played, has, lacks } = study.answer.problems;
     const stated = has ?? lacks;
-    docked.complain(played ? `the rest of the play is kept, but ${played}` : stated && `set aside: ${stated}`);
+    docked.complain(
+      played ? `the rest of the play is kept, but ${played}` : stated && `set aside: ${stated}`,
+    );
     docked.waiting();
     draw();
     if (study.answer.advice?.provisional && !study.holds) {
@@ -150,7 +177,7 @@ export function analyseView() {
     const { position, answer, holds } = study;
     if (holds) return discardTip(holds, !keepsTheBest() && keep, holds.notes);
     if (answer.advice) return playTip(answer.advice, choose, answer.notes);
-    if (!answer.table) return position.hand ? [] : tip("Which card should you play?", ["Tap in your cards."]);
+    if (!answer.table) return position.hand ? [] : tip("Which card is best?");
     const [mine, theirs] = answer.table.score;
     const isMine = (answer.table.winner === "you") !== Boolean(position.side);
     return tip(`${isMine ? "You" : "They"} win, ${Math.max(mine, theirs)} to ${Math.min(mine, theirs)}`);
@@ -162,15 +189,25 @@ export function analyseView() {
     return [
       holds ? discardAdvice(holds, keep) : answer.advice && playAdvice(answer.advice, choose),
       !position.hand && [
-        h("p", {}, "Tap in six cards to rank the discards, or the four that you kept. Then add each card as it falls."),
-        h("p.hint.keyboard", {}, "Keys: A, 2 to 9, 0, J, Q, K; C, D, H or S first for a suit; G for go; arrows to step."),
+        h(
+          "p",
+          {},
+          "Tap in six cards to rank the discards, or the four that you kept. Then add each card as it falls.",
+        ),
+        h(
+          "p.hint.keyboard",
+          {},
+          "Keys: A, 2 to 9, 0, J, Q, K; C, D, H or S first for a suit; G for go; arrows to step.",
+        ),
       ],
       h(
         "div.actions",
         {},
         !position.hand && h("a.button", { href: edit.address(EXAMPLE) }, "Try an example"),
         holds && button("Back to the play", () => change(() => ({ discards: "" }))),
-        !holds && edit.hasSix(position) && button("Rank the discards", () => change(() => ({ discards: "1" }))),
+        !holds &&
+          edit.hasSix(position) &&
+          button("Rank the discards", () => change(() => ({ discards: "1" }))),
         answer.table && edit.otherHand(study) && button(sides, () => change(edit.sidesChanged)),
         position.hand && h("a.button", { href: "#/analyse" }, "New position"),
       ),
@@ -186,7 +223,7 @@ export function analyseView() {
     person.update(form.person());
     fill(details, inFull());
     docked.advise(briefly());
-    docked.ask(isChoosing ? "Take that advice, or go on as you are" : prompt(study));
+    docked.ask(isChoosing ? "Do that, or go on as you are" : prompt(study));
     fill(
       choices,
       isChoosing && [

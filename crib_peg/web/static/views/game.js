@@ -62,7 +62,9 @@ export function gameView(id) {
   async function send(text, complain = docked.complain) {
     const slow = setTimeout(() => docked.waiting("The program is thinking…"), SLOW);
     try {
-      const next = await api(`games/${id}`, { text, version: game.version }).finally(() => clearTimeout(slow));
+      const next = await api(`games/${id}`, { text, version: game.version }).finally(() =>
+        clearTimeout(slow),
+      );
       await show(next);
       if (next.stale) docked.complain(next.response.lines[0]);
       else page.showTheTable();
@@ -99,7 +101,8 @@ export function gameView(id) {
       await ask("quick-advice");
       if (advice?.provisional && !signal.aborted) await ask("advice");
     } catch (error) {
-      if (!signal.aborted) docked.failed(advice ? "This is only the quick answer" : "No advice", error, () => advise());
+      if (!signal.aborted)
+        docked.failed(advice ? "This is only the quick answer" : "No advice", error, () => advise());
     }
   }
 
@@ -120,7 +123,9 @@ export function gameView(id) {
     if (game.view.stage !== "keep") return enter(game.view.held[place]);
     const others = chosen().filter((each) => each !== place);
     const wanted = DISCARDED - game.view.dead.length;
-    return queue(() => redraft({ chosen: chosen().includes(place) ? others : [...others, place].slice(-wanted) }));
+    return queue(() =>
+      redraft({ chosen: chosen().includes(place) ? others : [...others, place].slice(-wanted) }),
+    );
   }
 
   async function keyed(card) {
@@ -146,7 +151,8 @@ export function gameView(id) {
       return redraft({ cards: drafted().slice(0, -1), chosen: chosen().slice(0, -1) });
     }
     // One card is seldom a reason to tap in all six again.
-    const isBackAtMyCards = (await send("undo")) && game.view.stage === "dealt" && game.view.deal === before.deal;
+    const isBackAtMyCards =
+      (await send("undo")) && game.view.stage === "dealt" && game.view.deal === before.deal;
     if (isBackAtMyCards && before.stage !== "dealt") await redraft({ cards: before.held });
   }
 
@@ -160,14 +166,22 @@ export function gameView(id) {
     const act = (text, entry, primary) => button(text, () => enter(entry), { class: primary && "primary" });
     const back = button("Undo", () => queue(undo));
     if (warning) {
-      const confirm = act(warning.kind === "tutor" ? "Do it anyway" : "Replay from their go", warning.confirm);
-      return [act("Choose again", warning.cancel, true), confirm, warning.dead && act("The card is dead", warning.dead)];
+      const confirm = act(
+        warning.kind === "tutor" ? "Do it anyway" : "Replay from their go",
+        warning.confirm,
+      );
+      return [
+        act("Choose again", warning.cancel, true),
+        confirm,
+        warning.dead && act("The card is dead", warning.dead),
+      ];
     }
     if (winner) {
       const review = h("a.button.primary", { href: `#/review/${id}` }, "Review the game");
       return [review, h("a.button", { href: `#/${mode}` }, "New game"), following() && back];
     }
-    if (stage === "next") return deal ? [act("Next deal", "", true), back] : [act("I deal", "me"), act("They deal", "them")];
+    if (stage === "next")
+      return deal ? [act("Next deal", "", true), back] : [act("I deal", "me"), act("They deal", "them")];
     if (stage === "dealt") {
       const text = { [KEPT]: "I kept these four", [DEALT]: "These are my six" }[drafted().length];
       return text && act(text, drafted().join(" "), true);
@@ -176,11 +190,24 @@ export function gameView(id) {
       const choose = (count) => enter(counting.countEntry(game.view, drafted(), count));
       return [counting.countButtons(counts, choose), keys.element.hidden && back];
     }
-    const discard = button("Discard", () => enter(chosen().map((at) => held[at]).join(" ")), {
-      class: "primary",
-      disabled: chosen().length + dead.length !== DISCARDED,
-    });
-    return [stage === "keep" && discard, !following() && button("Hint", () => advise()), keys.element.hidden && back];
+    const discard = button(
+      "Discard",
+      () =>
+        enter(
+          chosen()
+            .map((at) => held[at])
+            .join(" "),
+        ),
+      {
+        class: "primary",
+        disabled: chosen().length + dead.length !== DISCARDED,
+      },
+    );
+    return [
+      stage === "keep" && discard,
+      !following() && button("Hint", () => advise()),
+      keys.element.hidden && back,
+    ];
   }
 
   function prompt() {
@@ -197,8 +224,12 @@ export function gameView(id) {
 
   function briefly() {
     const { warning, winner, log, stage } = game.view;
-    if (warning) return tip(warning.kind === "tutor" ? "Are you sure?" : "A renege", [withSigns(warning.text)]);
-    if (winner) return tip(winner === "you" ? "You win" : "They win", [log.findLast((line) => line.kind === "win")?.text]);
+    if (warning)
+      return tip(warning.kind === "tutor" ? "Are you sure?" : "A renege", [withSigns(warning.text)]);
+    if (winner)
+      return tip(winner === "you" ? "You win" : "They win", [
+        log.findLast((line) => line.kind === "win")?.text,
+      ]);
     if (stage === "show") return counting.countTip(game.view, counts);
     if (!advice) return [];
     return advice.plays ? playTip(advice, choose) : discardTip(advice, keep);
@@ -210,7 +241,8 @@ export function gameView(id) {
     const name = theirName(view, styles);
     const advised = advice?.plays ? [advice.best].filter(Boolean) : cardsIn(advice?.discard);
     const mine = myCards(view, chosen(), advised, tap);
-    const isTapped = ["dealt", "cut", "play"].includes(view.stage) || (view.stage === "show" && view.cut && !counts.length);
+    const isTapped =
+      ["dealt", "cut", "play"].includes(view.stage) || (view.stage === "show" && view.cut && !counts.length);
     const holdsMyCards = view.stage === "keep" || (view.stage === "play" && !following());
     keys.element.hidden = !following() || !isTapped || Boolean(view.warning);
     keys.allow({ go: view.may_say_go });
@@ -250,7 +282,8 @@ export function gameView(id) {
   function key(name) {
     const isCounting = game.view.stage === "show" && keys.element.hidden;
     if (isCounting && /^\d$/.test(name)) return void counter.points.focus();
-    if (name === "Enter") queue(() => void (actions.querySelector(".primary:enabled, a.primary") ?? docked.take())?.click());
+    if (name === "Enter")
+      queue(() => void (actions.querySelector(".primary:enabled, a.primary") ?? docked.take())?.click());
     else if (following()) return keys.key(name);
     else if (name === "Backspace") queue(undo);
     else if (name.toLowerCase() === "h") advise();

@@ -19,7 +19,9 @@ function unfinishedGames(mode, complain) {
 
   function mover(text, putAway) {
     return (game) =>
-      button(text, () => api(`games/${encodeURIComponent(game.id)}/put-away`, { put_away: putAway }).then(draw, complain));
+      button(text, () =>
+        api(`games/${encodeURIComponent(game.id)}/put-away`, { put_away: putAway }).then(draw, complain),
+      );
   }
 
   function draw({ games }) {
@@ -28,7 +30,10 @@ function unfinishedGames(mode, complain) {
     element.hidden = !open.length;
     fill(
       element,
-      current.length > 0 && [h("h2", {}, "Go on with a game"), gameList(current, link, mover("Put away", true))],
+      current.length > 0 && [
+        h("h2", {}, "Go on with a game"),
+        gameList(current, link, mover("Put away", true)),
+      ],
       away.length > 0 && folded("Games put away", gameList(away, link, mover("Take out", false))),
     );
   }
@@ -77,6 +82,7 @@ export function lobbyView(mode) {
     objective: field("Play for", controls.objective),
     seed: field("Seed", controls.seed, "The same number deals the same cards."),
   };
+  fields.level.append(about);
   const error = h("p.error", { role: "alert" });
   const complain = (failure) => (error.textContent = sentence(failure.message));
 
@@ -104,7 +110,8 @@ export function lobbyView(mode) {
       objective: value("objective") === "win" ? null : value("objective"),
       dealer: value("dealer") && value("dealer") === "me",
     };
-    if (playing) Object.assign(asked, { level: value("level"), seed: value("seed"), tutor: controls.tutor.checked });
+    if (playing)
+      Object.assign(asked, { level: value("level"), seed: value("seed"), tutor: controls.tutor.checked });
     for (const each of Object.values(fields)) each.complain();
     error.textContent = "";
     submit.disabled = true;
@@ -129,7 +136,7 @@ export function lobbyView(mode) {
     h("h1", {}, title),
     h("p", {}, summary),
     h("div.pairs", {}, playing ? [fields.level, fields.dealer] : [fields.dealer, fields.opponent]),
-    playing && [about, h("label.check", {}, controls.tutor, "Warn me before a costly choice")],
+    playing && h("label.check", {}, controls.tutor, "Warn me before a costly choice"),
     h("div.pairs", {}, fields.score, fields.objective, playing && [fields.opponent, fields.seed], people),
     h("div.start", {}, error, submit),
   );

@@ -64,7 +64,10 @@ export function reviewView(id) {
   const shown = results("deals");
   const text = kept(h("textarea", { rows: 3, placeholder: EXAMPLE, spellcheck: "false" }), "review text");
   const file = h("input", { type: "file", multiple: true, onchange: open });
-  const objective = kept(select([["", "Win, or points"], ...objectiveOptions("net", "match", "money")], ""), "review aim");
+  const objective = kept(
+    select([["", "Win, or points"], ...objectiveOptions("net", "match", "money")], ""),
+    "review aim",
+  );
   const fields = {
     text: field("Deals in forum notation", text),
     file: field("Or open files", file, "Records, typed deals, CSV, xlsx or match logs."),
@@ -74,7 +77,8 @@ export function reviewView(id) {
 
   async function review(asked, labelled) {
     for (const each of Object.values(fields)) each.complain();
-    if (await shown.run({ ...asked, objective: objective.value }, labelled.complain)) shown.element.scrollIntoView();
+    if (await shown.run({ ...asked, objective: objective.value }, labelled.complain))
+      shown.element.scrollIntoView();
   }
 
   function submit(event) {

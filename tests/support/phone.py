@@ -1,0 +1,68 @@
+"""Using the page as a player would, and reading what it shows."""
+
+import os
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from crib_peg.cribbage.cards import RANKS
+
+KEY_NAMES = dict(zip(RANKS, ["ace", *"23456789", "10", "jack", "queen", "king"], strict=True))
+# Width, height, and the size of text.
+PHONES = ((320, 553, "150%"), (390, 720, "100%"), (430, 553, "125%"))
+
+# What is wrong with the layout: a part of the dock out of view or covered, or anything too wide.
+_FAULTS = """() => {
+  const faults = [];
+  const parts = ".verdict, .reason, .prompt, .error, button, a, input";
+  for (const part of document.querySelector(".dock").querySelectorAll(parts)) {
+    const box = part.getBoundingClientRect();
+    if (!part.checkVisibility() || !(part.textContent || part.matches("button, input"))) continue;
+    const heights = [box.top + 4, box.bottom - 4];
+    const isSeen = (y) => part.contains(document.elementFromPoint(box.left + box.width / 2, y));
+    const least = part.matches("button, a, input") ? 40 : 16;
+    if (!heights.every(isSeen) || box.height < least) faults.push(`hidden: ${part.outerHTML}`);
+  }
+  for (const each of document.querySelectorAll("html, main, .scroller, .dock, .panel, .felt")) {
+    if (each.scrollWidth > each.clientWidth) faults.push(`too wide: ${each.className}`);
+  }
+  return faults.map((fault) => fault.slice(0, 150));
+}"""
+
+
+def needs(what, found):
+    """CI has every browser, so there a missing one is a failure."""
+    if not found:
+        stop = pytest.fail if os.environ.get("CRIB_PEG_NEED_BROWSER") else pytest.skip
+        stop(f"this test needs {what} on the PATH")
+    return found
+
+
+def tap(page, *names):
+    for name in names:
+        page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def key_in(page, cards):
+    """By rank alone, on the keypad."""
+    tap(page, *(KEY_NAMES[str(card)[0]] for card in cards))
+
+
+def expect_score(page, scores):
+    expect(page.locator(".scores b")).to_have_text([str(each) for each in scores])
+
+
+def expect_prompt(page, start):
+    expect(page.locator(".prompt")).to_have_text(re.compile(f"^{re.escape(start)}"))
+
+
+def check_layout(page):
+    """At each size of phone."""
+    size = page.viewport_size
+    for width, height, text in PHONES:
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("(size) => { document.documentElement.style.fontSize = size; }", text)
+        assert page.evaluate(_FAULTS) == [], (width, height, text)
+    page.evaluate("document.documentElement.style.fontSize = ''")
+    page.set_viewport_size(size)

@@ -1,0 +1,147 @@
+"""Analyse, in headless Chromium."""
+
+import re
+
+from phone import check_layout, expect_prompt, expect_score, key_in, tap
+from playwright.sync_api import expect
+
+import crib_peg
+
+ENDGAME = "/#/analyse?hand=4778&cut=7&played=K+7+7+7+6&seat=dealer&score=103-113"
+
+
+def verdict(page):
+    return page.locator(".verdict")
+
+
+def test_six_cards_are_ranked_and_played_with_all_that_matters_in_view(page):
+    page.goto("/")
+    expect_prompt(page, "The four that you kept, or all six")
+    check_layout(page)
+    key_in(page, "A49QKK")
+    expect(verdict(page)).to_have_text("Discard 9Q")
+    check_layout(page)
+    tap(page, "Keep A 4 K K, as advised", "Next card is hearts", "5")
+    expect_prompt(page, "Your lead")
+    expect(page.locator(".reason")).to_contain_text("they pair it")
+    check_layout(page)
+    key_in(page, "K5")
+    expect(verdict(page)).to_have_text("Play the A")
+    fives = crib_peg.advise("A4KK", dead="9Q", cut="5h", played="K 5").opponent.ranks["5"]
+    expect(page.get_by_role("img", name=f"5: {fives:.0%}")).to_be_visible()
+    page.keyboard.type("0")
+    expect(page.locator(".dock > .error")).to_contain_text("you hold A4K, not 10")
+    check_layout(page)
+    tap(page, "Step back")
+    expect(verdict(page)).to_have_text("Their turn")
+    tap(page, "Step forward")
+    expect(page.locator(".count")).to_have_text("Count 15")
+    page.go_back()
+    expect(page.locator(".count")).to_have_text("Count 10")
+    tap(page, "Chance: explain")
+    expect(page.locator(".advice")).to_contain_text("How likely they are to do this next")
+
+
+def test_a_go_is_never_assumed_and_a_won_game_is_a_position(page):
+    page.goto("/#/analyse?hand=689J&dead=23&cut=K&played=J+4+9&score=120-100")
+    expect_prompt(page, "Their card at 23, or Go")
+    expect(page.locator(".said")).to_have_count(0)
+    tap(page, "Play your 8")
+    expect(verdict(page)).to_have_text("You win, 121 to 100")
+    check_layout(page)
+    page.get_by_label("Paste a forum line").fill("hand 5TJK cut 2 score 100-119* play K 5 (15-2)")
+    tap(page, "Read")
+    expect(verdict(page)).to_have_text("They win, 121 to 100")
+
+
+def test_a_correction_drops_nothing(page):
+    page.goto("/#/analyse?hand=A4KK&dead=9Q&cut=5&played=K+5+K+6+A+4+4+7")
+    expect(page.locator(".line .made")).to_have_count(8)
+    tap(page, "They dealt: change who dealt")
+    expect(page.locator(".dock > .error")).to_contain_text("The rest of the play is kept")
+    tap(page, "You dealt: change who dealt", "Your hand", "Change the 4")
+    expect_prompt(page, "The right card")
+    page.reload()
+    key_in(page, "3")
+    expect(page.locator(".line .made")).to_have_count(6)
+    key_in(page, "3")
+    tap(page, "Step forward")
+    expect(page.locator(".line .made")).to_have_count(8)
+    tap(page, "See their side")
+    expect(page.get_by_role("button", name="Their hand")).to_be_visible()
+    tap(page, "See your side")
+    expect(page.get_by_role("button", name="Change the queen")).to_be_visible()
+
+    score = page.get_by_label("Score before the cut")
+    score.fill("103")
+    tap(page, "Step back")
+    expect(page.locator(".line .made")).to_have_count(7)
+    expect(score).to_have_accessible_description(re.compile("write yours first"))
+    page.reload()
+    expect(score).to_have_value("103")
+
+
+def test_a_re_solve_outlasts_back_and_says_when_it_fails(page):
+    def refuse_re_solves(route):
+        return route.continue_() if route.request.post_data_json.get("quick") else route.abort()
+
+    page.route("**/api/analysis", refuse_re_solves)
+    page.goto(ENDGAME)
+    expect(page.locator(".progress")).to_contain_text("This is only the quick answer")
+    check_layout(page)
+    page.unroute("**/api/analysis")
+    tap(page, "Try again")
+    expect(page.locator(".advice")).to_contain_text("worked out afresh")
+    expect(page.locator(".advice")).to_contain_text("Play off")
+    page.route("**/api/analysis", refuse_re_solves)
+    tap(page, "Play it")
+    expect(verdict(page)).to_have_text("Their turn")
+    page.go_back()
+    expect(verdict(page)).to_have_text("Play the 4")
+    expect(page.locator(".advice")).to_contain_text("worked out afresh")
+
+
+def test_an_aim_that_needs_the_score_says_so(page):
+    page.goto("/#/analyse?hand=A4KK&objective=money")
+    expect(page.locator(".reason")).to_contain_text("give the score and the cut")
+
+
+def test_their_range_is_stated_and_questioned(page):
+    page.goto("/#/analyse?hand=A4KK&cut=2&played=K")
+    page.get_by_text("Say or ask what they hold").click()
+    for label, text in (("They kept", "5"), ("How likely are they to hold", "55")):
+        page.get_by_label(label).fill(text)
+        page.get_by_label(label).press("Enter")
+    fives = crib_peg.advise("A4KK", cut="2", played="K", has="5", ask=["55"]).opponent.asked["55"]
+    expect(page.locator(".belief")).to_contain_text(f"They hold 55 {fives:.1%} of the time")
+    key_in(page, "5")
+    expect_score(page, (0, 2))
+    expect(page.get_by_role("img", name="5: 100%")).to_have_count(0)
+
+
+def test_a_pasted_deal_replaces_the_last_and_is_seen_from_both_sides(page):
+    page.goto("/#/analyse?hand=234Q")
+    expect_prompt(page, "Your lead")
+    page.get_by_label("Paste a forum line").fill("8 J 6 5 A A (31-4)\n2 K (12-1)")
+    tap(page, "Read")
+    expect(page.locator(".setup .note")).to_contain_text("could be AA68")
+    tap(page, "See their side", "Go back to before card 2, the jack")
+    expect_prompt(page, "Your card at 8")
+    assert "hand=J+5+A+K" in page.url
+
+
+def test_a_double_tap_enters_one_card(page):
+    page.goto("/#/analyse?hand=A4KK")
+    expect_prompt(page, "Your lead")
+    page.get_by_role("button", name="king", exact=True).dblclick()
+    key_in(page, "7")
+    expect(page.locator(".count")).to_have_text("Count 17")
+
+
+def test_every_control_has_a_name_and_room_for_a_finger(page):
+    page.goto("/#/analyse?hand=A4KK&dead=9Q&cut=5&played=K+5")
+    expect(verdict(page)).to_have_text("Play the A")
+    for control in page.locator(":is(button, input, select, textarea, nav a):visible").all():
+        expect(control).to_have_accessible_name(re.compile(r"\w"))
+        box = control.bounding_box()
+        assert min(box["width"], box["height"]) >= 40

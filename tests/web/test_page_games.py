@@ -1,0 +1,144 @@
+"""Follow, Play and Review, in headless Chromium."""
+
+import re
+
+from harness import DATA
+from phone import check_layout, expect_prompt, expect_score, key_in, tap
+from playwright.sync_api import expect
+
+import crib_peg
+
+
+def start(page, server, *entries, **terms):
+    """A game that has had these entries, opened on the page."""
+    terms = {"mode": "follow", "dealer": False} | terms
+    name = page.request.post(f"{server}api/games", data=terms).json()["id"]
+    for text in entries:
+        assert page.request.post(f"{server}api/games/{name}", data={"text": text}).ok
+    page.goto(f"/#/{terms['mode']}/{name}")
+
+
+def test_a_whole_deal_is_followed_with_all_that_matters_in_view(page):
+    name = "<img src=x onerror=alert(1)>"
+    page.goto("/#/follow")
+    page.get_by_label("Starting score").fill("90-96")
+    page.get_by_label("Opponent's name").fill(name)
+    tap(page, "Start", "ace", "4", "9", "Your crib: change who deals")
+    expect(page.locator(".caption")).to_contain_text("Their crib")
+    page.get_by_label("Correct the board").fill("91-96")
+    tap(page, "Set")
+    expect_score(page, (91, 96))
+    page.reload()
+    key_in(page, "Q")
+    expect(page.get_by_role("button", name="I kept these four")).to_be_visible()
+    check_layout(page)
+    key_in(page, "KK")
+    expect(page.locator(".verdict")).to_contain_text("Discard")
+    check_layout(page)
+    tap(page, "Keep A 4 K K", "5", "Play your king", "5")
+    expect(page.locator(".verdict")).to_contain_text("Play the")
+    key_in(page, "9")
+    expect(page.locator(".dock > .error")).to_contain_text("not 9")
+    check_layout(page)
+    key_in(page, "K6A447")
+    expect_prompt(page, "Your hand: its points")
+    check_layout(page)
+    tap(page, "Count 10")
+    expect_prompt(page, "Their hand: is there a flush?")
+    check_layout(page)
+    page.get_by_label("Its points").press_sequentially("14")
+    tap(page, "Count")
+    expect_prompt(page, "Their crib: their two discards")
+    check_layout(page)
+    key_in(page, "5T")
+    expect(page.locator(".verdict")).to_have_text("They win")
+    check_layout(page)
+    expect(page.locator(".scores")).to_contain_text(name)
+    expect(page.locator(".profile")).to_contain_text(f"After 1 deal, {name} most likely plays")
+
+    page.get_by_role("link", name="Review the game").click()
+    chart = page.get_by_role("img", name="Your chance to win goes from")
+    expect(chart).to_have_accessible_name(re.compile(" to 0%$"))
+    page.get_by_role("link", name="Review", exact=True).click()
+    expect(page.locator(".games")).to_contain_text(f"–121 against {name}")
+
+
+def test_nobs_is_asked_about_and_can_win_the_game(page, server):
+    start(page, server, "29JK", "4", "2 8 9 7 go go 8 J Q go go K", score="116-100")
+    expect_prompt(page, "Your hand: is there nobs or a flush?")
+    check_layout(page)
+    tap(page, "Nobs: 3")
+    expect(page.locator(".verdict")).to_have_text("You win")
+
+
+def test_a_renege_waits_through_a_reload_for_its_ruling(page, server):
+    start(page, server, "A4JK", "5", "K 8 J go A", "3")
+    for _ in range(2):
+        expect(page.locator(".verdict")).to_have_text("A renege")
+        check_layout(page)
+        page.reload()
+    tap(page, "Replay from their go")
+    expect_prompt(page, "Your lead")
+
+
+def test_a_tutor_s_warning_is_the_same_in_a_second_tab_and_undo_only_drops_it(page, server):
+    terms = {"level": "club", "seed": 3, "tutor": True, "dealer": False}
+    worst = crib_peg.play(**terms, save=False).advice().holds[-1].discard
+    start(page, server, mode="play", **terms)
+    for answer, cards_left in (("Backspace", 6), ("Do it anyway", 4)):
+        expect(page.locator(".hand .card")).to_have_count(6)
+        page.keyboard.type("".join(card[0] for card in worst.split()))
+        tap(page, "Discard")
+        expect(page.locator(".reason")).to_contain_text("is a blunder")
+        check_layout(page)
+        other = page.context.new_page()
+        other.goto(page.url)
+        expect(other.get_by_role("button", name="Choose again")).to_be_visible()
+        other.close()
+        if answer == "Backspace":
+            page.keyboard.press(answer)
+            expect(page.locator(".hand [aria-pressed=true]")).to_have_count(2)
+            tap(page, "Undo", "Undo")
+            expect(page.locator(".hand [aria-pressed=true]")).to_have_count(0)
+        else:
+            tap(page, answer)
+        expect(page.locator(".hand .card")).to_have_count(cards_left)
+    tap(page, "Hint")
+    expect(page.locator(".verdict")).to_contain_text("Lead the")
+    check_layout(page)
+
+
+def test_fast_keys_all_count(page, server):
+    start(page, server)
+    expect_prompt(page, "Your six cards")
+    page.keyboard.type("a49qkk9q\n5k8kGa")
+    expect(page.locator(".line li")).to_have_count(4)
+    owners = [each.get_attribute("class") for each in page.locator(".line li").all()]
+    assert owners == ["you", "they", "you", "you"]
+
+
+def test_a_game_is_put_away_and_taken_out(page, server):
+    start(page, server, opponent="Zebedee")
+    page.goto("/#/follow")
+    game = page.locator(".games li", has_text="Zebedee")
+    game.get_by_role("button", name="Put away").click()
+    expect(game).to_be_hidden()
+    page.get_by_text("Games put away").click()
+    game.get_by_role("button", name="Take out").click()
+    expect(game.get_by_role("button", name="Put away")).to_be_visible()
+
+
+def test_a_file_is_reviewed_again_once_corrected_and_their_errors_stay_theirs(page, tmp_path):
+    saved = tmp_path / "game.txt"
+    saved.write_text("pone KKKKK play K", "utf-16")
+    page.goto("/#/review")
+    page.get_by_label("Or open files").set_input_files(saved)
+    expect(page.get_by_text("There is no deal to review")).to_be_visible()
+    saved.write_text((DATA / "format-1" / "follow.crib").read_text(), "utf-16")
+    page.get_by_label("Or open files").set_input_files(saved)
+    expect(page.locator(".chart")).to_be_visible()
+    page.reload()
+    theirs = page.locator("[data-player=they]")
+    theirs.get_by_text(re.compile("Their .* choices")).click()
+    theirs.locator("a:visible").first.click()
+    expect(page.get_by_role("button", name="Their hand")).to_be_visible()
