@@ -110,6 +110,24 @@ def leaf_outcomes(finish: Finish, own: Floats) -> Floats:
     return outcomes
 
 
+def outcomes_by_pegs(leaves: Leaves, their_show: Floats) -> Floats:
+    """[my pegs, their pegs, outcome], where their hand counts by this distribution.
+
+    Where both would peg out, each is taken to be first half the time.
+    """
+    my_need, their_need = leaves.needs
+    continuing, ended = leaves.outcomes.reshape(2, SIDE, _SPAN, WIDTH)
+    counted = np.zeros((SIDE, SIDE, WIDTH))
+    for points in np.flatnonzero(their_show):
+        counted += their_show[points] * continuing[:, points : points + SIDE]
+    counted[my_need:] = counted[:, their_need:] = 0
+    outcomes: Floats = ended[:, :SIDE] + counted
+    if max(leaves.needs) < SIDE:
+        first = outcomes[my_need, their_need - 1] + outcomes[my_need - 1, their_need]
+        outcomes[my_need:, their_need:] = first / 2
+    return outcomes
+
+
 @step
 def is_won(needs: IntPair, pegs: IntPair) -> bool:
     """Whether either player has pegged out."""

@@ -13,6 +13,8 @@ Outcomes = Sequence[float]  # indexed by those
 # What a point is worth, in wins: just enough to choose among holds or cards that win equally often.
 POINT = 1e-5
 _CLOSE_SKUNKS = 0.01  # choices whose skunk chances differ by more are no close call
+_DECIDED = 0.01  # a chance to win, or to lose, so small that every choice is close in it
+_SAME = 1e-3  # a shortfall
 _DIGITS = 13  # merits that agree to so many places are a tie
 
 
@@ -57,6 +59,10 @@ class Objective(NamedTuple):
         behind = max(0.0, (self.value(best) - self.value(other)) / self.close)
         if SKUNKED in self.tie_breaks:
             behind = max(behind, (skunk_balance(best) - skunk_balance(other)) / _CLOSE_SKUNKS)
+        is_decided = min(best[WIN], 1 - best[WIN]) < _DECIDED
+        if self.needs_score and (is_decided or behind < _SAME):  # then it is played for points
+            net = OBJECTIVES["net"]
+            behind = max(behind, net.shortfall(best, other))
         return behind
 
     def written(self, value: float, *, signed: bool = False) -> str:

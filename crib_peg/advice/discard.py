@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from crib_peg.advice.explain.board import board_position, skunk_stakes
+from crib_peg.advice.explain.board import board_at_the_discard, skunk_stakes
 from crib_peg.advice.explain.holds import compare_holds
 from crib_peg.advice.results import Discard, DiscardAdvice
 from crib_peg.cribbage.cards import SEATS, spell
@@ -30,7 +30,7 @@ def discard_advice(question: DiscardQuestion, choices: Sequence[Choice]) -> Disc
     reasons = list(_why_best(question, choices))
     if start:
         score = (start[seat], start[1 - seat])
-        board = board_position(open_tables(question.tables), seat, start, question.objective)
+        board = board_at_the_discard(open_tables(question.tables), seat, start, question.objective)
         reasons += skunk_stakes(score, choices[0].outcomes)
     return DiscardAdvice(
         best=holds[0].keep,

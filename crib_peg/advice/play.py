@@ -14,7 +14,7 @@ from crib_peg.advice.analysis import (
     is_worth_resolving,
 )
 from crib_peg.advice.explain.belief import view_opponent
-from crib_peg.advice.explain.board import board_position
+from crib_peg.advice.explain.board import board_in_the_play
 from crib_peg.advice.explain.cards import compare_cards, why_best
 from crib_peg.advice.explain.mix import headline, why_not_the_usual
 from crib_peg.advice.explain.replies import my_answer, risk, their_replies
@@ -54,7 +54,7 @@ def provisional_advice(question: PlayQuestion) -> Advice | None:
 
 
 def play_advice(analysis: PlayAnalysis) -> Advice:
-    question, tables, situation, root = analysis
+    question, _, situation, root = analysis
     position, notes = question.position, question.notes
     notes += _contradiction(question, situation.inference)
     best, instruction = None, None
@@ -71,7 +71,7 @@ def play_advice(analysis: PlayAnalysis) -> Advice:
     if question.start is not None:
         score = (GAME - situation.leaves.needs[0], GAME - situation.leaves.needs[1])
         reasons = score_reasons(analysis)
-        board = board_position(tables, position.seat, question.start, question.objective, position)
+        board = board_in_the_play(analysis, question.start)
     return Advice(
         best=best,
         objective=question.objective,
@@ -116,7 +116,7 @@ def _plays(analysis: PlayAnalysis, advised: Mix) -> tuple[Play, ...]:
             replies=_replies(line),
             advised=advised[line.action],
             risk=risk(line),
-            go=line.go,
+            go=round(line.go, 6),  # sums of single precision fall just short of 1
             reason=None if line is analysis.cards[0] else compare_cards(analysis, line),
         )
         for line in analysis.cards

@@ -380,6 +380,8 @@ class GameState(NamedTuple):
         who = _WHO[self._player(move.seat)]
         if card is None:
             return state._told_with_any_go(self, PLAY, f"{who} say go.")
+        if self.last_score and self.last_score.player == self._player(move.seat):
+            state = state._replace(last_score=None)  # it is too late for muggins on that one
         pile = (*before.pile, move.card or card)  # the move has any suit that I held it in
         scored = card_combinations(tuple(each.rank for each in pile), move.total)
         if for_the_go := move.points - total_points(scored):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import HOLD_SIZE, SEATS
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS
 from crib_peg.cribbage.errors import InputError
 from crib_peg.cribbage.notation.tokens import LONGEST_TEXT, plain
 from crib_peg.reviews.given import PartError
@@ -35,6 +35,7 @@ _HEADINGS = {
     "dealer": f"dealer(?: (?:{_CARDS}))?",
     "dealer_dead": f"dealer (?:{_DISCARDS})",
     "seat": "(?:my )?(?:seat|role|position)",
+    "who_dealt": "whose (?:crib|deal|box)|who (?:dealt|deals)|crib owner",
     "cut": f"{LABELS['cut']}|turn up|up card",
     "score_now": "score now",
     "score": "(?:start |starting )?scores?|score before|board",
@@ -46,10 +47,13 @@ _NEARLY_A_HEADING = re.compile(r"\b(?:cut|starter|score|discards?)\b")
 _LONGEST_HEADING = 60
 _BETWEEN_CAMEL_WORDS = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
 _NUMBER_WITH_DECIMALS = re.compile(r"([0-9]+)[.,]0+")
+_DEAL_NUMBER = re.compile("#?[0-9]{1,2}")  # in a column headed Hand
 _FOOTERS = ("total", "totals", "```")
 _EMPTY = ("", "-", "--", "n/a", "na", "none", "null", "nan")
-_I_AM_IN_THAT_SEAT = {"me": True, "yes": True, "y": True, "true": True, "x": True}
-_I_AM_IN_THAT_SEAT |= dict.fromkeys(("them", "opponent", "no", "n", "false"), False)
+_I_AM_IN_THAT_SEAT = dict.fromkeys(("me", "mine", "my", "yes", "y", "true", "x"), True)
+_I_AM_IN_THAT_SEAT |= dict.fromkeys(("them", "theirs", "their", "him", "his", "her", "hers"), False)
+_I_AM_IN_THAT_SEAT |= dict.fromkeys(("opponent", "opp", "no", "n", "false"), False)
+_SEAT_NAMED_BY = {"pone": PONE, "dealer": DEALER, "crib": DEALER, "who_dealt": DEALER}
 _MADE_A_DATE = (
     "the spreadsheet has turned this into a date: format the column as text, and retype it"
 )
@@ -160,6 +164,8 @@ class _Header:
             if text := self._text(row, key):
                 cell = Part(key, text, row.line, _cell_name(self._columns[key], row.number))
                 cells[key] = _cleaned(cell)
+        if "hand" in cells and _DEAL_NUMBER.fullmatch(cells["hand"].text):
+            del cells["hand"]
         parts = []
         for key, part in cells.items():
             if key in ("hand_score", "theirs_score"):
@@ -168,10 +174,12 @@ class _Header:
                 if key.removesuffix("_dead") not in cells:
                     raise PartError(InputError("these discards have no hand beside them"), part)
                 parts.append(part._replace(key="dead"))
-            elif key in SEATS and part.text.lower() in _I_AM_IN_THAT_SEAT:
-                seat = SEATS.index(key)
+            elif key in _SEAT_NAMED_BY and part.text.lower() in _I_AM_IN_THAT_SEAT:
+                seat = _SEAT_NAMED_BY[key]
                 mine = seat if _I_AM_IN_THAT_SEAT[part.text.lower()] else 1 - seat
                 parts.append(part._replace(key="seat", text=SEATS[mine]))
+            elif key == "who_dealt":
+                raise PartError(InputError("say who dealt as me or them"), part)
             elif key == "seat":
                 parts.append(part._replace(text=part.text.lower()))
             elif not self._is_a_name(part):

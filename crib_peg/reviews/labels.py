@@ -26,13 +26,23 @@ LABELS = {
 }
 _ANY_LABEL = "|".join(f"(?P<{key}>{words})" for key, words in LABELS.items())
 _LABEL = re.compile(f"(?:--|(?<![a-z]))(?:{_ANY_LABEL})(?![a-z]) ?[:=]?", re.IGNORECASE)
+_IT_WAS = "(?:it (?:was|is) )?"
+_ALONE = r"(?= ?(?:[.,;)]|$))"
+_THEIR_DEAL = "(?:his|her|their) (?:deal|crib)|(?:he|she|they) dealt|dealer:? (?:him|her|them)"
+_HOLE = r"\b([0-9]{1,3})\b(?![-*])"
+_ME_ON = "(?:me:?|i(?:['\"]m| am| was) (?:on|at))"
+_THEM_ON = "(?!cut|starter|play|dead|crib|discard)[a-z]+(?::|(?:['\"]s| is| was| are)? (?:on|at))?"
 # Phrases, and the plain form that each stands for.
 _PHRASES = [
     (re.compile(phrase, re.IGNORECASE), plain)
     for phrase, plain in {
         r"--score\b ?=?": " score now ",  # the flag is the board after the play
         r"\(?\bi (?:was|am) (?:the )?(pone|dealer)\b\)?": r" \1 ;",
-        r"\(?\b(?:i dealt|my deal)\b\)?": " dealer ;",
+        rf"\(?\b{_IT_WAS}(?:i dealt|my deal|my crib{_ALONE}|dealer:? me{_ALONE})\b\)?": " dealer ;",
+        rf"\(?\b{_IT_WAS}(?:{_THEIR_DEAL}|pone:? me){_ALONE}\)?": " pone ;",
+        rf"\b(?:score:? )?{_ME_ON} {_HOLE}(?:,? and|[,;]|) {_THEM_ON} {_HOLE}": r" score \1-\2 ;",
+        rf"\b(?:score:? )?(?:tied|level) (?:at|on) {_HOLE}(?: all)?": r" score \1-\1 ;",
+        rf"\b(?:score:? )?{_HOLE}[- ]all{_ALONE}": r" score \1-\1 ;",
         r"\b(cut|starter) (?:was|is) (?:an? (?=\w)|the )?": r"\1 ",
     }.items()
 ]

@@ -18,7 +18,10 @@ _OTHER_NUMBERS = rf"""\b(?: {_FULL_DATE} | [0-9]{{2}}[-/.][0-9]{{2}}[-/.][0-9]{{
              | [0-9]{{1,2}}\s?(?:-|to)\s?[0-9]{{1,2}}\s?(?:{_MONTH}|pm)
              | (?:{_MONTH}|deals|hands|games|rounds|weeks)\s[0-9]{{1,2}}\s?(?:-|to)\s?[0-9]{{1,2}}
              | [0-9]{{1,2}}th )\b"""
-_SCORE = re.compile(r"\b[0-9]{1,3}\*?\s?(?:-+|to)\s?\*?[0-9]{1,3}\b|\b[0-9]{1,3}\*", _FLAGS)
+_HOLE = r"\b(?:3[2-9]|[4-9][0-9]|1[01][0-9]|12[01])\b"  # too high to be a day or a count
+_SCORE = rf"""\b[0-9]{{1,3}}\*?\s?(?:-+|to)\s?\*?[0-9]{{1,3}}\b | \b[0-9]{{1,3}}\*
+       | \bscores?\b.{{0,20}}[0-9] | \b(?:on|at|hole|me|him|her|them):?\s{_HOLE}
+       | {_HOLE}.{{1,30}}{_HOLE}"""
 _RANK = "(?:10|[2-9atjqk])"
 _NAME = "(?:ace|deuce|two|three|four|five|six|seven|eight|nine|ten|jack|queen|king)"
 _VERB = """plays?|played|playing|leads?|led|leading|repl(?:y|ies|ied)|responds?|pairs?|paired
@@ -51,7 +54,7 @@ def has_words(text: str) -> bool:
 
 
 def mentions_score(text: str) -> bool:
-    return bool(_SCORE.search(_without_other_numbers(text)))
+    return bool(re.search(_SCORE, _without_other_numbers(text), _FLAGS))
 
 
 def mentions_cards(text: str) -> bool:

@@ -24,7 +24,9 @@ from crib_peg.system.text import TextLine
 
 _COMMENT = re.compile(r"^#.*|\s#\s.*")
 _HEADING = re.compile(
-    r"crib-peg\b|(?:hand|game) ?#?[0-9]{1,2} ?(?:[.:)]|$)|deal ?#?[0-9]+ ?[.:)]?", re.IGNORECASE
+    r"crib-peg\b|(?:(?:game|round|match) ?#?[0-9]{1,3}[ ,:-]+)*"
+    r"(?:(?:hand|game) ?#?[0-9]{1,2} ?(?:[.:)]|$)|deal ?#?[0-9]+ ?[.:)]?)",
+    re.IGNORECASE,
 )
 _LIST_NUMBER = re.compile("[0-9]+[.):] ")
 _STARRED_SCORE = re.compile(r"[0-9]{1,3}(?:\* ?- ?[0-9]{1,3}| ?- ?[0-9]{1,3}\*)")

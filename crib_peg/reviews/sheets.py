@@ -67,9 +67,23 @@ def read_deal(parts: Sequence[Part]) -> ReadDeal:
         notes.append("Without the cut, the play is judged by points.")
     if given.own_scores and not start:
         notes.append("With only one player's score, it is judged by points.")
+    if not start:
+        notes += _bracketed_numbers(parts)
     if given.crib and not any(discards):
         notes.append("The crib does not say who threw what, so the discards are not judged.")
     return ReadDeal(deal, 0, me, tuple(notes), assumed_moves=reading.assumed_moves)
+
+
+def _bracketed_numbers(parts: Sequence[Part]) -> list[str]:
+    """A note, if discards such as (45) could have been meant as a score."""
+    numbers = [
+        f"({part.text})"
+        for part in parts
+        if part.key == "dead" and part.text.isdigit() and f"({part.text})" in part.line.text
+    ]
+    if not numbers:
+        return []
+    return [f"Reading {' and '.join(numbers)} as discards. A score goes before the cards."]
 
 
 def bad_deal(parts: Sequence[Part], error: InputError) -> BadLine:

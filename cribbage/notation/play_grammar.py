@@ -338,8 +338,24 @@ class _Parser:
             return True
         if token.number in _COUNTS and len(token.text) == 2:
             return self._is_count_and_not_two_cards(has_arrow)
-        if self._small is _Small.COUNT_IF_IT_FITS and self.play.awaits_count:
-            return token.number in self.play.possible_counts
+        if not (self.play.awaits_count and token.number in self.play.possible_counts):
+            return False
+        return self._small is _Small.COUNT_IF_IT_FITS or self._calls_a_small_score()
+
+    def _calls_a_small_score(self) -> bool:
+        """Whether this is the 8 of `4 4 8 for 2`. As a card, it could not peg those points."""
+        before, count, after = self._peek(-1), self._peek(), self._peek(1)
+        if after.word == "for":
+            return self._peek(2).number in self.play.possible_points
+        joint = after.gap.strip()
+        joins_cards = joint in (count.gap.strip(), before.gap.strip())  # as in 4-4 8-2
+        if joint in _JOINS_POINTS and not joins_cards and after.number in self.play.possible_points:
+            raise AmbiguousError(
+                f"{count.text}{joint}{after.text} in ",
+                self._source,
+                f" could be a count or cards: write ({count.text}-{after.text}) for a count, "
+                f"or {count.text} {after.text} for cards",
+            )
         return False
 
     def _is_count_and_not_two_cards(self, has_arrow: bool) -> bool:

@@ -10,7 +10,32 @@ def test_the_worth_of_a_point_is_the_win_table_s(tables):
     wins = tables.wins[..., 0]
     assert board.mine == pytest.approx(wins[71, 82] - wins[70, 82], abs=1e-3)
     assert board.theirs == pytest.approx(wins[70, 82] - wins[70, 83], abs=1e-3)
-    assert board == advise("A4KK", cut="5", score="70*-82").board
+    assert board.target == advise("A4KK", cut="5", score="70*-82").board.target
+
+
+@pytest.mark.parametrize(
+    ("hand", "cut", "played", "score", "stance"),
+    [
+        ("5566", "4", "", "105-117*", "off"),  # my hand is enough, and counts first
+        ("A346", "5", "5 3 9 A K", "115*-117", "on"),  # pone's is, so I must peg out
+    ],
+)
+def test_in_the_play_the_stance_knows_the_hands(hand, cut, played, score, stance):
+    board = advise(hand, cut=cut, played=played, score=score, effort=0).board
+    assert board.text.startswith(f"Play {stance} hard")
+
+
+def test_in_the_play_a_point_is_worth_what_the_search_finds():
+    def advice(score):
+        return advise("2378", dead="9Q", cut="K", score=score)
+
+    here = advice("70-82*")
+    assert here.board.mine == pytest.approx(advice("71-82*").win - here.win, rel=0.15)
+    assert here.board.theirs == pytest.approx(here.win - advice("70-83*").win, rel=0.15)
+
+
+def test_a_skunk_line_that_is_out_of_reach_is_no_target():
+    assert "91" not in discard("A49QKK", score="20-115*").board.text
 
 
 def test_what_is_on_for_one_player_is_off_for_the_other():

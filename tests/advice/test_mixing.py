@@ -93,3 +93,14 @@ def test_the_expert_plays_by_the_advised_mix(tables):
     ]
     for rank, share in analysis.advised_mix().items():
         assert played.count(rank) / 50 == pytest.approx(share, abs=0.021), RANKS[rank]
+
+
+def test_the_headline_names_the_mix_s_main_card_where_that_is_another():
+    advice = advise("A778", played="7 7", opponent="solved", slip=0)
+    main = max(advice.plays, key=lambda play: play.advised)
+    assert main.card == advice.best or f"leaning to the {main.card}" in advice.headline
+
+
+def test_a_decided_game_is_mixed_only_among_cards_that_are_close_in_points():
+    plays = advise("3459", cut="K", score="100-40*", effort=0).plays
+    assert all(plays[0].net - play.net < 0.1 for play in plays if play.advised)

@@ -1,6 +1,6 @@
 import pytest
 
-from crib_peg import AmbiguousError, advise, follow
+from crib_peg import AmbiguousError, advise, follow, resume
 
 
 @pytest.fixture
@@ -26,9 +26,9 @@ def test_an_ace_among_bare_cards_is_no_article():
 
 
 def test_a_crib_is_given_by_its_cards_and_its_points_together():
-    with crib_peg.follow("A4KK", dead="9J", cut="5", played="K 5 K 6 A 4 4 7") as game:
+    with follow("A4KK", dead="9J", cut="5", played="K 5 K 6 A 4 4 7") as game:
         for entry in ("", "", "2 8 for 5"):
             said = game.enter(entry).lines
     assert said[0] == "Their crib, 289J, counts 5: fifteen 2, fifteen 4 and nobs is 5."
-    with crib_peg.resume(game.path) as resumed:
+    with resume(game.path) as resumed:
         assert resumed.view().log == game.view().log

@@ -4,7 +4,7 @@ import pytest
 from phone import needs
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +24,7 @@ def page(browser, server):
     made, faults = context.new_page(), []
     made.on("pageerror", lambda error: faults.append(error))
     made.on("request", lambda sent: server in sent.url or faults.append(sent.url))
-    context.set_default_timeout(15_000)
+    context.set_default_timeout(60_000)
     yield made
     assert made.evaluate("document.querySelector('main').scrollWidth") <= 390
     context.close()

@@ -112,7 +112,8 @@ def test_their_range_is_stated_and_questioned(page):
     for label, text in (("They kept", "5"), ("How likely are they to hold", "55")):
         page.get_by_label(label).fill(text)
         page.get_by_label(label).press("Enter")
-    fives = crib_peg.advise("A4KK", cut="2", played="K", has="5", ask=["55"]).opponent.asked["55"]
+    asked = {"cut": "2", "played": "K", "dealer": False, "has": "5", "ask": ["55"]}
+    fives = crib_peg.advise("A4KK", **asked).opponent.asked["55"]
     expect(page.locator(".belief")).to_contain_text(f"They hold 55 {fives:.1%} of the time")
     key_in(page, "5")
     expect_score(page, (0, 2))
@@ -127,7 +128,7 @@ def test_a_pasted_deal_replaces_the_last_and_is_seen_from_both_sides(page):
     expect(page.locator(".setup .note")).to_contain_text("could be AA68")
     tap(page, "See their side", "Go back to before card 2, the jack")
     expect_prompt(page, "Your card at 8")
-    assert "hand=J+5+A+K" in page.url
+    assert "hand=J5AK" in page.url
 
 
 def test_a_double_tap_enters_one_card(page):

@@ -64,7 +64,7 @@ def test_a_whole_deal_is_followed_with_all_that_matters_in_view(page):
 
 
 def test_nobs_is_asked_about_and_can_win_the_game(page, server):
-    start(page, server, "29JK", "4", "2 8 9 7 go go 8 J Q go go K", score="116-100")
+    start(page, server, "29JK", "4", "K Q 9 go 2 8 J 7 6", score="116-100")
     expect_prompt(page, "Your hand: is there nobs or a flush?")
     check_layout(page)
     tap(page, "Nobs: 3")
@@ -78,7 +78,7 @@ def test_a_renege_waits_through_a_reload_for_its_ruling(page, server):
         check_layout(page)
         page.reload()
     tap(page, "Replay from their go")
-    expect_prompt(page, "Your lead")
+    expect_prompt(page, "Their card at 28")
 
 
 def test_a_tutor_s_warning_is_the_same_in_a_second_tab_and_undo_only_drops_it(page, server):

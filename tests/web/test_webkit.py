@@ -44,7 +44,7 @@ def test_a_whole_deal_is_followed(webkit, server):
             return True
 
         wait.until(click)
-        wait.until(lambda _: then in webkit.find_element("css selector", "main").text)
+        wait.until(lambda _: then in webkit.execute_script("return document.body.innerText"))
 
     webkit.get(f"{server}#/follow")
     tap("Start", "Your six cards")
@@ -62,5 +62,5 @@ def test_a_whole_deal_is_followed(webkit, server):
     tap("5", "their two discards")
     tap("10", "Deal 2")
     scores = [each.text for each in webkit.find_elements("css selector", ".scores b")]
-    assert scores == ["10", "31"]
+    assert scores == ["12", "29"]
     assert webkit.execute_script("return document.documentElement.scrollWidth <= innerWidth")

@@ -1,18 +1,21 @@
 """Board position, as tournament players think of it: play on or off, and the hole to reach."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from crib_peg.advice.analysis import PlayAnalysis
 from crib_peg.advice.explain.words import percent
 from crib_peg.advice.results import BoardPosition
 from crib_peg.cribbage.board import GAME, SKUNK, board_now
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE
 from crib_peg.cribbage.play import IntPair, with_seat
 from crib_peg.cribbage.position import Position
+from crib_peg.inference.shows import EXTRAS
 from crib_peg.search import objectives
 from crib_peg.search.keeping import usual_points
-from crib_peg.search.objectives import OBJECTIVES, POINT, Outcomes, outcomes_of
+from crib_peg.search.leaves import SIDE, outcomes_by_pegs
+from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, POINT, Outcomes, outcomes_of
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import Floats
 from crib_peg.tables.wins import WIN_RESULT, for_the_other
@@ -23,31 +26,64 @@ _OUT_OF_REACH = 29  # points in one deal
 _IN_PLAY = 0.01  # a skunk with less chance than this is not at stake
 
 
-def board_position(
-    tables: Tables, seat: int, start: IntPair, objective: str, position: Position | None = None
+def board_at_the_discard(
+    tables: Tables, seat: int, start: IntPair, objective: str
 ) -> BoardPosition:
-    """From the board before the cut. With a `position`, the pegging so far counts too."""
-    scores = start if position is None else _as_if_before_the_cut(tables, position, start)
+    """With usual hands to come."""
+
+    def outcomes(board: IntPair) -> Outcomes:
+        return outcomes_of(_results(tables, seat, board, dealer=DEALER).tolist())
+
+    ahead = [outcomes(with_seat(start, each, start[each] + 1)) for each in (seat, 1 - seat)]
+    target = _target(tables, seat, start)
+    return _board(objective, (outcomes(start), *ahead), target, start[seat], start[seat])
+
+
+def board_in_the_play(analysis: PlayAnalysis, start: IntPair) -> BoardPosition:
+    """With my own hand, and theirs as the belief has it. `start` is the board before the cut."""
+    question, tables, situation, root = analysis
+    position, inference, leaves, _ = situation
+    holds = inference.whole_holds(position)
+    shows = leaves.counts[holds, None] + EXTRAS
+    weights = inference.belief.sets[:, None] * leaves.extras[holds]
+    by_pegs = outcomes_by_pegs(leaves, np.bincount(shows.ravel(), weights.ravel()))
+    mine, theirs = (_poisson(root.outcomes[each]) for each in (FOR, AGAINST))
+
+    def outcomes(my_extra: int, their_extra: int) -> Outcomes:
+        shifted = by_pegs[my_extra:, their_extra:][: len(mine), : len(theirs)]
+        return (1.0, *(mine @ (theirs @ shifted)).tolist()[1:])
+
+    seat, scores = position.seat, _as_if_before_the_cut(tables, position, start)
+    three = (outcomes(0, 0), outcomes(1, 0), outcomes(0, 1))
+    now = board_now(start, position)[seat]
+    return _board(question.objective, three, _target(tables, seat, scores), scores[seat], now)
+
+
+def _poisson(mean: float) -> Floats:
+    """A rough distribution of the pegging that is still to come."""
+    weights = np.cumprod([1.0, *(max(mean, 0) / np.arange(1, SIDE - 1))])
+    chances: Floats = weights / weights.sum()
+    return chances
+
+
+def _board(
+    objective: str, outcomes: Sequence[Outcomes], target: int, start: int, now: int
+) -> BoardPosition:
+    """`outcomes` are as things stand, with a point more of mine, and with one of theirs."""
     aim = OBJECTIVES[objective if OBJECTIVES[objective].needs_score else "win"]
-
-    def merit(board: IntPair) -> float:
-        return aim.merit(outcomes_of(_results(tables, seat, board, dealer=DEALER).tolist()))
-
-    here = merit(scores)
-    mine = max(0.0, merit(with_seat(scores, seat, scores[seat] + 1)) - here)
-    theirs = max(0.0, here - merit(with_seat(scores, 1 - seat, scores[1 - seat] + 1)))
+    here, after_mine, after_theirs = map(aim.merit, outcomes)
+    mine, theirs = max(0.0, after_mine - here), max(0.0, here - after_theirs)
     stance, verdict = _stance((mine + POINT) / (theirs + POINT))
-    target = _target(tables, seat, scores)
-    now = start if position is None else board_now(start, position)
-    goal = f"Aim for hole {target} this deal."
-    if target - scores[seat] > _OUT_OF_REACH:
+    if target - start <= _OUT_OF_REACH:
+        goal = "Aim to go out this deal." if target == GAME else f"Aim for hole {target} this deal."
+        if target <= now:
+            goal = f"You are past your target, {target}."
+    elif target < GAME:
         goal = f"Hole {target} would level it."
-        if target == GAME and now[seat] <= SKUNK:
-            target, goal = SKUNK + 1, f"Aim for hole {SKUNK + 1}, the skunk line."
-    elif target == GAME:
-        goal = "Aim to go out this deal."
-    elif target <= now[seat]:
-        goal = f"You are past your target, {target}."
+    elif 0 <= SKUNK - now < _OUT_OF_REACH:
+        target, goal = SKUNK + 1, f"Aim for hole {SKUNK + 1}, the skunk line."
+    else:
+        goal = "They should go out this deal."
     return BoardPosition(stance, mine, theirs, target, f"{verdict} {goal}")
 
 

@@ -24,6 +24,7 @@ from crib_peg.tables.rank_sets import set_number
 # As shares of the difference between two cards:
 _WORTH_NAMING, _MOST = 0.3, 0.7
 _RARE = 0.005  # a reply less likely than this explains nothing
+_PLAIN_GAP = 0.15  # two kinds of reply that look closer than this share explain nothing
 _GO_GAP = 0.08  # a difference in the chance of the go that is worth saying
 _CHANCE_GAP = 0.01
 _POINTS_GAP = 0.02
@@ -127,17 +128,29 @@ def _factors(analysis: PlayAnalysis, best: Line, other: Line) -> Iterator[_Facto
         ours, theirs = (
             each.get(kind, ReplyGroup(kind, [], 0.0)) for each in (groups, other_groups)
         )
-        rest -= ours.effect - theirs.effect
-        likely = [
-            (c, group) for c, group in ((best, ours), (other, theirs)) if group.chance >= _RARE
+        gain = ours.effect - theirs.effect
+        looks = [_apparent_worth(analysis, group) for group in (ours, theirs)]
+        seeming_gain = looks[0] - looks[1]
+        if gain * seeming_gain <= 0 or abs(seeming_gain) < _PLAIN_GAP * max(map(abs, looks)):
+            continue  # its words would not show why, so it is left to the later play
+        named = [
+            (abs(look), f"after the {RANKS[card.action]} {group.clause()}")
+            for card, group, look in zip((best, other), (ours, theirs), looks, strict=True)
+            if group.chance >= _RARE
         ]
-        if likely:
-            clauses = [f"after the {RANKS[card.action]} {group.clause()}" for card, group in likely]
-            effects = [abs(group.effect) for _, group in likely]
-            brief = clauses[effects.index(max(effects))]
-            yield _Factor(ours.effect - theirs.effect, ", while ".join(clauses), brief)
+        if named:
+            rest -= gain
+            yield _Factor(gain, ", while ".join(clause for _, clause in named), max(named)[1])
     later = _later(best, other) if rest >= 0 else _later(other, best)
     yield _Factor(rest, later, later)
+
+
+def _apparent_worth(analysis: PlayAnalysis, group: ReplyGroup) -> float:
+    mine, theirs = group.apparent_points()
+    objective = analysis.objective
+    if objective.needs_score:
+        return mine - theirs
+    return mine * objective.stakes.get(FOR, 0) + theirs * objective.stakes.get(AGAINST, 0)
 
 
 def _later(better: Line, worse: Line) -> str:

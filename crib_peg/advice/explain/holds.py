@@ -3,7 +3,7 @@
 from crib_peg.advice.explain.words import amount, percent
 from crib_peg.cribbage.cards import spell
 from crib_peg.search.discard.ranking import Choice
-from crib_peg.search.objectives import SKUNK, SKUNKED, Objective
+from crib_peg.search.objectives import SKUNK, SKUNKED, Objective, skunk_balance
 
 _CHANCE_GAP = 0.01
 _POINTS_GAP = 0.05
@@ -13,11 +13,13 @@ def compare_holds(objective: Objective, best: Choice, other: Choice) -> str:
     """A sentence on why this hold is behind the best one."""
     name, other_name = spell(best.kept), spell(other.kept)
     gap = objective.value(best.outcomes) - objective.value(other.outcomes)
-    if gap < objective.close:
-        opening = f"{name} is worth about as much as {other_name}"
-    else:
-        opening = f"{name} beats {other_name} by {amount(objective, gap)}"
     causes = _skunks(best, other) if objective.needs_score else []
+    if gap >= objective.close:
+        opening = f"{name} beats {other_name} by {amount(objective, gap)}"
+    elif causes and skunk_balance(best.outcomes) > skunk_balance(other.outcomes):
+        opening = f"{name} beats {other_name} on the skunk"
+    else:
+        opening = f"{name} is worth about as much as {other_name}"
     if not causes and gap >= objective.close and best.points < other.points:
         causes.append("it averages fewer points, but more often gets those that this score needs")
     causes += _points(best, other)

@@ -36,9 +36,12 @@ def headline(analysis: PlayAnalysis, advised: Mix, rank: int) -> str:
         verdict = f"The {names} are exactly as good"
     else:
         verdict = f"The {names} are about equal"
-    if analysis.question.opponent.may_be_solved:
-        return f"{words}. {verdict}: vary them."
-    return f"{words}. {verdict}."
+    if not analysis.question.opponent.may_be_solved:
+        return f"{words}. {verdict}."
+    main = max(advised, key=advised.__getitem__)
+    if advised[main] - advised[rank] >= _MOVED:
+        return f"{words}. {verdict}: vary them, leaning to the {RANKS[main]} over many deals."
+    return f"{words}. {verdict}: vary them."
 
 
 def why_not_the_usual(analysis: PlayAnalysis, advised: Mix) -> tuple[str, ...]:

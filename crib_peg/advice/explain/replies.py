@@ -11,6 +11,9 @@ from crib_peg.search.expectimax.search import Line
 
 QUIET = "quiet"  # a reply that scores nothing, and lets me score nothing
 _INTO_MY_SCORE = "play a card that you score on"
+_GO, _PAIR = "say go", "pair it"
+_PLAIN_PAIR = 4  # the most that one pegs, with 15 or 31
+_PEGGING_OUT = 20  # as points: more than any card pegs
 _RANKS_NAMED = 3
 _TEN_CARDS = {"T", "J", "Q", "K"}
 _USUALLY = 0.6  # of a group: "and you take 6" is said only if it is true this often
@@ -30,17 +33,34 @@ class ReplyGroup(NamedTuple):
         kind = self.kind
         if kind == _INTO_MY_SCORE:
             kind = _play_of(self.replies) or kind
+        elif kind == _PAIR and self.replies[0].points > _PLAIN_PAIR:
+            kind += f" for {self.replies[0].points},"
         return f"they {kind} {percent(self.chance)} of the time{self._my_answer()}"
 
-    def _my_answer(self) -> str:
+    def apparent_points(self) -> tuple[float, float]:
+        """Mine and theirs, times their chances: all that a reader of the clause can reckon with."""
+        mine = sum(reply.chance * _worth(answer) for reply, answer in self._named_answers())
+        if self.kind == _GO:
+            mine += self.chance
+        return mine, sum(reply.chance * _worth(reply) for reply in self.replies)
+
+    def _named_answers(self) -> list[tuple[Line, Line]]:
         scoring = [(reply, answer) for reply in self.replies if (answer := _scoring_answer(reply))]
-        if _chance([reply for reply, _ in scoring]) < _USUALLY * self.chance:
+        return scoring if _chance([each for each, _ in scoring]) >= _USUALLY * self.chance else []
+
+    def _my_answer(self) -> str:
+        answers = [answer for _, answer in self._named_answers()]
+        if not answers:
             return ""
-        if all(answer.wins_game for _, answer in scoring):
+        if all(answer.wins_game for answer in answers):
             return ", and you peg out"
-        points = sorted({answer.points for _, answer in scoring})
+        points = sorted({answer.points for answer in answers})
         taken = f"{points[0]}" if len(points) == 1 else f"{points[0]} to {points[-1]}"
         return f", and you take {taken}"
+
+
+def _worth(card: Line) -> int:
+    return _PEGGING_OUT if card.wins_game else card.points
 
 
 def their_replies(card: Line) -> list[Line]:
@@ -72,14 +92,14 @@ def reply_groups(card: Line, count: int) -> dict[str, ReplyGroup]:
 
 def _kind(card: Line, reply: Line, count: int) -> str:
     if reply.action == GO:
-        return "say go"
+        return _GO
     if reply.wins_game:
         return "peg out at once"
     if count == LIMIT:  # their card is a new lead
         return _INTO_MY_SCORE if _scoring_answer(reply) else QUIET
     made = count + VALUES[reply.action]
     if reply.points > 1 and reply.action == card.action:
-        return "pair it"
+        return _PAIR
     if made in (FIFTEEN, LIMIT) and reply.points in (2, 3):
         return f"make {made}"
     if reply.points > 1:

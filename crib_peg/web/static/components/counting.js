@@ -1,7 +1,7 @@
 // Counting a show at a real table. Suits are seldom entered, so a flush and nobs are asked about.
 
 import { api } from "../lib/api.js";
-import { button, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { kept } from "../lib/storage.js";
 import { listed, sentence } from "../lib/words.js";
 import { aloud, showName } from "./game_table.js";
@@ -39,14 +39,11 @@ export function countTip(view, counts) {
   return tip(verdict, [least.calls.length ? `${sentence(aloud(least.calls))}.` : "Nothing, by its ranks."]);
 }
 
-export function countButtons(counts, choose) {
-  return counts.map((count, index) => {
-    const hasCut = count.calls.some((call) => call.kind === "flush" && call.points > HAND);
-    const kinds = extras(count).map((kind) => (kind === "flush" && hasCut ? "flush of 5" : kind));
-    const text =
-      counts.length > 1 ? `${sentence(listed(kinds)) || "No"}: ${count.points}` : `Count ${count.points}`;
-    return button(text, () => choose(count), { class: index === 0 && "primary" });
-  });
+export function countName(counts, count) {
+  if (counts.length === 1) return `Count ${count.points}`;
+  const hasCut = count.calls.some((call) => call.kind === "flush" && call.points > HAND);
+  const kinds = extras(count).map((kind) => (kind === "flush" && hasCut ? "flush of 5" : kind));
+  return `${sentence(listed(kinds)) || "No"}: ${count.points}`;
 }
 
 // For any other count. It starts empty, so that nothing typed is added to a suggestion.

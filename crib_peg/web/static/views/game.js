@@ -163,7 +163,8 @@ export function gameView(id) {
 
   function buttons() {
     const { stage, held, dead, warning, winner, mode, deal } = game.view;
-    const act = (text, entry, primary) => button(text, () => enter(entry), { class: primary && "primary" });
+    const act = (text, entry, primary, disabled) =>
+      button(text, () => enter(entry), { class: primary && "primary", "data-entry": entry, disabled });
     const back = button("Undo", () => queue(undo));
     if (warning) {
       const confirm = act(
@@ -187,22 +188,12 @@ export function gameView(id) {
       return text && act(text, drafted().join(" "), true);
     }
     if (stage === "show") {
-      const choose = (count) => enter(counting.countEntry(game.view, drafted(), count));
-      return [counting.countButtons(counts, choose), keys.element.hidden && back];
+      const answer = (count, index) =>
+        act(counting.countName(counts, count), counting.countEntry(game.view, drafted(), count), index === 0);
+      return [counts.map(answer), keys.element.hidden && back];
     }
-    const discard = button(
-      "Discard",
-      () =>
-        enter(
-          chosen()
-            .map((at) => held[at])
-            .join(" "),
-        ),
-      {
-        class: "primary",
-        disabled: chosen().length + dead.length !== DISCARDED,
-      },
-    );
+    const picked = chosen().map((at) => held[at]);
+    const discard = act("Discard", picked.join(" "), true, picked.length + dead.length !== DISCARDED);
     return [
       stage === "keep" && discard,
       !following() && button("Hint", () => advise()),
@@ -279,11 +270,19 @@ export function gameView(id) {
   document.addEventListener("visibilitychange", onReturn);
   load();
 
+  // The main button, or else the advice. It is sent at once, so that later keys come after it.
+  async function pressEnter() {
+    const main = actions.querySelector(".primary:enabled, a.primary");
+    if (main?.matches("a")) main.click();
+    else if (main) await send(main.dataset.entry);
+    else if (advice?.best) await send(advice.plays ? advice.best : `keep ${advice.best}`);
+    else if (following()) await send("");
+  }
+
   function key(name) {
     const isCounting = game.view.stage === "show" && keys.element.hidden;
     if (isCounting && /^\d$/.test(name)) return void counter.points.focus();
-    if (name === "Enter")
-      queue(() => void (actions.querySelector(".primary:enabled, a.primary") ?? docked.take())?.click());
+    if (name === "Enter") queue(pressEnter);
     else if (following()) return keys.key(name);
     else if (name === "Backspace") queue(undo);
     else if (name.toLowerCase() === "h") advise();
