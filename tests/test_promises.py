@@ -92,7 +92,7 @@ def keys(name, sent):
 def test_what_is_really_sent_has_the_promised_keys(command, server, tmp_path):
     """As above: only ever add a line."""
     deal = "pone AA68 (9Q) dealer 25JK cut 5 score 50-45* play 8 J 6 5 A A 2 K"
-    (tmp_path / "deals").write_text(f"{deal}\nhand KKKKK")
+    (tmp_path / "deals").write_text(f"{deal}\npone A45K play 5\nhand KKKKK")
     with crib_peg.follow("A4KK", cut="5", played="K 5", opponent="Alice") as game:
         for entry in ("K", "6", "A", "4", "4", "7"):
             game.enter(entry)
@@ -123,6 +123,8 @@ def test_what_is_really_sent_has_the_promised_keys(command, server, tmp_path):
             "games": client.get("/api/games"),
             "options": client.get("/api/options"),
             "position": client.post("/api/position", json={"text": deal}),
+            "analysis": client.post("/api/analysis", json={"hand": "A4KK", "played": "K"}),
+            "counts": client.post("/api/counts", json={"hand": "A4KK", "cut": "5"}),
             "review": client.post("/api/review", json={"text": "hand A4KK play K"}),
             "text": client.post("/api/text", content=b"K"),
             "refusal": client.post("/api/advice", json={}),
@@ -143,4 +145,4 @@ def test_the_play_has_not_changed(tmp_path):
         game.enter()
     told = tuple(line.text for line in game.view().log)
     signatures = [hashlib.sha256(str(each).encode()).hexdigest()[:12] for each in (cards, told)]
-    assert signatures == ["bc8110dfb827", "f6fbd657a465"]
+    assert signatures == ["7f1bf96faf09", "dd58c27e37cb"]

@@ -46,7 +46,8 @@ def board_in_the_play(analysis: PlayAnalysis, start: IntPair) -> BoardPosition:
     holds = inference.whole_holds(position)
     shows = leaves.counts[holds, None] + EXTRAS
     weights = inference.belief.sets[:, None] * leaves.extras[holds]
-    by_pegs = outcomes_by_pegs(leaves, np.bincount(shows.ravel(), weights.ravel()))
+    their_show = np.bincount(shows.ravel(), weights.ravel()).astype(float)
+    by_pegs = outcomes_by_pegs(leaves, their_show)
     mine, theirs = (_poisson(root.outcomes[each]) for each in (FOR, AGAINST))
 
     def outcomes(my_extra: int, their_extra: int) -> Outcomes:

@@ -99,7 +99,7 @@ def _verify(options: Namespace) -> int:
             state = "FAILED"
             if "error" not in each:
                 state = "ok, but stale" if each["stale"] else "ok"
-            print(f"{each['name']:<10}{state}")
+            print(f"{each['name']:<12}{state}")
     return _fail_on(errors)
 
 
