@@ -5,15 +5,18 @@ import random
 import shutil
 import sys
 import tempfile
+import threading
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import httpx
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "support"))
 
 from harness import serving
 
@@ -22,7 +25,7 @@ import crib_peg
 # From the click until the frame after the advice has changed.
 TAP = """async (selector) => {
   const changed = new Promise((done) =>
-    new MutationObserver(done).observe(document.querySelector(".advice"), { childList: true }));
+    new MutationObserver(done).observe(document.querySelector(".tip"), { childList: true }));
   const start = performance.now();
   document.querySelector(selector).click();
   await changed;
@@ -99,16 +102,34 @@ def crowd(link, clients, seconds):
 
 
 def beside_a_solve(link):
+    """One client's hints, discards and cards against the expert, while another re-solves."""
+    times, done = defaultdict(list), threading.Event()
     with (
         httpx.Client(base_url=link, timeout=120, trust_env=False) as http,
         ThreadPoolExecutor() as pool,
     ):
-        slow = {"hand": "A49K", "cut": "3", "score": "116-116", "played": "K 8 4"}
-        solve, times = pool.submit(http.post, "/api/advice", json=slow), []
-        while not solve.done():
-            quick = http.post("/api/advice", json={"hand": "A49K", "cut": "3"})
-            times.append(1e3 * quick.raise_for_status().elapsed.total_seconds())
-    print(f"{len(times)} leads during one re-solve: {spread(times)}")
+
+        def solve():
+            for mine, theirs in product(range(112, 119), repeat=2):
+                slow = {"hand": "A49K", "cut": "3", "score": f"{mine}-{theirs}", "played": "K 8 4"}
+                if not done.is_set():
+                    http.post("/api/advice", json=slow).raise_for_status()
+
+        def timed(title, response):
+            times[title].append(1e3 * response.raise_for_status().elapsed.total_seconds())
+            return response.json()
+
+        solving = pool.submit(solve)
+        for seed in range(15):
+            terms = {"mode": "play", "seed": seed, "score": "60-60"}
+            path = f"/api/games/{http.post('/api/games', json=terms).json()['id']}"
+            hold = timed("discard hints", http.get(f"{path}/quick-advice"))["advice"]["best"]
+            timed("discards", http.post(path, json={"text": f"keep {hold}"}))
+            timed("card hints", http.get(f"{path}/quick-advice"))
+        assert not solving.done()
+        done.set()
+    for title, each in times.items():
+        print(f"{len(each)} {title} during re-solves: {spread(each)}")
 
 
 if __name__ == "__main__":
@@ -118,5 +139,5 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as data, serving(data, "--effort", "4") as served:
         taps(served)
-        crowd(served, options.clients, options.seconds)
         beside_a_solve(served)
+        crowd(served, options.clients, options.seconds)

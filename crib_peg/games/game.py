@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from crib_peg.advice.play import provisional_advice
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.cribbage.cards import Card
+from crib_peg.cribbage.cards import DEALER, Card, spell
 from crib_peg.cribbage.errors import InputError, RenegeError
+from crib_peg.cribbage.notation.plays import write_entries
 from crib_peg.cribbage.notation.tokens import tidy
 from crib_peg.games.coach import Hint, Question, hint_for, question_at, tutor_warning
 from crib_peg.games.computer_side import ComputerSide
@@ -27,6 +28,7 @@ from crib_peg.games.views import GameView, LogLine, Response, usual_count, view_
 from crib_peg.games.watched import watched_deals
 from crib_peg.inference.statements import Statement, check_statement
 from crib_peg.inference.styles import UNKNOWN, Opponent
+from crib_peg.people.store import find_person
 from crib_peg.people.watcher import Watcher
 from crib_peg.players.computer import computer_player
 from crib_peg.requests.kinds import FOLLOW_MODE
@@ -100,6 +102,29 @@ class Game:
         hint = self._hint()
         return hint.advice if hint else None
 
+    def position(self) -> dict[str, Any] | None:
+        """The play so far, as keywords of `advise`. None before the cut, or with a dead card."""
+        state = self._state
+        if not state.is_cut or state.has_dead_card:
+            return None
+        position, start = state.my_position, state.board
+        seat, person = position.seat, self._settings.person
+        has_profile = person and not self._computer and find_person(person)
+        return {
+            "hand": spell(position.hand),
+            "dead": spell(position.dead),
+            "cut": str(position.cut or ""),
+            "played": " ".join(write_entries(position.moves, seat)),
+            "dealer": seat == DEALER,
+            "start_score": f"{start[seat]}-{start[1 - seat]}" if start else "",
+            "opponent": None if person and not has_profile else self._settings.opponent,
+            "objective": self._settings.objective,
+        }
+
+    def record_has_changed(self) -> bool:
+        """Whether another program has written to it since the last entry."""
+        return self._record is not None and not self._record.is_untouched()
+
     def while_waiting(self, show: Callable[[Advice], None]) -> None:
         """Have the quick answer shown whenever advice is about to wait for a re-solve."""
         self._meanwhile = show
@@ -125,10 +150,6 @@ class Game:
         if self._pending and self._pending.kind == TUTOR:
             return self._pending.event
         return None
-
-    def _record_was_touched(self) -> bool:
-        """By another program, since the last entry."""
-        return self._record is not None and not self._record.is_untouched()
 
     def _begin(
         self, events: list[Event], notes: tuple[str, ...] = (), pending: Pending | None = None

@@ -155,6 +155,7 @@ class PageAnalysisRequest(AnalysisRequest, PositionRequest):
     lacks: Ranks | None = parsed_by(values.ranks)
     ask: tuple[tuple[str, Ranks], ...] | None = parsed_by(values.questions)
     quick: bool | None = parsed_by(values.switch)
+    discards: bool | None = parsed_by(values.switch)
 
 
 @dataclass(frozen=True, kw_only=True)

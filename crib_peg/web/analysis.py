@@ -7,10 +7,11 @@ that no longer fit the hand are handed back with the reason.
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from crib_peg.advice.discard import advise_discard
 from crib_peg.advice.play import advise_play, provisional_advice
 from crib_peg.advice.results import PLAYERS, Advice, list_moves
 from crib_peg.cribbage.board import GAME, pegs_so_far, race
-from crib_peg.cribbage.cards import HOLD_SIZE, PONE, SEATS, Card, Cards
+from crib_peg.cribbage.cards import DISCARD_SIZE, HOLD_SIZE, PONE, SEATS, Card, Cards, in_order
 from crib_peg.cribbage.deck import check_cards
 from crib_peg.cribbage.errors import IllegalError
 from crib_peg.cribbage.notation.plays import read_position
@@ -19,7 +20,13 @@ from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.cribbage.position import Move, Position
 from crib_peg.inference.statements import NO_STATEMENT, Ranks, Statement, check_statement
 from crib_peg.requests.kinds import PageAnalysisRequest
-from crib_peg.requests.questions import PlayQuestion, opponent_asked, seat_asked
+from crib_peg.requests.questions import (
+    DiscardQuestion,
+    PlayQuestion,
+    discard_objective,
+    opponent_asked,
+    seat_asked,
+)
 from crib_peg.requests.wording import in_words
 from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.system.plain import to_plain
@@ -52,6 +59,7 @@ def analyse_position(request: PageAnalysisRequest) -> dict[str, Any]:
         "notes": [],
         "table": None,
         "advice": None,
+        "holds": None,
     }
     if len(hand) < HOLD_SIZE:
         check_cards([*hand, *dead, *(request.cut or ())], "in your cards and the cut")
@@ -71,6 +79,8 @@ def analyse_position(request: PageAnalysisRequest) -> dict[str, Any]:
     }
     if play.problem:
         answer["problems"]["played"] = play.problem
+    if request.discards and len(dead) == DISCARD_SIZE:
+        return answer | _ranked_holds(request, position, start)
     if _is_won(position, start):
         return answer
 
@@ -92,6 +102,21 @@ def analyse_position(request: PageAnalysisRequest) -> dict[str, Any]:
     answer["notes"] = _notes(request, wanted)
     answer["advice"] = _advice(wanted.as_far_as_known(), quick=bool(request.quick)).to_dict()
     return answer
+
+
+def _ranked_holds(
+    request: PageAnalysisRequest, position: Position, start: IntPair | None
+) -> dict[str, Any]:
+    objective = discard_objective(request.objective or "win", start)
+    dealt, tables = in_order(position.hand + position.dead), table_folder(request.tables)
+    question = DiscardQuestion(
+        dealt, position.seat, start, objective, opponent_asked(request), tables
+    )
+    notes = []
+    if request.objective not in (None, objective):
+        mend = "" if start else ": give the score to keep for anything else"
+        notes.append(f"This is for net points{mend}.")
+    return {"holds": advise_discard(question).to_dict(), "notes": notes}
 
 
 def _advice(question: PlayQuestion, *, quick: bool) -> Advice:

@@ -44,11 +44,14 @@ def make_app(
     threads, reviews = CapacityLimiter(MOST_AT_ONCE), CapacityLimiter(_MOST_REVIEWS)
 
     def route(
-        line: str, work: Callable[[Body], Answer], limiter: CapacityLimiter = threads
+        line: str,
+        work: Callable[[Body], Answer],
+        limiter: CapacityLimiter = threads,
+        *,
+        may_resolve: bool = False,
     ) -> Route:
         async def respond(request: Request) -> Answer:
             asked = parse_json_object(decoded(await _body(request)) or "{}")
-            may_resolve = path.endswith(("/advice", "/analysis"))
             with _given_up_with(request) if may_resolve else nullcontext():
                 return await to_thread.run_sync(work, asked | request.path_params, limiter=limiter)
 
@@ -66,19 +69,20 @@ def make_app(
         Route("/", lambda _: FileResponse(STATIC / "index.html")),
         Mount("/static", StaticFiles(directory=STATIC)),
         route("GET /api/options", service.options),
-        route("POST /api/advice", service.advice),
+        route("POST /api/advice", service.advice, may_resolve=True),
         route("POST /api/discard", service.discard),
-        route("POST /api/analysis", service.analysis),
+        route("POST /api/analysis", service.analysis, may_resolve=True),
         route("POST /api/counts", service.counts),
         route("GET /api/profiles", service.profiles),
+        route("POST /api/profile", service.profile),
         route("POST /api/position", service.position),
-        route("POST /api/review", service.review, reviews),
+        route("POST /api/review", service.review, reviews, may_resolve=True),
         route("GET /api/games", service.list_games),
         route("POST /api/games", service.new_game),
         route("GET /api/games/{id}", service.game),
         route("POST /api/games/{id}", service.enter),
         route("POST /api/games/{id}/put-away", service.put_away),
-        route("GET /api/games/{id}/advice", service.game_advice),
+        route("GET /api/games/{id}/advice", service.game_advice, may_resolve=True),
         route("GET /api/games/{id}/quick-advice", partial(service.game_advice, quick=True)),
         Route("/api/text", _as_json(_text), methods=["POST"]),
     ]

@@ -58,7 +58,7 @@ class OpenGames:
         """The game, for one request at a time. If its record has been edited, it is read again."""
         path = record_path(name)
         with self._holding(name) as held:
-            if held.game and held.game._record_was_touched():
+            if held.game and held.game.record_has_changed():
                 held.close()
             if held.game is None:
                 held.game = resume_game(path, self._changes)

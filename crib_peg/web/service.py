@@ -3,6 +3,8 @@
 import json
 import zlib
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +19,9 @@ from crib_peg.cribbage.show import possible_counts
 from crib_peg.games.calling import calls_for_points
 from crib_peg.games.opening import open_game
 from crib_peg.games.settings import PLAY_ONLY
-from crib_peg.inference.styles import OPPONENTS
+from crib_peg.inference.styles import OPPONENTS, UNKNOWN
 from crib_peg.people.describing import describe
-from crib_peg.people.store import all_people, known_names
+from crib_peg.people.store import all_people, find_person, known_names
 from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS
 from crib_peg.requests.kinds import (
     FOLLOW_MODE,
@@ -28,6 +30,7 @@ from crib_peg.requests.kinds import (
     CountRequest,
     DiscardRequest,
     GameRequest,
+    OpponentRequest,
     PageAnalysisRequest,
     PageReviewRequest,
     PutAwayRequest,
@@ -57,6 +60,8 @@ class Service:
         self._most_effort = effort
         self._defaults = AnalysisRequest(effort=effort, tables=tables)
         self.games = OpenGames(effort, tables)
+        # So that coming back from one of a review's positions is quick.
+        self._remembered_review = lru_cache(maxsize=4)(self._review)
 
     def options(self, body: Body) -> Answer:
         levels = {name: level.description for name, level in LEVELS.items()}
@@ -99,6 +104,11 @@ class Service:
         profiles = [person.profile() for person in all_people()]
         return {"profiles": [each.to_dict() | {"words": describe(each)} for each in profiles]}
 
+    def profile(self, body: Body) -> Answer:
+        """Of the `opponent`, in words. There are none until a deal has been learnt from."""
+        person = find_person(OpponentRequest.pick(body).opponent or UNKNOWN)
+        return {"words": describe(person.profile()) if person else []}
+
     def position(self, body: Body) -> Answer:
         """A pasted deal as the keys of advice."""
         entry = read_source(tidy(TextRequest.pick(body).text or "", "the line"), most=1).entries[0]
@@ -120,11 +130,14 @@ class Service:
 
     def review(self, body: Body) -> Answer:
         request = PageReviewRequest.pick(body)
+        if request.game:
+            request = replace(request, text=read_file(record_path(request.game)))
+        return self._remembered_review(request)
+
+    def _review(self, request: PageReviewRequest) -> Answer:
         most = MOST_DEALS_RESOLVED if request.resolve else MOST_DEALS
         if request.files:
             deals = require_deals(read_uploads(request.files, most + 1))
-        elif request.game:
-            deals = read_source(read_file(record_path(request.game)), most + 1)
         else:
             deals = read_source(request.text or "", most + 1)
         if deals.found > most:
@@ -188,23 +201,5 @@ def _seen(name: str, game: crib_peg.Game) -> Answer:
         "view": view,
         "version": zlib.crc32(json.dumps(view).encode()),
         "seed": seed,
-        "position": _position_of(game),
-    }
-
-
-def _position_of(game: crib_peg.Game) -> Answer | None:
-    """The keys of an address in Analyse, from the cut on."""
-    state, settings = game._state, game._settings
-    position = state.position
-    if position is None or not state.is_cut or state.has_dead_card:
-        return None
-    seat, start = position.seat, state.board
-    return {
-        "hand": spell(position.hand),
-        "dead": spell(position.dead),
-        "cut": str(position.cut or ""),
-        "played": " ".join(write_entries(position.moves, seat)),
-        "seat": "dealer" if seat == DEALER else "",
-        "score": f"{start[seat]}-{start[1 - seat]}" if start else "",
-        "objective": settings.objective,
+        "position": game.position(),
     }

@@ -22,7 +22,9 @@ _FAULTS = """() => {
     const heights = [box.top + 4, box.bottom - 4];
     const isSeen = (y) => part.contains(document.elementFromPoint(box.left + box.width / 2, y));
     const least = part.matches("button, a, input") ? 40 : 16;
-    if (!heights.every(isSeen) || box.height < least) faults.push(`hidden: ${part.outerHTML}`);
+    const isClipped = part.matches(".reason") && box.height < Math.min(part.scrollHeight - 1, 40);
+    const isHidden = isClipped || !heights.every(isSeen) || box.height < least;
+    if (isHidden) faults.push(`hidden: ${part.outerHTML}`);
   }
   for (const each of document.querySelectorAll("html, main, .scroller, .dock, .panel, .felt")) {
     if (each.scrollWidth > each.clientWidth) faults.push(`too wide: ${each.className}`);
@@ -57,8 +59,10 @@ def expect_prompt(page, start):
     expect(page.locator(".prompt")).to_have_text(re.compile(f"^{re.escape(start)}"))
 
 
-def check_layout(page):
-    """At each size of phone."""
+def check_layout(page, control):
+    """At each size of phone. `control` names the button that the stage must have."""
+    expect(page.locator(".dock").get_by_role("button", name=control, exact=True)).to_be_visible()
+    expect(page.locator(".prompt")).not_to_be_empty()
     size = page.viewport_size
     for width, height, text in PHONES:
         page.set_viewport_size({"width": width, "height": height})

@@ -17,21 +17,21 @@ def verdict(page):
 def test_six_cards_are_ranked_and_played_with_all_that_matters_in_view(page):
     page.goto("/")
     expect_prompt(page, "The four that you kept, or all six")
-    check_layout(page)
+    check_layout(page, "ace")
     key_in(page, "A49QKK")
     expect(verdict(page)).to_have_text("Discard 9Q")
-    check_layout(page)
+    check_layout(page, "Keep A 4 9 Q")
     tap(page, "Keep A 4 K K, as advised", "Next card is hearts", "5")
     expect_prompt(page, "Your lead")
     expect(page.locator(".reason")).to_contain_text("they pair it")
-    check_layout(page)
+    check_layout(page, "Play it")
     key_in(page, "K5")
     expect(verdict(page)).to_have_text("Play the A")
     fives = crib_peg.advise("A4KK", dead="9Q", cut="5h", played="K 5").opponent.ranks["5"]
     expect(page.get_by_role("img", name=f"5: {fives:.0%}")).to_be_visible()
     page.keyboard.type("0")
     expect(page.locator(".dock > .error")).to_contain_text("you hold A4K, not 10")
-    check_layout(page)
+    check_layout(page, "Play it")
     tap(page, "Step back")
     expect(verdict(page)).to_have_text("Their turn")
     tap(page, "Step forward")
@@ -48,7 +48,7 @@ def test_a_go_is_never_assumed_and_a_won_game_is_a_position(page):
     expect(page.locator(".said")).to_have_count(0)
     tap(page, "Play your 8")
     expect(verdict(page)).to_have_text("You win, 121 to 100")
-    check_layout(page)
+    check_layout(page, "Undo")
     page.get_by_label("Paste a forum line").fill("hand 5TJK cut 2 score 100-119* play K 5 (15-2)")
     tap(page, "Read")
     expect(verdict(page)).to_have_text("They win, 121 to 100")
@@ -88,7 +88,7 @@ def test_a_re_solve_outlasts_back_and_says_when_it_fails(page):
     page.route("**/api/analysis", refuse_re_solves)
     page.goto(ENDGAME)
     expect(page.locator(".progress")).to_contain_text("This is only the quick answer")
-    check_layout(page)
+    check_layout(page, "Try again")
     page.unroute("**/api/analysis")
     tap(page, "Try again")
     expect(page.locator(".advice")).to_contain_text("worked out afresh")
@@ -137,6 +137,15 @@ def test_a_double_tap_enters_one_card(page):
     page.get_by_role("button", name="king", exact=True).dblclick()
     key_in(page, "7")
     expect(page.locator(".count")).to_have_text("Count 17")
+    touch_twice = """(key) => {
+      for (const _ of [1, 2]) {  // as an iPhone does, which counts no taps
+        key.dispatchEvent(new PointerEvent("pointerdown", {pointerType: "touch", bubbles: true}));
+        key.dispatchEvent(new MouseEvent("click", {detail: 1, bubbles: true, cancelable: true}));
+      }
+    }"""
+    page.get_by_role("button", name="4", exact=True).evaluate(touch_twice)
+    key_in(page, "2")
+    expect(page.locator(".count")).to_have_text("Count 23")
 
 
 def test_every_control_has_a_name_and_room_for_a_finger(page):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 from deals import random_deal
-from phone import KEY_NAMES, expect_prompt, expect_score, key_in, tap
+from phone import KEY_NAMES, check_layout, expect_prompt, expect_score, key_in, tap
 from playwright.sync_api import expect
 
 import crib_peg
@@ -145,6 +145,7 @@ def test_play(page):
             expect_view(page, view)
         if view.stage == "next":
             expect(page.locator(".shows .calls").first).to_be_visible()
+            check_layout(page, "Next deal")
             tap(page, "Next deal")
             twin.enter("")
         elif view.stage == "keep":

@@ -38,7 +38,7 @@ def ask_everything(service, name):
     seen = service.game({"id": name})
     held = seen["view"]["held"]
     supposed = " ".join(held[:2]) if seen["view"]["stage"] == "keep" else "".join(held[:1])
-    answers = [seen, service.game_advice({"id": name})]
+    answers = [seen, *(service.game_advice({"id": name}, quick=q) for q in (True, False))]
     for text in ("score", "help", "zzz", f"what if {supposed}", "why", "hint"):
         answers.append(enter(service, name, text))
     if len(held) == 3:  # once a deal, in the middle of the play, since a review is slow

@@ -1,17 +1,20 @@
 import base64
 import io
 import json
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import openpyxl
 import pytest
+import segno
 from deals import entries_of_a_game
 from harness import serving
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import crib_peg
+from crib_peg.cli.commands.serve import _print_code
 from crib_peg.requests.kinds import AdviceRequest
 from crib_peg.tables.folders import SHIPPED
 from crib_peg.web import open_games
@@ -113,7 +116,7 @@ def test_games_at_once_never_mix(client):
         assert all(pool.map(play, range(8)))
 
 
-def test_a_game_that_was_put_away_is_taken_up_again(monkeypatch):
+def test_a_game_that_was_closed_as_idle_is_taken_up_again(monkeypatch):
     monkeypatch.setattr(open_games, "_MOST_OPEN", 1)
     service = Service(0, SHIPPED)
     first, *_ = (service.new_game({"mode": "follow", "dealer": True})["id"] for _ in "123")
@@ -184,6 +187,14 @@ def test_the_token_outlasts_a_restart_until_it_is_replaced(data):
     first = server_token(renew=False)
     assert (data / "token").stat().st_mode & 0o777 == 0o600
     assert first == server_token(renew=False) != server_token(renew=True)
+
+
+def test_the_code_is_of_the_link_that_a_phone_can_open(capsys):
+    outward = "http://192.0.2.7:8121/?token=abc"
+    _print_code(["http://127.0.0.1:8121/?token=abc", outward])
+    title, _, code = capsys.readouterr().out.partition("\n")
+    segno.make_qr(outward).terminal(sys.stdout, border=2, compact=True)
+    assert (title, code) == ("To open 192.0.2.7:8121 on a phone:", capsys.readouterr().out)
 
 
 def test_every_game_is_listed_as_it_stands():

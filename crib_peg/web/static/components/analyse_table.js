@@ -44,8 +44,8 @@ export function analyseTable({ change, play, point }) {
 
   function slot(study, name) {
     const { position, answer } = study;
-    const toRemove = (card, index) =>
-      cardButton(card, "Change the", () => change((now) => edit.removed(now.position, name, index)));
+    const toRemove = (card) =>
+      cardButton(card, "Change the", () => change((now) => edit.removed(now.position, name, card)));
     const isPlaying = name === "hand" && edit.slotOf(position) === "played" && answer.table;
     const faces = isPlaying ? toPlay(study) : cardsIn(position[name]).map(toRemove);
     const gaps = Array.from({ length: Math.max(edit.SIZES[name] - faces.length, 0) }, gap);

@@ -3,11 +3,9 @@
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { kept } from "../lib/storage.js";
-import { listed, sentence } from "../lib/words.js";
+import { KEPT, listed, sentence } from "../lib/words.js";
 import { aloud, showName } from "./game_table.js";
 import { tip } from "./tips.js";
-
-const HAND = 4;
 
 const extras = (count) =>
   count.calls.map((call) => call.kind).filter((kind) => ["flush", "nobs"].includes(kind));
@@ -15,7 +13,7 @@ const extras = (count) =>
 // Each count that the next show may have, or none while its cards are not all known.
 export async function possibleCounts(view, drafted) {
   const cards = [...(view.next_show?.cards ?? []), ...drafted];
-  if (!view.next_show || !view.cut || cards.length !== HAND) return [];
+  if (!view.next_show || !view.cut || cards.length !== KEPT) return [];
   return (await api("counts", { hand: cards, cut: view.cut, crib: view.next_show.crib })).counts;
 }
 
@@ -41,7 +39,7 @@ export function countTip(view, counts) {
 
 export function countName(counts, count) {
   if (counts.length === 1) return `Count ${count.points}`;
-  const hasCut = count.calls.some((call) => call.kind === "flush" && call.points > HAND);
+  const hasCut = count.calls.some((call) => call.kind === "flush" && call.points > KEPT);
   const kinds = extras(count).map((kind) => (kind === "flush" && hasCut ? "flush of 5" : kind));
   return `${sentence(listed(kinds)) || "No"}: ${count.points}`;
 }

@@ -19,7 +19,6 @@ export function dock(...controls) {
     outdate() {
       tip.inert = true;
     },
-    take: () => (tip.inert ? null : tip.querySelector(".take")),
     waiting(text = "") {
       fill(progress, text && h("span.working", {}, text));
     },

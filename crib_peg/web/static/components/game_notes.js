@@ -10,9 +10,15 @@ const LINES_AFTER_A_RELOAD = 2;
 export function newsOf({ view, response }) {
   if (view.warning) return "";
   const said = response?.lines ?? view.log.slice(-LINES_AFTER_A_RELOAD).map((line) => line.text);
-  const isDrawn = (line) => line.kind === "win" || (line.deal === view.deal && / counts \d/.test(line.text));
+  const isDrawn = (line) =>
+    line.kind === "win" || (line.deal === view.deal && line.kind === "show" && line.calls.length > 0);
   const drawn = view.log.filter(isDrawn).map((line) => line.text);
   return said.filter((text) => !drawn.includes(text)).join(" ");
+}
+
+function linkTo(position) {
+  const opponent = position.opponent === "unknown" ? "" : position.opponent;
+  return address({ ...position, opponent, seat: position.dealer && "dealer", score: position.start_score });
 }
 
 export function gameNotes({ id, view, seed, position }) {
@@ -24,7 +30,7 @@ export function gameNotes({ id, view, seed, position }) {
     h(
       "div.actions",
       {},
-      position && h("a.button", { href: address(position) }, "Analyse this position"),
+      position && h("a.button", { href: linkTo(position) }, "Analyse this position"),
       h("a.button", { href: `#/review/${encodeURIComponent(id)}` }, "Review it"),
     ),
     h("p.hint", {}, "It is saved as it goes.", seed && ` The seed was ${seed}.`),

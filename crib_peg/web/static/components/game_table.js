@@ -1,11 +1,9 @@
 // The felt of a game: the score, the cut, the play and the shows.
 
 import { button, fill, h } from "../lib/dom.js";
-import { listed, withSigns } from "../lib/words.js";
+import { DEALT, listed, withSigns } from "../lib/words.js";
 import { board } from "./board.js";
 import { back, cardButton, chips, gap, playedCards, still } from "./cards.js";
-
-const DEALT = 6;
 
 const times = (count, make) => Array.from({ length: Math.max(count, 0) }, make);
 
@@ -79,7 +77,7 @@ export function gameTable({ changeDealer, removeDrafted }) {
   }
 
   function dealt(drafted) {
-    const faces = drafted.map((card, index) => cardButton(card, "Change the", () => removeDrafted(index)));
+    const faces = drafted.map((card) => cardButton(card, "Change the", () => removeDrafted(card)));
     return h("div.mine", {}, group("Your cards", faces, times(DEALT - drafted.length, gap)));
   }
 

@@ -3,8 +3,6 @@
 import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 
-const loosely = (name) => name.toLowerCase().replace(/[\p{P}\s´`ʼʻ′]/gu, "");
-
 export const profileWords = (profile) => profile.words.map((text) => h("p", {}, text));
 
 export function profilePanel() {
@@ -18,12 +16,11 @@ export function profilePanel() {
     shown = `${name} ${moment}`;
     const title = h("h2", {}, `About ${name}`);
     try {
-      const { profiles } = await api("profiles");
-      const profile = profiles.find((each) => loosely(each.name) === loosely(name));
+      const profile = await api("profile", { opponent: name });
       fill(
         element,
         title,
-        profile ? profileWords(profile) : h("p", {}, "Nothing yet: each deal adds to it."),
+        profile.words.length ? profileWords(profile) : h("p", {}, "Nothing yet: each deal adds to it."),
       );
     } catch (error) {
       fill(element, title, h("p.error", {}, error.message));

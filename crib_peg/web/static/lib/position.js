@@ -4,7 +4,7 @@
 // study, and gives the keys of the position that change. The play is a list of *entries*, such as
 // p:K and d:go, each marked as pone's or the dealer's.
 
-import { cardsIn } from "./words.js";
+import { DISCARDED, KEPT, cardsIn, sameRanks, without } from "./words.js";
 
 const ONE_SIDE = ["hand", "dead", "opponent", "has", "lacks", "ask"];
 const KEYS = [
@@ -15,7 +15,7 @@ const KEYS = [
   "side", // "them" while the deal is seen from their side
   "other", // the ONE_SIDE keys of the side that is not shown
 ];
-export const SIZES = { hand: 4, dead: 2, cut: 1 };
+export const SIZES = { hand: KEPT, dead: DISCARDED, cut: 1 };
 export const NOTHING = Object.fromEntries(KEYS.map((key) => [key, ""]));
 
 const asQuery = (keys, position) =>
@@ -43,7 +43,9 @@ export function request(position) {
   const { hand, dead, cut, played, seat, score, opponent, objective, has, lacks, ask } = position;
   const dealer = score.includes("*") ? null : seat === "dealer"; // a * says who dealt
   const asked = ask.split(",").filter((each) => each.trim());
-  return { hand, dead, cut, played, dealer, start_score: score, opponent, objective, has, lacks, ask: asked };
+  const discards = Boolean(position.discards);
+  const table = { hand, dead, cut, played, dealer, start_score: score };
+  return { ...table, opponent, objective, has, lacks, ask: asked, discards };
 }
 
 // As the server understood it, with whatever it could not use still in it.
@@ -108,8 +110,8 @@ export function added(study, card) {
   };
 }
 
-export function removed(position, slot, index) {
-  return { [slot]: cardsIn(position[slot]).toSpliced(index, 1).join(" "), slot, discards: "" };
+export function removed(position, slot, card = cardsIn(position[slot]).at(-1)) {
+  return { [slot]: without(cardsIn(position[slot]), card).join(" "), slot, discards: "" };
 }
 
 export function undone(study) {
@@ -118,8 +120,15 @@ export function undone(study) {
   if (slot === "played" && answer.played.length) {
     return later(study).length ? stepBy(study, -1) : { played: answer.played.slice(0, -1).join(" ") };
   }
-  if (slot !== "played" && position[slot]) return removed(position, slot, -1);
-  return removed(position, Object.keys(SIZES).findLast((each) => position[each]) ?? "hand", -1);
+  if (slot !== "played" && position[slot]) return removed(position, slot);
+  return removed(position, Object.keys(SIZES).findLast((each) => position[each]) ?? "hand");
+}
+
+// Of the hold or the card that is advised.
+export function adviceTaken(study) {
+  const { holds, advice } = study.answer;
+  if (holds) return { hand: holds.best, dead: holds.discard, discards: "" };
+  return advice?.best ? playing(study, advice.best, "you") : {};
 }
 
 // The marks stay, so the lead is still pone's, and changing back restores it all.
@@ -132,8 +141,7 @@ export function otherHand(study) {
     entry.startsWith(mark(position, "they")),
   );
   const shown = theirs.map(entryCard).filter((card) => card !== "go");
-  const ranks = (cards) => String(cards.map((card) => card[0]).sort());
-  if (position.side || shown.length !== SIZES.hand || ranks(shown) === ranks(cardsIn(given))) return given;
+  if (position.side || shown.length !== SIZES.hand || sameRanks(shown, cardsIn(given))) return given;
   return shown.join(" ");
 }
 

@@ -2,6 +2,7 @@
 
 export const RANKS = [..."A23456789TJQK"];
 export const SUITS = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
+export const [KEPT, DISCARDED, DEALT] = [4, 2, 6];
 const NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const SIGNS = { c: "♣", d: "♦", h: "♥", s: "♠" };
 
@@ -12,6 +13,16 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export function cardsIn(text) {
   const cards = (text ?? "").replaceAll("10", "T").match(/[A2-9TJQK][cdhs]?/gi) ?? [];
   return cards.map((card) => card[0].toUpperCase() + card.slice(1).toLowerCase());
+}
+
+// The cards without one like this. If that has already gone, nothing else does.
+export function without(cards, card) {
+  return cards.includes(card) ? cards.toSpliced(cards.lastIndexOf(card), 1) : cards;
+}
+
+export function sameRanks(cards, others) {
+  const [one, other] = [cards, others].map((some) => some.map((card) => card[0]).sort());
+  return String(one) === String(other);
 }
 
 const QUOTED = String.raw`"[^"]*"|(?<!\w)'[^']*'`;

@@ -11,7 +11,7 @@ import { discardTip, playTip, tip } from "../components/tips.js";
 import { api, inTurn, latestOnly } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
 import * as edit from "../lib/position.js";
-import { cardsIn } from "../lib/words.js";
+import { cardsIn, sameRanks } from "../lib/words.js";
 
 const PAUSE = 300; // milliseconds without a tap, before a re-solve is asked for
 const EXAMPLE = {
@@ -33,13 +33,6 @@ const UNREAD = {
 };
 const resolved = new Map(); // answers by their request, so that Back finds them again
 
-const ranksOf = (text) =>
-  String(
-    cardsIn(text)
-      .map((card) => card[0])
-      .sort(),
-  );
-
 function prompt({ position, answer: { table } }) {
   const slot = edit.slotOf(position);
   const given = cardsIn(position[slot]).length;
@@ -54,27 +47,17 @@ function prompt({ position, answer: { table } }) {
   return `${whose} card at ${table.count}${table.may_say_go ? ", or Go" : ""}`;
 }
 
-async function rankedHolds(position) {
-  const { hand, dead, seat, score, opponent, objective } = position;
-  const applies = objective === "net" || (score && ["win", "match", "money"].includes(objective));
-  const asked = { cards: `${hand} ${dead}`, dealer: seat === "dealer", score, opponent };
-  const holds = await api("discard", { ...asked, objective: applies ? objective : "" });
-  const note = objective && !applies && `This is for ${score ? "the win" : "points, as there is no score"}.`;
-  return { ...holds, notes: [note] };
-}
-
 async function studyOf(entered) {
   const request = edit.request(entered);
   const answer =
     resolved.get(JSON.stringify(request)) ?? (await api("analysis", { ...request, quick: true }));
   const position = edit.understood(entered, answer);
   const known = resolved.get(JSON.stringify(edit.request(position)));
-  const holds = position.discards && edit.hasSix(position) ? await rankedHolds(position) : null;
-  return { position, answer: known ?? answer, holds };
+  return { position, answer: known ?? answer };
 }
 
 export function analyseView() {
-  let study = { position: edit.NOTHING, answer: UNREAD, holds: null };
+  let study = { position: edit.NOTHING, answer: UNREAD };
   const queue = inTurn();
   const fresh = latestOnly();
   const table = analyseTable({ change, play, point });
@@ -147,7 +130,7 @@ export function analyseView() {
     );
     docked.waiting();
     draw();
-    if (study.answer.advice?.provisional && !study.holds) {
+    if (study.answer.advice?.provisional) {
       docked.waiting("A quick answer. Re-solving for the score…");
       setTimeout(() => refine(signal), PAUSE);
     }
@@ -171,11 +154,12 @@ export function analyseView() {
 
   const choose = (card, player) => play((now) => edit.playing(now, card, player));
   const keep = (hold) => change(() => ({ hand: hold.keep, dead: hold.discard, discards: "" }));
-  const keepsTheBest = () => ranksOf(study.holds.best) === ranksOf(study.position.hand);
+  const keepsTheBest = () => sameRanks(cardsIn(study.answer.holds.best), cardsIn(study.position.hand));
 
   function briefly() {
-    const { position, answer, holds } = study;
-    if (holds) return discardTip(holds, !keepsTheBest() && keep, holds.notes);
+    const { position, answer } = study;
+    const { holds } = answer;
+    if (holds) return discardTip(holds, !keepsTheBest() && keep, answer.notes);
     if (answer.advice) return playTip(answer.advice, choose, answer.notes);
     if (!answer.table) return position.hand ? [] : tip("Which card is best?");
     const [mine, theirs] = answer.table.score;
@@ -184,7 +168,8 @@ export function analyseView() {
   }
 
   function inFull() {
-    const { position, answer, holds } = study;
+    const { position, answer } = study;
+    const { holds } = answer;
     const sides = position.side ? "See your side" : "See their side";
     return [
       holds ? discardAdvice(holds, keep) : answer.advice && playAdvice(answer.advice, choose),
@@ -215,11 +200,12 @@ export function analyseView() {
   }
 
   function draw() {
-    const { position, answer, holds } = study;
+    const { position, answer } = study;
+    const { holds } = answer;
     const slot = edit.slotOf(position);
     const isChoosing = Boolean(holds) && !keepsTheBest();
     table.update(study, form.person());
-    opponent.update(!holds && answer.advice?.opponent);
+    opponent.update(answer.advice?.opponent);
     person.update(form.person());
     fill(details, inFull());
     docked.advise(briefly());
@@ -236,26 +222,27 @@ export function analyseView() {
     else keys.allow({ go: Boolean(answer.table), goName: "Skip" });
   }
 
+  function open(position) {
+    queue(async () => {
+      try {
+        const next = await studyOf(position);
+        show(next);
+        if (next.answer.assumed) docked.complain(next.answer.assumed);
+      } catch (error) {
+        show({ position, answer: { ...UNREAD, unplayed: edit.words(position.played) } });
+        docked.failed("This position cannot be opened", error, () => open(position));
+      }
+      page.showTheTable();
+    });
+  }
+
   return {
     element: page.element,
-    update(query) {
-      const position = edit.fromQuery(query);
-      queue(async () => {
-        try {
-          const next = await studyOf(position);
-          show(next);
-          if (next.answer.assumed) docked.complain(next.answer.assumed);
-        } catch (error) {
-          show({ position, answer: UNREAD, holds: null });
-          docked.complain(error.message);
-        }
-        page.showTheTable();
-      });
-    },
+    update: (query) => open(edit.fromQuery(query)),
     key(name) {
       if (name === "ArrowLeft") change((now) => edit.stepBy(now, -1));
       else if (name === "ArrowRight") play((now) => edit.stepBy(now, 1));
-      else if (name === "Enter") queue(() => void docked.take()?.click());
+      else if (name === "Enter") change(edit.adviceTaken);
       else return keys.key(name);
       return true;
     },

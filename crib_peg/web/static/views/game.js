@@ -6,16 +6,16 @@ import { corrections } from "../components/corrections.js";
 import * as counting from "../components/counting.js";
 import { dock, screen } from "../components/dock.js";
 import { gameNotes, newsOf } from "../components/game_notes.js";
+import { needsKeypad, stageButtons, stagePrompt, stageTip } from "../components/game_stage.js";
 import { gameTable, myCards, theirName } from "../components/game_table.js";
 import { keypad, rankOf } from "../components/keypad.js";
 import { profilePanel } from "../components/profile.js";
-import { discardTip, playTip, tip } from "../components/tips.js";
+import { discardTip, playTip } from "../components/tips.js";
 import { api, inTurn, latestOnly } from "../lib/api.js";
-import { button, fill, h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { draftOf } from "../lib/draft.js";
-import { cardsIn, withSigns } from "../lib/words.js";
+import { DEALT, DISCARDED, cardsIn, without } from "../lib/words.js";
 
-const [KEPT, DEALT, DISCARDED] = [4, 6, 2];
 const SLOW = 300; // milliseconds, after which a wait is shown
 
 export function gameView(id) {
@@ -23,12 +23,13 @@ export function gameView(id) {
   let advice = null;
   let counts = []; // that the next show may have
   let styles = [];
+  let hasFailed = false; // to be opened
   const draft = draftOf(id);
   const queue = inTurn();
   const fresh = latestOnly();
   const table = gameTable({
     changeDealer: () => enter(game.view.seat === "dealer" ? "dealer them" : "dealer me"),
-    removeDrafted: (index) => queue(() => redraft({ cards: drafted().toSpliced(index, 1) })),
+    removeDrafted: (card) => queue(() => redraft({ cards: without(drafted(), card) })),
   });
   const opponent = belief();
   const person = profilePanel();
@@ -53,9 +54,13 @@ export function gameView(id) {
   const chosen = () => draft.get(game.view).chosen;
 
   // A control stands for the moment at which it was drawn; a key, for whenever its turn comes.
-  function enter(text, complain) {
+  function enter(text, complain = docked.complain) {
     const { version } = game;
-    return queue(() => version === game.version && send(text, complain));
+    return queue(() => {
+      if (version === game.version) return send(text, complain);
+      complain("that tap came before the last was answered, and was not taken");
+      return false;
+    });
   }
 
   // Says whether the entry was taken.
@@ -79,6 +84,8 @@ export function gameView(id) {
   async function show(next) {
     const signal = fresh();
     counts = await counting.possibleCounts(next.view, draft.get(next.view).cards);
+    const showOf = ({ view }) => `${view.deal} ${view.stage} ${view.shows.length}`;
+    if (next.view.stage !== "show" || (game && showOf(game) !== showOf(next))) counter.points.taken();
     [game, advice] = [next, null];
     draft.keepOnlyFor(game.view);
     docked.complain();
@@ -121,11 +128,11 @@ export function gameView(id) {
 
   function tap(place) {
     if (game.view.stage !== "keep") return enter(game.view.held[place]);
-    const others = chosen().filter((each) => each !== place);
-    const wanted = DISCARDED - game.view.dead.length;
-    return queue(() =>
-      redraft({ chosen: chosen().includes(place) ? others : [...others, place].slice(-wanted) }),
-    );
+    return queue(() => {
+      const others = chosen().filter((each) => each !== place);
+      const wanted = DISCARDED - game.view.dead.length;
+      return redraft({ chosen: chosen().includes(place) ? others : [...others, place].slice(-wanted) });
+    });
   }
 
   async function keyed(card) {
@@ -156,72 +163,15 @@ export function gameView(id) {
     if (isBackAtMyCards && before.stage !== "dealt") await redraft({ cards: before.held });
   }
 
-  async function sendPoints(points) {
+  function sendPoints(points) {
     const cards = counts.length ? [...game.view.next_show.cards, ...drafted()].join(" ") : "";
-    if (await enter(cards ? `${cards} for ${points}` : `${points} points`)) counter.points.taken();
-  }
-
-  function buttons() {
-    const { stage, held, dead, warning, winner, mode, deal } = game.view;
-    const act = (text, entry, primary, disabled) =>
-      button(text, () => enter(entry), { class: primary && "primary", "data-entry": entry, disabled });
-    const back = button("Undo", () => queue(undo));
-    if (warning) {
-      const confirm = act(
-        warning.kind === "tutor" ? "Do it anyway" : "Replay from their go",
-        warning.confirm,
-      );
-      return [
-        act("Choose again", warning.cancel, true),
-        confirm,
-        warning.dead && act("The card is dead", warning.dead),
-      ];
-    }
-    if (winner) {
-      const review = h("a.button.primary", { href: `#/review/${id}` }, "Review the game");
-      return [review, h("a.button", { href: `#/${mode}` }, "New game"), following() && back];
-    }
-    if (stage === "next")
-      return deal ? [act("Next deal", "", true), back] : [act("I deal", "me"), act("They deal", "them")];
-    if (stage === "dealt") {
-      const text = { [KEPT]: "I kept these four", [DEALT]: "These are my six" }[drafted().length];
-      return text && act(text, drafted().join(" "), true);
-    }
-    if (stage === "show") {
-      const answer = (count, index) =>
-        act(counting.countName(counts, count), counting.countEntry(game.view, drafted(), count), index === 0);
-      return [counts.map(answer), keys.element.hidden && back];
-    }
-    const picked = chosen().map((at) => held[at]);
-    const discard = act("Discard", picked.join(" "), true, picked.length + dead.length !== DISCARDED);
-    return [
-      stage === "keep" && discard,
-      !following() && button("Hint", () => advise()),
-      keys.element.hidden && back,
-    ];
-  }
-
-  function prompt() {
-    const { stage, prompt: asked, warning, winner, seat, deal } = game.view;
-    if (warning) return "What now?";
-    if (winner) return "The game is over";
-    if (stage === "show") return counting.countPrompt(game.view, counts);
-    if (stage === "keep") return `Choose two for ${seat === "dealer" ? "your" : "their"} crib`;
-    return stage === "next" && deal ? "The deal is over" : asked.replace(/ go$/, " Go");
+    enter(cards ? `${cards} for ${points}` : `${points} points`);
   }
 
   const choose = (card) => enter(card);
   const keep = (hold) => enter(`keep ${hold.keep}`);
 
-  function briefly() {
-    const { warning, winner, log, stage } = game.view;
-    if (warning)
-      return tip(warning.kind === "tutor" ? "Are you sure?" : "A renege", [withSigns(warning.text)]);
-    if (winner)
-      return tip(winner === "you" ? "You win" : "They win", [
-        log.findLast((line) => line.kind === "win")?.text,
-      ]);
-    if (stage === "show") return counting.countTip(game.view, counts);
+  function adviceTip() {
     if (!advice) return [];
     return advice.plays ? playTip(advice, choose) : discardTip(advice, keep);
   }
@@ -232,23 +182,22 @@ export function gameView(id) {
     const name = theirName(view, styles);
     const advised = advice?.plays ? [advice.best].filter(Boolean) : cardsIn(advice?.discard);
     const mine = myCards(view, chosen(), advised, tap);
-    const isTapped =
-      ["dealt", "cut", "play"].includes(view.stage) || (view.stage === "show" && view.cut && !counts.length);
+    const stage = { id, view, drafted: drafted(), chosen: chosen(), counts };
     const holdsMyCards = view.stage === "keep" || (view.stage === "play" && !following());
-    keys.element.hidden = !following() || !isTapped || Boolean(view.warning);
+    keys.element.hidden = !needsKeypad(stage);
     keys.allow({ go: view.may_say_go });
     counter.element.hidden = view.stage !== "show";
     putRight.hidden = !following();
     table.update({ view, name, mine: following() && mine, drafted: drafted(), said: newsOf(game) });
     fill(hand, holdsMyCards && !view.warning && mine);
-    fill(actions, buttons());
-    docked.ask(prompt());
+    fill(actions, stageButtons(stage, { enter, undo: () => queue(undo), hint: () => advise() }));
+    docked.ask(stagePrompt(stage));
     person.update(!styles.includes(view.opponent) && view.opponent, `${view.deal} ${view.winner}`);
     notes.hidden = false;
     fill(notes, gameNotes(game));
     details.inert = adviceIsComing;
     if (adviceIsComing) return docked.outdate();
-    docked.advise(briefly());
+    docked.advise(stageTip(stage) ?? adviceTip());
     opponent.update(advice?.opponent);
     fill(details, advice && (advice.plays ? playAdvice(advice, choose) : discardAdvice(advice, keep)));
     details.hidden = !details.childElementCount;
@@ -260,8 +209,10 @@ export function gameView(id) {
       try {
         const [next, options] = await Promise.all([api(`games/${id}`), api("options")]);
         styles = options.styles;
-        if (next.version !== game?.version) await show(next);
+        if (next.version !== game?.version || hasFailed) await show(next);
+        hasFailed = false;
       } catch (error) {
+        hasFailed = true;
         docked.failed("The game cannot be opened", error, load);
       }
     });

@@ -2,7 +2,7 @@
 
 import { gameList } from "../components/game_list.js";
 import { report } from "../components/report.js";
-import { api } from "../lib/api.js";
+import { api, latestOnly } from "../lib/api.js";
 import { field, fill, h, select } from "../lib/dom.js";
 import { kept, remembered } from "../lib/storage.js";
 import { objectiveOptions } from "../lib/terms.js";
@@ -11,9 +11,6 @@ import { sentence } from "../lib/words.js";
 const EXAMPLE = "pone AA68 (9Q)  dealer 25JK  cut 5  score 100-95*  play 8 J 6 5 A A (31-4) 2 K";
 const LARGEST_FILES = 140_000; // bytes: the server's limit, less what base64 adds
 const LEAST_WIDTH = 260; // of the chart
-
-// The last review, so that coming back from one of its positions is quick.
-let last = { key: "", review: null };
 
 function base64Of(file) {
   return new Promise((done, fail) => {
@@ -29,23 +26,26 @@ function results(name) {
   const element = h("div.stack");
   const lastAsked = remembered("sessionStorage", `review ${name}`, null);
 
-  async function run(asked, complain, mayBeStale = true) {
-    const key = JSON.stringify(asked);
-    const before = [...element.children];
+  const fresh = latestOnly();
+
+  async function run(asked, complain) {
+    const [signal, before] = [fresh(), [...element.querySelectorAll("section.panel")]];
     fill(element, h("p.panel.working", { role: "status" }, asked.resolve ? "Re-solving…" : "Reviewing…"));
     try {
-      if (mayBeStale || key !== last.key) last = { review: await api("review", asked), key };
+      const review = await api("review", asked, signal);
       lastAsked.set(asked);
       const resolve = () => run({ ...asked, resolve: true }, complain);
-      fill(element, report(last.review, Math.max(element.clientWidth - 40, LEAST_WIDTH), resolve));
+      fill(element, report(review, Math.max(element.clientWidth - 40, LEAST_WIDTH), resolve));
       return true;
     } catch (error) {
+      if (signal.aborted) return false;
       fill(element, asked.resolve && before);
+      if (asked.resolve) lastAsked.set({ ...asked, resolve: false });
       complain(error.message);
       return false;
     }
   }
-  return { element, run, lastAsked };
+  return { element, run, lastAsked, leave: fresh };
 }
 
 function gameReview(id) {
@@ -56,7 +56,7 @@ function gameReview(id) {
     error.textContent = sentence(message);
     error.scrollIntoView({ block: "nearest" });
   });
-  return { element: h("div.narrow", {}, h("h1", {}, "Review"), error, shown.element) };
+  return { element: h("div.narrow", {}, h("h1", {}, "Review"), error, shown.element), leave: shown.leave };
 }
 
 export function reviewView(id) {
@@ -110,7 +110,7 @@ export function reviewView(id) {
     },
     (error) => fields.text.complain(error.message),
   );
-  if (shown.lastAsked.get()) setTimeout(() => shown.run(shown.lastAsked.get(), fields.text.complain, false));
+  if (shown.lastAsked.get()) setTimeout(() => shown.run(shown.lastAsked.get(), fields.text.complain));
 
   const form = h(
     "form.panel",
@@ -120,5 +120,5 @@ export function reviewView(id) {
     h("div.actions", {}, h("button.primary", {}, "Review")),
     h("div.pairs", {}, fields.file, fields.objective),
   );
-  return { element: h("div.narrow", {}, form, shown.element, games) };
+  return { element: h("div.narrow", {}, form, shown.element, games), leave: shown.leave };
 }

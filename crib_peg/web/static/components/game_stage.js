@@ -1,0 +1,66 @@
+// What the dock says and offers at each stage of a game.
+//
+// A *stage* is {id, view, drafted, chosen, counts}: the game, the cards that are tapped in or picked
+// but not yet sent, and the counts that the next show may have.
+
+import { button, h } from "../lib/dom.js";
+import { DEALT, DISCARDED, KEPT, withSigns } from "../lib/words.js";
+import * as counting from "./counting.js";
+import { tip } from "./tips.js";
+
+export function needsKeypad({ view, counts }) {
+  if (view.mode !== "follow" || view.warning) return false;
+  if (view.stage === "show") return Boolean(view.cut) && !counts.length;
+  return ["dealt", "cut", "play"].includes(view.stage);
+}
+
+export function stagePrompt({ view, counts }) {
+  if (view.warning) return "What now?";
+  if (view.winner) return "The game is over";
+  if (view.stage === "show") return counting.countPrompt(view, counts);
+  if (view.stage === "keep") return `Choose two for ${view.seat === "dealer" ? "your" : "their"} crib`;
+  if (view.stage === "next" && view.deal) return "The deal is over";
+  return view.prompt.replace(/ go$/, " Go");
+}
+
+// What takes the place of advice, if anything does.
+export function stageTip({ view, counts }) {
+  const { warning, winner, log } = view;
+  if (warning) return tip(warning.kind === "tutor" ? "Are you sure?" : "A renege", [withSigns(warning.text)]);
+  if (winner) {
+    const how = log.findLast((line) => line.kind === "win");
+    return tip(winner === "you" ? "You win" : "They win", [how?.text]);
+  }
+  return view.stage === "show" ? counting.countTip(view, counts) : null;
+}
+
+export function stageButtons(stage, { enter, undo, hint }) {
+  const { id, view, drafted, chosen, counts } = stage;
+  const act = (text, entry, primary, disabled) =>
+    button(text, () => enter(entry), { class: primary && "primary", "data-entry": entry, disabled });
+  const back = !needsKeypad(stage) && button("Undo", undo);
+  if (view.warning) {
+    const { kind, cancel, confirm, dead } = view.warning;
+    const going = kind === "tutor" ? "Do it anyway" : "Replay from their go";
+    return [act("Choose again", cancel, true), act(going, confirm), dead && act("The card is dead", dead)];
+  }
+  if (view.winner) {
+    const review = h("a.button.primary", { href: `#/review/${id}` }, "Review the game");
+    return [review, h("a.button", { href: `#/${view.mode}` }, "New game"), view.mode === "follow" && back];
+  }
+  if (view.stage === "next") {
+    return view.deal ? [act("Next deal", "", true), back] : [act("I deal", "me"), act("They deal", "them")];
+  }
+  if (view.stage === "dealt") {
+    const text = { [KEPT]: "I kept these four", [DEALT]: "These are my six" }[drafted.length];
+    return text && act(text, drafted.join(" "), true);
+  }
+  if (view.stage === "show") {
+    const answer = (count, index) =>
+      act(counting.countName(counts, count), counting.countEntry(view, drafted, count), index === 0);
+    return [counts.map(answer), back];
+  }
+  const picked = chosen.map((at) => view.held[at]);
+  const discard = act("Discard", picked.join(" "), true, picked.length + view.dead.length !== DISCARDED);
+  return [view.stage === "keep" && discard, view.mode === "play" && button("Hint", hint), back];
+}
