@@ -344,6 +344,8 @@ class _Parser:
 
     def _calls_a_small_score(self) -> bool:
         """Whether this is the 8 of `4 4 8 for 2`. As a card, it could not peg those points."""
+        if len(self.play.possible_counts) > 1:  # on the higher count, perhaps it could
+            return False
         before, count, after = self._peek(-1), self._peek(), self._peek(1)
         if after.word == "for":
             return self._peek(2).number in self.play.possible_points

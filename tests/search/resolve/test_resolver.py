@@ -181,7 +181,7 @@ def test_a_re_solved_opponent_who_needs_two_never_passes_up_a_pair():
     flags = {"cut": "2", "played": "3", "score": "110-119*", "opponent": "solved", "slip": 0}
     paired = [
         next(r.p for r in advise("3TQK", **flags, effort=effort).replies if r.card == "3")
-        for effort in (0, 1)
+        for effort in (0, None)
     ]
     held = advise("3TQK", **flags, effort=0).opponent.ranks["3"]
     assert paired[0] < 0.99 * held < paired[1]
