@@ -119,8 +119,6 @@ def infer(
     elif keep is None:
         keep = tables.holds.sound[seat]
     prior = hold_prior(keep, position.known, position.shown)
-    if statement != NO_STATEMENT:
-        prior = prior * _holds_that_agree(statement, position)
     strategy = NO_STRATEGY
     if opponent.may_be_solved:
         if solved is None:
@@ -128,7 +126,12 @@ def infer(
         strategy = solved
     policy = make_policy(tables.states, opponent.slip, strategy)
     past_policy = policy if choices else make_policy(tables.states, slip=1.0)
-    return follow(past_policy, position, prior, opponent)._replace(policy=policy)
+    found = follow(past_policy, position, prior, opponent)
+    if statement != NO_STATEMENT:  # it is about now, so the earlier updates are left without it
+        stated_prior = prior * _holds_that_agree(statement, position)
+        stated = follow(past_policy, position, stated_prior, opponent)
+        found = stated._replace(updates=found.updates)
+    return found._replace(policy=policy)
 
 
 def _holds_that_agree(statement: Statement, position: Position) -> Flags:

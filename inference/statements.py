@@ -68,9 +68,9 @@ class Statement(NamedTuple):
     lacks: Ranks = Ranks()
 
     def __str__(self) -> str:
-        parts = [f"have {self.has}"] if self.has.size else []
+        parts = [f"have {' '.join(str(self.has))}"] if self.has.size else []
         if self.lacks.size:
-            parts.append(f"lack {self.lacks}")
+            parts.append(f"lack {' '.join(str(self.lacks))}")
         return f"they {' and '.join(parts)}"
 
 

@@ -52,7 +52,9 @@ def _if_milder(objective: Objective, assumed_loss: float, least_loss: float) -> 
     """A sentence, where the grade is milder than the reason's own figure would give."""
     if grade_of(objective, assumed_loss) == grade_of(objective, least_loss):
         return ""
-    return f" Against other good play it loses only {amount(objective, least_loss)}."
+    return (
+        f" Its grade is for the {amount(objective, least_loss)} that it loses to other good play."
+    )
 
 
 def card_loss(analysis: PlayAnalysis, rank: int) -> float:

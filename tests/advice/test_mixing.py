@@ -98,7 +98,7 @@ def test_the_expert_plays_by_the_advised_mix(tables):
 def test_the_headline_names_the_mix_s_main_card_where_that_is_another():
     advice = advise("A778", played="7 7", opponent="solved", slip=0)
     main = max(advice.plays, key=lambda play: play.advised)
-    assert main.card == advice.best or f"leaning to the {main.card}" in advice.headline
+    assert main.card == advice.best or f"play the {main.card} more often" in advice.headline
 
 
 def test_a_decided_game_is_mixed_only_among_cards_that_are_close_in_points():

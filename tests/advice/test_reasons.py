@@ -98,3 +98,15 @@ def test_dead_cards_and_a_named_opponent_are_named_only_when_they_matter():
         ("unknown", True, "your discards and the cut, which they cannot hold."),
         ("greedy", False, "how this opponent (greedy) plays."),
     }
+
+
+def test_a_rank_or_a_count_never_runs_into_a_percentage():
+    said = [line for played in ("", "J 4", "8 3") for line in advise("689J", played=played).why]
+    assert any("% of the time)" in line for line in said)
+    assert not [line for line in said if re.search(r"\d \d+%", line)]
+
+
+def test_points_that_are_given_away_are_not_called_offense():
+    advice = advise("4778", dead="9Q", cut="7", played="K 7 7 7 6", score="111-115", dealer=True)
+    said = " ".join(advice.why + advice.reasons)
+    assert "Offense pays" not in said and "leave the result in doubt" in said

@@ -83,7 +83,7 @@ def test_the_flags(command):
     out = command("--hand", "A4KK", "--has", "5", "--lacks", "7", "8", "--ask", "x", "--ask", "7")[
         1
     ]
-    assert "Taking it that they have 5 and lack 78." in out
+    assert "Taking it that they have 5 and lack 7 8." in out
     assert "Chance that they have 7: 0.0%" in out
     assert "Chance that they have x: " in out
 
@@ -109,3 +109,9 @@ def test_what_if_they_have_in_a_game(typed, flags):
         assert game.advice() == before
         with pytest.raises(IllegalError, match="`has` KKK is ruled out"):
             game.enter("what if they have KKK")
+
+
+def test_a_statement_does_not_tell_the_past_which_card_they_went_on_to_play():
+    plain, stated = (advise("689J", played="J 4", **each).opponent for each in ({}, {"lacks": "7"}))
+    assert stated.ranks_before == plain.ranks_before
+    assert stated.ranks["7"] == 0 < stated.ranks_before["7"]

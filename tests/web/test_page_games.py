@@ -147,3 +147,23 @@ def test_a_file_is_reviewed_again_once_corrected_and_their_errors_stay_theirs(pa
     theirs.get_by_text(re.compile("Their .* choices")).click()
     theirs.locator("a:visible").first.click()
     expect(page.get_by_role("button", name="Their hand")).to_be_visible()
+
+
+def test_a_tab_goes_back_to_the_game_that_was_left(page, server):
+    start(page, server, "A4KK")
+    expect_prompt(page, "The cut")
+    tabs = page.locator("nav")
+    tabs.get_by_role("link", name="Analyse").click()
+    page.reload()
+    tabs.get_by_role("link", name="Follow").click()
+    expect_prompt(page, "The cut")
+    tabs.get_by_role("link", name="Follow").click()
+    expect(page.get_by_role("button", name="Start")).to_be_visible()
+
+
+def test_the_doubt_about_a_count_is_in_view_on_the_smallest_phone(page, server):
+    start(page, server, "A4KK", "5", *"K8K", "go", *"A7499")
+    page.set_viewport_size({"width": 320, "height": 553})
+    page.get_by_label("Its points").fill("2")
+    tap(page, "Count")
+    expect(page.get_by_text("By its cards it is").first).to_be_in_viewport(ratio=0.99)

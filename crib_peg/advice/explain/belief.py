@@ -39,7 +39,7 @@ def view_opponent(question: PlayQuestion, inference: Inference) -> OpponentView:
         flush=min(1.0, float(chances @ inference.flush_chances(position))),
         styles=dict(zip(STYLES, belief.styles.tolist(), strict=True)),
         clues=tuple(clue for update in inference.updates if (clue := _clue(inference, update))),
-        moved=_moved(inference.updates[-1]) if inference.updates and belief.size else None,
+        moved=_moved(question, inference) if inference.updates and belief.size else None,
         asked={written: belief.chance_of(ranks) for written, ranks in question.asked},
         stated=None if question.statement == NO_STATEMENT else str(question.statement),
     )
@@ -50,10 +50,13 @@ def _largest_first(chances: Floats) -> list[int]:
     return order
 
 
-def _moved(update: Update) -> str:
-    before, after = update.before.ranks, update.after.ranks
-    changes = _changes(before, after, ("down", "up")) or "little has changed"
-    return f"After their {update.move.card or 'go'}: {changes}."
+def _moved(question: PlayQuestion, inference: Inference) -> str:
+    update = inference.updates[-1]
+    changes = _changes(update.before.ranks, inference.belief.ranks, ("down", "up"))
+    cause = f"their {update.move.card or 'go'}"
+    if question.statement != NO_STATEMENT:
+        cause += ", and what you have said"
+    return f"After {cause}: {changes or 'little has changed'}."
 
 
 def _clue(inference: Inference, update: Update) -> str | None:

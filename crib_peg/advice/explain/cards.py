@@ -17,6 +17,7 @@ from crib_peg.search.objectives import (
     SKUNK,
     SKUNKED,
     THEY_PEG_OUT,
+    Objective,
     skunk_balance,
 )
 from crib_peg.tables.rank_sets import set_number
@@ -141,7 +142,8 @@ def _factors(analysis: PlayAnalysis, best: Line, other: Line) -> Iterator[_Facto
         if named:
             rest -= gain
             yield _Factor(gain, ", while ".join(clause for _, clause in named), max(named)[1])
-    later = _later(best, other) if rest >= 0 else _later(other, best)
+    better, worse = (best, other) if rest >= 0 else (other, best)
+    later = _later(analysis.objective, better, worse)
     yield _Factor(rest, later, later)
 
 
@@ -153,7 +155,7 @@ def _apparent_worth(analysis: PlayAnalysis, group: ReplyGroup) -> float:
     return mine * objective.stakes.get(FOR, 0) + theirs * objective.stakes.get(AGAINST, 0)
 
 
-def _later(better: Line, worse: Line) -> str:
+def _later(objective: Objective, better: Line, worse: Line) -> str:
     """What is better about the rest of the play after a card."""
     for event, sign in ((I_PEG_OUT, 1), (THEY_PEG_OUT, -1)):
         if sign * (better.outcomes[event] - worse.outcomes[event]) >= _CHANCE_GAP:
@@ -164,6 +166,8 @@ def _later(better: Line, worse: Line) -> str:
         return f"after the {name} you take the go {chances}"
     gained = (better.outcomes[FOR] - better.points) - (worse.outcomes[FOR] - worse.points)
     saved = worse.outcomes[AGAINST] - better.outcomes[AGAINST]
+    if objective.needs_score and gained + saved < -_POINTS_GAP:
+        return f"the {name} does better against the hands that leave the result in doubt"
     if max(gained, saved) < _POINTS_GAP:
         return f"the {name} leaves you better cards for the rest of the play"
     if gained >= saved:

@@ -40,7 +40,8 @@ def headline(analysis: PlayAnalysis, advised: Mix, rank: int) -> str:
         return f"{words}. {verdict}."
     main = max(advised, key=advised.__getitem__)
     if advised[main] - advised[rank] >= _MOVED:
-        return f"{words}. {verdict}: vary them, leaning to the {RANKS[main]} over many deals."
+        habit = f"to stay hard to read, vary them and play the {RANKS[main]} more often"
+        return f"{words}. {verdict}, so either will do now; {habit}."
     return f"{words}. {verdict}: vary them."
 
 
@@ -53,8 +54,8 @@ def why_not_the_usual(analysis: PlayAnalysis, advised: Mix) -> tuple[str, ...]:
     if cause is None:
         return ()
     by_share = sorted(usual.items(), key=lambda item: -item[1])
-    shares = [f"{RANKS[rank]} {percent(s)}" for rank, s in by_share if s >= _WORTH_VARYING]
-    return (f"The usual mix here is {', '.join(shares)}. It changes because of {cause}.",)
+    shares = [f"the {RANKS[rank]} ({percent(s)})" for rank, s in by_share if s >= _WORTH_VARYING]
+    return (f"The usual mix here is {listed(shares)}. It changes because of {cause}.",)
 
 
 def _cause(analysis: PlayAnalysis, usual: Mix) -> str | None:

@@ -34,8 +34,11 @@ class ReplyGroup(NamedTuple):
         if kind == _INTO_MY_SCORE:
             kind = _play_of(self.replies) or kind
         elif kind == _PAIR and self.replies[0].points > _PLAIN_PAIR:
-            kind += f" for {self.replies[0].points},"
-        return f"they {kind} {percent(self.chance)} of the time{self._my_answer()}"
+            kind += f" for {self.replies[0].points}"
+        how_often = f"{percent(self.chance)} of the time"
+        if kind[-1].isdigit():  # or "make 15 5%" would read as one number
+            how_often = f"({how_often})"
+        return f"they {kind} {how_often}{self._my_answer()}"
 
     def apparent_points(self) -> tuple[float, float]:
         """Mine and theirs, times their chances: all that a reader of the clause can reckon with."""

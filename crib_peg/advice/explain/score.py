@@ -29,6 +29,7 @@ _RANKS_NAMED = 4
 _WORTH_SAYING = 0.01
 _VISIBLE = 0.5  # a shortfall
 _WORTH_POINTS = 0.05
+_FAIR_TRADE = 0.25  # the least gain, for each point given up, that could explain a choice
 _IN_REACH = 6  # points to peg
 _EVENTS = {
     SKUNK: "You skunk them",
@@ -72,10 +73,12 @@ def _change(best: Line, for_points: Line, objective: Objective) -> Iterator[str]
     pegs, concedes = (round(ours[each] - theirs[each], 2) for each in (FOR, AGAINST))
     if moved or max(ours[I_PEG_OUT], ours[THEY_PEG_OUT]) >= _WORTH_SAYING:
         return  # the points would include some that come after the game is won
-    if min(pegs, concedes) >= _WORTH_POINTS:
+    if concedes >= _WORTH_POINTS and pegs >= _FAIR_TRADE * concedes:
         yield f"Offense pays: the {card} pegs {pegs:.2f} more, and concedes {concedes:.2f} more."
-    elif max(pegs, concedes) <= -_WORTH_POINTS:
+    elif pegs <= -_WORTH_POINTS and concedes <= _FAIR_TRADE * pegs:
         yield f"Defense pays: the {card} concedes {-concedes:.2f} less, and pegs {-pegs:.2f} less."
+    elif concedes >= _WORTH_POINTS:
+        yield f"The {card} concedes {concedes:.2f} more, but where those points matter least."
 
 
 def _my_need(situation: Situation) -> Iterator[str]:

@@ -13,6 +13,7 @@ import { reviewView } from "./views/review.js";
 const main = document.querySelector("main");
 const theme = remembered("localStorage", "theme");
 const links = Object.fromEntries([...document.querySelectorAll("nav a")].map((a) => [a.hash.slice(2), a]));
+const places = remembered("sessionStorage", "places", {}); // the last address in each section
 let shown = {};
 
 function open(section, id) {
@@ -34,9 +35,13 @@ function route() {
     main.scrollTo(0, 0);
     if (!first) main.focus({ preventScroll: true });
   }
-  for (const [name, link] of Object.entries(links))
+  if (named === section) places.set({ ...places.get(), [section]: location.hash });
+  for (const [name, link] of Object.entries(links)) {
     link.setAttribute("aria-current", name === section && "page");
-  if (section === "analyse") links.analyse.hash = location.hash || "#/analyse";
+    // A tab goes back to where it was left. From inside a game, its own tab goes to the list.
+    const goesBack = name === "analyse" || (name !== section && name !== "review");
+    link.hash = (goesBack && places.get()[name]) || `#/${name}`;
+  }
   shown.view.update?.(new URLSearchParams(query));
 }
 

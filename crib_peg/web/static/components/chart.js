@@ -26,17 +26,23 @@ function describe(each) {
   return `Deal ${each.deal}, after ${moment}: ${percent(each.win, 1)} to win`;
 }
 
-export function winChart(chances, errors, width) {
+// Only within one game does the line go on from a deal to the next.
+export function winChart(chances, errors, width, isOneGame) {
   const owner = whose(chances);
   const x = (index) => LEFT + ((width - LEFT - 10) * index) / Math.max(chances.length - 1, 1);
   const y = (win) => TOP + (HEIGHT - TOP - BOTTOM) * (1 - win);
-  const path = chances.map((each, index) => `${index ? "L" : "M"}${x(index)} ${y(each.win)}`).join("");
+  const lines = [];
+  for (const [index, each] of chances.entries()) {
+    if (!index || (!isOneGame && each.deal !== chances[index - 1].deal)) lines.push([]);
+    lines.at(-1).push([x(index), y(each.win)]);
+  }
+  const path = (line) => `M${line.join("L")}`;
   const starts = chances.flatMap((each, index) => (each.card || each.result ? [] : [[each.deal, index]]));
   const every = Math.ceil((starts.length * 26) / width);
   const reading = h(
     "p.hint",
     { "aria-live": "polite" },
-    `Point at the line, or use the arrow keys, to read it. Rings are ${owner.toLowerCase()} errors.`,
+    `Touch or point at the line to read it. Rings are ${owner.toLowerCase()} errors.`,
   );
   const cursor = svg("circle", { class: "cursor", r: 0 });
   let at = -1;
@@ -80,8 +86,10 @@ export function winChart(chances, errors, width) {
       place % every === 0 &&
         svg("text", { x: x(index) + 2, y: HEIGHT - 6 }, starts.length * 60 < width ? `Deal ${deal}` : deal),
     ]),
-    svg("path", { class: "area", d: `${path}V${y(0.5)}H${LEFT}z` }),
-    svg("path", { class: "curve", d: path }),
+    lines.map((line) => [
+      svg("path", { class: "area", d: `${path(line)}V${y(0.5)}H${line[0][0]}z` }),
+      svg("path", { class: "curve", d: path(line) }),
+    ]),
     errors.filter((error) => ["you", "pone"].includes(error.player)).map(ring),
     cursor,
   );

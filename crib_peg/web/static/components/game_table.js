@@ -97,6 +97,7 @@ export function gameTable({ changeDealer, removeDrafted }) {
 
   return {
     element: h("section.felt", { "aria-label": "The table" }, pegs.elements, cards, news),
+    showWhatWasSaid: () => news.scrollIntoView({ block: "nearest" }),
     update({ view, name, mine, drafted, said }) {
       const showing = view.shows.length > 0 || view.next_show;
       pegs.update(view.score, view.behind, caption(view), ["You", name ?? "They"]);

@@ -20,7 +20,8 @@ export function profilePanel() {
       fill(
         element,
         title,
-        profile.words.length ? profileWords(profile) : h("p", {}, "Nothing yet: each deal adds to it."),
+        profile.words.length ? profileWords(profile) : h("p", {}, "Nothing yet."),
+        h("p.hint", {}, "Each deal adds to this, except those that may well end the game."),
       );
     } catch (error) {
       fill(element, title, h("p.error", {}, error.message));

@@ -41,7 +41,6 @@ function choice(decision) {
     `${decision.cost.toFixed(2)} points`,
   ];
   const facts = [
-    decision.source,
     decision.start_score && `From ${decision.start_score}`,
     decision.cut && `cut ${decision.cut[0]}`,
     !isBest && `costs ${costs.filter(Boolean).join(", ")}`,
@@ -61,7 +60,7 @@ function choice(decision) {
       h("span", {}, decision.kind === "discard" ? "Kept " : "Played ", chips(decision.chosen)),
       isBest ? h("span", {}, "✓") : h("span", {}, "Best ", chips(decision.best)),
     ),
-    paragraphs([sentence(facts.filter(Boolean).join(", "))], "p.hint"),
+    paragraphs([decision.source, sentence(facts.filter(Boolean).join(", "))], "p.hint"),
     paragraphs([decision.reason]),
   );
 }
@@ -75,8 +74,8 @@ function playerPanel(review, player) {
   const columns = [
     ["As", (rate) => rate.seat],
     ["Errors", (rate) => `${rate.errors} of ${rate.decisions}`],
-    ["Points lost", (rate) => rate.cost.toFixed(2)],
-    rates.some((rate) => rate.win_cost !== null) && ["Win lost", (rate) => percent(rate.win_cost ?? 0, 2)],
+    ["Mean points lost", (rate) => rate.cost.toFixed(2)],
+    rates.some((rate) => rate.win_cost !== null) && ["Mean win lost", (rate) => percent(rate.win_cost ?? 0, 2)],
   ];
   const list = h("ol.choices", {}, errors.map(choice));
   return h(
@@ -89,11 +88,11 @@ function playerPanel(review, player) {
   );
 }
 
-export function report(review, width, resolve) {
+export function report(review, width, resolve, isOneGame) {
   const csv = URL.createObjectURL(new Blob([review.csv], { type: "text/csv" }));
   const place = (bad) => [bad.source, bad.line && `line ${bad.line}`].filter(Boolean).join(", ");
   const remarks = [
-    ...review.problems.map((bad) => sentence(`${place(bad)}: ${bad.message}`)),
+    ...review.problems.map((bad) => `${bad.source ? place(bad) : sentence(place(bad))}: ${bad.message}`),
     ...review.notes,
   ];
   const chances = withResults(review.chances, review.results);
@@ -105,7 +104,7 @@ export function report(review, width, resolve) {
         "section.panel",
         {},
         h("h2", {}, `${whose(chances)} chance to win`),
-        winChart(chances, review.errors, width),
+        winChart(chances, review.errors, width, isOneGame),
       ),
     players.length
       ? players.map((player) => playerPanel(review, player))

@@ -22,8 +22,8 @@ export const TERMS = {
   Crib: "What the crib counts with your discards, on average. It is minus when the crib is theirs.",
   Peg: "The points that these four peg, less theirs, on average.",
   Errors: "The choices that lose both against this opponent and against perfect play.",
-  "Points lost": "What a choice gave up beside the best for points, on average.",
-  "Win lost": "What a choice gave up in the chance to win, on average.",
+  "Mean points lost": "What a choice gave up beside the best for points, on average.",
+  "Mean win lost": "What a choice gave up in the chance to win, on average.",
 };
 
 export const OBJECTIVES = {

@@ -66,6 +66,7 @@ export function gameView(id) {
   // Says whether the entry was taken.
   async function send(text, complain = docked.complain) {
     const slow = setTimeout(() => docked.waiting("The program is thinking…"), SLOW);
+    const isCount = game.view.stage === "show";
     try {
       const next = await api(`games/${id}`, { text, version: game.version }).finally(() =>
         clearTimeout(slow),
@@ -73,6 +74,7 @@ export function gameView(id) {
       await show(next);
       if (next.stale) docked.complain(next.response.lines[0]);
       else page.showTheTable();
+      if (isCount) table.showWhatWasSaid(); // which may be that the count is wrong
       return !next.stale;
     } catch (error) {
       docked.waiting();
