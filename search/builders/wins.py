@@ -25,7 +25,14 @@ from crib_peg.system.progress import Progress, no_progress
 from crib_peg.tables import store
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import HOLDS, MEMBERS, N_HOLDS, Floats, Ints, Structs
-from crib_peg.tables.wins import PEGS, WinTable, new_win_table, outlook_columns, win_columns
+from crib_peg.tables.wins import (
+    PEGS,
+    WIN_RESULT,
+    WinTable,
+    new_win_table,
+    outlook_columns,
+    win_columns,
+)
 from crib_peg.tables.worth import show_table
 
 _Stage = Callable[[float], None]  # reports the share of one stage of the build that is done
@@ -165,6 +172,11 @@ def _backward_induction(
         unshifted, skunk, skunked = mean_results(wins, playouts, (pone, dealer))
         weight = unshifted * np.exp(shifts[dealer, pone])
         win = weight / (weight + 1 - unshifted)
+        # The shifts are sampled, but a hole more can never hurt its owner.
+        if pone + 1 < GAME:
+            win = max(win, wins[dealer, pone + 1, WIN_RESULT])
+        if dealer + 1 < GAME:
+            win = min(win, wins[dealer + 1, pone, WIN_RESULT])
         wins[dealer, pone] = win, min(skunk, win), min(skunked, 1 - win)
 
     # The dealer always pegs, so a score depends only on scores with a higher total.

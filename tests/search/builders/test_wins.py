@@ -10,8 +10,8 @@ from crib_peg.tables.wins import SKUNK_RESULT, WIN_RESULT
 def test_the_shipped_win_table(tables):
     wins = tables.wins[:GAME, :GAME, WIN_RESULT]
     assert 0.555 <= wins[0, 0] <= 0.565
-    assert np.diff(wins, axis=0).min() > -0.005
-    assert np.diff(wins, axis=1).max() < 0.005
+    assert np.diff(wins, axis=0).min() >= 0
+    assert np.diff(wins, axis=1).max() <= 0
     assert not tables.wins[:GAME, SKUNK + 1 : GAME, SKUNK_RESULT].any()
     assert len(crib_peg.table("wins")) == GAME**2
 
