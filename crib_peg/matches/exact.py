@@ -4,8 +4,8 @@ from crib_peg.cribbage.cards import BOTH_SEATS
 from crib_peg.matches.results import MatchResult, Side
 from crib_peg.matches.settings import MatchSettings
 from crib_peg.players.specs import StyleSpec
-from crib_peg.search.cfr import kernel as w
 from crib_peg.search.cfr.abstract_game import AbstractGame
+from crib_peg.search.cfr.kernel import FOLLOW, OWN_POINTS
 from crib_peg.search.cfr.tabulate import tabulate
 from crib_peg.search.simulate.styles import StyleSampler
 from crib_peg.system.progress import Progress, no_progress
@@ -26,8 +26,8 @@ def evaluate(settings: MatchSettings, progress: Progress = no_progress) -> Match
     totals = []
     for style, own, other in zip(styles, strategies, strategies[::-1], strict=True):
         progress(0.4 + 0.3 * len(sides), f"evaluating {style.name}")
-        runs = [game.new_pass(seat, w.FOLLOW, own[seat], other[1 - seat]) for seat in BOTH_SEATS]
-        as_pone, as_dealer = (game.value(run._replace(stakes=w.OWN_POINTS)) for run in runs)
+        runs = [game.new_pass(seat, FOLLOW, own[seat], other[1 - seat]) for seat in BOTH_SEATS]
+        as_pone, as_dealer = (game.value(run._replace(stakes=OWN_POINTS)) for run in runs)
         sides.append(Side(style.name, as_pone, as_dealer, game.exploitability(*own)))
         totals.append(as_pone + as_dealer)
     progress(1.0, "done")

@@ -54,7 +54,7 @@ def show_deals_result(result: MatchResult) -> None:
         f"{result.a.name} v {result.b.name}: {net_points(result)} net points a deal", style="bold"
     )
     if result.exact:
-        screen.print("Exact, with best holds, and the cut and discards unseen.")
+        screen.print("Exact, with sound holds, and the cut and discards unseen.")
     else:
         screen.print(_basis(result.deals, "deal", result.seed, result.interval))
     extra = ["Exploitability"] if result.exact else []
