@@ -25,7 +25,7 @@ def calls(number):
     """Each has a score of its own, so that nothing worked out for another is reused."""
     hand = HANDS[number % len(HANDS)]
     lead = {"hand": hand, "dead": "7K", "cut": "Q", "pone": True}
-    score = f"{110 + number % 7}-{110 + number // 2 % 9}"
+    score = f"{110 + number % 7}-{110 + number // 2 % 7}"
     yield "a lead", "advise", lead
     yield "a lead for the win", "advise", lead | {"score": f"{40 + number}-50"}
     yield "a discard", "discard", {"cards": f"{hand}7K", "score": f"{80 + number}-112*"}

@@ -31,7 +31,7 @@ from crib_peg.tables.strategy import OPENING_LENGTH, Bytes
 
 DECIDED = 0.002  # with so little chance for one player, it is not worth the wait
 # For each unit of effort:
-_PAIRS = 6_000  # of holds, in a cut-off solve
+_PAIRS = 15_000  # of holds, in a cut-off solve
 _FOCUS_PAIRS = (6_000, 10_500)  # more for the other's possible holds, by that player's seat
 _WORK, _LATER_WORK = 600_000, 250_000  # strategy entries, times iterations
 _ITERATIONS = (1.5, 15)  # the fewest and the most
