@@ -75,7 +75,10 @@ function playerPanel(review, player) {
     ["As", (rate) => rate.seat],
     ["Errors", (rate) => `${rate.errors} of ${rate.decisions}`],
     ["Mean points lost", (rate) => rate.cost.toFixed(2)],
-    rates.some((rate) => rate.win_cost !== null) && ["Mean win lost", (rate) => percent(rate.win_cost ?? 0, 2)],
+    rates.some((rate) => rate.win_cost !== null) && [
+      "Mean win lost",
+      (rate) => percent(rate.win_cost ?? 0, 2),
+    ],
   ];
   const list = h("ol.choices", {}, errors.map(choice));
   return h(

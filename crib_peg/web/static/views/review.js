@@ -35,7 +35,10 @@ function results(name) {
       const review = await api("review", asked, signal);
       lastAsked.set(asked);
       const resolve = () => run({ ...asked, resolve: true }, complain);
-      fill(element, report(review, Math.max(element.clientWidth - 40, LEAST_WIDTH), resolve, Boolean(asked.game)));
+      fill(
+        element,
+        report(review, Math.max(element.clientWidth - 40, LEAST_WIDTH), resolve, Boolean(asked.game)),
+      );
       return true;
     } catch (error) {
       if (signal.aborted) return false;
