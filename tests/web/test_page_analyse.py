@@ -155,3 +155,14 @@ def test_every_control_has_a_name_and_room_for_a_finger(page):
         expect(control).to_have_accessible_name(re.compile(r"\w"))
         box = control.bounding_box()
         assert min(box["width"], box["height"]) >= 40
+
+
+def test_its_tab_goes_back_to_the_cards_that_were_tapped_in(page):
+    page.goto("/#/analyse")
+    key_in(page, "A49K")
+    expect(page.locator(".verdict")).to_contain_text("Lead the")
+    tapped_in, tabs = page.url, page.locator("nav")
+    tabs.get_by_role("link", name="Follow").click()
+    expect(page.get_by_role("button", name="Start")).to_be_visible()
+    tabs.get_by_role("link", name="Analyse").click()
+    expect(page).to_have_url(tapped_in)

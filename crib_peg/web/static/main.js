@@ -3,6 +3,7 @@
 
 import { fill } from "./lib/dom.js";
 import { remembered } from "./lib/storage.js";
+import { isSection, updateTabs } from "./lib/tabs.js";
 import { dropDoubleTaps } from "./lib/taps.js";
 import { sentence } from "./lib/words.js";
 import { analyseView } from "./views/analyse.js";
@@ -12,8 +13,6 @@ import { reviewView } from "./views/review.js";
 
 const main = document.querySelector("main");
 const theme = remembered("localStorage", "theme");
-const links = Object.fromEntries([...document.querySelectorAll("nav a")].map((a) => [a.hash.slice(2), a]));
-const places = remembered("sessionStorage", "places", {}); // the last address in each section
 let shown = {};
 
 function open(section, id) {
@@ -25,7 +24,7 @@ function open(section, id) {
 function route() {
   const [path, query] = location.hash.slice(2).split("?");
   const [named, id = ""] = path.split("/");
-  const section = Object.hasOwn(links, named) ? named : "analyse";
+  const section = isSection(named) ? named : "analyse";
   if (shown.path !== `${section}/${id}`) {
     const first = !shown.view;
     shown.view?.leave?.();
@@ -35,13 +34,7 @@ function route() {
     main.scrollTo(0, 0);
     if (!first) main.focus({ preventScroll: true });
   }
-  if (named === section) places.set({ ...places.get(), [section]: location.hash });
-  for (const [name, link] of Object.entries(links)) {
-    link.setAttribute("aria-current", name === section && "page");
-    // A tab goes back to where it was left. From inside a game, its own tab goes to the list.
-    const goesBack = name === "analyse" || (name !== section && name !== "review");
-    link.hash = (goesBack && places.get()[name]) || `#/${name}`;
-  }
+  updateTabs(section, location.hash);
   shown.view.update?.(new URLSearchParams(query));
 }
 

@@ -11,6 +11,7 @@ import { discardTip, playTip, tip } from "../components/tips.js";
 import { api, inTurn, latestOnly } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
 import * as edit from "../lib/position.js";
+import { updateTabs } from "../lib/tabs.js";
 import { cardsIn, sameRanks } from "../lib/words.js";
 
 const PAUSE = 300; // milliseconds without a tap, before a re-solve is asked for
@@ -121,7 +122,7 @@ export function analyseView() {
   function show(next) {
     const signal = fresh();
     study = next;
-    document.querySelector("nav a").hash = edit.address(study.position);
+    if (details.isConnected) updateTabs("analyse", edit.address(study.position));
     form.update(study.position, study.answer.problems);
     const { played, has, lacks } = study.answer.problems;
     const stated = has ?? lacks;
