@@ -39,8 +39,11 @@ def test_a_whole_deal_is_followed(webkit, server):
     wait = WebDriverWait(webkit, 60, 0.05, [StaleElementReferenceException])
 
     def tap(name, then):
+        # A label overrides the text, or the 5 among their likely cards would pass for the key.
+        button = f"//button[@aria-label='{name}' or (not(@aria-label) and .='{name}')]"
+
         def click(_):
-            webkit.find_element("xpath", f"//button[@aria-label='{name}' or .='{name}']").click()
+            webkit.find_element("xpath", button).click()
             return True
 
         wait.until(click)
