@@ -15,7 +15,7 @@ from resolving import positions
 
 from crib_peg.advice.analysis import analyse_play
 from crib_peg.advice.grades import card_loss
-from crib_peg.cribbage.board import GAME, SKUNK, pegs_so_far, race
+from crib_peg.cribbage.board import GAME, SKUNK, is_pegged_out, race
 from crib_peg.cribbage.cards import Card
 from crib_peg.cribbage.deal import Deal
 from crib_peg.cribbage.deck import without
@@ -75,7 +75,7 @@ def gain_in_one_deal(start, deal, seat, opponent_card, judge):
         return analyse_play(PlayQuestion(view, UNKNOWN, "win", start, effort), 1).cards[0].action
 
     def turns(deal, effort):
-        while not (deal.over or race(start, pegs_so_far(deal.mover))[1]):
+        while not (deal.over or is_pegged_out(start, deal.mover)):
             view = deal.mover
             rank = my_card(view, effort) if view.seat == seat else opponent_card(view)
             if view.seat == seat and len(view.playable_ranks) > 1:

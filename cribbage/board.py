@@ -60,6 +60,11 @@ def race(scores: IntPair, pegs: Iterable[Peg]) -> tuple[IntPair, Peg | None]:
     return scores, None
 
 
+def is_pegged_out(start: IntPair | None, position: Position) -> bool:
+    """Whether heels or the play has won the game. Without a board, it never has."""
+    return start is not None and race(start, pegs_so_far(position))[1] is not None
+
+
 def board_now(start: IntPair, position: Position) -> IntPair:
     """By seat: the board before the cut, with heels and the play so far added."""
     scores, peg = race(start, pegs_so_far(position))

@@ -10,6 +10,7 @@ from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.cribbage.cards import DEALER, Card, spell
 from crib_peg.cribbage.errors import InputError, RenegeError
 from crib_peg.cribbage.notation.plays import write_entries
+from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.notation.tokens import tidy
 from crib_peg.games.coach import Hint, Question, hint_for, question_at, tutor_warning
 from crib_peg.games.computer_side import ComputerSide
@@ -116,7 +117,7 @@ class Game:
             "cut": str(position.cut or ""),
             "played": " ".join(write_entries(position.moves, seat)),
             "dealer": seat == DEALER,
-            "start_score": f"{start[seat]}-{start[1 - seat]}" if start else "",
+            "start_score": write_score(start, seat) if start else "",
             "opponent": None if person and not has_profile else self._settings.opponent,
             "objective": self._settings.objective,
         }

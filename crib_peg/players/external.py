@@ -13,6 +13,7 @@ from crib_peg.cribbage.board import board_now
 from crib_peg.cribbage.cards import DEALER, RANKS, Cards, spell
 from crib_peg.cribbage.errors import CribPegError, InputError, quoted
 from crib_peg.cribbage.notation.plays import write_play
+from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.notation.tokens import parse_cards
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
@@ -37,7 +38,7 @@ def request_for(position: Position, start: IntPair | None) -> dict[str, Any]:
     request: dict[str, Any] = {}
     if start is not None:
         board = board_now(start, position)
-        request["score"] = f"{board[position.seat]}-{board[1 - position.seat]}"
+        request["score"] = write_score(board, position.seat)
     return request | {
         "hand": spell(position.hand),
         "dead": spell(position.dead),

@@ -57,11 +57,17 @@ class PositionRequest(BoardRequest):
 
 
 @dataclass(frozen=True, kw_only=True)
-class AdviceRequest(AnalysisRequest, PositionRequest):
+class PlayRequest(AnalysisRequest, PositionRequest):
+    """A position, what it is played for, and what is said or asked of their cards."""
+
     objective: str | None = parsed_by(values.objective)
     has: Ranks | None = parsed_by(values.ranks)
     lacks: Ranks | None = parsed_by(values.ranks)
     ask: tuple[tuple[str, Ranks], ...] | None = parsed_by(values.questions)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AdviceRequest(PlayRequest):
     all_holds: bool | None = parsed_by(values.switch)
     vary: bool | None = parsed_by(values.switch)
     balanced: bool | None = parsed_by(values.switch)
@@ -147,13 +153,9 @@ class TextRequest(Request):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PageAnalysisRequest(AnalysisRequest, PositionRequest):
+class PageAnalysisRequest(PlayRequest):
     """A position as far as it has been tapped in."""
 
-    objective: str | None = parsed_by(values.objective)
-    has: Ranks | None = parsed_by(values.ranks)
-    lacks: Ranks | None = parsed_by(values.ranks)
-    ask: tuple[tuple[str, Ranks], ...] | None = parsed_by(values.questions)
     quick: bool | None = parsed_by(values.switch)
     discards: bool | None = parsed_by(values.switch)
 

@@ -9,7 +9,7 @@ from crib_peg.advice.analysis import PlayAnalysis, analyse_play, is_worth_resolv
 from crib_peg.advice.discard import analyse_discard
 from crib_peg.advice.grades import GRADES, card_loss, choice_of, grade_card, grade_hold, hold_loss
 from crib_peg.advice.results import PLAYERS, player_name
-from crib_peg.cribbage.board import pegs_so_far, race
+from crib_peg.cribbage.board import is_pegged_out, pegs_so_far, race
 from crib_peg.cribbage.cards import (
     BOTH_SEATS,
     DISCARD_SIZE,
@@ -22,6 +22,7 @@ from crib_peg.cribbage.cards import (
 )
 from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.notation.plays import write_play
+from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
@@ -127,7 +128,8 @@ class Judge:
                 is_choice = move is not None and view.my_turn and len(view.playable_ranks) > 1
                 after_a_go = bool(view.moves) and view.moves[-1].card is None
                 then = entry.as_it_stood(len(view.moves))
-                is_charted = view.seat == charted_seat and (not after_a_go or _is_won(then, view))
+                is_won_by_the_go = after_a_go and is_pegged_out(then.deal.start, view)
+                is_charted = view.seat == charted_seat and (not after_a_go or is_won_by_the_go)
                 if not (is_charted or is_choice):
                     continue
                 analysis = self._analyse(then, view)
@@ -144,7 +146,7 @@ class Judge:
         objective = self._terms_for(entry.settings).objective
         question = PlayQuestion(view, opponent, objective, entry.deal.start, effort)
         question = question._replace(tables=self._tables.folder).as_far_as_known()
-        if question.start and _is_won(entry, view):
+        if is_pegged_out(question.start, view):
             return None
         if question.start and not self._effort and is_endgame(self._tables, view, question.start):
             self._unsolved.add(entry.number)
@@ -197,11 +199,6 @@ def _results(entries: list[ReadDeal]) -> Iterator[GameResult]:
             yield GameResult(entry.number, mine > theirs, entry.last_score)
 
 
-def _is_won(entry: ReadDeal, view: Position) -> bool:
-    start = entry.deal.start
-    return start is not None and race(start, pegs_so_far(view))[1] is not None
-
-
 def _has_won(deal: KnownDeal, view: Position) -> bool:
     winner = race(deal.start or (0, 0), pegs_so_far(view))[1]
     return winner is not None and winner.seat == view.seat
@@ -215,7 +212,7 @@ def _player(entry: ReadDeal, seat: int) -> str:
 
 def _start_score(entry: ReadDeal, seat: int) -> str | None:
     start = entry.deal.start
-    return f"{start[seat]}-{start[1 - seat]}" if start else None
+    return write_score(start, seat) if start else None
 
 
 def _priced(entry: ReadDeal, analysis: PlayAnalysis, action: int) -> Verdict:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from crib_peg.advice.discard import advise_discard
 from crib_peg.advice.play import advise_play, provisional_advice
 from crib_peg.advice.results import PLAYERS, Advice, list_moves
-from crib_peg.cribbage.board import GAME, pegs_so_far, race
+from crib_peg.cribbage.board import GAME, is_pegged_out, pegs_so_far, race
 from crib_peg.cribbage.cards import DISCARD_SIZE, HOLD_SIZE, PONE, SEATS, Card, Cards, in_order
 from crib_peg.cribbage.deck import check_cards
 from crib_peg.cribbage.errors import IllegalError
@@ -81,7 +81,7 @@ def analyse_position(request: PageAnalysisRequest) -> dict[str, Any]:
         answer["problems"]["played"] = play.problem
     if request.discards and len(dead) == DISCARD_SIZE:
         return answer | _ranked_holds(request, position, start)
-    if _is_won(position, start):
+    if is_pegged_out(start, position):
         return answer
 
     statement = Statement(_still_held(request.has, position), request.lacks or Ranks())
@@ -144,13 +144,13 @@ def _replayed(whole: Position, moves: Sequence[Move], start: IntPair | None = No
     """The same cards after these moves, or after the one that wins the game."""
     position = Position.start(whole.seat, whole.hand, whole.dead, whole.cut)
     for move in moves:
-        if not _is_won(position, start):
+        if not is_pegged_out(start, position):
             position = position.after(move.card)
     return position
 
 
 def _until_won(play: _Play, written: Sequence[Written], start: IntPair | None) -> _Play:
-    if not _is_won(play.position, start):
+    if not is_pegged_out(start, play.position):
         return play
     position = _replayed(play.position, play.position.moves, start)
     cards_played = sum(move.card is not None for move in position.moves)
@@ -159,10 +159,6 @@ def _until_won(play: _Play, written: Sequence[Written], start: IntPair | None) -
         problem = "the game is won before the next card"
         return play._replace(position=position, taken=places[cards_played], problem=problem)
     return play._replace(position=position)
-
-
-def _is_won(position: Position, start: IntPair | None) -> bool:
-    return start is not None and race(start, pegs_so_far(position))[1] is not None
 
 
 def _entries(position: Position, written: Sequence[Written]) -> list[str]:

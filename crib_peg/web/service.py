@@ -14,6 +14,7 @@ from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, spell
 from crib_peg.cribbage.deck import check_cards
 from crib_peg.cribbage.errors import Field, InputError
 from crib_peg.cribbage.notation.plays import write_entries
+from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.notation.tokens import tidy
 from crib_peg.cribbage.show import possible_counts
 from crib_peg.games.calling import calls_for_points
@@ -123,7 +124,7 @@ class Service:
             "played": " ".join(write_entries(given_moves, seat)),
             "dealer": seat == DEALER,
             "notes": entry.notes,
-            "start_score": f"{deal.start[seat]}-{deal.start[1 - seat]}" if deal.start else "",
+            "start_score": write_score(deal.start, seat) if deal.start else "",
             "their_hand": spell(deal.hand(1 - seat)),
             "their_dead": spell(deal.discards[1 - seat]),
         }
@@ -173,8 +174,7 @@ class Service:
     def enter(self, body: Body) -> Answer:
         """An entry meant for another `version` of the game, as from a second tab, is not taken."""
         with self.games.using(body["id"]) as game:
-            seen = _seen(body["id"], game)
-            is_stale = body.get("version", seen["version"]) != seen["version"]
+            is_stale = "version" in body and body["version"] != _version(game.view().to_dict())
             if is_stale:
                 response = crib_peg.Response(("The game had moved on, so that was not taken.",))
             else:
@@ -199,7 +199,11 @@ def _seen(name: str, game: crib_peg.Game) -> Answer:
     return {
         "id": name,
         "view": view,
-        "version": zlib.crc32(json.dumps(view).encode()),
+        "version": _version(view),
         "seed": seed,
         "position": game.position(),
     }
+
+
+def _version(view: Answer) -> int:
+    return zlib.crc32(json.dumps(view).encode())

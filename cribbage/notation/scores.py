@@ -31,6 +31,11 @@ class Score(NamedTuple):
             )
 
 
+def write_score(board: IntPair, seat: int) -> str:
+    """A board by seat, with this seat's score first."""
+    return f"{board[seat]}-{board[1 - seat]}"
+
+
 def parse_score(text: str, source: Source, *, may_be_won: bool = False) -> Score:
     found = _SCORE.fullmatch(" ".join(tidy(text, source).split()).strip(" \"'()."))
     if found is None:

@@ -11,7 +11,7 @@ from crib_peg.cribbage.board import GAME, SKUNK, board_now
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE
 from crib_peg.cribbage.play import IntPair, with_seat
 from crib_peg.cribbage.position import Position
-from crib_peg.inference.shows import EXTRAS
+from crib_peg.inference.shows import their_distribution
 from crib_peg.search import objectives
 from crib_peg.search.keeping import usual_points
 from crib_peg.search.leaves import SIDE, outcomes_by_pegs
@@ -44,9 +44,9 @@ def board_in_the_play(analysis: PlayAnalysis, start: IntPair) -> BoardPosition:
     question, tables, situation, root = analysis
     position, inference, leaves, _ = situation
     holds = inference.whole_holds(position)
-    shows = leaves.counts[holds, None] + EXTRAS
-    weights = inference.belief.sets[:, None] * leaves.extras[holds]
-    their_show = np.bincount(shows.ravel(), weights.ravel()).astype(float)
+    their_show = their_distribution(
+        inference.belief.sets, leaves.counts[holds], leaves.extras[holds]
+    )
     by_pegs = outcomes_by_pegs(leaves, their_show)
     mine, theirs = (_poisson(root.outcomes[each]) for each in (FOR, AGAINST))
 

@@ -12,7 +12,7 @@ const OWNERS = { you: "Your", they: "Their", pone: "Pone's", dealer: "The dealer
 const cardNumber = (decision) => decision.played.split(":").length;
 
 // The position as the player of that choice knew it.
-export function positionLink(decision) {
+function positionLink(decision) {
   const { cut, played, start_score: score } = decision;
   const seat = decision.seat === "dealer" ? "dealer" : "";
   const side = decision.player === "they" ? "them" : "";
