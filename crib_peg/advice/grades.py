@@ -11,13 +11,14 @@ from crib_peg.advice.discard import analyse_discard
 from crib_peg.advice.explain.cards import compare_cards
 from crib_peg.advice.explain.holds import compare_holds
 from crib_peg.advice.explain.words import amount
+from crib_peg.advice.grade_scale import GRADES, grade_of
 from crib_peg.cribbage.cards import Cards
 from crib_peg.inference.styles import SOLVED, Opponent
 from crib_peg.requests.questions import DiscardQuestion
 from crib_peg.search.discard.ranking import Choice
 from crib_peg.search.objectives import OBJECTIVES, Objective
 
-GRADES = {"blunder": 1.0, "mistake": 0.5, "doubtful": 0.2}  # the least loss of each, in points
+_SMALLEST_ERROR = min(GRADES.values())
 
 
 class Grade(NamedTuple):
@@ -25,27 +26,30 @@ class Grade(NamedTuple):
     reason: str | None = None
 
 
-def grade_of(objective: Objective, loss: float) -> str | None:
-    """For a loss of the objective's value."""
-    return next((name for name, least in GRADES.items() if loss >= least * objective.point), None)
-
-
 def grade_card(analysis: PlayAnalysis, rank: int) -> Grade:
-    """In an endgame the quick answer is a defence too, since a player may have taken it."""
-    question, objective = analysis.question, analysis.objective
+    objective, loss = analysis.objective, least_card_loss(analysis, rank)
+    name = grade_of(objective, loss)
+    if name is None:
+        return Grade(None)
+    explained = analyse_play(analysis.question)
+    reason = compare_cards(explained, explained.card(rank))
+    return Grade(name, reason + _if_milder(objective, card_loss(analysis, rank), loss))
+
+
+def least_card_loss(analysis: PlayAnalysis, rank: int, floor: float = _SMALLEST_ERROR) -> float:
+    """What a card is graded by. Once that is below `floor` points, it is not lowered further.
+
+    In an endgame the quick answer is a defence too, since a player may have taken it.
+    """
+    question = analysis.question
     defences = [question._replace(opponent=Opponent.named(SOLVED))]
     if analysis.situation.resolved:
         defences.insert(0, question._replace(effort=0))
     loss = card_loss(analysis, rank)
     for defence in defences:
-        if grade_of(objective, loss) and defence != question:
+        if loss >= floor * analysis.objective.point and defence != question:
             loss = min(loss, card_loss(analyse_play(defence, depth=1), rank))
-    name = grade_of(objective, loss)
-    if name is None:
-        return Grade(None)
-    explained = analyse_play(question)
-    reason = compare_cards(explained, explained.card(rank))
-    return Grade(name, reason + _if_milder(objective, card_loss(analysis, rank), loss))
+    return loss
 
 
 def _if_milder(objective: Objective, assumed_loss: float, least_loss: float) -> str:
@@ -61,13 +65,18 @@ def card_loss(analysis: PlayAnalysis, rank: int) -> float:
     return max(0.0, analysis.cards[0].value - analysis.card(rank).value)
 
 
-def grade_hold(question: DiscardQuestion, choices: list[Choice], kept: Cards) -> Grade:
+def least_hold_loss(question: DiscardQuestion, choices: list[Choice], kept: Cards) -> float:
     """`choices` are the question's. Against `unknown`, holds are already valued by solved play."""
     objective = OBJECTIVES[question.objective]
     loss = hold_loss(objective, choices, kept)
     if grade_of(objective, loss) and question.opponent != Opponent.named():
         as_solved = analyse_discard(question._replace(opponent=Opponent.named()))
         loss = min(loss, hold_loss(objective, as_solved, kept))
+    return loss
+
+
+def grade_hold(question: DiscardQuestion, choices: list[Choice], kept: Cards) -> Grade:
+    objective, loss = OBJECTIVES[question.objective], least_hold_loss(question, choices, kept)
     name = grade_of(objective, loss)
     if name is None:
         return Grade(None)

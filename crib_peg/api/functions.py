@@ -28,6 +28,7 @@ from crib_peg.requests.kinds import (
 from crib_peg.reviews.files import read_paths
 from crib_peg.reviews.results import Review
 from crib_peg.reviews.sources import read_source, require_deals
+from crib_peg.system.cores import cores
 from crib_peg.system.folders import FilePath, Folder
 from crib_peg.system.progress import no_progress
 from crib_peg.tables.catalogue import EXPORTS
@@ -225,7 +226,7 @@ def review(
     else:
         paths = [source] if isinstance(source, os.PathLike) else source
         deals = require_deals(read_paths(paths).deals)
-    return jobs.review(deals, request, progress).review
+    return jobs.review(deals, request, progress, cores()).review
 
 
 def profiles() -> list[Profile]:

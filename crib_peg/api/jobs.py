@@ -33,10 +33,10 @@ def discard(request: DiscardRequest) -> DiscardAdvice:
 
 
 def review(
-    deals: "DealsRead", request: ReviewRequest, progress: Progress = no_progress
+    deals: "DealsRead", request: ReviewRequest, progress: Progress = no_progress, workers: int = 1
 ) -> "Report":
     opponent_asked(request)
     table_folder(request.tables)
-    from crib_peg.reviews.judging import Judge
+    from crib_peg.reviews.reviewing import review_deals
 
-    return Judge(request).review(deals, progress)
+    return review_deals(deals, request, progress, workers)

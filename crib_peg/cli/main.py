@@ -14,17 +14,17 @@ from crib_peg.cli.arguments import Parser
 from crib_peg.cli.commands import COMMANDS, EXIT_BAD_INPUT, EXIT_INTERRUPTED
 from crib_peg.cribbage.errors import CribPegError, unknown_name
 from crib_peg.requests.wording import with_flags
+from crib_peg.system.start_up import speed_up_imports
 
 _CLOSED_PIPE = 0
 _SYSTEM_ERROR = 1
 _FOLLOW_FLAGS = ("-i", "--interactive")
 _PASTED_DASHES = re.compile("^[–—−]+-?(?=[a-z]{3})")  # what a word processor makes of a flag's --
-_CLOUD_MODULES = ("pyarrow._azurefs", "pyarrow._gcsfs", "pyarrow._hdfs", "pyarrow._s3fs")
 
 
 def run() -> NoReturn:
     """The console script."""
-    _speed_up_imports()
+    speed_up_imports()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -35,18 +35,6 @@ def run() -> NoReturn:
     status = main(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
-
-
-def _speed_up_imports() -> None:
-    """Settings for the whole process, which the command may choose and a library may not."""
-    # Loading numba makes a million objects that never die: looking for cycles among them, and
-    # taking them apart at exit, would be a quarter of the time that advice takes.
-    gc.set_threshold(1_000_000)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and slow ours
-    # pyarrow.parquet loads every cloud file system that it can, and we read only local files.
-    # None marks a module as absent, as these are in some builds of pyarrow.
-    for module in _CLOUD_MODULES:
-        sys.modules.setdefault(module, None)  # type: ignore[arg-type]
 
 
 def _replace_closed_streams() -> None:

@@ -6,7 +6,8 @@ from crib_peg.advice.analysis import PlayAnalysis, analyse_play, analyse_quickly
 from crib_peg.advice.discard import analyse_discard, discard_advice
 from crib_peg.advice.explain.cards import compare_cards
 from crib_peg.advice.explain.holds import compare_holds
-from crib_peg.advice.grades import Grade, card_loss, choice_of, grade_card, grade_hold, grade_of
+from crib_peg.advice.grade_scale import grade_of
+from crib_peg.advice.grades import Grade, card_loss, choice_of, grade_card, grade_hold
 from crib_peg.advice.play import play_advice
 from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.cribbage.cards import DEALT_SIZE, RANKS, Card, Cards, spell

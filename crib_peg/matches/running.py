@@ -1,15 +1,13 @@
 """Play a match: hand out its shards, and add them up in order."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from contextlib import ExitStack, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
-from crib_peg.cribbage.errors import CribPegError, TableError
-from crib_peg.matches.executors import holding_interrupts, local_cores
+from crib_peg.cribbage.errors import TableError
 from crib_peg.matches.games import PlayedGames, play_games
 from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
 from crib_peg.matches.settings import MatchSettings
@@ -18,14 +16,15 @@ from crib_peg.matches.tally import GamesTally, Tally
 from crib_peg.players.specs import ExternalSpec
 from crib_peg.system.cores import most_workers
 from crib_peg.system.folders import FilePath
-
-_AHEAD = 3  # shards handed out for each worker, which bounds memory
-
-_Outcome = TypeVar("_Outcome", PlayedDeals, PlayedGames)
+from crib_peg.system.workers import WorkerError, holding_interrupts, in_order, local_cores
 
 
-class _WorkerError(CribPegError):
-    pass
+class _Finished(Protocol):
+    @property
+    def error(self) -> str | None: ...
+
+
+_Outcome = TypeVar("_Outcome", bound=_Finished)
 
 
 class FinishedMatch(NamedTuple):
@@ -55,7 +54,7 @@ def run_match(
             if progress and not played.error:
                 progress(tally.result())
 
-        error = _run(settings, play_shard, executor, keep)
+        error = run_shards(settings, play_shard, executor, keep)
         try:
             with suppress(KeyboardInterrupt), holding_interrupts():
                 files.close()
@@ -77,10 +76,10 @@ def run_games(
         if progress and not games.error:
             progress(tally.result())
 
-    return tally.result(_run(settings, play_games, executor, keep))
+    return tally.result(run_shards(settings, play_games, executor, keep))
 
 
-def _run(
+def run_shards(
     settings: MatchSettings,
     play: Callable[[Shard], _Outcome],
     executor: Executor | None,
@@ -94,14 +93,18 @@ def _run(
             if executor is None and len(opening) > 1:
                 _compile(play, opening[0])
                 executor = cleanup.enter_context(local_cores(min(len(opening), most_workers())))
-            for outcome in _in_order(executor, play, chain(opening, shards), _AHEAD * len(opening)):
+            shards = chain(opening, shards)
+            outcomes: Iterator[_Outcome] = map(play, shards)
+            if executor is not None:
+                outcomes = in_order(executor, play, shards, len(opening))
+            for outcome in outcomes:
                 with holding_interrupts():  # so that the result and the log have the same deals
                     keep(outcome)
                 if outcome.error:
                     return outcome.error
         except KeyboardInterrupt:
             return INTERRUPTED
-        except _WorkerError as error:
+        except WorkerError as error:
             return str(error)
     return None
 
@@ -111,26 +114,3 @@ def _compile(play: Callable[[Shard], object], shard: Shard) -> None:
     ours = [player for player in shard.settings.players if not isinstance(player, ExternalSpec)]
     if ours:
         play(shard._replace(settings=shard.settings._replace(players=(ours[0], ours[-1])), size=1))
-
-
-def _in_order(
-    executor: Executor | None,
-    play: Callable[[Shard], _Outcome],
-    shards: Iterator[Shard],
-    ahead: int,
-) -> Iterator[_Outcome]:
-    if executor is None:
-        yield from map(play, shards)
-        return
-    pending: deque[Future[_Outcome]] = deque()
-    while True:
-        try:
-            pending.extend(
-                executor.submit(play, each) for each in islice(shards, ahead - len(pending))
-            )
-            if not pending:
-                return
-            outcome = pending.popleft().result()
-        except Exception as error:  # each kind of executor has failures of its own
-            raise _WorkerError(f"a worker failed: {str(error) or type(error).__name__}") from error
-        yield outcome

@@ -21,6 +21,7 @@ from crib_peg.players.keeping import keep_for_points
 from crib_peg.players.protocol import Briefing, Player
 from crib_peg.players.specs import ExternalSpec
 from crib_peg.system.text import decoded_line
+from crib_peg.system.workers import before_exit
 from crib_peg.tables.library import Tables
 
 _LONGEST_ANSWER = 1 << 20
@@ -120,6 +121,9 @@ class ExternalPlayer(Player):
 def stop_programs() -> None:
     for player in list(_running):
         player.close(grace=0)
+
+
+before_exit.append(stop_programs)
 
 
 def _legal_rank(line: bytes, position: Position) -> int:

@@ -1,10 +1,10 @@
 """From the labelled parts of a deal, typed or in a spreadsheet, to what is known of it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from types import MappingProxyType
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from crib_peg.advice.results import player_name
 from crib_peg.cribbage.board import board_at_start
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, SEATS, Cards, spell
 from crib_peg.cribbage.deal import KnownDeal
@@ -35,13 +35,19 @@ class ReadDeal(NamedTuple):
     settings: SettingsRequest | None = None  # of its game, in a record
     # Where a penalty or a correction came later: the board as it was, by how many moves had been
     # made. The discard is at AT_THE_DISCARD.
-    earlier_starts: Mapping[int, IntPair] = MappingProxyType({})
+    earlier_starts: tuple[tuple[int, IntPair], ...] = ()
     assumed_moves: int = 0  # the last of the deal's moves, from a go that was not written
     last_score: IntPair | None = None  # mine first, if a record's game ended in this deal
 
     def as_it_stood(self, moves: int) -> "ReadDeal":
-        start = self.earlier_starts.get(moves, self.deal.start)
+        start = dict(self.earlier_starts).get(moves, self.deal.start)
         return self._replace(deal=self.deal._replace(start=start))
+
+    def player(self, seat: int) -> str:
+        """Their name, or you or they, or else just the seat."""
+        if self.players:
+            return self.players[seat]
+        return SEATS[seat] if self.me is None else player_name(seat, self.me)
 
 
 class DealsRead(NamedTuple):

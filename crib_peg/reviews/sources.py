@@ -99,7 +99,8 @@ def _read_record(record: Contents) -> DealsRead:
         entry = ReadDeal(deal, state.number, state.seat, place=place, settings=settings)
         if state.stage == OVER:
             entry = entry._replace(last_score=state.scores)
-        entries.append(entry._replace(earlier_starts=starts[state.number, state.seat]))
+        earlier_starts = tuple(starts[state.number, state.seat].items())
+        entries.append(entry._replace(earlier_starts=earlier_starts))
     return DealsRead(entries, [BadLine(*line) for line in record.problems], len(entries))
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import Cards
-from crib_peg.reviews.results import Decision, Review
+from crib_peg.reviews.results import Decision, Review, WinChance
 
 
 class Verdict(NamedTuple):
@@ -12,6 +12,12 @@ class Verdict(NamedTuple):
     played: Cards  # before it
     chosen: Cards
     best: Cards
+
+
+class JudgedDeal(NamedTuple):
+    verdicts: list[Verdict]
+    chances: list[WinChance]
+    is_unsolved: bool  # it is an endgame that more effort would re-solve
 
 
 class Report(NamedTuple):

@@ -3,7 +3,8 @@ from deals import random_deal
 
 import crib_peg
 from crib_peg.advice.analysis import analyse_play
-from crib_peg.advice.grades import card_loss, grade_card, grade_of
+from crib_peg.advice.grade_scale import grade_of
+from crib_peg.advice.grades import card_loss, grade_card
 from crib_peg.inference.styles import Opponent
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.objectives import OBJECTIVES

@@ -119,7 +119,7 @@ def _sampled(
     settings: MatchSettings, request: _CommandRequest
 ) -> tuple[MatchResult | GamesResult, bool]:
     """With whether its log could not be written."""
-    from crib_peg.matches.executors import cluster
+    from crib_peg.matches.cluster import cluster
     from crib_peg.matches.running import run_games, run_match
 
     with ExitStack() as cleanup:

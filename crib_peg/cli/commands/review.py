@@ -23,6 +23,7 @@ from crib_peg.requests.kinds import (
 )
 from crib_peg.reviews.files import read_paths
 from crib_peg.reviews.sources import DealsRead, joined, read_data, require_deals
+from crib_peg.system.cores import cores
 from crib_peg.system.shell import end_of_input_key
 from crib_peg.system.text import read_stream
 
@@ -63,7 +64,7 @@ def run(options: Namespace) -> int:
     deals = require_deals(_read(options.paths))
     is_short = deals.found < _WORTH_A_BAR
     with progress_bar("review", hidden=is_short and not sys.stderr.isatty()) as bar:
-        report = jobs.review(deals, request, bar)
+        report = jobs.review(deals, request, bar, cores())
     review = report.review
     if options.csv not in (None, "-"):
         from crib_peg.system.writing import replacing

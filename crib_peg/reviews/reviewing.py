@@ -1,0 +1,92 @@
+"""A whole review: its deals are judged, on several cores if there are many, and summed up."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain, groupby
+from statistics import fmean
+
+from crib_peg.advice.grade_scale import GRADES
+from crib_peg.advice.results import PLAYERS
+from crib_peg.cribbage.cards import SEATS
+from crib_peg.requests.kinds import ReviewRequest
+from crib_peg.reviews.results import Decision, ErrorRate, GameResult, Review
+from crib_peg.reviews.sheets import DealsRead, ReadDeal
+from crib_peg.reviews.verdicts import JudgedDeal, Report, Verdict
+from crib_peg.search.objectives import OBJECTIVES
+from crib_peg.system.progress import Progress
+from crib_peg.system.workers import batches, shared_out
+
+_DEALS_A_TASK = 20
+_WORTH_WORKERS = 150  # deals
+
+
+def review_deals(
+    source: DealsRead, request: ReviewRequest, progress: Progress, workers: int
+) -> Report:
+    entries, judged = source.entries, []
+    progress(0, "starting")
+    for deal in _judged(entries, request, workers):
+        judged.append(deal)
+        progress(len(judged) / len(entries), f"{len(judged):,} of {len(entries):,} deals")
+    verdicts = [verdict for deal in judged for verdict in deal.verdicts]
+    decisions = [verdict.decision for verdict in verdicts]
+    errors = sorted(
+        (each for each in verdicts if each.decision.is_error), key=_mine_and_worst_first
+    )
+    review = Review(
+        deals=len(entries),
+        unsolved=sum(deal.is_unsolved for deal in judged),
+        decisions=tuple(decisions),
+        errors=tuple(verdict.decision for verdict in errors),
+        rates=tuple(_rates(decisions)),
+        chances=tuple(chance for deal in judged for chance in deal.chances),
+        problems=tuple(source.problems),
+        notes=tuple(f"Deal {entry.number}: {note}" for entry in entries for note in entry.notes),
+        results=tuple(_results(entries)),
+    )
+    return Report(review, verdicts, errors)
+
+
+def _judged(entries: list[ReadDeal], request: ReviewRequest, workers: int) -> Iterator[JudgedDeal]:
+    if workers > 1 and len(entries) >= _WORTH_WORKERS:
+        tasks = batches(entries, _DEALS_A_TASK)
+        return chain.from_iterable(shared_out(partial(_judge_all, request), tasks, workers))
+    from crib_peg.reviews.judging import judge_deals
+
+    return judge_deals(request, entries)
+
+
+def _judge_all(request: ReviewRequest, entries: Sequence[ReadDeal]) -> list[JudgedDeal]:
+    from crib_peg.reviews.judging import judge_deals  # only a worker need load the search
+
+    return list(judge_deals(request, entries))
+
+
+def _mine_and_worst_first(verdict: Verdict) -> tuple[bool, int, float]:
+    decision = verdict.decision
+    in_points = decision.loss / OBJECTIVES[decision.objective].point
+    return decision.player == "they", list(GRADES).index(decision.grade or ""), -in_points
+
+
+def _results(entries: list[ReadDeal]) -> Iterator[GameResult]:
+    for entry in entries:
+        if entry.last_score:
+            mine, theirs = entry.last_score
+            yield GameResult(entry.number, mine > theirs, entry.last_score)
+
+
+def _rates(decisions: list[Decision]) -> Iterator[ErrorRate]:
+    players = list(dict.fromkeys([*PLAYERS, *SEATS, *(each.player for each in decisions)]))
+
+    def key(decision: Decision) -> tuple[int, int]:
+        return players.index(decision.player), SEATS.index(decision.seat)
+
+    for _, grouped in groupby(sorted(decisions, key=key), key):
+        group = list(grouped)
+        errors = sum(each.is_error for each in group)
+        wins = [each.win_cost for each in group if each.win_cost is not None]
+        cost, win_cost = fmean(each.cost for each in group), fmean(wins) if wins else None
+        first = group[0]
+        yield ErrorRate(
+            first.player, first.seat, len(group), errors, errors / len(group), cost, win_cost
+        )

@@ -1,0 +1,140 @@
+"""Work shared among processes, with its results in order."""
+
+import os
+import pickle
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from itertools import chain, islice
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar
+
+from crib_peg.cribbage.errors import CribPegError
+from crib_peg.system.cores import most_workers
+from crib_peg.system.start_up import speed_up_imports
+
+_AHEAD = 3  # tasks handed out for each worker, which bounds memory
+
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
+
+before_exit: list[Callable[[], None]] = []  # what a worker does as it is stopped
+
+
+class WorkerError(CribPegError):
+    """A worker died, or could not be given its task."""
+
+
+class _Pool(ProcessPoolExecutor):
+    """It can also be sent lambdas, and whatever a script or a notebook has defined."""
+
+    def submit(self, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Future[Any]:
+        import cloudpickle
+
+        return super().submit(_call, cloudpickle.dumps((function, args, keywords)))
+
+
+def _call(pickled: bytes) -> Any:
+    function, args, keywords = pickle.loads(pickled)
+    return function(*args, **keywords)
+
+
+@contextmanager
+def local_cores(workers: int) -> Iterator[Executor]:
+    """Processes that end at once when the block does, or when this process dies."""
+    from loky.backend import get_context
+
+    # A fork would copy numba's and Arrow's locks, and a plain spawn runs the user's script again.
+    context = get_context("loky")
+    workers = min(workers, most_workers())
+    workers_end, our_end = context.Pipe(duplex=False)  # they exit when our end closes
+    pool = _Pool(workers, context, _start_worker, (workers_end,))
+    try:
+        with _on_interrupt(signal.SIG_IGN):  # inherited on POSIX, which covers their start-up
+            for _ in range(workers):
+                pool.submit(int)  # each starts a process
+        yield pool
+    finally:
+        our_end.close()
+        pool.shutdown(cancel_futures=True)
+        workers_end.close()
+
+
+def batches(items: Sequence[_Task], size: int) -> Iterator[Sequence[_Task]]:
+    return (items[first : first + size] for first in range(0, len(items), size))
+
+
+def shared_out(
+    work: Callable[[_Task], _Result], tasks: Iterable[_Task], workers: int
+) -> Iterator[_Result]:
+    """Each task's result. A lone task is done here, since a worker takes a second to start."""
+    tasks = iter(tasks)
+    opening = list(islice(tasks, workers))
+    if len(opening) < 2:
+        yield from map(work, chain(opening, tasks))
+        return
+    with local_cores(len(opening)) as pool:
+        yield from in_order(pool, work, chain(opening, tasks), len(opening))
+
+
+def in_order(
+    executor: Executor, work: Callable[[_Task], _Result], tasks: Iterator[_Task], workers: int
+) -> Iterator[_Result]:
+    pending: deque[Future[_Result]] = deque()
+    while True:
+        wanted = list(islice(tasks, _AHEAD * workers - len(pending)))
+        try:
+            pending.extend(executor.submit(work, task) for task in wanted)
+            if not pending:
+                return
+            result = pending.popleft().result()
+        except Exception as error:  # each kind of executor has failures of its own
+            raise WorkerError(f"a worker failed: {str(error) or type(error).__name__}") from error
+        yield result
+
+
+@contextmanager
+def holding_interrupts() -> Iterator[None]:
+    """Ctrl-C takes effect when the block ends."""
+    interrupted = False
+
+    def note_interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+
+    with _on_interrupt(note_interrupt):
+        yield
+    if interrupted:
+        raise KeyboardInterrupt
+
+
+@contextmanager
+def _on_interrupt(handler: Any) -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+
+
+def _start_worker(pipe_from_parent: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    speed_up_imports()
+
+    def end(*_: object) -> None:
+        for clean_up in before_exit:
+            clean_up()
+        os._exit(0)
+
+    def end_with_parent() -> None:
+        wait([pipe_from_parent])
+        end()
+
+    signal.signal(signal.SIGTERM, end)  # which the pool sends to the rest once one has ended
+    threading.Thread(target=end_with_parent, daemon=True).start()
