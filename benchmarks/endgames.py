@@ -22,7 +22,6 @@ from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.prior import unseen
 from crib_peg.inference.styles import Opponent
-from crib_peg.matches.tally import Z_95
 from crib_peg.players.protocol import Briefing
 from crib_peg.players.seating import make_player
 from crib_peg.players.specs import StyleSpec
@@ -32,6 +31,7 @@ from crib_peg.search.objectives import WIN
 from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 from crib_peg.search.resolve.resolver import is_endgame
 from crib_peg.search.simulate.dealing import as_cards, shuffle
+from crib_peg.system.intervals import Z_95
 from crib_peg.tables.library import open_tables
 
 UNKNOWN = Opponent.named()

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
         review,
         table,
     )
+    from crib_peg.api.study import advise_many, chart, drill, game_plan, learn, rate, stats
+    from crib_peg.cribbage.cards import Card
     from crib_peg.cribbage.errors import (
         AmbiguousError,
         CribPegError,
@@ -43,61 +45,107 @@ if TYPE_CHECKING:
         RecordError,
         TableError,
     )
+    from crib_peg.cribbage.position import Move, Position
     from crib_peg.games.calling import Call
     from crib_peg.games.game import Game
     from crib_peg.games.views import GameView, GameWarning, LogLine, Response, Show
     from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
     from crib_peg.people.store import Profile
+    from crib_peg.players.protocol import Briefing, Player
     from crib_peg.reviews.results import BadLine, Decision, ErrorRate, GameResult, Review, WinChance
+    from crib_peg.study.charts.results import BoardChart, CardChart, ChartHold, ChartRule
+    from crib_peg.study.drills.drill import Drill
+    from crib_peg.study.drills.results import DrillAnswer, DrillPlay, DrillQuestion
+    from crib_peg.study.leaks import Leak, TopicLoss
+    from crib_peg.study.luck import Luck
+    from crib_peg.study.marks import Example, Mark
+    from crib_peg.study.profiles import GamePlan, Learnt, Tip
+    from crib_peg.study.rating import Rating
+    from crib_peg.study.skill import Level, Loss, Trend
+    from crib_peg.study.stats import GameStats, Stats
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Advice",
     "AmbiguousError",
     "BadLine",
+    "BoardChart",
     "BoardPosition",
+    "Briefing",
     "Call",
+    "Card",
+    "CardChart",
+    "ChartHold",
+    "ChartRule",
     "CribPegError",
     "Decision",
     "Discard",
     "DiscardAdvice",
+    "Drill",
+    "DrillAnswer",
+    "DrillPlay",
+    "DrillQuestion",
     "ErrorRate",
     "Estimate",
+    "Example",
     "Game",
+    "GamePlan",
     "GameResult",
     "GameSide",
+    "GameStats",
     "GameView",
     "GameWarning",
     "GamesResult",
     "Hold",
     "IllegalError",
     "InputError",
+    "Leak",
+    "Learnt",
+    "Level",
     "LogLine",
+    "Loss",
+    "Luck",
+    "Mark",
     "MatchResult",
+    "Move",
     "NotationError",
     "OpponentView",
     "Play",
     "Played",
+    "Player",
+    "Position",
     "Profile",
+    "Rating",
     "RecordError",
     "Reply",
     "Response",
     "Review",
     "Show",
     "Side",
+    "Stats",
     "TableError",
+    "Tip",
+    "TopicLoss",
+    "Trend",
     "WinChance",
     "advise",
+    "advise_many",
+    "chart",
     "discard",
+    "drill",
     "exact_match",
     "follow",
+    "game_plan",
+    "learn",
     "match",
     "match_games",
     "play",
     "profiles",
+    "rate",
     "resume",
     "review",
+    "stats",
     "table",
 ]
 
@@ -149,6 +197,40 @@ _MODULE_OF = {
     "GameResult": "crib_peg.reviews.results",
     "Review": "crib_peg.reviews.results",
     "WinChance": "crib_peg.reviews.results",
+    "advise_many": "crib_peg.api.study",
+    "chart": "crib_peg.api.study",
+    "drill": "crib_peg.api.study",
+    "game_plan": "crib_peg.api.study",
+    "learn": "crib_peg.api.study",
+    "rate": "crib_peg.api.study",
+    "stats": "crib_peg.api.study",
+    "Card": "crib_peg.cribbage.cards",
+    "Move": "crib_peg.cribbage.position",
+    "Position": "crib_peg.cribbage.position",
+    "Briefing": "crib_peg.players.protocol",
+    "Player": "crib_peg.players.protocol",
+    "BoardChart": "crib_peg.study.charts.results",
+    "CardChart": "crib_peg.study.charts.results",
+    "ChartHold": "crib_peg.study.charts.results",
+    "ChartRule": "crib_peg.study.charts.results",
+    "Drill": "crib_peg.study.drills.drill",
+    "DrillAnswer": "crib_peg.study.drills.results",
+    "DrillPlay": "crib_peg.study.drills.results",
+    "DrillQuestion": "crib_peg.study.drills.results",
+    "Leak": "crib_peg.study.leaks",
+    "TopicLoss": "crib_peg.study.leaks",
+    "Luck": "crib_peg.study.luck",
+    "Example": "crib_peg.study.marks",
+    "Mark": "crib_peg.study.marks",
+    "GamePlan": "crib_peg.study.profiles",
+    "Learnt": "crib_peg.study.profiles",
+    "Tip": "crib_peg.study.profiles",
+    "Rating": "crib_peg.study.rating",
+    "Level": "crib_peg.study.skill",
+    "Loss": "crib_peg.study.skill",
+    "Trend": "crib_peg.study.skill",
+    "GameStats": "crib_peg.study.stats",
+    "Stats": "crib_peg.study.stats",
 }
 
 # In a clone, four subpackages are links to folders beside this one. Where git makes no links, as

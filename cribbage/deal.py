@@ -58,6 +58,10 @@ class Deal(NamedTuple):
                 shows.append(show_points(cards, pone.cut, crib=turn.is_crib))
         return pegs_in_order(pone, shows)
 
+    def known(self) -> "KnownDeal":
+        pone, dealer = self.views
+        return KnownDeal((pone.hand, dealer.hand), (pone.dead, dealer.dead), pone.cut, pone.moves)
+
 
 class KnownDeal(NamedTuple):
     """Its pairs are by seat. Cards that are not known are left out."""

@@ -15,7 +15,7 @@ import crib_peg
 from crib_peg.cli.arguments import Parser
 from crib_peg.cli.commands import COMMANDS
 from crib_peg.cli.commands.engine import respond
-from crib_peg.players.external import request_for
+from crib_peg.players.guests import request_for
 from crib_peg.requests.kinds import AnalysisRequest
 from crib_peg.tables.catalogue import EXPORTS
 from crib_peg.tables.folders import SHIPPED

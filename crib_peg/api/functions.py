@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.api import jobs
@@ -13,6 +13,7 @@ from crib_peg.games.opening import open_game, resume_game
 from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
 from crib_peg.matches.settings import DEFAULT_DEALS, DEFAULT_GAMES, match_settings
 from crib_peg.people.store import Profile, all_people
+from crib_peg.players.protocol import Player
 from crib_peg.players.specs import DEFAULT_TIMEOUT
 from crib_peg.requests.kinds import (
     FOLLOW_MODE,
@@ -38,8 +39,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from crib_peg.games.game import Game
+    from crib_peg.study.rating import Rating
 
-_Result = TypeVar("_Result", MatchResult, GamesResult)
+Bot = str | Callable[[dict[str, Any]], object] | Player  # a name or a command, or one in Python
+_Result = TypeVar("_Result", MatchResult, GamesResult, "Rating")
 
 
 def advise(
@@ -235,8 +238,8 @@ def profiles() -> list[Profile]:
 
 
 def match(
-    a: str,
-    b: str,
+    a: Bot,
+    b: Bot,
     *,
     deals: int = DEFAULT_DEALS,
     seed: int = 0,
@@ -244,13 +247,13 @@ def match(
     executor: Executor | None = None,
     log: FilePath | None = None,
     timeout: float = DEFAULT_TIMEOUT,
+    discards: bool = False,
     tables: Folder | None = None,
     progress: Callable[[MatchResult], None] | None = None,
 ) -> MatchResult:
-    """Play duplicate deals between two players, named as `crib-peg match` names them.
+    """Play duplicate deals between two players: functions, `Player`s, or as the command names them.
 
-    The result is the same for any `workers`. More than one starts processes, so a script needs its
-    `if __name__ == "__main__":` guard. With an `executor`, `workers` is how many it has.
+    The result is the same for any `workers`. With an `executor`, `workers` is how many it has.
     """
     given = {
         "a": a,
@@ -260,17 +263,18 @@ def match(
         "workers": workers,
         "log": log,
         "timeout": timeout,
+        "discards": discards,
         "tables": tables,
     }
     settings = match_settings(MatchRequest.parse(given))
     from crib_peg.matches.running import run_match
 
-    return _unless_interrupted(run_match(settings, executor, log, progress).result)
+    return unless_interrupted(run_match(settings, executor, log, progress).result)
 
 
 def match_games(
-    a: str,
-    b: str,
+    a: Bot,
+    b: Bot,
     *,
     games: int = DEFAULT_GAMES,
     start_score: str | None = None,
@@ -279,6 +283,7 @@ def match_games(
     workers: int = 1,
     executor: Executor | None = None,
     timeout: float = DEFAULT_TIMEOUT,
+    discards: bool = False,
     tables: Folder | None = None,
     progress: Callable[[GamesResult], None] | None = None,
 ) -> GamesResult:
@@ -292,16 +297,17 @@ def match_games(
         "seed": seed,
         "workers": workers,
         "timeout": timeout,
+        "discards": discards,
         "tables": tables,
     }
     request = MatchRequest.parse(given).with_defaults(MatchRequest(games=DEFAULT_GAMES))
     settings = match_settings(request)
     from crib_peg.matches.running import run_games
 
-    return _unless_interrupted(run_games(settings, executor, progress))
+    return unless_interrupted(run_games(settings, executor, progress))
 
 
-def _unless_interrupted(result: _Result) -> _Result:
+def unless_interrupted(result: _Result) -> _Result:
     """The command reports a match that Ctrl-C cut short, but a script must stop."""
     if result.error == INTERRUPTED:
         raise KeyboardInterrupt

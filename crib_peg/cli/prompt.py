@@ -1,9 +1,9 @@
-"""The prompt that `follow` and `play` share, at a terminal or on a pipe."""
+"""The prompt that `follow`, `play` and `drill` share, at a terminal or on a pipe."""
 
 import io
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -46,7 +46,7 @@ def sit_down(mode: str, options: Namespace) -> int:
     with game:
         screen = console()
         try:
-            _converse(game, screen, _asker(screen))
+            _converse(game, screen, asker(screen))
         finally:
             _part(game, screen)
     return 0
@@ -65,12 +65,12 @@ def _converse(game: "Game", screen: "Console", ask: Callable[[str], str]) -> Non
     from crib_peg.cli.render.game import GameScreen
 
     display = GameScreen(game, screen)
-    with _reported(screen):
+    with reported(screen):
         display.greet()
     with suppress(EOFError):
         while True:
             prompt = display.prompt()
-            with _reported(screen):
+            with reported(screen):
                 response = game.enter(ask(prompt))
                 if response.quit:
                     return
@@ -78,7 +78,7 @@ def _converse(game: "Game", screen: "Console", ask: Callable[[str], str]) -> Non
 
 
 @contextmanager
-def _reported(screen: "Console") -> Iterator[None]:
+def reported(screen: "Console") -> Iterator[None]:
     try:
         yield
     except CribPegError as error:
@@ -86,13 +86,13 @@ def _reported(screen: "Console") -> Iterator[None]:
         screen.print(message[0].upper() + message[1:], style="red")
 
 
-def _asker(screen: "Console") -> Callable[[str], str]:
+def asker(screen: "Console", words: Sequence[str] = PROMPT_WORDS) -> Callable[[str], str]:
     """It raises EOFError at the end of the input."""
     if sys.stdin.isatty() and sys.stdout.isatty():
         from prompt_toolkit import PromptSession
         from prompt_toolkit.completion import WordCompleter
 
-        completer = WordCompleter(list(PROMPT_WORDS), sentence=True)
+        completer = WordCompleter(list(words), sentence=True)
         session: PromptSession[str] = PromptSession(
             completer=completer, complete_while_typing=False, reserve_space_for_menu=0
         )

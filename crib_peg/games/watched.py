@@ -13,12 +13,13 @@ from crib_peg.games.records import (
     all_records,
     last_states,
     read_contents,
-    records_folder,
 )
 from crib_peg.games.settings import GameSettings, game_settings
 from crib_peg.games.state import OVER
+from crib_peg.people.notes import all_notes, read_note
 from crib_peg.people.store import forget_game, games_learnt, has_evidence, save_game
 from crib_peg.people.watcher import WatchedDeal, game_evidence
+from crib_peg.people.weighing import weigh_deal
 from crib_peg.requests.kinds import PLAY_MODE, SettingsRequest
 from crib_peg.requests.wording import in_words
 from crib_peg.system.folders import Folder
@@ -29,6 +30,7 @@ from crib_peg.tables.library import open_tables
 
 class Rebuilt(NamedTuple):
     games: int
+    written: int  # deals
     dropped: int  # games whose records are gone
     problems: list[str]
 
@@ -52,11 +54,19 @@ def rebuild_profiles(tables: Folder | None, progress: Progress) -> Rebuilt:
             games += _learn_again(path, tables)
         except CribPegError as error:
             problems.append(f"{path}: {in_words(error)}")
+    notes = all_notes()
+    for path in notes:
+        try:
+            person, position = read_note(path)
+            saved = save_game(person, path.stem, weigh_deal(open_tables(tables), position))
+            forget_game(path.stem, but=saved)
+        except CribPegError as error:
+            problems.append(f"{path}: {in_words(error)}")
     progress(1, "done")
-    gone = [game for game in games_learnt() if not (records_folder() / f"{game}.crib").exists()]
+    gone = games_learnt() - {path.stem for path in (*all_records(), *notes)}
     for game in gone:
         forget_game(game)
-    return Rebuilt(games, len(gone), problems)
+    return Rebuilt(games, len(notes), len(gone), problems)
 
 
 def _learn_again(record: Path, tables: Folder | None) -> bool:

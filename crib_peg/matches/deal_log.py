@@ -44,7 +44,9 @@ def open_log(path: Path, settings: MatchSettings) -> Iterator[Callable[[PlayedDe
     A failure to write is raised then too, so that it cannot cost the match.
     """
     _refuse_to_replace_other_files(path)
-    about = json.dumps({"name": "match", "version": VERSION, "seed": settings.seed})
+    about = json.dumps(
+        {"name": "match", "version": VERSION, "seed": settings.seed, "discards": settings.discards}
+    )
     schema = _SCHEMA.with_metadata({"crib_peg": about})
     waiting: list[Any] = []
     failures: list[OSError] = []
@@ -88,7 +90,7 @@ def _rows(played: PlayedDeals, settings: MatchSettings) -> Any:
     count = len(played.cut)
     a_seat = np.tile([PONE, DEALER], count)
     names = [player.name.encode(errors="replace").decode() for player in settings.players]
-    holds, discards = (np.repeat(cards // COPIES, 2, axis=0) for cards in played.kept)
+    holds, discards = (np.concatenate(cards) // COPIES for cards in played.kept)
     cuts = np.repeat(played.cut // COPIES, 2)
     plays = played.cards.reshape(-1, played.cards.shape[2])
     points = played.pegs.reshape(-1, 2).astype(np.int16)

@@ -10,7 +10,7 @@ from crib_peg.cribbage.play import IntPair
 from crib_peg.matches.referee import play_deal, seated
 from crib_peg.matches.settings import MatchSettings
 from crib_peg.matches.shards import Shard, checked_tables
-from crib_peg.players.external import ExternalError
+from crib_peg.players.guests import GuestError
 from crib_peg.players.protocol import Player
 from crib_peg.search.simulate.dealing import shuffle
 from crib_peg.tables.rank_sets import Ints
@@ -33,7 +33,7 @@ def play_games(shard: Shard) -> PlayedGames:
                 scores[index, 0] = _play_game(a, b, shard.settings, game)
                 b_score, a_score = _play_game(b, a, shard.settings, game)
                 scores[index, 1] = a_score, b_score
-    except ExternalError as error:
+    except GuestError as error:
         return PlayedGames(scores[:index], f"game {shard.first + index + 1}: {error}")
     return PlayedGames(scores, None)
 

@@ -26,6 +26,7 @@ class MatchResult:
     seed: int | None
     exact: bool = False
     error: str | None = None  # why the match stopped short
+    discards: bool = False  # the players chose their holds, and the points include the shows
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""

@@ -13,7 +13,7 @@ from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
 from crib_peg.matches.settings import MatchSettings
 from crib_peg.matches.shards import PlayedDeals, Shard, cut_shards, play_shard
 from crib_peg.matches.tally import GamesTally, Tally
-from crib_peg.players.specs import ExternalSpec
+from crib_peg.players.specs import SearcherSpec, StyleSpec
 from crib_peg.system.cores import most_workers
 from crib_peg.system.folders import FilePath
 from crib_peg.system.workers import WorkerError, holding_interrupts, in_order, local_cores
@@ -111,6 +111,6 @@ def run_shards(
 
 def _compile(play: Callable[[Shard], object], shard: Shard) -> None:
     """Play once here, so that the workers find their kernels compiled."""
-    ours = [player for player in shard.settings.players if not isinstance(player, ExternalSpec)]
+    ours = [each for each in shard.settings.players if isinstance(each, StyleSpec | SearcherSpec)]
     if ours:
         play(shard._replace(settings=shard.settings._replace(players=(ours[0], ours[-1])), size=1))

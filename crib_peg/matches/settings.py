@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 from crib_peg.cribbage.errors import Field, InputError, quoted
 from crib_peg.cribbage.notation.scores import Score
-from crib_peg.players.specs import ExternalSpec, PlayerSpec, SearcherSpec, StyleSpec, read_player
+from crib_peg.inference.styles import SOLVED
+from crib_peg.players.specs import PlayerSpec, SearcherSpec, StyleSpec, read_player
 from crib_peg.requests.kinds import MatchRequest
 from crib_peg.system.folders import Folder
 from crib_peg.tables.folders import SHIPPED, table_folder
 
 DEFAULT_DEALS = 10_000
 DEFAULT_GAMES = 100
+DEFAULT_RATED_DEALS = 500
 
 
 class MatchSettings(NamedTuple):
@@ -21,6 +23,8 @@ class MatchSettings(NamedTuple):
     seed: int
     workers: int
     tables: Folder | None  # None for the shipped ones, which each worker has in its own place
+    discards: bool = False  # whether guests choose their holds. In deals, the shows then count
+    rated: bool = False  # whether each of A's cards is to be judged
 
 
 def match_settings(request: MatchRequest) -> MatchSettings:
@@ -38,10 +42,21 @@ def match_settings(request: MatchRequest) -> MatchSettings:
         seed=request.seed or 0,
         workers=request.workers or 1,
         tables=None if folder == SHIPPED else folder,
+        discards=bool(request.discards),
     )
 
 
-def _player(key: str, name: str | None, request: MatchRequest, games: bool) -> PlayerSpec:
+def rating_settings(request: MatchRequest) -> MatchSettings:
+    """Its player is `a`."""
+    defaults = MatchRequest(b=SOLVED, deals=DEFAULT_RATED_DEALS)
+    try:
+        return match_settings(request.with_defaults(defaults))._replace(rated=True)
+    except InputError as error:
+        error.field = "player" if error.field == "a" else error.field
+        raise
+
+
+def _player(key: str, name: object, request: MatchRequest, games: bool) -> PlayerSpec:
     if name is None:
         raise InputError("a match needs two players, such as search and greedy", field=key)
     try:
@@ -60,7 +75,7 @@ def _check_games(request: MatchRequest) -> None:
 
 def _check_players(players: tuple[PlayerSpec, ...], request: MatchRequest, games: bool) -> None:
     for player in players:
-        if not games and not isinstance(player, ExternalSpec) and player.effort:
+        if not games and isinstance(player, StyleSpec | SearcherSpec) and player.effort:
             fault = " re-solves for the score, which needs whole games: add "
             raise InputError(Field("effort"), fault, Field("games"))
         if request.exact and not isinstance(player, StyleSpec):

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import HOLD_SIZE, PONE
+from crib_peg.cribbage.board import race
+from crib_peg.cribbage.cards import COPIES, HOLD_SIZE, PONE, Cards
+from crib_peg.cribbage.deal import Deal
 from crib_peg.cribbage.errors import TableError
 from crib_peg.matches.referee import play_deal, seated
 from crib_peg.matches.settings import MatchSettings
-from crib_peg.players.external import ExternalError
+from crib_peg.players.guests import GuestError
 from crib_peg.players.specs import ExternalSpec, StyleSpec
 from crib_peg.search.simulate.dealing import Deals, Kept, keep_best, shuffle
 from crib_peg.search.simulate.styles import StyleSampler, play_styles, seat_totals
@@ -31,7 +33,7 @@ class PlayedDeals(NamedTuple):
     """The deals that were finished. Each is played twice: first with A as pone, then with B."""
 
     first: int
-    kept: Kept
+    kept: Kept  # [deal, time, seat, card]
     cut: Ints
     pegs: Ints  # [deal, time, seat]
     cards: Ints  # [deal, time, 8], as `seat * 13 + rank`
@@ -54,11 +56,18 @@ def shard_size(settings: MatchSettings, first: int) -> int:
         # It is started afresh for each shard, and may be slow to start or slow to play.
         so_far = first * _DEALS_A_GAME if settings.games else first
         deals = min(max(so_far // 2, 20), 500)
-    elif all(isinstance(player, StyleSpec) for player in settings.players) and not settings.games:
+    elif settings.rated:
+        deals = 25
+    elif _is_for_the_kernel(settings):
         deals = 20_000
     else:
         deals = 100
     return deals // _DEALS_A_GAME if settings.games else deals
+
+
+def _is_for_the_kernel(settings: MatchSettings) -> bool:
+    are_styles = all(isinstance(player, StyleSpec) for player in settings.players)
+    return are_styles and not (settings.games or settings.discards)
 
 
 def checked_tables(shard: Shard) -> Tables:
@@ -74,10 +83,12 @@ def play_shard(shard: Shard) -> PlayedDeals:
     kept = keep_best(deals, tables.crib)
     pegs = np.zeros((shard.size, 2, 2), np.int8)
     cards = np.zeros((shard.size, 2, 2 * HOLD_SIZE), np.int8)
-    played = PlayedDeals(shard.first, kept, deals.cut, pegs, cards, None)
+    each_time = Kept(*(np.repeat(each[:, None], 2, axis=1) for each in kept))
+    played = PlayedDeals(shard.first, each_time, deals.cut, pegs, cards, None)
+    if not _is_for_the_kernel(shard.settings):
+        given = None if shard.settings.discards else kept
+        return _play_one_by_one(shard.settings, tables, deals, given, played)
     styles = [player for player in shard.settings.players if isinstance(player, StyleSpec)]
-    if len(styles) < 2:
-        return _play_one_by_one(shard.settings, tables, deals, played)
     for time, order in enumerate((styles, styles[::-1])):
         pone, dealer = (StyleSampler(tables, style.model, seat) for seat, style in enumerate(order))
         points, cards[:, time] = play_styles(pone, dealer, kept.holds, deals.dice)
@@ -86,24 +97,33 @@ def play_shard(shard: Shard) -> PlayedDeals:
 
 
 def _play_one_by_one(
-    settings: MatchSettings, tables: Tables, deals: Deals, played: PlayedDeals
+    settings: MatchSettings, tables: Tables, deals: Deals, given: Kept | None, played: PlayedDeals
 ) -> PlayedDeals:
     index = 0
     try:
         with seated(tables, settings.players) as players:
             for index in range(len(deals.cut)):
                 for time, order in enumerate((players, players[::-1])):
-                    view = play_deal(
-                        order, deals, index, kept=played.kept, first_number=played.first
-                    ).views[PONE]
-                    played.pegs[index, time] = view.pegged
-                    played.cards[index, time] = [
-                        move.seat * N_RANKS + move.action for move in view.moves if move.card
-                    ]
-    except ExternalError as error:
+                    deal = play_deal(order, deals, index, kept=given, first_number=played.first)
+                    _note(played, (index, time), deal, is_whole=given is None)
+    except GuestError as error:
         kept = Kept(*(each[:index] for each in played.kept))
         cut, pegs, cards = (each[:index] for each in (played.cut, played.pegs, played.cards))
         return PlayedDeals(
             played.first, kept, cut, pegs, cards, f"deal {played.first + index + 1}: {error}"
         )
     return played
+
+
+def _note(played: PlayedDeals, at: tuple[int, int], deal: Deal, *, is_whole: bool) -> None:
+    """In a whole deal the players chose their holds, and heels and the shows count too."""
+    view = deal.views[PONE]
+    played.cards[at] = [move.seat * N_RANKS + move.action for move in view.moves if move.card]
+    played.pegs[at] = race((0, 0), deal.pegs())[0] if is_whole else view.pegged
+    if is_whole:
+        played.kept.holds[at] = [_numbered(each.hand) for each in deal.views]
+        played.kept.discards[at] = [_numbered(each.dead) for each in deal.views]
+
+
+def _numbered(cards: Cards) -> list[int]:
+    return [card.rank * COPIES + (card.suit or 0) for card in cards]

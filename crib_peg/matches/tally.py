@@ -12,9 +12,9 @@ from crib_peg.matches.settings import MatchSettings
 from crib_peg.matches.shards import PlayedDeals
 from crib_peg.search.objectives import OBJECTIVES, WIN
 from crib_peg.search.objectives import SKUNK as SKUNKING
+from crib_peg.system.intervals import Z_95
 from crib_peg.tables.rank_sets import Ints
 
-Z_95 = 1.959964
 _FEWEST_GAMES = 30  # most duplicate games are split, so fewer often show no variance at all
 
 
@@ -59,7 +59,8 @@ class Tally:
             Side(player.name, means[time][PONE], means[1 - time][DEALER])
             for time, player in enumerate(self._terms.players)
         )
-        return MatchResult(a, b, net.mean, net.interval, n, self._terms.seed, error=error)
+        seed, discards = self._terms.seed, self._terms.discards
+        return MatchResult(a, b, net.mean, net.interval, n, seed, error=error, discards=discards)
 
 
 class GamesTally:

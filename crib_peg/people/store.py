@@ -21,6 +21,8 @@ from crib_peg.system.plain import to_plain
 from crib_peg.system.writing import atomic_write
 
 VERSION = 1
+HOW_TO_START = "crib-peg follow --opponent NAME starts one, or crib-peg profiles learn NAME FILE"
+WRITTEN = "written-"  # starts the name of a written deal, which stands in place of a record's
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Profile:
     could_pair: int  # leads seen
     paired: int
     careless: float  # the chance that they keep any four cards
+    written: int = 0  # how many of the deals were written ones, which are in none of the games
 
     def to_dict(self) -> dict[str, Any]:
         return to_plain(self)
@@ -51,10 +54,10 @@ class Person(NamedTuple):
         return reduce(Evidence.plus, self.games.values(), Evidence())
 
     def profile(self) -> Profile:
-        seen = self.evidence()
+        seen, written = self.evidence(), sum(game.startswith(WRITTEN) for game in self.games)
         return Profile(
             self.name,
-            len(self.games),
+            len(self.games) - written,
             seen.deals,
             dict(zip(STYLES, seen.styles(), strict=True)),
             *seen.slip(),
@@ -62,6 +65,7 @@ class Person(NamedTuple):
             seen.could_pair,
             seen.paired,
             seen.careless_chance(),
+            written,
         )
 
 

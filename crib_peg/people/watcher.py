@@ -58,8 +58,10 @@ def game_evidence(tables: Tables, deals: Iterable[WatchedDeal]) -> Evidence:
 
 @lru_cache(maxsize=1024)
 def _deal_evidence(tables: Tables, deal: WatchedDeal) -> Evidence:
-    """An endgame says nothing: playing to the score would look like slipping."""
+    return Evidence() if is_played_to_the_score(tables, deal) else weigh_deal(tables, deal.position)
+
+
+def is_played_to_the_score(tables: Tables, deal: WatchedDeal) -> bool:
+    """Such a deal says nothing of a style: playing to the score would look like slipping."""
     before = Position.start(deal.position.seat, deal.position.hand)
-    if deal.start and ending_chance(tables, before, deal.start) >= RESOLVE_FROM:
-        return Evidence()
-    return weigh_deal(tables, deal.position)
+    return deal.start is not None and ending_chance(tables, before, deal.start) >= RESOLVE_FROM

@@ -21,24 +21,33 @@ def computer_player(
     tables: Tables, level: Level, seed: int, effort: int, user: Callable[[], Opponent]
 ) -> Player:
     """`user` gives what is believed of its opponent, which changes as they are learnt."""
+    player: Player
     if level.style is not None:
-        return _Amateur(tables, Opponent.named(level.style, level.slip), level.looseness, seed)
-    if level.full:
+        player = StylePlayer(tables, Opponent.named(level.style, level.slip))
+    elif level.full:
         return _Adviser(tables, user, effort, varies=True)
-    return _Adviser(tables, user, effort=0, varies=False)
+    else:
+        player = _Adviser(tables, user, effort=0, varies=False)
+    return _Amateur(tables, player, level.looseness, seed)
 
 
-class _Amateur(StylePlayer):
-    """A style that also misjudges its holds."""
+class _Amateur(Player):
+    """It keeps for its hand and crib alone, and misjudges them. Another plays its cards."""
 
-    def __init__(self, tables: Tables, model: Opponent, looseness: float, seed: int) -> None:
-        super().__init__(tables, model)
+    def __init__(self, tables: Tables, pegger: Player, looseness: float, seed: int) -> None:
+        self._tables, self._pegger = tables, pegger
         self._looseness, self._seed = looseness, seed
 
     def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
         points = points_of_holds(self._tables, dealt, briefing.seat)
         noise = np.random.default_rng([self._seed, briefing.number]).gumbel(size=len(points))
         return hold_of(dealt, int(np.argmax(points + self._looseness * noise)))
+
+    def play(self, position: Position, briefing: Briefing) -> int:
+        return self._pegger.play(position, briefing)
+
+    def close(self) -> None:
+        self._pegger.close()
 
 
 class _Adviser(Player):
@@ -57,7 +66,8 @@ class _Adviser(Player):
         if len(position.playable_ranks) == 1:
             return position.playable_ranks[0]
         question = PlayQuestion(position, self._user(), "win", briefing.start, self._effort)
-        analysis = analyse_play(question._replace(tables=self._tables.folder), depth=1)
+        question = question._replace(tables=self._tables.folder).as_far_as_known()
+        analysis = analyse_play(question, depth=1)
         if self._varies:
             return draw(analysis.advised_mix(), briefing.die_for(position))
         return analysis.cards[0].action

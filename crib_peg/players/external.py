@@ -7,18 +7,13 @@ import signal
 import subprocess
 import threading
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO
 
-from crib_peg.cribbage.board import board_now
-from crib_peg.cribbage.cards import DEALER, RANKS, Cards, spell
-from crib_peg.cribbage.errors import CribPegError, InputError, quoted
-from crib_peg.cribbage.notation.plays import write_play
-from crib_peg.cribbage.notation.scores import write_score
-from crib_peg.cribbage.notation.tokens import parse_cards
-from crib_peg.cribbage.play import IntPair
+from crib_peg.cribbage.cards import Cards
+from crib_peg.cribbage.errors import quoted
 from crib_peg.cribbage.position import Position
-from crib_peg.players.keeping import keep_for_points
-from crib_peg.players.protocol import Briefing, Player
+from crib_peg.players.guests import Guest, GuestError, Request
+from crib_peg.players.protocol import Briefing
 from crib_peg.players.specs import ExternalSpec
 from crib_peg.system.text import decoded_line
 from crib_peg.system.workers import before_exit
@@ -30,32 +25,10 @@ _GRACE = 0.3  # seconds for a program to end by itself
 _running: set["ExternalPlayer"] = set()
 
 
-class ExternalError(CribPegError):
-    """A program hung, died or played an illegal card."""
-
-
-def request_for(position: Position, start: IntPair | None) -> dict[str, Any]:
-    """`count` and `legal` spare a simple program the rules. `engine` passes over them."""
-    request: dict[str, Any] = {}
-    if start is not None:
-        board = board_now(start, position)
-        request["score"] = write_score(board, position.seat)
-    return request | {
-        "hand": spell(position.hand),
-        "dead": spell(position.dead),
-        "cut": str(position.cut),
-        "dealer": position.seat == DEALER,
-        "played": write_play(position.moves),
-        "count": position.play.total,
-        "legal": [RANKS[rank] for rank in position.playable_ranks],
-    }
-
-
-class ExternalPlayer(Player):
-    """The program is asked only for cards. It is given the best hold for points."""
-
+class ExternalPlayer(Guest):
     def __init__(self, tables: Tables, spec: ExternalSpec) -> None:
-        self._tables, self._name, self._timeout = tables, spec.name, spec.timeout
+        super().__init__(tables, spec)
+        self._timeout = spec.timeout
         try:
             self._process = subprocess.Popen(
                 spec.command,
@@ -65,23 +38,27 @@ class ExternalPlayer(Player):
                 env={"PYTHONUNBUFFERED": "1", **os.environ},
             )
         except OSError as error:
-            raise ExternalError(f"{self._name} could not be started: {error.strerror}") from None
+            raise GuestError(f"{self._name} could not be started: {error.strerror}") from None
         _running.add(self)
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         pipes = (self._process.stdin, self._process.stdout)
         threading.Thread(target=self._converse, args=pipes, daemon=True).start()
 
-    def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
-        return keep_for_points(self._tables, dealt, briefing)
+    def _hold(self, request: Request, dealt: Cards, briefing: Briefing) -> object:
+        return self._ask(request)
 
-    def play(self, position: Position, briefing: Briefing) -> int:
-        request = json.dumps(request_for(position, briefing.start))
-        self._requests.put(request.encode() + b"\n")
+    def _card(self, request: Request, position: Position, briefing: Briefing) -> object:
+        return self._ask(request)
+
+    def _ask(self, request: Request) -> object:
+        self._requests.put(json.dumps(request).encode() + b"\n")
+        answer = decoded_line(self._answer())
         try:
-            return _legal_rank(self._answer(), position)
-        except ExternalError as error:
-            raise ExternalError(f"{self._name} {error}\nin the position {request}") from None
+            return json.loads(answer)["best"]
+        except (ValueError, TypeError, KeyError, RecursionError):
+            said = quoted(answer.strip())
+            raise GuestError(f'answered {said}, not an object like {{"best": "K"}}') from None
 
     def close(self, grace: float = _GRACE) -> None:
         self._requests.put(b"")
@@ -110,11 +87,11 @@ class ExternalPlayer(Player):
             line = self._answers.get(timeout=self._timeout)
         except queue.Empty:
             hint = "does it flush its output? If it is only slow, give it a longer timeout"
-            raise ExternalError(f"gave no answer in {self._timeout:g} s: {hint}") from None
+            raise GuestError(f"gave no answer in {self._timeout:g} s: {hint}") from None
         if not line:
             with suppress(subprocess.TimeoutExpired):
-                raise ExternalError(f"died with exit status {self._process.wait(_GRACE)}")
-            raise ExternalError("closed its output")
+                raise GuestError(f"died with exit status {self._process.wait(_GRACE)}")
+            raise GuestError("closed its output")
         return line
 
 
@@ -124,18 +101,3 @@ def stop_programs() -> None:
 
 
 before_exit.append(stop_programs)
-
-
-def _legal_rank(line: bytes, position: Position) -> int:
-    answer = decoded_line(line)
-    try:
-        best = json.loads(answer)["best"]
-        (card,) = parse_cards(str(best), "best")
-    except (ValueError, TypeError, KeyError, RecursionError, InputError):
-        said = quoted(answer.strip())
-        raise ExternalError(f'answered {said}, not an object like {{"best": "K"}}') from None
-    if card.rank not in position.playable_ranks:
-        raise ExternalError(
-            f"played {card}, which is illegal: it could play {spell(position.playable)}"
-        )
-    return card.rank

@@ -1,11 +1,13 @@
 """What a player is. A game against the program and both kinds of match ask only this of one."""
 
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from crib_peg.cribbage.cards import Cards
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
-from crib_peg.tables.rank_sets import Floats
+
+if TYPE_CHECKING:
+    from crib_peg.tables.rank_sets import Floats
 
 
 class Briefing(NamedTuple):
@@ -14,7 +16,7 @@ class Briefing(NamedTuple):
     seat: int
     number: int  # of the deal
     start: IntPair | None  # the board before the cut, by seat; None when there is no board
-    dice: Floats  # its own uniform numbers, for the choices that it leaves to chance
+    dice: "Floats"  # its own uniform numbers, for the choices that it leaves to chance
 
     def die_for(self, position: Position) -> float:
         """The one for the card that it is about to play."""
@@ -26,7 +28,7 @@ class Player(Protocol):
         """The four to keep, of six."""
 
     def play(self, position: Position, briefing: Briefing) -> int:
-        """The rank to play. It is asked only when it has a card that fits."""
+        """The rank to play, from 0 for an ace. It is asked only when it has a card that fits."""
 
     def close(self) -> None:
         """Let go of whatever it has started."""

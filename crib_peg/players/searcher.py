@@ -29,11 +29,12 @@ class Searcher(Player):
         self._plans: dict[int, Plan] = {}  # by seat
 
     def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
-        if self._heeds_score:
-            seat, start, spec = briefing.seat, briefing.start, self._spec
-            return rank_choices(self._tables, dealt, seat, start, spec.objective, spec.model)[
-                0
-            ].kept
+        spec, start = self._spec, briefing.start if self._heeds_score else None
+        if start or spec.discards:
+            choices = rank_choices(
+                self._tables, dealt, briefing.seat, start, spec.objective, spec.model
+            )
+            return choices[0].kept
         return keep_for_points(self._tables, dealt, briefing)
 
     def play(self, position: Position, briefing: Briefing) -> int:

@@ -3,7 +3,7 @@
 import shutil
 import sys
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
 from crib_peg.inference.styles import OPPONENTS, Opponent
@@ -30,29 +30,56 @@ class SearcherSpec(NamedTuple):
     inference: bool = True  # whether it learns from the opponent's choices
     effort: int = 0
     vary: bool = False  # whether it draws its cards from the advised mix
+    discards: bool = False  # whether it keeps as advised even with no board
 
 
 class ExternalSpec(NamedTuple):
     name: str
     command: tuple[str, ...]
     timeout: float
+    discards: bool = False
 
 
-PlayerSpec = StyleSpec | SearcherSpec | ExternalSpec
+class PythonSpec(NamedTuple):
+    name: str
+    bot: Any  # a function or a `Player`
+    discards: bool = False
 
 
-def read_player(name: str, match: MatchRequest | None = None, *, games: bool = False) -> PlayerSpec:
+PlayerSpec = StyleSpec | SearcherSpec | ExternalSpec | PythonSpec
+
+
+def is_player(bot: object) -> bool:
+    return callable(getattr(bot, "play", None))
+
+
+def read_player(
+    name: object, match: MatchRequest | None = None, *, games: bool = False
+) -> PlayerSpec:
     """`match` has the defaults of its options, and `games` is whether there will be a board."""
     match = match or MatchRequest()
+    discards = bool(match.discards)
+    if not isinstance(name, str):
+        return _python_spec(name, discards)
     kind, _, options = name.strip().lower().partition(":")
     if kind == "search":
         searcher = SearcherRequest.parse(_options(options), refused=["tables"], noun=_OPTION)
-        return _searcher(name, searcher.with_defaults(match), games)
+        return _searcher(name, searcher.with_defaults(match), games)._replace(discards=discards)
     if kind in OPPONENTS:
         style = StyleRequest.parse(_options(options), noun=_OPTION)
         effort = match.effort if style.effort is None else style.effort
         return StyleSpec(name, Opponent.named(kind, style.slip or 0.0), effort or 0)
-    return ExternalSpec(name, _command(name), match.timeout or DEFAULT_TIMEOUT)
+    return ExternalSpec(name, _command(name), match.timeout or DEFAULT_TIMEOUT, discards)
+
+
+def _python_spec(bot: object, discards: bool) -> PythonSpec:
+    if isinstance(bot, type):
+        raise InputError(f"{bot.__name__} is a class: give one of them, as {bot.__name__}()")
+    if not (is_player(bot) or callable(bot)):
+        raise InputError(
+            f"a player is a name, a command, a function or a Player, not {quoted(bot)}"
+        )
+    return PythonSpec(getattr(bot, "__name__", type(bot).__name__), bot, discards)
 
 
 def _searcher(name: str, request: SearcherRequest, games: bool) -> SearcherSpec:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from crib_peg.cribbage.cards import Cards
+from crib_peg.cribbage.cards import SEATS, Cards
 from crib_peg.cribbage.notation.scores import Score
 from crib_peg.cribbage.notation.tokens import Written
 from crib_peg.inference.statements import Ranks
@@ -87,6 +87,41 @@ class ReviewRequest(AnalysisRequest):
 
 
 @dataclass(frozen=True, kw_only=True)
+class StatsRequest(TablesRequest):
+    """Which of my games to study."""
+
+    since: str | None = parsed_by(values.first_day)
+    until: str | None = parsed_by(values.last_day)
+    opponent: str | None = parsed_by(values.opponent)
+    seat: str | None = parsed_by(values.one_of(SEATS))
+    first_seat: str | None = parsed_by(values.one_of(SEATS))
+    player: str | None = parsed_by(values.text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DrillRequest(TablesRequest):
+    theme: str | None = parsed_by(values.word)
+    seed: int | None = parsed_by(values.whole_number())
+    effort: int | None = parsed_by(_effort)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChartRequest(OpponentRequest):
+    name: str | None = parsed_by(values.word)
+    lead: Cards | None = parsed_by(values.at_most_one_card)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PersonRequest(TablesRequest):
+    name: str | None = parsed_by(values.opponent)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LearnRequest(PersonRequest):
+    seat: str | None = parsed_by(values.one_of(SEATS))  # mine, in deals that do not say
+
+
+@dataclass(frozen=True, kw_only=True)
 class SettingsRequest(AnalysisRequest):
     """The settings of a game, which the header of its record also gives."""
 
@@ -104,8 +139,9 @@ class GameRequest(SettingsRequest, PositionRequest):
 
 @dataclass(frozen=True, kw_only=True)
 class MatchRequest(AnalysisRequest):
-    a: str | None = parsed_by(values.player)
-    b: str | None = parsed_by(values.player)
+    a: object = parsed_by(values.as_given)
+    b: object = parsed_by(values.as_given)
+    discards: bool | None = parsed_by(values.switch)
     deals: int | None = parsed_by(values.whole_number(least=1))
     games: int | None = parsed_by(values.whole_number(least=1))
     start_score: Score | None = parsed_by(values.score)

@@ -7,6 +7,8 @@ import base64
 import os
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
+from datetime import date
 
 from crib_peg.cribbage.cards import DEALT_SIZE, DISCARD_SIZE, HOLD_SIZE, Cards
 from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
@@ -23,6 +25,7 @@ _HIGHEST_NUMBERED_RANK = 10
 _MOST_QUESTIONS = 2_000
 _SECONDS_A_DAY = 86_400
 _CARDS_IN = {"hand": (HOLD_SIZE,), "dead": (DISCARD_SIZE,), "cut": (1,), "cards": (DEALT_SIZE,)}
+_YEAR_FIRST = re.compile("([12][0-9]{3})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?")
 _THOUSANDS_MARK = re.compile("[,_](?=[0-9]{3}(?![0-9]))")
 
 
@@ -111,11 +114,32 @@ def opponent(value: object, field: Field) -> str | None:
     return person_name(text(value, field))
 
 
-def player(value: object, field: Field) -> str:
-    if not isinstance(value, str):
-        fault = f"a player is text, such as greedy or a command, not {quoted(value)}"
-        raise InputError(fault, field=field.key)
+def as_given(value: object, field: Field) -> object:
     return value
+
+
+def first_day(value: object, field: Field) -> str | None:
+    """Of a year, a month or a day, as 2026-01-31."""
+    return _day(value, field, "-01-01")
+
+
+def last_day(value: object, field: Field) -> str | None:
+    """As `first_day`, but every month is taken to end on its 31st."""
+    return _day(value, field, "-12-31")
+
+
+def _day(value: object, field: Field, rest_of_year: str) -> str | None:
+    written = f"{value:%Y-%m-%d}" if isinstance(value, date) else word(value, field)
+    if written is None:
+        return None
+    if found := _YEAR_FIRST.fullmatch(written):
+        numbers = [int(part) for part in found.groups() if part]
+        with suppress(ValueError):
+            date(*(*numbers, 1, 1)[:3])
+            given = "-".join(f"{number:02}" for number in numbers)
+            return given + rest_of_year[len(given) - len("2026") :]
+    mend = "with the year first, such as 2026-01-31, 2026-01 or 2026"
+    raise InputError(field, f" is a date {mend}, not {quoted(written)}")
 
 
 def switch(value: object, field: Field) -> bool:

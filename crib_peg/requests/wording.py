@@ -11,6 +11,8 @@ _WORDS = {
     "cut": "the cut",
     "played": "the play",
     "cards": "the deal",
+    "lead": "the lead",
+    "name": "the name",
     "start_score": "the score before the cut",
     "score": "the score",
     "seed": "the seed",
@@ -30,6 +32,6 @@ def in_words(error: CribPegError) -> str:
 
 
 def _flag(key: str) -> str:
-    if key == "cards":  # an argument of `discard`, which has no flag
+    if key in ("cards", "lead", "name"):  # arguments that have no flag
         return _WORDS[key]
     return "--" + key.replace("_", "-")

@@ -1,7 +1,8 @@
 """The deals and game records in any number of files and folders."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,24 +15,35 @@ from crib_peg.system.text import read_bytes
 
 _HIDDEN = (".", "~$")  # the second is Excel's mark on a workbook that is open
 
+Source = tuple[str, Callable[[], bytes]]  # a file's name, and a way to read it
+
 
 class FilesRead(NamedTuple):
     deals: DealsRead  # of every file, records included
     records: dict[str, Contents]  # by the `source` that their deals have
 
 
-def read_paths(paths: Iterable[str | os.PathLike[str]]) -> FilesRead:
-    """Each file once, in order, with a folder's files by name. There may be no deal in them.
-
-    A path that does not exist is an error. A file that cannot be used is a problem at line 0.
-    """
+def list_files(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
+    """Each file once, in order, with a folder's files by name. A missing path is an error."""
     files = {os.path.realpath(file): file for path in paths for file in _files(Path(path))}
+    return [(_printable(file), partial(read_bytes, file)) for file in files.values()]
+
+
+def list_uploads(files: Iterable[tuple[str, bytes]]) -> list[Source]:
+    return [(_printable(name), partial(bytes, data)) for name, data in files]
+
+
+def read_paths(paths: Iterable[str | os.PathLike[str]]) -> FilesRead:
+    return read_sources(list_files(paths))
+
+
+def read_sources(files: Sequence[Source]) -> FilesRead:
+    """There may be no deal in them. A file that cannot be used is a problem at line 0."""
     several: list[DealsRead] = []
     records: dict[str, Contents] = {}
-    for file in files.values():
-        source = _printable(file)
+    for source, read in files:
         try:
-            deals, record = read_data(read_bytes(file), source)
+            deals, record = read_data(read(), source)
         except CribPegError as error:
             several.append(_unusable(source, str(error)))
             continue

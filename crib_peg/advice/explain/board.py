@@ -30,13 +30,18 @@ def board_at_the_discard(
     tables: Tables, seat: int, start: IntPair, objective: str
 ) -> BoardPosition:
     """With usual hands to come."""
+    worths = point_worths_at_the_discard(tables, seat, start, objective)
+    return _board(worths, _target(tables, seat, start), start[seat], start[seat])
 
+
+def point_worths_at_the_discard(
+    tables: Tables, seat: int, start: IntPair, objective: str
+) -> tuple[float, float]:
     def outcomes(board: IntPair) -> Outcomes:
         return outcomes_of(_results(tables, seat, board, dealer=DEALER).tolist())
 
     ahead = [outcomes(with_seat(start, each, start[each] + 1)) for each in (seat, 1 - seat)]
-    target = _target(tables, seat, start)
-    return _board(objective, (outcomes(start), *ahead), target, start[seat], start[seat])
+    return _point_worths(objective, (outcomes(start), *ahead))
 
 
 def board_in_the_play(analysis: PlayAnalysis, start: IntPair) -> BoardPosition:
@@ -57,7 +62,9 @@ def board_in_the_play(analysis: PlayAnalysis, start: IntPair) -> BoardPosition:
     seat, scores = position.seat, _as_if_before_the_cut(tables, position, start)
     three = (outcomes(0, 0), outcomes(1, 0), outcomes(0, 1))
     now = board_now(start, position)[seat]
-    return _board(question.objective, three, _target(tables, seat, scores), scores[seat], now)
+    return _board(
+        _point_worths(question.objective, three), _target(tables, seat, scores), scores[seat], now
+    )
 
 
 def _poisson(mean: float) -> Floats:
@@ -67,14 +74,19 @@ def _poisson(mean: float) -> Floats:
     return chances
 
 
-def _board(
-    objective: str, outcomes: Sequence[Outcomes], target: int, start: int, now: int
-) -> BoardPosition:
-    """`outcomes` are as things stand, with a point more of mine, and with one of theirs."""
+def _point_worths(objective: str, outcomes: Sequence[Outcomes]) -> tuple[float, float]:
+    """Mine and theirs, from the outcomes as things stand, with a point of mine, and with theirs."""
     aim = OBJECTIVES[objective if OBJECTIVES[objective].needs_score else "win"]
     here, after_mine, after_theirs = map(aim.merit, outcomes)
-    mine, theirs = max(0.0, after_mine - here), max(0.0, here - after_theirs)
-    stance, verdict = _stance((mine + POINT) / (theirs + POINT))
+    return max(0.0, after_mine - here), max(0.0, here - after_theirs)
+
+
+def worth_ratio(mine: float, theirs: float) -> float:
+    return (mine + POINT) / (theirs + POINT)
+
+
+def _board(worths: tuple[float, float], target: int, start: int, now: int) -> BoardPosition:
+    stance, verdict = stance_of(worth_ratio(*worths))
     if target - start <= _OUT_OF_REACH:
         goal = "Aim to go out this deal." if target == GAME else f"Aim for hole {target} this deal."
         if target <= now:
@@ -85,7 +97,7 @@ def _board(
         target, goal = SKUNK + 1, f"Aim for hole {SKUNK + 1}, the skunk line."
     else:
         goal = "They should go out this deal."
-    return BoardPosition(stance, mine, theirs, target, f"{verdict} {goal}")
+    return BoardPosition(stance, *worths, target, f"{verdict} {goal}")
 
 
 def skunk_stakes(scores: IntPair, outcomes: Outcomes) -> Iterator[str]:
@@ -100,7 +112,7 @@ def skunk_stakes(scores: IntPair, outcomes: Outcomes) -> Iterator[str]:
             yield f"{need}, and do so {percent(1 - chance)} of the time."
 
 
-def _stance(ratio: float) -> tuple[str, str]:
+def stance_of(ratio: float) -> tuple[str, str]:
     """From what my point is worth beside theirs."""
     stance, dearer, cheaper = ("on", "your", "theirs") if ratio > 1 else ("off", "their", "yours")
     times = max(ratio, 1 / ratio)

@@ -9,10 +9,14 @@ COMMANDS = {
     "follow": "play along with a game on a real table",
     "play": "play a game against the program",
     "review": "price each play of a recorded game",
-    "profiles": "show what has been learnt of each opponent",
-    "serve": "analyse, follow, play and review in a browser",
+    "stats": "sum up a season: skill, luck and leaks",
+    "drill": "practise your errors, or fresh positions on a theme",
+    "chart": "chart the leads, the replies to a lead, or the board",
+    "profiles": "learn an opponent, and show how to play them",
+    "serve": "analyse, follow, play, review and study in a browser",
     "engine": "advise over JSON Lines on standard input and output",
     "match": "measure one player against another",
+    "rate": "rate a player in seconds, and find its leaks",
     "tables": "build, describe, verify or export the tables",
 }
 EXIT_BAD_INPUT = 2  # also for a file that cannot be read or written

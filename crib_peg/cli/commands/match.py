@@ -12,10 +12,7 @@ examples:
   crib-peg match search solved --games 200 --start-score 100-100
 """
 
-import sys
 from argparse import Namespace
-from contextlib import ExitStack
-from dataclasses import dataclass
 
 from crib_peg.cli.arguments import (
     Parser,
@@ -24,7 +21,14 @@ from crib_peg.cli.arguments import (
     add_opponent_flags,
     add_tables_flag,
 )
-from crib_peg.cli.commands import EXIT_BAD_INPUT, EXIT_INTERRUPTED
+from crib_peg.cli.commands import EXIT_BAD_INPUT
+from crib_peg.cli.matching import (
+    CommandRequest,
+    add_deal_flags,
+    command_request,
+    exit_status,
+    with_any_cluster,
+)
 from crib_peg.cli.render.match import (
     net_points,
     show_deals_result,
@@ -37,42 +41,31 @@ from crib_peg.cli.terminal import (
     progress_bar,
 )
 from crib_peg.cribbage.errors import Field, InputError
-from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
+from crib_peg.matches.results import GamesResult, MatchResult
 from crib_peg.matches.settings import DEFAULT_DEALS, MatchSettings, match_settings
-from crib_peg.players.specs import DEFAULT_TIMEOUT
-from crib_peg.requests import values
-from crib_peg.requests.base import parsed_by
-from crib_peg.requests.kinds import MatchRequest
-from crib_peg.system.cores import cores
 
-_NOT_EXACT = ("deals", "seed", "log", "cluster")
-
-
-@dataclass(frozen=True, kw_only=True)
-class _CommandRequest(MatchRequest):
-    cluster: str | None = parsed_by(values.text)  # in Python, an executor is passed instead
+_NOT_EXACT = ("deals", "seed", "log", "cluster", "discards")
 
 
 def add_arguments(parser: Parser) -> None:
     parser.add_argument("a", metavar="A")
     parser.add_argument("b", metavar="B")
+    add_deal_flags(parser, DEFAULT_DEALS)
     for flag, (name, meaning) in {
-        "--deals": (
-            "N",
-            f"each is played twice, with the seats swapped (default: {DEFAULT_DEALS})",
-        ),
         "--games": ("N", "play whole games instead, each twice, the players changing places"),
         "--start-score": (
             "N-N",
             "of each game, as in '113*-113'; * marks the dealer, else the first",
         ),
-        "--seed": ("N", "which deals (default: 0)"),
         "--log": ("FILE", "write every deal to a Parquet file"),
-        "--workers": ("N", "local processes (default: one for each core)"),
-        "--cluster": ("ADDRESS", "play on the Dask cluster with this scheduler"),
-        "--timeout": ("SECONDS", f"for a program's answer (default: {DEFAULT_TIMEOUT:g})"),
     }.items():
         parser.add_argument(flag, metavar=name, help=meaning)
+    parser.add_argument(
+        "--discards",
+        action="store_true",
+        default=None,
+        help="programs also discard; over deals, hands and cribs then count",
+    )
     parser.add_argument(
         "--exact", action="store_true", help="between styles: the exact result, and exploitability"
     )
@@ -83,7 +76,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> int:
-    request = _CommandRequest.pick(vars(options)).with_defaults(MatchRequest(workers=cores()))
+    request = command_request(options)
     settings = match_settings(request)
     result: MatchResult | GamesResult
     if request.exact:
@@ -96,15 +89,11 @@ def run(options: Namespace) -> int:
         show_games_result(result)
     else:
         show_deals_result(result)
-    if result.error is None:
-        return 0
-    print(f"crib-peg: {result.error}", file=sys.stderr)
-    if log_failed:
-        return EXIT_BAD_INPUT
-    return EXIT_INTERRUPTED if result.error == INTERRUPTED else 1
+    status = exit_status(result.error)
+    return EXIT_BAD_INPUT if log_failed else status
 
 
-def _exact(settings: MatchSettings, request: _CommandRequest) -> MatchResult:
+def _exact(settings: MatchSettings, request: CommandRequest) -> MatchResult:
     for key in _NOT_EXACT:
         if getattr(request, key) is not None:
             raise InputError(Field("exact"), " counts every deal here: leave out ", Field(key))
@@ -116,18 +105,15 @@ def _exact(settings: MatchSettings, request: _CommandRequest) -> MatchResult:
 
 
 def _sampled(
-    settings: MatchSettings, request: _CommandRequest
+    settings: MatchSettings, request: CommandRequest
 ) -> tuple[MatchResult | GamesResult, bool]:
     """With whether its log could not be written."""
-    from crib_peg.matches.cluster import cluster
     from crib_peg.matches.running import run_games, run_match
 
-    with ExitStack() as cleanup:
-        executor = None
-        if request.cluster is not None:
-            executor, workers = cleanup.enter_context(cluster(request.cluster))
-            settings = settings._replace(workers=workers)
-        progress = cleanup.enter_context(progress_bar("match"))
+    with (
+        with_any_cluster(settings, request) as (settings, executor),
+        progress_bar("match") as progress,
+    ):
         progress(0, "starting")
 
         def show(so_far: MatchResult) -> None:

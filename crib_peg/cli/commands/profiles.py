@@ -1,37 +1,44 @@
-"""List the people whose play has been learnt, show one, or rebuild them all from the records.
+"""List the people who have been learnt, show how to play one, or learn one from written deals.
+
+In a written deal the person is your opponent, and no deal is learnt from twice.
 
 examples:
   crib-peg profiles
   crib-peg profiles show Alice
+  crib-peg profiles learn Alice league.txt
   crib-peg profiles rebuild
 """
 
 import sys
 from argparse import Namespace
 
+from crib_peg.api import study_jobs
 from crib_peg.cli.arguments import Parser, add_json_flag, add_tables_flag
-from crib_peg.cli.render.profiles import HOW_TO_START, show_profile, show_profiles
+from crib_peg.cli.render.profiles import show_learnt, show_profile, show_profiles
+from crib_peg.cli.sources import named_sources, report_problems
 from crib_peg.cli.terminal import counted, print_json, progress_bar
-from crib_peg.cribbage.errors import InputError, quoted, unknown_name
-from crib_peg.people.store import Profile, all_people, find_person, known_names
+from crib_peg.cribbage.errors import InputError
+from crib_peg.people.store import all_people, find_person
+from crib_peg.requests.kinds import LearnRequest, PersonRequest
 
 
 def add_arguments(parser: Parser) -> None:
-    parser.add_argument("words", nargs="*", metavar="list | show NAME | rebuild")
+    parser.add_argument("words", nargs="*", metavar="list | show NAME | learn NAME PATH | rebuild")
+    parser.add_argument("--seat", help="for learn: yours, pone or dealer, in deals that do not say")
     add_json_flag(parser)
     add_tables_flag(parser)
 
 
 def run(options: Namespace) -> int:
     words, problems = options.words, []
+    if words[:1] == ["learn"] and not find_person(" ".join(words)):
+        return _learn(words[1:], options)
+    if options.seat:
+        raise InputError("--seat is for crib-peg profiles learn")
     if words == ["rebuild"]:
         problems = _rebuild(options.tables)
     elif words not in ([], ["list"]):
-        profile = _find(" ".join(words[1:] if words[0] == "show" else words))
-        if options.json:
-            print_json(profile.to_dict())
-        else:
-            show_profile(profile)
+        _show(" ".join(words[1:] if words[0] == "show" else words), options)
         return 0
     profiles = [person.profile() for person in all_people()]
     if options.json:
@@ -41,22 +48,41 @@ def run(options: Namespace) -> int:
     return 1 if problems else 0
 
 
-def _find(name: str) -> Profile:
-    if not name:
-        raise InputError("show needs a name: crib-peg profiles lists them")
-    if person := find_person(name):
-        return person.profile()
-    if names := known_names():
-        raise unknown_name("profile", name, names)
-    raise InputError(f"no profile of {quoted(name)}; there are no profiles yet: {HOW_TO_START}")
+def _show(name: str, options: Namespace) -> None:
+    profile = study_jobs.person_asked(name).profile()
+    with progress_bar("profiles", hidden=not sys.stderr.isatty()) as bar:
+        plan = study_jobs.game_plan(PersonRequest(name=name, tables=options.tables), bar)
+    if options.json:
+        print_json(profile.to_dict() | {"plan": plan.to_dict()})
+    else:
+        show_profile(profile, plan)
+
+
+def _learn(words: list[str], options: Namespace) -> int:
+    if len(words) < 2:
+        raise InputError(
+            'learn needs a name and a file: crib-peg profiles learn "Al Day" deals.txt'
+        )
+    name, *paths = words
+    request = LearnRequest.pick(vars(options) | {"name": name})
+    sources = named_sources(paths) or []
+    with progress_bar("profiles", hidden=not sys.stderr.isatty()) as bar:
+        learnt = study_jobs.learn(sources, request, bar)
+    if options.json:
+        print_json(learnt.to_dict())
+    else:
+        show_learnt(learnt)
+    report_problems(learnt.problems)
+    return 1 if learnt.problems else 0
 
 
 def _rebuild(tables: str | None) -> list[str]:
     from crib_peg.games.watched import rebuild_profiles
 
     with progress_bar("profiles", hidden=not sys.stderr.isatty()) as progress:
-        games, dropped, problems = rebuild_profiles(tables, progress)
+        games, written, dropped, problems = rebuild_profiles(tables, progress)
     gone = f", and dropped {dropped} with no record" if dropped else ""
-    for line in (*problems, f"learnt from {counted(games, 'game')}{gone}"):
+    also = f" and {counted(written, 'written deal')}" if written else ""
+    for line in (*problems, f"learnt from {counted(games, 'game')}{also}{gone}"):
         print(f"crib-peg: {line}", file=sys.stderr)
     return problems

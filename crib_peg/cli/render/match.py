@@ -17,7 +17,7 @@ def with_interval(estimate: Estimate, style: str) -> str:
     return f"{mean:{style}} +/- {interval[1] - mean:{style.lstrip('+')}}"
 
 
-def _basis(count: int | None, unit: str, seed: int | None, interval: object) -> str:
+def basis(count: int | None, unit: str, seed: int | None, interval: object) -> str:
     played = f"{counted(count or 0, f'duplicate {unit}')}, seed {seed}"
     return (
         f"95% interval over {played}." if interval else f"From {played}: too few for an interval."
@@ -31,7 +31,7 @@ def show_games_result(result: GamesResult) -> None:
         return
     wins = with_interval(result.a.wins, ".1%")
     screen.print(f"{result.a.name} v {result.b.name}: {wins} of games won", style="bold")
-    screen.print(_basis(result.games, "game", result.seed, result.a.wins.interval))
+    screen.print(basis(result.games, "game", result.seed, result.a.wins.interval))
     rows = [
         {
             "Player": side.name,
@@ -56,7 +56,9 @@ def show_deals_result(result: MatchResult) -> None:
     if result.exact:
         screen.print("Exact, with sound holds, and the cut and discards unseen.")
     else:
-        screen.print(_basis(result.deals, "deal", result.seed, result.interval))
+        screen.print(basis(result.deals, "deal", result.seed, result.interval))
+    if result.discards:
+        screen.print("The points include the hands and the crib.")
     extra = ["Exploitability"] if result.exact else []
     table = grid("Points a deal", "As pone", "As dealer", *extra)
     for side in (result.a, result.b):

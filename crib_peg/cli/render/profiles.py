@@ -2,9 +2,10 @@
 
 from crib_peg.advice.explain.words import percent
 from crib_peg.cli.terminal import console, counted, fitted
-from crib_peg.people.store import Profile
-
-HOW_TO_START = "crib-peg follow --opponent NAME starts one"
+from crib_peg.people.describing import describe
+from crib_peg.people.store import HOW_TO_START, Profile
+from crib_peg.study.profiles import GamePlan, Learnt
+from crib_peg.system.shell import quote_argument
 
 
 def _within(mean: float, interval: tuple[float, float]) -> str:
@@ -39,12 +40,26 @@ def _likeliest_style(profile: Profile) -> str:
     return f"{style} {percent(chance)}"
 
 
-def show_profile(profile: Profile) -> None:
+def show_learnt(learnt: Learnt) -> None:
     screen = console()
+    for note in learnt.notes:
+        screen.print(f"Note: {note}", style="yellow")
+    again = f"; {learnt.repeated:,} had been learnt from before" if learnt.repeated else ""
     screen.print(
-        f"{profile.name}: {counted(profile.deals, 'deal')} in {counted(profile.games, 'game')}",
-        style="bold",
+        f"Learnt {learnt.name} from {counted(learnt.deals, 'new deal')}{again}.", style="bold"
     )
+    if learnt.profile:
+        screen.print(" ".join(describe(learnt.profile)))
+        screen.print(f"How to play them: crib-peg profiles show {quote_argument(learnt.name)}")
+
+
+def show_profile(profile: Profile, plan: GamePlan) -> None:
+    screen = console()
+    seen = f"{counted(profile.deals - profile.written, 'deal')} in {counted(profile.games, 'game')}"
+    written = counted(profile.written, "written deal")
+    if profile.written:
+        seen = f"{seen}, and {written}" if profile.games else written
+    screen.print(f"{profile.name}: {seen}", style="bold")
     rows = [{"Style": name, "Chance": percent(chance)} for name, chance in _styles(profile)]
     screen.print(fitted(screen, rows))
     screen.print(f"Slips on {_within(profile.slip, profile.slip_interval)} of turns.")
@@ -54,3 +69,8 @@ def show_profile(profile: Profile) -> None:
     )
     screen.print(f"The chance that they keep any four cards: {percent(profile.careless)}.")
     screen.print("Ranges are 95% intervals.", style="dim")
+    screen.print("\nHow to play them", style="bold")
+    screen.print(plan.words[0])
+    for number, tip in enumerate(plan.tips, start=1):
+        screen.print(f"{number}. {tip.text}")
+        screen.print(f"   {tip.example.text}", style="dim")

@@ -1,0 +1,163 @@
+"""The public functions for study and for bots' authors."""
+
+import os
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+from crib_peg.api import study_jobs
+from crib_peg.api.functions import Bot, unless_interrupted
+from crib_peg.matches.settings import DEFAULT_RATED_DEALS, rating_settings
+from crib_peg.players.specs import DEFAULT_TIMEOUT
+from crib_peg.requests.kinds import (
+    ChartRequest,
+    DrillRequest,
+    LearnRequest,
+    MatchRequest,
+    PersonRequest,
+    StatsRequest,
+)
+from crib_peg.reviews.files import Source, list_files, list_uploads
+from crib_peg.study.charts.results import BoardChart, CardChart
+from crib_peg.study.profiles import GamePlan, Learnt
+from crib_peg.study.rating import Rating, rate_player
+from crib_peg.study.stats import Stats
+from crib_peg.system.cores import cores
+from crib_peg.system.folders import Folder
+from crib_peg.system.progress import Progress, no_progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from crib_peg.study.drills.drill import Drill
+
+Deals = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]  # as `review` takes them
+
+
+def _files(source: Deals) -> list[Source]:
+    if isinstance(source, str):
+        return list_uploads([("the text", source.encode(errors="replace"))])
+    return list_files([source] if isinstance(source, os.PathLike) else source)
+
+
+def stats(
+    source: Deals | None = None,
+    *,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    opponent: str | None = None,
+    seat: str | None = None,
+    first_seat: str | None = None,
+    player: str | None = None,
+    tables: Folder | None = None,
+    progress: Progress = no_progress,
+) -> Stats:
+    """Skill, luck and leaks, over all my records or the deals that `review` would read."""
+    given = {
+        "since": since,
+        "until": until,
+        "opponent": opponent,
+        "seat": seat,
+        "first_seat": first_seat,
+        "player": player,
+        "tables": tables,
+    }
+    files = None if source is None else _files(source)
+    return study_jobs.stats(files, StatsRequest.parse(given), progress)
+
+
+def drill(
+    source: Deals | None = None,
+    *,
+    theme: str | None = None,
+    seed: int | None = None,
+    effort: int | None = None,
+    tables: Folder | None = None,
+    progress: Progress = no_progress,
+) -> "Drill":
+    """Practise my errors in those deals, or in all my records, or fresh positions on a theme."""
+    request = DrillRequest.parse({"theme": theme, "seed": seed, "effort": effort, "tables": tables})
+    return study_jobs.drill(None if source is None else _files(source), request, progress)
+
+
+def chart(
+    name: str = "leads",
+    lead: str | None = None,
+    *,
+    opponent: str | None = None,
+    slip: float | None = None,
+    holds: str | None = None,
+    tables: Folder | None = None,
+    progress: Progress = no_progress,
+) -> CardChart | BoardChart:
+    """`leads` from every hold, `replies` to a lead, or the `board`."""
+    given = {
+        "name": name,
+        "lead": lead,
+        "opponent": opponent,
+        "slip": slip,
+        "holds": holds,
+        "tables": tables,
+    }
+    return study_jobs.chart(ChartRequest.parse(given), progress)
+
+
+def learn(
+    name: str,
+    source: Deals,
+    *,
+    seat: str | None = None,
+    tables: Folder | None = None,
+    progress: Progress = no_progress,
+) -> Learnt:
+    """Add deals against a person to their profile. `seat` is mine, in any that do not say."""
+    request = LearnRequest.parse({"name": name, "seat": seat, "tables": tables})
+    return study_jobs.learn(_files(source), request, progress)
+
+
+def game_plan(
+    name: str, *, tables: Folder | None = None, progress: Progress = no_progress
+) -> GamePlan:
+    """How to play a person who has a profile, and what that is worth."""
+    return study_jobs.game_plan(PersonRequest.parse({"name": name, "tables": tables}), progress)
+
+
+def rate(
+    player: Bot,
+    *,
+    deals: int = DEFAULT_RATED_DEALS,
+    seed: int = 0,
+    workers: int = 1,
+    executor: Executor | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    tables: Folder | None = None,
+    progress: Progress = no_progress,
+) -> Rating:
+    """A player's net points a deal against `solved`, from what its cards cost. It is as `match`."""
+    given = {
+        "a": player,
+        "deals": deals,
+        "seed": seed,
+        "workers": workers,
+        "timeout": timeout,
+        "tables": tables,
+    }
+    settings = rating_settings(MatchRequest.parse(given))
+    return unless_interrupted(rate_player(settings, executor, progress))
+
+
+def advise_many(
+    positions: "pd.DataFrame | Iterable[Mapping[str, Any]]",
+    *,
+    workers: int | None = None,
+    **defaults: Any,
+) -> "pd.DataFrame":
+    """A row of advice for each position, whose keys are those of `advise` or `discard`.
+
+    Other keywords are defaults for every position. A bad one gets an `error`, and stops no other.
+    """
+    from crib_peg.api.batches import advise_all
+
+    checked = MatchRequest.parse({"workers": workers}).workers
+    return advise_all(positions, defaults, checked or cores())

@@ -1,0 +1,115 @@
+"""The jobs of study, each from its request. What is cached is given without loading numba."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from crib_peg.cribbage.cards import Card
+from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
+from crib_peg.games.records import all_records
+from crib_peg.inference.styles import OPPONENTS
+from crib_peg.people.store import HOW_TO_START, Person, find_person, known_names
+from crib_peg.requests.kinds import (
+    ChartRequest,
+    DrillRequest,
+    LearnRequest,
+    PersonRequest,
+    StatsRequest,
+)
+from crib_peg.requests.questions import opponent_asked
+from crib_peg.reviews.files import Source, list_files, read_sources
+from crib_peg.reviews.sources import require_deals
+from crib_peg.study.cache import Cache
+from crib_peg.study.charts.results import BOARD, CHARTS, LEADS, REPLIES, BoardChart, CardChart
+from crib_peg.study.habits import LIKE_MY_LEAKS, theme_named
+from crib_peg.study.profiles import GamePlan, Learnt
+from crib_peg.study.season import judge_season
+from crib_peg.study.stats import Stats, summed_up
+from crib_peg.system.cores import cores
+from crib_peg.system.progress import Progress
+from crib_peg.tables.folders import table_folder
+
+if TYPE_CHECKING:
+    from crib_peg.study.drills.drill import Drill
+
+Files = Sequence[Source] | None  # None stands for all my records
+
+
+def stats(files: Files, request: StatsRequest, progress: Progress) -> Stats:
+    if request.since and request.until and request.since > request.until:
+        raise InputError(Field("since"), " is after ", Field("until"))
+    if files is None:
+        files = list_files(sorted(path for path in all_records() if path.is_file()))
+    return summed_up(judge_season(files, request, progress, cores()), request.seat)
+
+
+def drill(files: Files, request: DrillRequest, progress: Progress) -> "Drill":
+    """With a theme and no files, my games are not needed."""
+    request = replace(request, theme=theme_named(request.theme))
+    table_folder(request.tables)
+    season = None
+    if files is not None or request.theme in (None, LIKE_MY_LEAKS):
+        season = stats(files, StatsRequest(tables=request.tables), progress)
+    from crib_peg.study.drills.drill import Drill
+
+    return Drill(request, season, only_these=files is not None)
+
+
+def chart(request: ChartRequest, progress: Progress) -> CardChart | BoardChart:
+    lead, opponent = _lead_asked(request), opponent_asked(request)
+
+    def draw() -> CardChart | BoardChart:
+        from crib_peg.study.charts.board import board_chart
+        from crib_peg.study.charts.cards import card_chart
+
+        if request.name == BOARD:
+            return board_chart(request.tables)
+        return card_chart(lead, opponent, request.tables, progress, cores())
+
+    key = ("chart", request.name == BOARD, lead, opponent)
+    return Cache(request.tables).remembered(key, draw)
+
+
+def _lead_asked(request: ChartRequest) -> Card | None:
+    name = request.name or LEADS
+    if name not in CHARTS:
+        raise unknown_name("chart", name, CHARTS)
+    if name == BOARD and (request.opponent or request.holds or request.slip is not None):
+        raise InputError("the board is charted for best play on both sides: name no opponent")
+    if name == REPLIES and not request.lead:
+        raise InputError("replies needs the card that was led, such as 4", field="lead")
+    if name != REPLIES and request.lead:
+        raise InputError(f"only replies takes a card, not {name}", field="lead")
+    return Card(request.lead[0].rank) if request.lead else None
+
+
+def learn(files: Sequence[Source], request: LearnRequest, progress: Progress) -> Learnt:
+    if request.name is None or request.name in OPPONENTS:
+        raise InputError("give a person's name, which cannot be that of a style", field="name")
+    table_folder(request.tables)
+    deals = require_deals(read_sources(files).deals)
+    from crib_peg.study.learning import learn_person
+
+    return learn_person(request.name, deals, request, progress)
+
+
+def game_plan(request: PersonRequest, progress: Progress) -> GamePlan:
+    person = person_asked(request.name)
+    opponent = person.evidence().opponent(person.name)
+
+    def work_out() -> GamePlan:
+        from crib_peg.study import scouting
+
+        return scouting.game_plan(opponent, request.tables, progress, cores())
+
+    return Cache(request.tables).remembered(("plan", opponent), work_out)
+
+
+def person_asked(name: str | None) -> Person:
+    if not name:
+        raise InputError("give a name: crib-peg profiles lists them", field="name")
+    if person := find_person(name):
+        return person
+    if names := known_names():
+        raise unknown_name("profile", name, names)
+    raise InputError(f"no profile of {quoted(name)}; there are no profiles yet: {HOW_TO_START}")

@@ -1,0 +1,51 @@
+"""Chart the strategy as a whole: every lead, every reply to a lead, or the board.
+
+examples:
+  crib-peg chart leads
+  crib-peg chart replies 4 --opponent club
+  crib-peg chart board --csv board.csv
+"""
+
+from argparse import Namespace
+
+from crib_peg.api import study_jobs
+from crib_peg.cli.arguments import Parser, add_json_flag, add_opponent_flags, add_tables_flag
+from crib_peg.cli.exporting import TO_SCREEN, add_csv_flag, check_export, export
+from crib_peg.cli.terminal import console, print_json, progress_bar
+from crib_peg.requests.kinds import ChartRequest
+from crib_peg.study.charts.results import BoardChart
+
+_CSV_HEADINGS = (b"hold,share,best,", b"seat,mine,theirs,")
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument(
+        "name", nargs="?", metavar="CHART", help="leads (default), replies or board"
+    )
+    parser.add_argument("lead", nargs="?", metavar="CARD", help="for replies, the card led")
+    parser.add_argument(
+        "--all", action="store_true", help="list every hold, not just the commonest"
+    )
+    add_csv_flag(parser, "hold or score")
+    add_json_flag(parser)
+    add_opponent_flags(parser)
+    add_tables_flag(parser)
+
+
+def run(options: Namespace) -> int:
+    request = ChartRequest.pick(vars(options))
+    check_export(options, _CSV_HEADINGS)
+    with progress_bar("chart") as bar:
+        chart = study_jobs.chart(request, bar)
+    if options.csv is not None:
+        export(options.csv, chart.to_csv())
+    if options.json:
+        print_json(chart.to_dict())
+    elif options.csv != TO_SCREEN:
+        from crib_peg.cli.render.charts import show_board, show_cards
+
+        if isinstance(chart, BoardChart):
+            show_board(console(), chart)
+        else:
+            show_cards(console(), chart, every_hold=options.all)
+    return 0

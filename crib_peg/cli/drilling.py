@@ -1,0 +1,151 @@
+"""A drill at the prompt, or in JSON Lines for a program."""
+
+import io
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import cast
+
+from rich.console import Console
+
+from crib_peg.advice.results import Played
+from crib_peg.cli.prompt import asker, reported
+from crib_peg.cli.terminal import counted, print_json
+from crib_peg.cribbage.errors import InputError
+from crib_peg.study.drills.drill import Drill
+from crib_peg.study.drills.progress import now
+from crib_peg.study.drills.results import DrillAnswer, DrillQuestion
+from crib_peg.study.marks import command
+from crib_peg.system.text import read_lines
+
+_QUIT = ("quit", "exit")  # not q, which is a queen
+_HELP = "Give a card, or your two discards. quit ends the drill, and every answer is saved."
+
+Ask = Callable[[str], str]
+
+
+def converse(drill: Drill, screen: Console, count: int | None) -> None:
+    read = asker(screen, ("play", "help", *_QUIT))
+
+    def ask(prompt: str) -> str:
+        while (text := read(prompt).strip()).lower() in ("help", "?"):
+            screen.print(_HELP)
+        if text.lower() in _QUIT:
+            raise EOFError
+        return text
+
+    results: list[bool] = []
+    told = 0
+    with suppress(EOFError, KeyboardInterrupt):
+        while len(results) != count:
+            question = drill.question()
+            for note in drill.notes[told:]:
+                screen.print(note, style="yellow")
+            told = len(drill.notes)
+            _show_question(screen, question, len(results) + 1)
+            answer = _answered(drill, screen, ask, question)
+            results.append(answer.right)
+            _show_answer(screen, question, answer)
+            _offer_the_play(drill, screen, ask)
+    screen.print(f"{sum(results)} of {len(results)} right." if results else "Nothing was answered.")
+
+
+def _answered(drill: Drill, screen: Console, ask: Ask, question: DrillQuestion) -> DrillAnswer:
+    while True:
+        with reported(screen):
+            return drill.answer(ask("your discards" if question.kind == "discard" else "your card"))
+
+
+def _offer_the_play(drill: Drill, screen: Console, ask: Ask) -> None:
+    while text := ask("Enter for the next, play to play it out, or quit").lower():
+        if text in ("next", "n"):
+            return
+        if text in ("play", "p", "play it out"):
+            _play_out(drill, screen, ask)
+
+
+def _play_out(drill: Drill, screen: Console, ask: Ask) -> None:
+    play = drill.play_out()
+    if play.cut:
+        screen.print(f"The cut is {play.cut}.")
+    while True:
+        _show_play(screen, play.moves)
+        if play.ending:
+            screen.print(play.ending, style="bold")
+            return
+        screen.print(f"The count is {play.count}. You hold {' '.join(play.held)}.")
+        before = play
+        while play is before:
+            with reported(screen):
+                text = ask("your card")
+                is_forced = not text and len({card[0] for card in play.playable}) == 1
+                play = drill.play_out(play.playable[0] if is_forced else text)
+
+
+def _show_question(screen: Console, question: DrillQuestion, number: int) -> None:
+    screen.print(f"\nQuestion {number}. {question.text}", style="bold")
+    facts = ["You deal." if question.seat == "dealer" else "You are pone."]
+    if question.score:
+        facts.append("You are on {}, and they are on {}.".format(*question.score))
+    if question.dead:
+        facts.append(f"You discarded {question.dead}.")
+    if question.cut:
+        facts.append(f"The cut is {question.cut}.")
+    for key, words in (("opponent", "They play as"), ("objective", "You play for")):
+        if key in question.position:
+            facts.append(f"{words} {question.position[key]}.")
+    screen.print(" ".join(facts))
+    _show_play(screen, question.moves)
+    held = " ".join(question.held)
+    if question.kind == "discard":
+        screen.print(f"You are dealt {held}. Which two do you discard?")
+    elif question.count:
+        screen.print(f"The count is {question.count}. You hold {held}. What do you play?")
+    else:
+        screen.print(f"You hold {held}. What do you lead?")
+
+
+def _show_play(screen: Console, moves: Sequence[Played]) -> None:
+    said = []
+    for move in moves:
+        points = f" for {move.points}" if move.points else ""
+        count = "" if move.card == "go" else f" ({move.count}{points})"
+        said.append(f"{move.player} {move.card}{count}")
+    if said:
+        screen.print(f"The play: {', '.join(said)}.")
+
+
+def _show_answer(screen: Console, question: DrillQuestion, answer: DrillAnswer) -> None:
+    screen.print(answer.verdict, style="bold green" if answer.right else "bold red")
+    screen.print(answer.reason)
+    if answer.due:
+        screen.print(f"It comes back in {_wait(answer.due)}.", style="dim")
+    if not answer.right:
+        screen.print(f"More: {command(question.position)}", style="dim", soft_wrap=True)
+
+
+def _wait(due: str) -> str:
+    minutes = max(1, round((datetime.fromisoformat(due) - now()).total_seconds() / 60))
+    days = round(minutes / (24 * 60))
+    return counted(days, "day") if days else counted(minutes, "minute")
+
+
+def converse_in_json(drill: Drill, count: int | None) -> None:
+    """Each line of input answers the last question printed."""
+    for note in drill.notes:
+        print(f"crib-peg: {note}", file=sys.stderr)
+    answered = 0
+    print_json({"question": drill.question().to_dict()})
+    for line in read_lines(cast("io.BufferedReader", sys.stdin.buffer)):
+        if line in _QUIT:
+            return
+        try:
+            print_json({"answer": drill.answer(line or "").to_dict()})
+        except InputError as error:
+            print_json({"error": str(error)})
+            continue
+        answered += 1
+        if answered == count:
+            return
+        print_json({"question": drill.question().to_dict()})

@@ -1,0 +1,64 @@
+"""Charts drawn for a terminal."""
+
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.text import Text
+
+from crib_peg.advice.explain.words import with_article
+from crib_peg.cribbage.board import GAME
+from crib_peg.study.charts.results import BoardChart, CardChart, ChartHold
+
+_HOLDS_LISTED, _EXCEPTIONS_LISTED = 8, 4
+_EXCEPTION = 0.1  # points that a rule must lose, for a hold to be listed apart
+_SIGNS = {"on": "+", "off": "-", "even": " "}
+_COLOURS = {"on": "green", "off": "red", "even": ""}
+_INDENT = " " * 4
+
+
+def show_cards(screen: Console, chart: CardChart, *, every_hold: bool) -> None:
+    what = f"Replies to {with_article(chart.lead)}" if chart.lead else "Leads"
+    screen.print(f"{what}, against {chart.opponent}", style="bold")
+    screen.print(
+        f"Use the first rule that fits your hold. That loses {chart.cost:.2f} points a deal beside "
+        "the best card. Common holds come first, each with its best card and its net points."
+    )
+    for rule in chart.rules:
+        holds = [hold for hold in chart.holds if hold.rule == rule.number]
+        usual = [hold for hold in holds if hold.rule_cost < _EXCEPTION]
+        exceptions = [hold for hold in holds if hold.rule_cost >= _EXCEPTION]
+        if not every_hold:
+            usual, exceptions = usual[:_HOLDS_LISTED], exceptions[:_EXCEPTIONS_LISTED]
+        share = f" {rule.share:.0%} of hands" if rule.share >= 0.005 else " Rare"
+        screen.print(Text.assemble((f"\n{rule.number:>2}. {rule.text}", "bold"), (share, "dim")))
+        _show_holds(screen, usual)
+        if exceptions:
+            screen.print(f"{_INDENT}But not with:", style="dim")
+            _show_holds(screen, exceptions)
+    if not every_hold:
+        screen.print(f"\n--all lists all {len(chart.holds):,} holds, and --csv values every card.")
+
+
+def _show_holds(screen: Console, holds: Iterable[ChartHold]) -> None:
+    cells = [f"{hold.hold}: {hold.best} {hold.net:+z.2f}" for hold in holds]
+    across = max(1, (screen.width - len(_INDENT) + 4) // (len("A4KK: K -1.10") + 4))
+    for first in range(0, len(cells), across):
+        screen.print(_INDENT + "    ".join(cells[first : first + across]))
+
+
+def show_board(screen: Console, chart: BoardChart) -> None:
+    step = next((each for each in (5, 10, 15) if 4 + 4 * (GAME // each + 1) <= screen.width), 20)
+    scores = range(0, GAME, step)
+    for seat, wins in chart.win.items():
+        screen.print(f"Your chance to win, as {seat} of the coming deal, in percent", style="bold")
+        screen.print("Your score is down the side, and theirs along the top.", style="dim")
+        screen.print("   " + "".join(f"{theirs:>4}" for theirs in scores), style="dim")
+        for mine in scores:
+            line = Text.assemble((f"{mine:>3} ", "dim"))
+            for theirs in scores:
+                stance = chart.stance[seat][mine][theirs]
+                line.append(f"{100 * wins[mine][theirs]:>3.0f}{_SIGNS[stance]}", _COLOURS[stance])
+            screen.print(line)
+        screen.print()
+    screen.print("+ is play on: your points count for more. - is play off: theirs do.")
+    screen.print("--csv gives every score, with what a point of yours is worth beside theirs.")

@@ -1,0 +1,1 @@
+"""Learning from many deals: a season's skill, luck and leaks, ratings, drills and charts."""

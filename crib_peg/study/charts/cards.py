@@ -1,0 +1,93 @@
+"""The first card from every hold: pone's lead, or the dealer's reply to one."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from crib_peg.advice.analysis import analyse_quickly
+from crib_peg.cribbage.cards import DEALER, PONE, RANKS, Card, spell_ranks
+from crib_peg.cribbage.position import Position
+from crib_peg.inference.prior import unseen
+from crib_peg.inference.styles import Opponent
+from crib_peg.requests.questions import PlayQuestion
+from crib_peg.search.objectives import OBJECTIVES
+from crib_peg.study.charts.results import LEADS, REPLIES, CardChart, ChartHold, ChartRule
+from crib_peg.study.charts.rules import apply_rules, find_rules
+from crib_peg.system.folders import Folder
+from crib_peg.system.progress import Progress
+from crib_peg.system.workers import batches, shared_out
+from crib_peg.tables.holds import HOLD_COUNTS, weigh
+from crib_peg.tables.library import open_tables
+from crib_peg.tables.rank_sets import HOLDS, MEMBERS, N_RANKS
+
+_HOLDS_A_TASK = 70
+
+_Hold = tuple[int, ...]
+_Values = dict[int, float]  # by rank, best first
+
+
+def card_chart(
+    lead: Card | None, opponent: Opponent, tables: Folder | None, progress: Progress, workers: int
+) -> CardChart:
+    seat = DEALER if lead else PONE
+    kept = weigh(open_tables(tables).holds.sound[seat], unseen([lead] if lead else [])).sum(axis=0)
+    order = [number for number in np.argsort(-kept, kind="stable") if kept[number] > 0]
+    holds, shares = [MEMBERS[HOLDS][number] for number in order], kept[order] / kept.sum()
+
+    values: list[_Values] = []
+    progress(0, "starting")
+    search = partial(_search_holds, lead, opponent, tables)
+    for some in shared_out(search, batches(holds, _HOLDS_A_TASK), workers):
+        values += some
+        progress(len(values) / len(holds), f"{len(values):,} holds")
+
+    losses = np.zeros((len(holds), N_RANKS))
+    for row, by_rank in zip(losses, values, strict=True):
+        row[list(by_rank)] = max(by_rank.values()) - np.array(list(by_rank.values()))
+    rules = find_rules(HOLD_COUNTS[order], losses, shares, "play" if lead else "lead")
+    places, cards = apply_rules(rules)
+    costs = losses[np.arange(len(holds)), cards]
+    charted_rules = []
+    for place, rule in enumerate(rules):
+        own = shares * (places == place)
+        share, cost = float(own.sum()), float(own @ costs / own.sum())
+        charted_rules.append(ChartRule(place + 1, rule.text, share, cost))
+    columns = (holds, shares.tolist(), values, places.tolist(), cards.tolist())
+    return CardChart(
+        name=REPLIES if lead else LEADS,
+        lead=str(lead) if lead else None,
+        opponent=opponent.name,
+        cost=float(shares @ costs),
+        rules=tuple(charted_rules),
+        holds=tuple(_charted(*row) for row in zip(*columns, strict=True)),
+    )
+
+
+def _search_holds(
+    lead: Card | None, opponent: Opponent, tables: Folder | None, holds: Sequence[_Hold]
+) -> list[_Values]:
+    values = []
+    for hold in holds:
+        position = Position.start(DEALER if lead else PONE, tuple(map(Card, hold)))
+        question = PlayQuestion(position.after(lead) if lead else position, opponent, tables=tables)
+        values.append({line.action: line.value for line in analyse_quickly(question, 1).cards})
+    return values
+
+
+def _charted(hold: _Hold, share: float, values: _Values, place: int, card: int) -> ChartHold:
+    best, *others = values
+    close = [
+        RANKS[rank] for rank in others if values[best] - values[rank] < OBJECTIVES["net"].close
+    ]
+    return ChartHold(
+        hold=spell_ranks(hold),
+        share=share,
+        best=RANKS[best],
+        net=values[best],
+        close=tuple(close),
+        rule=place + 1,
+        rule_card=RANKS[card],
+        rule_cost=max(0.0, values[best] - values[card]),
+        values={RANKS[rank]: value for rank, value in values.items()},
+    )

@@ -1,0 +1,120 @@
+"""Charts as plain objects. Their fields are the JSON keys."""
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from crib_peg.cribbage.cards import RANKS
+from crib_peg.system.frames import frame, frame_of
+from crib_peg.system.plain import to_plain
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LEADS, REPLIES, BOARD = CHARTS = ("leads", "replies", "board")
+
+_Row = dict[str, Any]
+_Grid = list[list[Any]]  # [my score][their score], before the deal
+
+
+@dataclass(frozen=True)
+class ChartRule:
+    """Rules are tried in order, and a hold goes by the first that it fits."""
+
+    number: int
+    text: str
+    share: float  # of hands, which go by it
+    cost: float  # the points that it loses beside the best card, in each of those
+
+
+@dataclass(frozen=True)
+class ChartHold:
+    hold: str
+    share: float  # how often it is kept
+    best: str
+    net: float  # of the best card
+    close: tuple[str, ...]  # other cards that are about as good
+    rule: int
+    rule_card: str
+    rule_cost: float
+    values: dict[str, float]  # the net of each card
+
+
+@dataclass(frozen=True)
+class CardChart:
+    """The lead from every hold, or the reply to one lead, with no score and no dead cards."""
+
+    name: str
+    lead: str | None  # that is replied to
+    opponent: str
+    cost: float  # the points a deal that going by the rules alone loses
+    rules: tuple[ChartRule, ...]
+    holds: tuple[ChartHold, ...]  # common hands first
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return to_plain(self)
+
+    def to_csv(self) -> str:
+        """A row for each hold. Its cards are spaced, so that a spreadsheet keeps them as text."""
+        return _csv([row | {"hold": " ".join(row["hold"])} for row in self._rows()])
+
+    def frame(self) -> "pd.DataFrame":
+        rows = list(self._rows())
+        return frame(rows, list(rows[0])).set_index("hold")
+
+    def rules_frame(self) -> "pd.DataFrame":
+        return frame_of(ChartRule, self.rules).set_index("number")
+
+    def _rows(self) -> Iterator[_Row]:
+        for hold in self.holds:
+            row = to_plain(hold) | {"close": " ".join(hold.close)}
+            del row["values"]
+            yield row | {f"net_{rank}": hold.values.get(rank) for rank in RANKS}
+
+
+@dataclass(frozen=True)
+class BoardChart:
+    """Each field is by my seat in the coming deal, then my score, then theirs."""
+
+    name: str
+    win: dict[str, _Grid]  # my chance
+    ratio: dict[str, _Grid]  # what a point of mine is worth, in points of theirs
+    stance: dict[str, _Grid]  # on, off or even
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return to_plain(self)
+
+    def to_csv(self) -> str:
+        return _csv(list(self._rows()))
+
+    def frame(self) -> "pd.DataFrame":
+        rows = list(self._rows())
+        return frame(rows, list(rows[0])).set_index(["seat", "mine", "theirs"])
+
+    def _rows(self) -> Iterator[_Row]:
+        for seat, grid in self.win.items():
+            for mine, chances in enumerate(grid):
+                for theirs, win in enumerate(chances):
+                    yield {
+                        "seat": seat,
+                        "mine": mine,
+                        "theirs": theirs,
+                        "win": win,
+                        "ratio": self.ratio[seat][mine][theirs],
+                        "stance": self.stance[seat][mine][theirs],
+                    }
+
+
+def _csv(rows: list[_Row]) -> str:
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(rows[0])
+    for row in rows:
+        writer.writerow(
+            f"{cell:z.6f}" if isinstance(cell, float) else cell for cell in row.values()
+        )
+    return out.getvalue()

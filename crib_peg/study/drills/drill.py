@@ -1,0 +1,176 @@
+"""A drill: it chooses each question, takes the answer, and keeps the progress."""
+
+import secrets
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from crib_peg.cribbage.errors import CribPegError, InputError
+from crib_peg.cribbage.notation.tokens import parse_cards
+from crib_peg.requests.kinds import AnalysisRequest, DrillRequest
+from crib_peg.requests.wording import in_words
+from crib_peg.study.drills.answering import Question, judge_answer, posed, read_question
+from crib_peg.study.drills.fresh import fresh_position
+from crib_peg.study.drills.playing_out import PlayOut
+from crib_peg.study.drills.progress import Answered, DrillProgress, key_of, now
+from crib_peg.study.drills.results import (
+    FRESH,
+    MISSED,
+    OWN_ERROR,
+    DrillAnswer,
+    DrillPlay,
+    DrillQuestion,
+)
+from crib_peg.study.habits import LIKE_MY_LEAKS, TOPICS
+from crib_peg.study.marks import Keywords, Mark
+from crib_peg.study.stats import HOW_TO_BEGIN, Stats
+from crib_peg.system.frames import frame
+from crib_peg.tables.library import open_tables
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SEEDS = 10**9
+_LEAKS_DRILLED = 3
+_PROGRESS_COLUMNS = ["position", "themes", "answers", "misses", "due"]
+
+
+class Drill:
+    """Get one from `crib_peg.drill`. Its constructor is internal.
+
+    It asks what is due again, then my own errors, dearest first, and then fresh positions.
+    """
+
+    def __init__(self, request: DrillRequest, stats: Stats | None, *, only_these: bool) -> None:
+        """With `only_these`, a missed position comes back only if it is from those games."""
+        self._terms = AnalysisRequest(effort=request.effort, tables=request.tables)
+        self._tables, self._progress = open_tables(request.tables), DrillProgress()
+        self._seed = secrets.randbelow(_SEEDS) if request.seed is None else request.seed
+        self._theme = None if request.theme == LIKE_MY_LEAKS else request.theme
+        leaks = [leak.theme for leak in stats.leaks[:_LEAKS_DRILLED]] if stats else []
+        self._fresh_themes = [self._theme] if self._theme else leaks or list(TOPICS)
+        self._errors = {} if request.theme == LIKE_MY_LEAKS else self._errors_in(stats)
+        self._only_these, self._notes = only_these, _notes_on(stats, request.theme)
+        self._unusable: set[str] = set()
+        self._asked: tuple[DrillQuestion, Question] | None = None
+        self._answer: DrillAnswer | None = None
+        self._play: PlayOut | None = None
+        self._rng = np.random.default_rng(self._seed)
+        self._fresh_number = 0
+        self._next_fresh = self._prepare()
+
+    @property
+    def seed(self) -> int:
+        """Of the fresh positions."""
+        return self._seed
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was assumed or passed over."""
+        return (*self._notes, *self._progress.problems)
+
+    def question(self) -> DrillQuestion:
+        """The next one, or the same one until it has been answered."""
+        if self._asked is None or self._answer is not None:
+            self._asked, self._answer, self._play = self._choose(), None, None
+        return self._asked[0]
+
+    def answer(self, text: str) -> DrillAnswer:
+        """A card, or the two to discard, or the four to keep. An error changes nothing."""
+        if self._asked is None or self._answer is not None:
+            raise InputError("no question is waiting for an answer")
+        asked, question = self._asked
+        answer = judge_answer(question, text)
+        is_own = asked.origin == OWN_ERROR
+        answered = Answered(
+            now(), asked.position, asked.themes, answer.chosen, answer.right, is_own
+        )
+        card = self._progress.add(answered).card
+        self._answer = replace(answer, due=card.due.isoformat(timespec="seconds") if card else None)
+        return self._answer
+
+    def play_out(self, card: str | None = None) -> DrillPlay:
+        """Play a card of the answered question's deal. Without one, start from its position.
+
+        After a discard I keep my own hold if it was right, and else the best.
+        """
+        if self._asked is None or self._answer is None:
+            raise InputError("answer the question first")
+        if self._play is None or card is None:
+            kept = self._answer.chosen if self._answer.right else self._answer.best
+            self._play = PlayOut(self._asked[1], parse_cards(kept, "the hold"), self._rng)
+        if card is not None:
+            self._play.play(card)
+        return self._play.view()
+
+    def progress_frame(self) -> "pd.DataFrame":
+        """A row for each position that was ever answered."""
+        self._progress.catch_up()
+        rows = [
+            each._asdict() | {"due": each.card.due if each.card else None}
+            for each in self._progress.practised.values()
+        ]
+        return frame(rows, _PROGRESS_COLUMNS)
+
+    def _errors_in(self, stats: Stats | None) -> dict[str, Mark]:
+        graded = [mark for mark in stats.marks if mark.grade] if stats else []
+        return {
+            key_of(_bare(mark.position)): mark
+            for mark in sorted(graded, key=lambda mark: -mark.weight)
+            if self._theme in (None, mark.topic, *mark.habits)
+        }
+
+    def _choose(self) -> tuple[DrillQuestion, Question]:
+        self._progress.catch_up()
+        for due in self._progress.due():
+            key = key_of(due.position)
+            is_wanted = key in self._errors or not self._only_these
+            if is_wanted and self._theme in (None, *due.themes) and key not in self._unusable:
+                try:
+                    return self._pose(due.position, due.themes, MISSED, "You missed this before.")
+                except CribPegError as error:
+                    self._unusable.add(key)
+                    self._notes.append(f"A saved position is passed over: {in_words(error)}.")
+        for key, mark in self._errors.items():
+            if key not in self._progress.practised:
+                text = f"From your game {mark.game}, deal {mark.deal}."
+                return self._pose(mark.position, (mark.topic, *mark.habits), OWN_ERROR, text)
+        theme, position = self._fresh_theme(), self._next_fresh.result()
+        self._fresh_number += 1
+        self._next_fresh = self._prepare()
+        return self._pose(position, (theme,), FRESH, "A fresh position.")
+
+    def _pose(
+        self, position: Keywords, themes: Sequence[str], origin: str, text: str
+    ) -> tuple[DrillQuestion, Question]:
+        question = read_question(position, self._terms)
+        return posed(question, _bare(position), tuple(themes), origin, text), question
+
+    def _fresh_theme(self) -> str:
+        return self._fresh_themes[self._fresh_number % len(self._fresh_themes)]
+
+    def _prepare(self) -> Future[Keywords]:
+        """The next fresh position is looked for while the user thinks."""
+        thread = ThreadPoolExecutor(1)
+        number = self._fresh_number // len(self._fresh_themes)
+        found = thread.submit(fresh_position, self._tables, self._fresh_theme(), self._seed, number)
+        thread.shutdown(wait=False)
+        return found
+
+
+def _bare(position: Keywords) -> Keywords:
+    return {key: value for key, value in position.items() if key != "effort"}
+
+
+def _notes_on(stats: Stats | None, theme: str | None) -> list[str]:
+    if stats is None:
+        return []
+    notes = [*map(str, stats.problems), *stats.notes]
+    if HOW_TO_BEGIN in notes:
+        notes.append("Meanwhile, here are fresh positions.")
+    elif theme == LIKE_MY_LEAKS and not stats.leaks:
+        notes.append("No leak of yours stands out, so these are of every kind.")
+    return notes

@@ -1,0 +1,186 @@
+"""The kinds of choice, and the habits that a choice can show. Nothing heavy is imported here."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crib_peg.cribbage.cards import DEALER, PONE, RANKS, VALUES
+from crib_peg.cribbage.errors import Field, unknown_name
+from crib_peg.cribbage.play import ALWAYS_ROOM, FIFTEEN, IntPair, pair_length, run_length
+from crib_peg.cribbage.position import Position
+from crib_peg.cribbage.traits import Trait, card_traits
+
+ENDGAME_FROM = 100  # with either player here before the cut, the deal may well be the last
+
+# Every choice is of just one kind.
+TOPICS = {
+    "pone-discards": "discards as pone",
+    "dealer-discards": "discards as dealer",
+    "leads": "leads",
+    "replies": "replies to the lead",
+    "middle": "cards in the middle of a count",
+    "go": "cards when the go is at stake",
+    "endgames": "choices in endgames",
+}
+
+
+class Habit(NamedTuple):
+    doing: str  # as the subject of a sentence
+    advice: str
+    feature: str = ""  # of a card, which the habit is to choose or to shun
+    chooses: bool = True
+
+
+HABITS = {
+    "pairing-the-lead": Habit("Pairing the lead", "Pair the lead less often", "pairs-lead"),
+    "not-pairing-the-lead": Habit(
+        "Declining to pair the lead", "Pair the lead more often", "pairs-lead", False
+    ),
+    "leading-fives": Habit("Leading a 5", "Do not lead a 5", "leads-five"),
+    "leading-ten-cards": Habit("Leading a ten-card", "Lead ten-cards less often", "leads-ten"),
+    "leading-middle-cards": Habit("Leading a 6 to 9", "Lead a 6 to 9 less often", "leads-middle"),
+    "leading-low-cards": Habit("Leading an ace to 4", "Lead an ace to 4 less often", "leads-low"),
+    "not-leading-from-pairs": Habit(
+        "Not leading from a pair", "Lead from a pair more often", "leads-pair", False
+    ),
+    "taking-15": Habit(
+        "Taking 15", "Take 15 less often, where it opens a run or a pair", "fifteen"
+    ),
+    "passing-up-15": Habit("Passing up 15", "Take 15 more often", "fifteen", False),
+    "pairing-later": Habit("Pairing after the lead", "Pair later cards less often", "pairs"),
+    "passing-up-pairs": Habit(
+        "Passing up a pair after the lead", "Pair later cards more often", "pairs", False
+    ),
+    "playing-into-runs": Habit(
+        "Playing into runs",
+        "Play less often next to the last card, where a run can follow",
+        "opens",
+    ),
+    "shying-from-runs": Habit(
+        "Shying from runs", "Invite a run more often, when you can add to it", "opens", False
+    ),
+    "passing-up-runs": Habit("Passing up a run", "Take a run more often", "run", False),
+    "making-5-or-21": Habit("Making the count 5 or 21", "Avoid counts of 5 and 21", "gives-ten"),
+    "giving-up-the-go": Habit(
+        "Giving up the go", "Push the count up for the go more often", "presses", False
+    ),
+    "chasing-the-go": Habit("Chasing the go", "Push the count up for the go less often", "presses"),
+    # The rest compare what two choices lead to.
+    "not-playing-off": Habit(
+        "Not playing off near 121", "When they are near 121, give up points to stop them pegging"
+    ),
+    "not-playing-on": Habit(
+        "Not playing on near 121", "When you need the pegs to get out, take risks for them"
+    ),
+    "keeping-for-points": Habit(
+        "Keeping for points near 121", "Near 121, keep the cards for the count or the pegs you need"
+    ),
+    "feeding-their-crib": Habit(
+        "Feeding their crib as pone", "As pone, give up a little of your hand to balk their crib"
+    ),
+    "starving-your-crib": Habit(
+        "Starving the crib as dealer", "As dealer, put more fives, pairs and near cards in the crib"
+    ),
+    "weakening-pone-hand": Habit(
+        "Weakening the hand as pone", "As pone, keep the four that count most with the cut"
+    ),
+    "weakening-dealer-hand": Habit(
+        "Weakening the hand as dealer", "As dealer, keep the four that count most with the cut"
+    ),
+    "keeping-poor-peggers": Habit(
+        "Keeping poor pegging cards", "When two holds are close, keep the low and the near cards"
+    ),
+}
+THEMES = (*TOPICS, *HABITS)
+LIKE_MY_LEAKS = "leaks"  # in place of a theme
+DISCARD_THEMES = {  # with the seat that each is about, if it is about one
+    "pone-discards": PONE,
+    "feeding-their-crib": PONE,
+    "weakening-pone-hand": PONE,
+    "dealer-discards": DEALER,
+    "starving-your-crib": DEALER,
+    "weakening-dealer-hand": DEALER,
+    "keeping-for-points": None,
+    "keeping-poor-peggers": None,
+}
+ENDGAME_THEMES = ("endgames", "not-playing-off", "not-playing-on", "keeping-for-points")
+
+_FIVE = RANKS.index("5")
+_TRAIT_FEATURES = {
+    Trait.PAIRS_LEAD: "pairs-lead",
+    Trait.OPENS_RUN: "opens",
+    Trait.GIVES_TEN: "gives-ten",
+}
+
+
+def theme_titles() -> dict[str, str]:
+    topics = {name: words.capitalize() for name, words in TOPICS.items()}
+    return topics | {name: habit.doing for name, habit in HABITS.items()}
+
+
+def theme_named(name: str | None) -> str | None:
+    """Its words may be parted by spaces."""
+    theme = "-".join(name.replace("_", " ").split()) if name else None
+    if theme not in (None, LIKE_MY_LEAKS, *THEMES):
+        raise unknown_name(Field("theme"), name, (LIKE_MY_LEAKS, *THEMES))
+    return theme
+
+
+def is_near_121(start: IntPair | None) -> bool:
+    return start is not None and max(start) >= ENDGAME_FROM
+
+
+def discard_topic(seat: int, start: IntPair | None) -> str:
+    if is_near_121(start):
+        return "endgames"
+    return "dealer-discards" if seat == DEALER else "pone-discards"
+
+
+def card_topic(position: Position, start: IntPair | None) -> str:
+    if is_near_121(start):
+        return "endgames"
+    if not position.play.total:
+        return "leads"
+    if len(position.moves) == 1:
+        return "replies"
+    highest = position.play.total + VALUES[position.playable_ranks[-1]]
+    return "go" if highest > ALWAYS_ROOM else "middle"
+
+
+def card_features(position: Position, rank: int) -> set[str]:
+    """What a player would notice about playing this card."""
+    play = position.play
+    if not play.pile:
+        return set(_lead_features(position, rank))
+    pile, total = (*play.pile, rank), play.total + VALUES[rank]
+    traits = card_traits(play, rank)
+    features = {name for trait, name in _TRAIT_FEATURES.items() if traits & trait}
+    if total == FIFTEEN:
+        features.add("fifteen")
+    if pair_length(pile) > 1 and "pairs-lead" not in features:
+        features.add("pairs")
+    if run_length(pile):
+        features.add("run")
+    if total > ALWAYS_ROOM and VALUES[rank] == VALUES[position.playable_ranks[-1]]:
+        features.add("presses")
+    return features
+
+
+def _lead_features(position: Position, rank: int) -> Iterator[str]:
+    if rank < _FIVE:
+        yield "leads-low"
+    elif rank == _FIVE:
+        yield "leads-five"
+    else:
+        yield "leads-ten" if VALUES[rank] == max(VALUES) else "leads-middle"
+    if sum(card.rank == rank for card in position.held) > 1:
+        yield "leads-pair"
+
+
+def habits_between(features: set[str], best_features: set[str]) -> set[str]:
+    """Those that would make someone play the first card, and not the best."""
+    gained, lost = features - best_features, best_features - features
+    return {
+        name
+        for name, habit in HABITS.items()
+        if habit.feature in (gained if habit.chooses else lost)
+    }

@@ -1,0 +1,89 @@
+"""One choice as it is studied, and how it is put in words. Nothing heavy is imported here."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from crib_peg.cribbage.cards import SEATS
+from crib_peg.system.shell import quote_argument
+
+SLIP = 0.1  # points. The advised mix plays no card that is this far behind
+
+Keywords = dict[str, Any]  # of `advise`, or with `cards` among them of `discard`
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A discard or a card, with what it cost."""
+
+    game: int
+    deal: int
+    seat: str
+    kind: str  # discard or play
+    topic: str  # leads, replies and so on
+    chosen: str
+    best: str
+    cost: float  # in points, as in a review
+    win_cost: float | None
+    weight: float  # its loss by what it was played for, in points; 2.5% of a win is one
+    is_slip: bool  # it loses 0.1 or more by the standard of the grades
+    grade: str | None
+    habits: tuple[str, ...]  # that it shows, if it is a slip
+    traps: tuple[str, ...]  # the habits, and its topic, that could have led to a slip here
+    position: Keywords
+
+
+class MarkedDeal(NamedTuple):
+    seat: str  # mine
+    has_play: bool  # I played a card in it
+    marks: tuple[Mark, ...]  # mine
+    their_errors: float  # the win chance that they gave up, as far as their cards are known
+    chance: float | None  # mine to win, before the deal
+
+
+@dataclass(frozen=True)
+class Example:
+    """A costly choice, with the way to look into it."""
+
+    game: int
+    deal: int
+    text: str
+    chosen: str
+    best: str
+    cost: float
+    win_cost: float | None
+    position: Keywords
+    command: str
+
+
+def example(mark: Mark) -> Example:
+    verb = "kept" if mark.kind == "discard" else "played" if mark.position["played"] else "led"
+    lost = f"{mark.cost:.2f} points" if mark.win_cost is None else f"{mark.win_cost:.1%} of a win"
+    text = f"{setting(mark.position)}: {verb} {mark.chosen}, not {mark.best}, and lost {lost}."
+    figures = (mark.chosen, mark.best, mark.cost, mark.win_cost)
+    return Example(mark.game, mark.deal, text, *figures, mark.position, command(mark.position))
+
+
+def setting(position: Keywords) -> str:
+    """As in "Pone with A4KK, cut 5, after K 5"."""
+    cards = position.get("cards") or position["hand"]
+    facts = [f"{SEATS[position['dealer']].capitalize()} with {cards}"]
+    if score := position.get("start_score"):
+        facts.append(f"from {score}")
+    if cut := position.get("cut"):
+        facts.append(f"cut {cut}")
+    if played := position.get("played"):
+        facts.append("after " + " ".join(move.rpartition(":")[2] for move in played.split()))
+    return ", ".join(facts)
+
+
+def command(position: Keywords) -> str:
+    """The one that gives advice on it."""
+    words = ["crib-peg"]
+    for key, value in position.items():
+        if key == "cards":
+            words += ["discard", quote_argument(value)]
+        elif key == "dealer":
+            words.append(f"--{SEATS[value]}")
+        elif value != "":
+            words += [f"--{key.replace('_', '-')}", quote_argument(str(value))]
+    return " ".join(words)

@@ -1,0 +1,169 @@
+"""The games of some files, chosen and judged. Only what is not in the cache costs time."""
+
+import pickle
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from crib_peg.cribbage.cards import SEATS
+from crib_peg.cribbage.errors import CribPegError, Field, RecordError, unknown_name
+from crib_peg.people.names import name_key
+from crib_peg.requests.kinds import StatsRequest
+from crib_peg.reviews.files import Source
+from crib_peg.reviews.results import BadLine
+from crib_peg.study.cache import Cache, digest
+from crib_peg.study.games import Heading, read_games
+from crib_peg.study.marks import Mark, MarkedDeal
+from crib_peg.system.folders import Folder
+from crib_peg.system.progress import Progress
+from crib_peg.system.workers import batches, shared_out
+
+_DEALS_A_PART = 16  # so that nearly every game is one part
+_WORTH_WORKERS = 6  # parts
+
+
+class JudgedGame(NamedTuple):
+    number: int  # among all the games, oldest first, whichever of them are chosen
+    source: str
+    heading: Heading
+    deals: list[MarkedDeal]
+
+
+class Season(NamedTuple):
+    games: list[JudgedGame]
+    found: int  # before any were left out
+    problems: list[BadLine]
+    notes: list[str]
+
+    def deals(self, seat: str | None = None) -> list[MarkedDeal]:
+        return [deal for game in self.games for deal in game.deals if seat in (None, deal.seat)]
+
+    def marks(self, seat: str | None = None) -> list[Mark]:
+        return [mark for deal in self.deals(seat) for mark in deal.marks]
+
+
+class _Index(NamedTuple):
+    """A file's games. Each is cut into parts, which are cached by a digest of their deals."""
+
+    games: list[tuple[Heading, list[str]]]
+    problems: list[BadLine]
+    notes: list[str]
+
+
+class _Listed(NamedTuple):
+    source: Source
+    heading: Heading
+    parts: list[str]
+
+
+def judge_season(
+    sources: Sequence[Source], request: StatsRequest, progress: Progress, workers: int
+) -> Season:
+    reader = _Reader(request)
+    listed: list[_Listed] = []
+    problems: list[BadLine] = []
+    notes: list[str] = []
+    for done, source in enumerate(sources):
+        index = reader.index(
+            source, partial(progress, 0, f"reading {done + 1:,} of {len(sources):,}")
+        )
+        listed += [_Listed(source, heading, parts) for heading, parts in index.games]
+        problems += [replace(problem, source=source[0]) for problem in index.problems]
+        notes += [f"{source[0]}, {note}" for note in index.notes]
+    listed.sort(key=lambda game: game.heading.started or "")
+    _check_opponent(listed, request.opponent)
+    chosen = {
+        n: game for n, game in enumerate(listed, start=1) if _is_chosen(game.heading, request)
+    }
+    marked = reader.marked(chosen.values(), progress, workers)
+    games = []
+    for number, game in chosen.items():
+        deals = [_in_game(deal, number) for part in game.parts for deal in marked[part]]
+        games.append(JudgedGame(number, game.source[0], game.heading, deals))
+    return Season(games, len(listed), problems, notes)
+
+
+def _in_game(deal: MarkedDeal, number: int) -> MarkedDeal:
+    return deal._replace(marks=tuple(replace(mark, game=number) for mark in deal.marks))
+
+
+def _check_opponent(listed: list[_Listed], name: str | None) -> None:
+    known = {name_key(each): each for game in listed if (each := game.heading.opponent)}
+    if name and known and name_key(name) not in known:
+        raise unknown_name(Field("opponent"), name, list(known.values()))
+
+
+def _is_chosen(heading: Heading, request: StatsRequest) -> bool:
+    day = (heading.started or "")[: len("2026-01-31")]
+    if request.since and not (day and day >= request.since):
+        return False
+    if request.until and not (day and day <= request.until):
+        return False
+    if request.first_seat and heading.first_seat != SEATS.index(request.first_seat):
+        return False
+    if request.opponent:
+        return bool(heading.opponent and name_key(heading.opponent) == name_key(request.opponent))
+    return True
+
+
+class _Reader:
+    def __init__(self, request: StatsRequest) -> None:
+        self._player, self._tables = request.player, request.tables
+        self._cache = Cache(request.tables)
+        self._deals: dict[str, bytes] = {}  # of each part that has been read, packed small
+
+    def index(self, source: Source, if_new: Callable[[], None]) -> _Index:
+        try:
+            data = source[1]()
+        except CribPegError as error:
+            return _Index([], [BadLine(0, str(error))], [])
+
+        def read() -> _Index:
+            if_new()
+            return self._read(data)
+
+        return self._cache.remembered(("file", digest(data), self._player), read)
+
+    def marked(
+        self, games: Iterable[_Listed], progress: Progress, workers: int
+    ) -> dict[str, list[MarkedDeal]]:
+        """By part."""
+        sources = {part: game.source for game in games for part in game.parts}
+        marked = {part: self._cache.get(part) for part in sources}
+        new = [part for part, deals in marked.items() if deals is None]
+        if new:
+            progress(0, "judging")
+        tasks = (self._packed(part, sources[part]) for part in new)
+        workers = workers if len(new) >= _WORTH_WORKERS else 1
+        results = shared_out(partial(_mark, self._tables), tasks, workers)
+        judged = 0
+        for done, (part, deals) in enumerate(zip(new, results, strict=True), start=1):
+            marked[part] = deals
+            self._cache.put(part, deals)
+            judged += len(deals)
+            progress(done / len(new), f"{judged:,} new deals")
+        return marked
+
+    def _read(self, data: bytes) -> _Index:
+        games, problems, notes = read_games(data, self._player)
+        headed = []
+        for heading, deals in games:
+            parts = {digest(part): part for part in batches(deals, _DEALS_A_PART)}
+            self._deals |= {key: zlib.compress(pickle.dumps(part)) for key, part in parts.items()}
+            headed.append((heading, list(parts)))
+        return _Index(headed, problems, notes)
+
+    def _packed(self, part: str, source: Source) -> bytes:
+        if part not in self._deals:  # its file was listed before, but this game was not judged
+            self._read(source[1]())
+        if part not in self._deals:
+            raise RecordError(f"{source[0]} changed while it was being read: try again")
+        return self._deals[part]
+
+
+def _mark(tables: Folder | None, packed: bytes) -> list[MarkedDeal]:
+    from crib_peg.study.marking import mark_deals  # which loads the search
+
+    return mark_deals(tables, pickle.loads(zlib.decompress(packed)))

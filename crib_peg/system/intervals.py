@@ -1,0 +1,36 @@
+"""The mean of a sample, and its 95% interval."""
+
+from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean
+from typing import NamedTuple
+
+Z_95 = 1.959964
+
+Interval = tuple[float, float]
+
+
+class Mean(NamedTuple):
+    value: float
+    margin: float | None  # half the width of its interval; None for too small a sample
+
+    @classmethod
+    def of(cls, sample: Sequence[float], fewest: int = 2) -> "Mean":
+        mean, size = fmean(sample), len(sample)
+        if size < fewest:
+            return cls(mean, None)
+        variance = sum((each - mean) ** 2 for each in sample) / (size - 1)
+        return cls(mean, Z_95 * sqrt(variance / size))
+
+    @property
+    def interval(self) -> Interval | None:
+        if self.margin is None:
+            return None
+        return self.value - self.margin, self.value + self.margin
+
+    def plus(self, other: "Mean", sign: int = 1) -> "Mean":
+        """The two are taken to be independent."""
+        value = self.value + sign * other.value
+        if self.margin is None or other.margin is None:
+            return Mean(value, None)
+        return Mean(value, sqrt(self.margin**2 + other.margin**2))
