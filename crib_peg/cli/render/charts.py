@@ -47,18 +47,27 @@ def _show_holds(screen: Console, holds: Iterable[ChartHold]) -> None:
 
 
 def show_board(screen: Console, chart: BoardChart) -> None:
-    step = next((each for each in (5, 10, 15) if 4 + 4 * (GAME // each + 1) <= screen.width), 20)
+    step = 5 if screen.width >= 4 + 3 * len(range(0, GAME, 5)) else 10
     scores = range(0, GAME, step)
+    heading = "".join(f"{theirs:<6}" for theirs in scores[::2])
     for seat, wins in chart.win.items():
-        screen.print(f"Your chance to win, as {seat} of the coming deal, in percent", style="bold")
+        screen.print(f"Your chance to win as {seat} of the coming deal, in percent", style="bold")
         screen.print("Your score is down the side, and theirs along the top.", style="dim")
-        screen.print("   " + "".join(f"{theirs:>4}" for theirs in scores), style="dim")
+        screen.print(f"    {heading}".rstrip(), style="dim")
         for mine in scores:
             line = Text.assemble((f"{mine:>3} ", "dim"))
             for theirs in scores:
-                stance = chart.stance[seat][mine][theirs]
-                line.append(f"{100 * wins[mine][theirs]:>3.0f}{_SIGNS[stance]}", _COLOURS[stance])
+                line.append(_cell(wins[mine][theirs], chart.stance[seat][mine][theirs]))
+            line.rstrip()
             screen.print(line)
         screen.print()
     screen.print("+ is play on: your points count for more. - is play off: theirs do.")
+    screen.print("A dot is a game that is all but decided.")
     screen.print("--csv gives every score, with what a point of yours is worth beside theirs.")
+
+
+def _cell(win: float, stance: str) -> Text:
+    percent = round(100 * win)
+    if percent in (0, 100):
+        return Text(" . ", "dim")
+    return Text(f"{percent:>2}{_SIGNS[stance]}", _COLOURS[stance])

@@ -6,14 +6,15 @@ from functools import partial
 import numpy as np
 
 from crib_peg.advice.analysis import analyse_quickly
-from crib_peg.cribbage.cards import DEALER, PONE, RANKS, Card, spell_ranks
+from crib_peg.cribbage.cards import DEALER, PONE, RANKS, VALUES, Card, spell_ranks
+from crib_peg.cribbage.play import FIFTEEN
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.prior import unseen
 from crib_peg.inference.styles import Opponent
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.study.charts.results import LEADS, REPLIES, CardChart, ChartHold, ChartRule
-from crib_peg.study.charts.rules import apply_rules, find_rules
+from crib_peg.study.charts.rules import NO_CARD, Rule, apply_rules, find_rules
 from crib_peg.system.folders import Folder
 from crib_peg.system.progress import Progress
 from crib_peg.system.workers import batches, shared_out
@@ -52,7 +53,7 @@ def card_chart(
     for place, rule in enumerate(rules):
         own = shares * (places == place)
         share, cost = float(own.sum()), float(own @ costs / own.sum())
-        charted_rules.append(ChartRule(place + 1, rule.text, share, cost))
+        charted_rules.append(ChartRule(place + 1, rule.text + _scoring(lead, rule), share, cost))
     columns = (holds, shares.tolist(), values, places.tolist(), cards.tolist())
     return CardChart(
         name=REPLIES if lead else LEADS,
@@ -73,6 +74,17 @@ def _search_holds(
         question = PlayQuestion(position.after(lead) if lead else position, opponent, tables=tables)
         values.append({line.action: line.value for line in analyse_quickly(question, 1).cards})
     return values
+
+
+def _scoring(lead: Card | None, rule: Rule) -> str:
+    """A few words more, if the rule's reply always scores."""
+    if lead is None:
+        return ""
+    ranks = set(rule.cards[rule.cards != NO_CARD].tolist())
+    if ranks == {lead.rank}:
+        return " That pairs the lead."
+    makes_15 = all(VALUES[rank] + VALUES[lead.rank] == FIFTEEN for rank in ranks)
+    return " That makes 15." if makes_15 else ""
 
 
 def _charted(hold: _Hold, share: float, values: _Values, place: int, card: int) -> ChartHold:

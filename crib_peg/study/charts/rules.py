@@ -12,12 +12,12 @@ from crib_peg.tables.rank_sets import N_RANKS, Flags, Floats, Ints
 
 _MOST_RULES = 12
 _LEAST_GAIN = 0.002  # points a deal, for a rule to be worth learning
-_NO_CARD = -1
+NO_CARD = -1
 
 
 class Rule(NamedTuple):
     text: str
-    cards: Ints  # [hold]: the rank that it plays, or _NO_CARD where it does not fit
+    cards: Ints  # [hold]: the rank that it plays, or NO_CARD where it does not fit
 
 
 def find_rules(counts: Ints, losses: Floats, shares: Floats, verb: str) -> list[Rule]:
@@ -35,7 +35,7 @@ def find_rules(counts: Ints, losses: Floats, shares: Floats, verb: str) -> list[
     cards = np.array([rule.cards for rule in candidates])  # [candidate, hold]
     while len(rules) < _MOST_RULES:
         places, played = apply_rules(rules)
-        saved = np.where(cards == _NO_CARD, 0.0, losses[holds, played] - losses[holds, cards])
+        saved = np.where(cards == NO_CARD, 0.0, losses[holds, played] - losses[holds, cards])
         comes_later = places[:, None] >= np.arange(len(rules))  # [hold, place]
         gains = ((saved * shares) @ comes_later).round(9)
         best, place = np.unravel_index(gains.argmax(), gains.shape)
@@ -48,7 +48,7 @@ def find_rules(counts: Ints, losses: Floats, shares: Floats, verb: str) -> list[
 def apply_rules(rules: Sequence[Rule]) -> tuple[Ints, Ints]:
     """For each hold, the place of the first rule that fits it, and that rule's card."""
     cards = np.array([rule.cards for rule in rules])
-    places = (cards != _NO_CARD).argmax(axis=0)
+    places = (cards != NO_CARD).argmax(axis=0)
     return places, cards[places, np.arange(cards.shape[1])]
 
 
@@ -63,9 +63,12 @@ def _candidates(counts: Ints, verb: str) -> Iterator[Rule]:
 
     for name, cards in plays.items():
         it = "your highest" if name == "ten-card" else "it"
-        yield Rule(f"With {with_article(name)}, {verb} {it}.", np.where(has[name], cards, _NO_CARD))
+        yield Rule(f"With {with_article(name)}, {verb} {it}.", np.where(has[name], cards, NO_CARD))
     for which, ranks in (("other than 5s", not_five), ("of ten-cards", is_ten)):
-        yield Rule(f"With a pair {which}, {verb} one of it.", _highest((counts > 1) & ranks))
+        yield Rule(
+            f"With a pair {which}, {verb} from it (of two, the higher).",
+            _highest((counts > 1) & ranks),
+        )
     for name, cards in plays.items():
         it = "your highest ten-card" if name == "ten-card" else f"the {name}"
         for other in has:
@@ -73,13 +76,13 @@ def _candidates(counts: Ints, verb: str) -> Iterator[Rule]:
                 continue  # one card would be both
             if other != name:
                 text = f"With {with_article(name)} and {with_article(other)}, {verb} {it}."
-                yield Rule(text, np.where(has[name] & has[other], cards, _NO_CARD))
+                yield Rule(text, np.where(has[name] & has[other], cards, NO_CARD))
             elif name in RANKS:
                 text = f"With two {name}s, {verb} one."
-                yield Rule(text, np.where(counts[:, RANKS.index(name)] > 1, cards, _NO_CARD))
+                yield Rule(text, np.where(counts[:, RANKS.index(name)] > 1, cards, NO_CARD))
 
 
 def _highest(allowed: Flags) -> Ints:
     """From [hold, rank] to each hold's highest allowed rank."""
-    highest: Ints = np.where(allowed, np.arange(N_RANKS), _NO_CARD).max(axis=1)
+    highest: Ints = np.where(allowed, np.arange(N_RANKS), NO_CARD).max(axis=1)
     return highest
