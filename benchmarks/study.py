@@ -68,7 +68,7 @@ def habits(options):
             firsts.append(leaks[0].theme if leaks else None)
         others = [theme for theme in firsts if theme != habit]
         print(
-            f"{habit or 'no leak'}: right in {firsts.count(habit)} of {options.runs}; else {others}",
+            f"{habit or 'no leak'}: {firsts.count(habit)} of {options.runs}; else {others}",
             flush=True,
         )
 

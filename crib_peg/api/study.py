@@ -18,7 +18,7 @@ from crib_peg.requests.kinds import (
     PersonRequest,
     StatsRequest,
 )
-from crib_peg.reviews.files import Source, list_files, list_uploads
+from crib_peg.reviews.files import Source, list_files, list_text
 from crib_peg.study.charts.results import BoardChart, CardChart
 from crib_peg.study.profiles import GamePlan, Learnt
 from crib_peg.study.rating import Rating, rate_player
@@ -37,7 +37,7 @@ Deals = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]  # as `review`
 
 def _files(source: Deals) -> list[Source]:
     if isinstance(source, str):
-        return list_uploads([("the text", source.encode(errors="replace"))])
+        return list_text(source)
     return list_files([source] if isinstance(source, os.PathLike) else source)
 
 

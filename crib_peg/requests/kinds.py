@@ -209,8 +209,14 @@ class PutAwayRequest(Request):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PageReviewRequest(TextRequest):
-    game: str | None = parsed_by(values.text)
+class DealsRequest(TextRequest):
+    """Deals that the page sends: pasted, or in files."""
+
     files: tuple[tuple[str, bytes], ...] | None = parsed_by(values.files)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageReviewRequest(DealsRequest):
+    game: str | None = parsed_by(values.text)
     resolve: bool | None = parsed_by(values.switch)
     objective: str | None = parsed_by(values.objective)

@@ -33,6 +33,10 @@ def list_uploads(files: Iterable[tuple[str, bytes]]) -> list[Source]:
     return [(_printable(name), partial(bytes, data)) for name, data in files]
 
 
+def list_text(text: str) -> list[Source]:
+    return list_uploads([("the text", text.encode(errors="replace"))])
+
+
 def read_paths(paths: Iterable[str | os.PathLike[str]]) -> FilesRead:
     return read_sources(list_files(paths))
 

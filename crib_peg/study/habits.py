@@ -17,9 +17,9 @@ TOPICS = {
     "dealer-discards": "discards as dealer",
     "leads": "leads",
     "replies": "replies to the lead",
-    "middle": "cards in the middle of a count",
-    "go": "cards when the go is at stake",
-    "endgames": "choices in endgames",
+    "middle": "the middle of a count",
+    "go": "play for the go",
+    "endgames": "endgames",
 }
 
 
@@ -61,9 +61,11 @@ HABITS = {
     "passing-up-runs": Habit("Passing up a run", "Take a run more often", "run", False),
     "making-5-or-21": Habit("Making the count 5 or 21", "Avoid counts of 5 and 21", "gives-ten"),
     "giving-up-the-go": Habit(
-        "Giving up the go", "Push the count up for the go more often", "presses", False
+        "Giving up the go", "Past 21, play high more often, to shut them out", "presses", False
     ),
-    "chasing-the-go": Habit("Chasing the go", "Push the count up for the go less often", "presses"),
+    "chasing-the-go": Habit(
+        "Chasing the go", "Push the count past 21 less often, where they can make 31", "presses"
+    ),
     # The rest compare what two choices lead to.
     "not-playing-off": Habit(
         "Not playing off near 121", "When they are near 121, give up points to stop them pegging"
@@ -110,6 +112,11 @@ _TRAIT_FEATURES = {
     Trait.OPENS_RUN: "opens",
     Trait.GIVES_TEN: "gives-ten",
 }
+
+
+def are_opposites(habit: str, other: str) -> bool:
+    one, two = HABITS[habit], HABITS[other]
+    return one.feature == two.feature and one.chooses != two.chooses
 
 
 def theme_titles() -> dict[str, str]:

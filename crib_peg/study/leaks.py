@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, lgamma, log
 
-from crib_peg.study.habits import HABITS, TOPICS
+from crib_peg.study.habits import HABITS, TOPICS, are_opposites
 from crib_peg.study.marks import Example, Mark, example
 
 _SOUND_RATE = 0.03  # of traps, into which even a very good player falls
@@ -43,13 +43,14 @@ def find_leaks(marks: Sequence[Mark], count: float, unit: str = "game") -> list[
     """Dearest first, over `count` of that unit.
 
     A slip counts once: under the dearest habit that it shows, or else under its kind of choice.
+    Of a habit and its opposite, only the dearer is named.
     """
     traps = Counter(theme for mark in marks for theme in mark.traps)
     slips = [mark for mark in marks if mark.is_slip]
-    leaks = []
+    leaks, habits = [], list(HABITS)
     while True:
-        by_habit = {name: [mark for mark in slips if name in mark.habits] for name in HABITS}
-        proven = [name for name in HABITS if _is_proven(len(by_habit[name]), traps[name])]
+        by_habit = {name: [mark for mark in slips if name in mark.habits] for name in habits}
+        proven = [name for name in habits if _is_proven(len(by_habit[name]), traps[name])]
         if not proven:
             break
         dearest = max(proven, key=lambda name: sum(mark.weight for mark in by_habit[name]))
@@ -57,10 +58,11 @@ def find_leaks(marks: Sequence[Mark], count: float, unit: str = "game") -> list[
         evidence = f"{times} of the {traps[dearest]} times that it was wrong"
         leaks.append(_leak(dearest, by_habit[dearest], traps[dearest], count, unit, evidence))
         slips = [mark for mark in slips if dearest not in mark.habits]
+        habits = [name for name in habits if not are_opposites(name, dearest)]
     for topic in TOPICS:
         own = [mark for mark in slips if mark.topic == topic]
         if _is_proven(len(own), traps[topic]):
-            evidence = f"{len(own)} slips in {traps[topic]} choices that mattered"
+            evidence = f"{len(own)} in {traps[topic]} choices that mattered"
             leaks.append(_leak(topic, own, traps[topic], count, unit, evidence))
     return sorted(leaks, key=lambda leak: -leak.cost)
 
@@ -87,7 +89,7 @@ def _leak(
     if theme in HABITS:
         subject, advice = f"{HABITS[theme].doing} costs", f"{HABITS[theme].advice}."
     else:
-        subject, advice = f"{TOPICS[theme].capitalize()}, apart from any habit named, cost", None
+        subject, advice = f"Assorted slips in {TOPICS[theme]} cost", None
     text = f"{subject} {amount}: {evidence}."
     return Leak(theme, text, advice, cost, win_cost, len(slips), traps, worst(slips, _EXAMPLES))
 

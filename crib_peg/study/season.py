@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import SEATS
-from crib_peg.cribbage.errors import CribPegError, Field, RecordError, unknown_name
+from crib_peg.cribbage.errors import CribPegError, Field, InputError, RecordError, unknown_name
 from crib_peg.people.names import name_key
 from crib_peg.requests.kinds import StatsRequest
 from crib_peg.reviews.files import Source
@@ -34,6 +34,7 @@ class JudgedGame(NamedTuple):
 class Season(NamedTuple):
     games: list[JudgedGame]
     found: int  # before any were left out
+    opponents: list[str]  # in those
     problems: list[BadLine]
     notes: list[str]
 
@@ -73,7 +74,9 @@ def judge_season(
         problems += [replace(problem, source=source[0]) for problem in index.problems]
         notes += [f"{source[0]}, {note}" for note in index.notes]
     listed.sort(key=lambda game: game.heading.started or "")
-    _check_opponent(listed, request.opponent)
+    opponents = {_key(name): name for game in listed if (name := game.heading.opponent)}
+    if request.opponent and opponents and _key(request.opponent) not in opponents:
+        raise unknown_name(Field("opponent"), request.opponent, list(opponents.values()))
     chosen = {
         n: game for n, game in enumerate(listed, start=1) if _is_chosen(game.heading, request)
     }
@@ -82,17 +85,19 @@ def judge_season(
     for number, game in chosen.items():
         deals = [_in_game(deal, number) for part in game.parts for deal in marked[part]]
         games.append(JudgedGame(number, game.source[0], game.heading, deals))
-    return Season(games, len(listed), problems, notes)
+    return Season(games, len(listed), sorted(opponents.values()), problems, notes)
 
 
 def _in_game(deal: MarkedDeal, number: int) -> MarkedDeal:
     return deal._replace(marks=tuple(replace(mark, game=number) for mark in deal.marks))
 
 
-def _check_opponent(listed: list[_Listed], name: str | None) -> None:
-    known = {name_key(each): each for game in listed if (each := game.heading.opponent)}
-    if name and known and name_key(name) not in known:
-        raise unknown_name(Field("opponent"), name, list(known.values()))
+def _key(opponent: str) -> str:
+    """In a match log it may be a command, which need not be fit for a person's name."""
+    try:
+        return name_key(opponent)
+    except InputError:
+        return opponent
 
 
 def _is_chosen(heading: Heading, request: StatsRequest) -> bool:
@@ -104,7 +109,7 @@ def _is_chosen(heading: Heading, request: StatsRequest) -> bool:
     if request.first_seat and heading.first_seat != SEATS.index(request.first_seat):
         return False
     if request.opponent:
-        return bool(heading.opponent and name_key(heading.opponent) == name_key(request.opponent))
+        return bool(heading.opponent and _key(heading.opponent) == _key(request.opponent))
     return True
 
 

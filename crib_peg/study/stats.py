@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 HOW_TO_BEGIN = (
-    "There are no games yet. Play one with crib-peg play, follow a real one with crib-peg follow, "
-    "or name a file of written deals."
+    "There are no games yet. To begin, play one (crib-peg play), follow a real one (crib-peg "
+    "follow), or give a file of written deals."
 )
 _DEALS_A_GAME = 9  # for deals that make no whole game
 
@@ -42,6 +42,8 @@ class GameStats:
 @dataclass(frozen=True)
 class Stats:
     games: tuple[GameStats, ...]  # oldest first
+    found: int  # games, before any were left out
+    opponents: tuple[str, ...]  # in those
     deals: int
     won: int
     lost: int
@@ -93,6 +95,8 @@ def summed_up(season: Season, seat: str | None) -> Stats:
         )
     return Stats(
         games=tuple(games),
+        found=season.found,
+        opponents=tuple(season.opponents),
         deals=len(deals),
         won=sum(game.won is True for game in games),
         lost=sum(game.won is False for game in games),

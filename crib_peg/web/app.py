@@ -25,6 +25,7 @@ from crib_peg.system.text import decoded
 from crib_peg.web.guard import Guard
 from crib_peg.web.open_games import NoSuchGameError
 from crib_peg.web.service import Answer, Body, Service
+from crib_peg.web.study import StudyService
 
 STATIC = Path(__file__).parent / "static"
 LARGEST_REQUEST = 200_000  # bytes
@@ -40,7 +41,7 @@ class _TooLargeError(InputError):
 def make_app(
     effort: int, tables: Path, token: str | None = None, names: Collection[str] = ()
 ) -> ASGIApp:
-    service = Service(effort, tables)
+    service, study = Service(effort, tables), StudyService(effort, tables)
     threads, reviews = CapacityLimiter(MOST_AT_ONCE), CapacityLimiter(_MOST_REVIEWS)
 
     def route(
@@ -84,6 +85,15 @@ def make_app(
         route("POST /api/games/{id}/put-away", service.put_away),
         route("GET /api/games/{id}/advice", service.game_advice, may_resolve=True),
         route("GET /api/games/{id}/quick-advice", partial(service.game_advice, quick=True)),
+        route("POST /api/stats", study.stats),
+        route("POST /api/chart", study.chart),
+        route("POST /api/game-plan", study.game_plan),
+        route("POST /api/learn", study.learn),
+        route("GET /api/themes", study.themes),
+        route("POST /api/drills", study.new_drill),
+        route("POST /api/drills/{id}/question", study.question),
+        route("POST /api/drills/{id}/answer", study.answer, may_resolve=True),
+        route("POST /api/drills/{id}/play", study.play_out),
         Route("/api/text", _as_json(_text), methods=["POST"]),
     ]
     return Guard(Starlette(routes=routes, lifespan=lifespan), token, names)

@@ -51,7 +51,7 @@ Body = Mapping[str, Any]  # a request's JSON, with the parameters of its path
 Answer = dict[str, Any]
 
 MOST_DEALS, MOST_DEALS_RESOLVED = 100, 15  # in a review
-_SERVER_ONLY = ("tables",)
+SERVER_ONLY = ("tables",)
 
 
 class Service:
@@ -74,16 +74,16 @@ class Service:
         }
 
     def advice(self, body: Body) -> Answer:
-        request = AdviceRequest.parse(body, refused=_SERVER_ONLY)
+        request = AdviceRequest.parse(body, refused=SERVER_ONLY)
         self._check_effort(request)
         return jobs.advise(request.with_defaults(self._defaults)).to_dict()
 
     def discard(self, body: Body) -> Answer:
-        request = DiscardRequest.parse(body, refused=_SERVER_ONLY)
+        request = DiscardRequest.parse(body, refused=SERVER_ONLY)
         return jobs.discard(request.with_defaults(self._defaults)).to_dict()
 
     def analysis(self, body: Body) -> Answer:
-        request = PageAnalysisRequest.parse(body, refused=(*_SERVER_ONLY, "score"))
+        request = PageAnalysisRequest.parse(body, refused=(*SERVER_ONLY, "score"))
         self._check_effort(request)
         return analyse_position(request.with_defaults(self._defaults))
 
@@ -159,7 +159,7 @@ class Service:
         return self.list_games(body)
 
     def new_game(self, body: Body) -> Answer:
-        refused = _SERVER_ONLY + PLAY_ONLY if body.get("mode") == FOLLOW_MODE else _SERVER_ONLY
+        refused = SERVER_ONLY + PLAY_ONLY if body.get("mode") == FOLLOW_MODE else SERVER_ONLY
         request = GameRequest.parse(body, refused=refused)
         self._check_effort(request)
         if request.mode == FOLLOW_MODE and seat_asked(request) is None:

@@ -103,4 +103,6 @@ def _show_luck(screen: Console, luck: Luck) -> None:
     }
     for name, wins in parts.items():
         screen.print(f"{name:<13}{wins:>8}")
-    screen.print(f"With even cards you could expect to win {luck.adjusted / luck.games:.0%}.")
+    screen.print(
+        f"With even cards you could expect to win {min(max(luck.adjusted / luck.games, 0), 1):.0%}."
+    )

@@ -10,6 +10,7 @@ import { analyseView } from "./views/analyse.js";
 import { gameView } from "./views/game.js";
 import { lobbyView } from "./views/lobby.js";
 import { reviewView } from "./views/review.js";
+import { studyView } from "./views/study.js";
 
 const main = document.querySelector("main");
 const theme = remembered("localStorage", "theme");
@@ -18,6 +19,7 @@ let shown = {};
 function open(section, id) {
   if (section === "analyse") return analyseView();
   if (section === "review") return reviewView(id);
+  if (section === "study") return studyView(id);
   return id ? gameView(id) : lobbyView(section);
 }
 

@@ -1,8 +1,9 @@
 // A review: the chance to win, my errors, and then everyone else's.
 
 import { button, folded, h, paragraphs } from "../lib/dom.js";
-import { address } from "../lib/position.js";
-import { cardsIn, percent, sentence } from "../lib/words.js";
+import { csvLink } from "../lib/files.js";
+import { addressOf } from "../lib/position.js";
+import { badLine, percent, sentence } from "../lib/words.js";
 import { chips } from "./cards.js";
 import { whose, winChart, withResults } from "./chart.js";
 import { figures } from "./figures.js";
@@ -13,24 +14,12 @@ const cardNumber = (decision) => decision.played.split(":").length;
 
 // The position as the player of that choice knew it.
 function positionLink(decision) {
-  const { cut, played, start_score: score } = decision;
-  const seat = decision.seat === "dealer" ? "dealer" : "";
+  const { hand, dead, cut, played, start_score } = decision;
   const side = decision.player === "they" ? "them" : "";
   const objective = ["win", "net"].includes(decision.objective) ? "" : decision.objective;
-  if (decision.kind === "play") {
-    return address({ hand: decision.hand, dead: decision.dead, cut, played, seat, score, side, objective });
-  }
-  const dead = cardsIn(decision.hand);
-  for (const card of cardsIn(decision.chosen)) dead.splice(dead.indexOf(card), 1);
-  return address({
-    hand: decision.chosen,
-    dead: dead.join(" "),
-    seat,
-    score,
-    side,
-    objective,
-    discards: "1",
-  });
+  const cards = decision.kind === "play" ? { hand, dead, cut, played } : { cards: hand };
+  const dealer = decision.seat === "dealer";
+  return addressOf({ ...cards, dealer, start_score, side, objective }, decision.chosen);
 }
 
 function choice(decision) {
@@ -92,12 +81,7 @@ function playerPanel(review, player) {
 }
 
 export function report(review, width, resolve, isOneGame) {
-  const csv = URL.createObjectURL(new Blob([review.csv], { type: "text/csv" }));
-  const place = (bad) => [bad.source, bad.line && `line ${bad.line}`].filter(Boolean).join(", ");
-  const remarks = [
-    ...review.problems.map((bad) => `${bad.source ? place(bad) : sentence(place(bad))}: ${bad.message}`),
-    ...review.notes,
-  ];
+  const remarks = [...review.problems.map(badLine), ...review.notes];
   const chances = withResults(review.chances, review.results);
   const players = [...new Set(review.rates.map((rate) => rate.player))];
   return [
@@ -125,7 +109,7 @@ export function report(review, width, resolve, isOneGame) {
         "div.actions",
         {},
         review.unsolved > 0 && button("Re-solve the endgame", resolve),
-        h("a.button", { href: csv, download: "review.csv" }, "Download CSV"),
+        csvLink(review.csv, "review"),
       ),
     ),
   ];

@@ -27,6 +27,16 @@ export function fromQuery(query) {
 }
 
 export const address = (position) => `#/analyse?${asQuery(KEYS, position)}`.replace(/\?$/, "");
+
+// From the keywords of advice, or of a discard with the four that were `kept`.
+export function addressOf(keywords, kept = "") {
+  const { cards, dealer, start_score: score } = keywords;
+  const position = { ...keywords, seat: dealer && "dealer", score };
+  if (!cards) return address(position);
+  const dead = cardsIn(kept).reduce(without, cardsIn(cards));
+  return address({ ...position, hand: kept, dead: dead.join(" "), discards: "1" });
+}
+
 export const otherSide = (side) => asQuery(ONE_SIDE, side);
 export const words = (text) => text.split(" ").filter(Boolean);
 export const entryCard = (entry) => entry.replace(/^[pd]:/, "");

@@ -62,3 +62,8 @@ export function signed(value, places = 2) {
   const size = Math.abs(value).toFixed(places);
   return `${value < 0 && Number(size) ? "−" : "+"}${size}`;
 }
+
+export function badLine(bad) {
+  const place = [bad.source, bad.line && `line ${bad.line}`].filter(Boolean).join(", ");
+  return `${bad.source ? place : sentence(place)}: ${bad.message}`;
+}

@@ -4,22 +4,13 @@ import { gameList } from "../components/game_list.js";
 import { report } from "../components/report.js";
 import { api, latestOnly } from "../lib/api.js";
 import { field, fill, h, select } from "../lib/dom.js";
+import { chosenFiles } from "../lib/files.js";
 import { kept, remembered } from "../lib/storage.js";
 import { objectiveOptions } from "../lib/terms.js";
 import { sentence } from "../lib/words.js";
 
 const EXAMPLE = "pone AA68 (9Q)  dealer 25JK  cut 5  score 100-95*  play 8 J 6 5 A A (31-4) 2 K";
-const LARGEST_FILES = 140_000; // bytes: the server's limit, less what base64 adds
 const LEAST_WIDTH = 260; // of the chart
-
-function base64Of(file) {
-  return new Promise((done, fail) => {
-    const reader = new FileReader();
-    reader.onload = () => done(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => fail(new Error(`cannot read ${file.name}`));
-    reader.readAsDataURL(file);
-  });
-}
 
 // `asked` is remembered under `name`, so that a reload or Back shows the same, re-solved if it was.
 function results(name) {
@@ -92,17 +83,12 @@ export function reviewView(id) {
   }
 
   async function open() {
-    const chosen = [...file.files];
     try {
-      if (chosen.reduce((size, each) => size + each.size, 0) > LARGEST_FILES) {
-        throw new Error(`the page takes up to ${LARGEST_FILES / 1000} kB: use crib-peg review`);
-      }
-      const named = await Promise.all(chosen.map(async (each) => [each.name, await base64Of(each)]));
-      if (named.length) review({ files: Object.fromEntries(named) }, fields.file);
+      const files = await chosenFiles(file, "review");
+      if (files) review({ files }, fields.file);
     } catch (error) {
       fields.file.complain(error.message);
     }
-    file.value = ""; // or choosing the same file again, once corrected, would be no change
   }
 
   api("games").then(

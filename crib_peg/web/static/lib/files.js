@@ -1,0 +1,37 @@
+// Files that the user opens, as the server takes them, and text for them to save.
+
+import { h } from "./dom.js";
+import { remembered } from "./storage.js";
+
+const LARGEST_FILES = 140_000; // bytes: the server's limit, less what base64 adds
+
+// Those that the season and the drill are about, in place of my records.
+export const studiedFiles = remembered("sessionStorage", "studied files", null);
+
+function base64Of(file) {
+  return new Promise((done, fail) => {
+    const reader = new FileReader();
+    reader.onload = () => done(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => fail(new Error(`cannot read ${file.name}`));
+    reader.readAsDataURL(file);
+  });
+}
+
+// By name, or null if none is chosen. `command` is what takes larger ones.
+export async function chosenFiles(input, command) {
+  const chosen = [...input.files];
+  try {
+    if (chosen.reduce((size, each) => size + each.size, 0) > LARGEST_FILES) {
+      throw new Error(`the page takes up to ${LARGEST_FILES / 1000} kB: use crib-peg ${command}`);
+    }
+    const named = await Promise.all(chosen.map(async (each) => [each.name, await base64Of(each)]));
+    return named.length ? Object.fromEntries(named) : null;
+  } finally {
+    input.value = ""; // or choosing the same file again, once corrected, would be no change
+  }
+}
+
+export function csvLink(csv, name) {
+  const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
+  return h("a.button", { href, download: `${name}.csv` }, "Download CSV");
+}

@@ -1,0 +1,203 @@
+// A drill: a position, my answer, the reason, and the deal played out if I like.
+
+import { cardButton, chips, playedCards, still } from "../../components/cards.js";
+import { waitingPart } from "../../components/waiting.js";
+import { api } from "../../lib/api.js";
+import { button, field, fill, h, paragraphs, select } from "../../lib/dom.js";
+import { studiedFiles } from "../../lib/files.js";
+import { addressOf } from "../../lib/position.js";
+import { remembered } from "../../lib/storage.js";
+import { DISCARDED, plainly, sentence, spoken } from "../../lib/words.js";
+
+const MINE = [
+  ["", "My errors, then my leaks"],
+  ["leaks", "Fresh positions like my leaks"],
+];
+const DAY = 24 * 60; // minutes
+
+function comesBack(due) {
+  const minutes = Math.max(1, Math.round((new Date(due) - Date.now()) / 60_000));
+  const [count, unit] = minutes < DAY / 2 ? [minutes, "minute"] : [Math.round(minutes / DAY), "day"];
+  return `It comes back ${new Intl.RelativeTimeFormat("en").format(count, unit)}.`;
+}
+
+function felt(question, play) {
+  const { cut, moves, count } = play ?? question;
+  const { opponent, objective } = question.position;
+  const facts = [
+    question.seat === "dealer" ? "Your crib" : "Their crib",
+    question.score && !play && `you ${question.score[0]}, they ${question.score[1]}`,
+    play && `you have pegged ${play.pegged[0]}, they ${play.pegged[1]}`,
+    opponent && `against ${opponent}`,
+    objective && `for ${objective}`,
+  ];
+  const slot = (title, ...cards) => h("div.slot", {}, h("span.aim", {}, title), h("div.cards", {}, cards));
+  return h(
+    "section.felt",
+    { "aria-label": "The table" },
+    h("p.facts", {}, facts.filter(Boolean).join(" · ")),
+    (question.kind === "play" || play) &&
+      h(
+        "div.across",
+        {},
+        cut && slot("Cut", still(cut)),
+        !play?.ending && h("span.count", {}, `Count ${count}`),
+        question.dead && slot("Discards", chips(question.dead)),
+      ),
+    moves.length > 0 && [
+      h("span.aim", {}, "The play"),
+      h("ol.line", { "aria-label": "The cards played" }, playedCards(moves)),
+    ],
+  );
+}
+
+export function drillPart(go) {
+  const shown = waitingPart();
+  const saved = remembered("sessionStorage", "drill", null); // so that Back from Analyse returns to it
+  const themes = select(MINE, "");
+  const error = h("p.error", { role: "alert" });
+  let [theme, state, picked, isBusy] = ["", null, [], false];
+
+  themes.addEventListener("change", () => go({ theme: themes.value }));
+  api("themes").then((found) => {
+    themes.append(...found.themes.map((each) => h("option", { value: each.theme }, each.title)));
+    themes.value = theme;
+  }, complain);
+
+  function complain(problem) {
+    error.textContent = sentence(plainly(problem.message));
+  }
+
+  const subject = () => JSON.stringify([theme, Object.keys(studiedFiles.get() ?? {})]);
+
+  async function start() {
+    state = null;
+    const started = await shown.ask("drills", { theme, files: studiedFiles.get() }, "Finding a position");
+    if (started) show({ ...started, subject: subject(), asked: 0, right: 0 });
+  }
+
+  function show(next) {
+    [state, picked] = [next, []];
+    saved.set(state);
+    draw();
+  }
+
+  // `then` gives the next state, from the server's reply.
+  async function send(action, text, then) {
+    if (isBusy) return;
+    const sentFor = state;
+    [isBusy, error.textContent] = [true, ""];
+    try {
+      const reply = await api(`drills/${state.id}/${action}`, { text });
+      if (state === sentFor) show({ ...state, ...then(reply) });
+    } catch (problem) {
+      if (problem.field === "id") start();
+      else complain(problem);
+    }
+    isBusy = false;
+  }
+
+  const answer = (text) =>
+    send("answer", text, (reply) => ({
+      ...reply,
+      asked: state.asked + 1,
+      right: state.right + reply.answer.right,
+    }));
+  const next = () =>
+    send("question", null, ({ question }) => ({ question, answer: null, play: null, notes: [] }));
+  const playOut = (card = null) => send("play", card, (reply) => reply);
+
+  function tap(place) {
+    const { question, play } = state;
+    if (play) return playOut(play.held[place]);
+    if (question.kind === "play") return answer(question.held[place]);
+    picked = picked.includes(place)
+      ? picked.filter((each) => each !== place)
+      : [...picked, place].slice(-DISCARDED);
+    draw();
+  }
+
+  function hand() {
+    const { held, playable } = state.play ?? state.question;
+    const isDiscard = !state.play && state.question.kind === "discard";
+    const isOpen = Boolean(state.play) || !state.answer;
+    const cards = held.map((card, place) =>
+      cardButton(card, isDiscard ? "Discard the" : "Play your", () => tap(place), {
+        "data-key": `${place} ${spoken(card)}`,
+        "aria-pressed": isDiscard && String(picked.includes(place)),
+        disabled: !isOpen || !playable.includes(card),
+      }),
+    );
+    return h("div.hand", {}, cards);
+  }
+
+  function asking({ question }) {
+    const discards = picked.map((place) => question.held[place]).join(" ");
+    const isDiscard = question.kind === "discard";
+    const prompt = isDiscard
+      ? "Which two do you discard?"
+      : `What do you ${question.count ? "play" : "lead"}?`;
+    const disabled = picked.length < DISCARDED;
+    return [
+      h("h2.prompt", {}, prompt),
+      hand(),
+      isDiscard &&
+        h(
+          "div.actions",
+          {},
+          button("Discard", () => answer(discards), { class: "primary", disabled }),
+        ),
+      h("p.hint", {}, question.text),
+    ];
+  }
+
+  function answered({ question, answer: given }) {
+    return [
+      h("h2.ruling", { class: given.right ? "right" : "wrong", role: "status" }, plainly(given.verdict)),
+      h("p", {}, "You held ", chips(question.held.join(" "))),
+      paragraphs([given.reason]),
+      h(
+        "div.actions",
+        {},
+        button("Next", next, { class: "primary" }),
+        button("Play it out", () => playOut()),
+        h("a.button", { href: addressOf(question.position, given.chosen) }, "Analyse"),
+      ),
+      h("p.hint", {}, `${state.right} of ${state.asked} right. `, given.due && comesBack(given.due)),
+    ];
+  }
+
+  function playing({ play }) {
+    return [
+      h("h2.prompt", { role: "status" }, plainly(play.ending ?? "Your card")),
+      !play.ending && hand(),
+      h(
+        "div.actions",
+        {},
+        button("Next", next, { class: play.ending && "primary" }),
+        play.ending && button("Play it again", () => playOut()),
+      ),
+    ];
+  }
+
+  function draw() {
+    const stage = state.play ? playing : state.answer ? answered : asking;
+    fill(
+      shown.element,
+      felt(state.question, state.play),
+      h("section.panel", {}, stage(state), error),
+      state.notes.map((text) => h("p.note", {}, text)),
+    );
+  }
+
+  return {
+    element: h("div.stack.drill", {}, shown.element, h("section.panel", {}, field("Practise", themes))),
+    leave: shown.leave,
+    update(query) {
+      themes.value = theme = query.get("theme") ?? "";
+      // Only an answered question is taken up again, since new games may have brought new errors.
+      if (saved.get()?.subject === subject() && saved.get().answer) show(saved.get());
+      else start();
+    },
+  };
+}

@@ -1,0 +1,114 @@
+// People: how to play each of them, and learning one from written deals.
+
+import { profileWords } from "../../components/profile.js";
+import { exampleLink } from "../../components/season_report.js";
+import { waitingPart } from "../../components/waiting.js";
+import { api } from "../../lib/api.js";
+import { field, fill, h, select } from "../../lib/dom.js";
+import { chosenFiles } from "../../lib/files.js";
+import { kept } from "../../lib/storage.js";
+import { badLine } from "../../lib/words.js";
+
+const EXAMPLE = "I was pone  hand AA68  cut 5  play 8 J 6 5 A A (31-4) 2 K";
+const SEATS = [
+  ["", "As written"],
+  ["pone", "Pone"],
+  ["dealer", "Dealer"],
+];
+
+function learning(whenLearnt) {
+  const name = kept(h("input", { autocomplete: "off", maxlength: 60 }), "learn name");
+  const text = kept(h("textarea", { rows: 3, placeholder: EXAMPLE, spellcheck: "false" }), "learn text");
+  const file = h("input", { type: "file", multiple: true });
+  const seat = select(SEATS, "");
+  const fields = {
+    name: field("Your opponent", name),
+    seat: field("Your seat", seat),
+    text: field("Deals against them", text),
+    file: field("Or files", file),
+  };
+  const said = h("div", { role: "status" });
+
+  async function submit(event) {
+    event.preventDefault();
+    for (const each of Object.values(fields)) each.complain();
+    fill(said, h("p.working", {}, "Learning…"));
+    try {
+      const files = await chosenFiles(file, "profiles learn");
+      const learnt = await api("learn", { name: name.value, text: text.value, seat: seat.value, files });
+      const remarks = [...learnt.problems.map(badLine), ...learnt.notes];
+      const again = learnt.repeated ? ` Learnt from before: ${learnt.repeated}.` : "";
+      fill(
+        said,
+        h("p", {}, `New deals learnt from: ${learnt.deals}.${again}`),
+        remarks.map((remark) => h("p.note", {}, remark)),
+      );
+      if (!remarks.length) text.taken();
+      if (learnt.profile) whenLearnt(learnt.name);
+    } catch (error) {
+      fill(said);
+      (["name", "opponent"].includes(error.field) ? fields.name : fields.text).complain(error.message);
+    }
+  }
+
+  return h(
+    "form.panel",
+    { onsubmit: submit },
+    h("h2", {}, "Learn someone from your notes"),
+    h("div.pairs", {}, fields.name, fields.seat),
+    fields.text,
+    fields.file,
+    h("div.actions", {}, h("button.primary", {}, "Learn")),
+    said,
+  );
+}
+
+export function opponentsPart(go) {
+  const [about, shown] = [h("section.panel"), waitingPart()];
+  let name = "";
+
+  async function draw() {
+    const { profiles } = await api("profiles");
+    const profile = profiles.find((each) => each.name === name) ?? profiles[0];
+    if (!profile) {
+      return fill(
+        about,
+        h("p", {}, "Nobody has been learnt yet. Name your opponent in Follow, or give deals below."),
+      );
+    }
+    const people = select(
+      profiles.map((each) => [each.name, each.name]),
+      profile.name,
+    );
+    people.addEventListener("change", () => go({ name: people.value }));
+    fill(about, field("Opponent", people), profileWords(profile));
+    const plan = await shown.ask("game-plan", { name: profile.name }, "Working out how to play them");
+    if (!plan) return;
+    const tips = plan.tips.map((tip) =>
+      h("li", {}, h("p", {}, h("b", {}, tip.text)), h("ul.examples", {}, exampleLink(tip.example))),
+    );
+    const charts = `#/study/charts?${new URLSearchParams({ opponent: profile.name })}`;
+    fill(
+      shown.element,
+      h(
+        "section.panel",
+        {},
+        h("h2", {}, "How to play them"),
+        h("p", {}, plan.words[0]),
+        h("ol.leaks", {}, tips),
+        h("div.actions", {}, h("a.button", { href: charts }, "Chart the leads")),
+      ),
+    );
+  }
+
+  const redraw = () => draw().catch((error) => fill(about, h("p.error", { role: "alert" }, error.message)));
+  const form = learning((learnt) => (learnt === name ? redraw() : go({ name: learnt })));
+  return {
+    element: h("div.stack", {}, about, shown.element, form),
+    leave: shown.leave,
+    update(query) {
+      name = query.get("name") ?? "";
+      redraw();
+    },
+  };
+}
