@@ -1,9 +1,10 @@
-"""A player for `crib-peg match`: it plays its highest card that fits."""
+"""A player for `crib-peg match`: it keeps its highest cards, and plays the highest that fits."""
 
 import json
 import sys
 
 for line in sys.stdin:
     request = json.loads(line)
-    best = max(request["legal"], key="A23456789TJQK".index)
+    is_discard = "dealt" in request  # only with --discards
+    best = request["cards"][2:] if is_discard else request["legal"][-1]
     print(json.dumps({"best": best}), flush=True)

@@ -22,6 +22,7 @@ def test_the_readme_shows_real_output(command):
 def test_the_api_examples_run():
     for results in (
         doctest.testfile(str(ROOT / "docs" / "api.md"), module_relative=False),
+        doctest.testfile(str(ROOT / "docs" / "bots.md"), module_relative=False),
         doctest.testmod(crib_peg),
     ):
         assert results.attempted > 0 == results.failed
@@ -49,7 +50,7 @@ def test_the_manual_s_commands_run(command, arguments, tmp_path, monkeypatch):
     crib_peg.follow("A4KK", cut="5", played="K 5").close()
     typed = TEXTS["games.md"].encode() if "-" in arguments else b"help\n"
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(typed))))
-    if arguments[0] == "match":
+    if arguments[0] in ("match", "rate"):
         arguments = [*arguments, "--games" if "--games" in arguments else "--deals", "2"]
     status, out, err = command(*arguments)
     assert (status, bool(out)) == (0, True), err
@@ -63,7 +64,9 @@ def test_the_manual_s_record_and_requests_are_read():
 
 def test_the_manual_s_links_lead_somewhere():
     for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        for file, anchor in re.findall(
+            r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+        ):
             target = page.parent / file if file else page
             assert target.exists(), (page.name, file)
             if anchor:

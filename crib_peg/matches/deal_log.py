@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from crib_peg.cribbage.cards import COPIES, DEALER, PONE, RANKS, SEATS
+from crib_peg.cribbage.cards import DEALER, PONE, RANKS, SEATS, SUITS
 from crib_peg.cribbage.errors import Field, InputError, TableError
 from crib_peg.matches.settings import MatchSettings
 from crib_peg.matches.shards import PlayedDeals
@@ -22,6 +22,7 @@ VERSION = 1
 _PARQUET_MAGIC = b"PAR1"
 _GROUP_ROWS = 40_000
 _SEAT_AND_RANK = [f"{seat[0]}:{rank}" for seat in SEATS for rank in RANKS]
+_CARDS = [rank + suit for rank in RANKS for suit in SUITS]
 _TEXT = ("pone", "dealer", "pone_hand", "dealer_hand", "pone_dead", "dealer_dead", "cut", "played")
 _SCHEMA = pa.schema(
     [
@@ -90,8 +91,10 @@ def _rows(played: PlayedDeals, settings: MatchSettings) -> Any:
     count = len(played.cut)
     a_seat = np.tile([PONE, DEALER], count)
     names = [player.name.encode(errors="replace").decode() for player in settings.players]
-    holds, discards = (np.concatenate(cards) // COPIES for cards in played.kept)
-    cuts = np.repeat(played.cut // COPIES, 2)
+    holds, discards = (np.concatenate(cards) for cards in played.kept)
+    cuts = np.repeat(played.cut, 2)
+    # Only players who chose their own holds were shown the suits.
+    cards, between = (_CARDS, " ") if settings.discards else ([card[0] for card in _CARDS], "")
     plays = played.cards.reshape(-1, played.cards.shape[2])
     points = played.pegs.reshape(-1, 2).astype(np.int16)
     pone_net = points[:, PONE] - points[:, DEALER]
@@ -100,11 +103,11 @@ def _rows(played: PlayedDeals, settings: MatchSettings) -> Any:
         "a_seat": _spelled(SEATS, a_seat[:, None]),
         "pone": pa.array(names * count),
         "dealer": pa.array(names[::-1] * count),
-        "pone_hand": _spelled(RANKS, holds[:, PONE]),
-        "dealer_hand": _spelled(RANKS, holds[:, DEALER]),
-        "pone_dead": _spelled(RANKS, discards[:, PONE]),
-        "dealer_dead": _spelled(RANKS, discards[:, DEALER]),
-        "cut": _spelled(RANKS, cuts[:, None]),
+        "pone_hand": _spelled(cards, holds[:, PONE], between),
+        "dealer_hand": _spelled(cards, holds[:, DEALER], between),
+        "pone_dead": _spelled(cards, discards[:, PONE], between),
+        "dealer_dead": _spelled(cards, discards[:, DEALER], between),
+        "cut": _spelled(cards, cuts[:, None], between),
         "played": _spelled(_SEAT_AND_RANK, plays, " "),
         "pone_points": points[:, PONE],
         "dealer_points": points[:, DEALER],

@@ -32,3 +32,4 @@ class Player(Protocol):
 
     def close(self) -> None:
         """Let go of whatever it has started."""
+        return

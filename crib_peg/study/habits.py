@@ -108,7 +108,6 @@ ENDGAME_THEMES = ("endgames", "not-playing-off", "not-playing-on", "keeping-for-
 
 _FIVE = RANKS.index("5")
 _TRAIT_FEATURES = {
-    Trait.PAIRS_LEAD: "pairs-lead",
     Trait.OPENS_RUN: "opens",
     Trait.GIVES_TEN: "gives-ten",
 }
@@ -163,8 +162,8 @@ def card_features(position: Position, rank: int) -> set[str]:
     features = {name for trait, name in _TRAIT_FEATURES.items() if traits & trait}
     if total == FIFTEEN:
         features.add("fifteen")
-    if pair_length(pile) > 1 and "pairs-lead" not in features:
-        features.add("pairs")
+    if pair_length(pile) > 1:
+        features.add("pairs-lead" if len(position.moves) == 1 else "pairs")
     if run_length(pile):
         features.add("run")
     if total > ALWAYS_ROOM and VALUES[rank] == VALUES[position.playable_ranks[-1]]:

@@ -39,11 +39,17 @@ def mark_deals(tables: Folder | None, entries: Sequence[ReadDeal]) -> list[Marke
     pricer = Pricer(ReviewRequest(effort=0, tables=tables))
     marked = []
     for entry in entries:
-        priced: list[PricedHold | PricedCard] = [*pricer.holds(entry), *pricer.cards(entry)]
+        holds = pricer.holds(entry) if _chose_their_holds(entry) else ()
+        priced: list[PricedHold | PricedCard] = [*holds, *pricer.cards(entry)]
         for seat in BOTH_SEATS if entry.me is None else [entry.me]:
             if entry.deal.hand(seat):
                 marked.append(_from_my_side(pricer, entry, seat, priced))
     return marked
+
+
+def _chose_their_holds(entry: ReadDeal) -> bool:
+    """In a match they were given them, unless its log has suits."""
+    return not entry.players or entry.deal.hands[PONE][0].suit is not None
 
 
 def _from_my_side(

@@ -18,7 +18,7 @@ from crib_peg.cli.render.profiles import show_learnt, show_profile, show_profile
 from crib_peg.cli.sources import named_sources, report_problems
 from crib_peg.cli.terminal import counted, print_json, progress_bar
 from crib_peg.cribbage.errors import InputError
-from crib_peg.people.store import all_people, find_person
+from crib_peg.people.store import all_people
 from crib_peg.requests.kinds import LearnRequest, PersonRequest
 
 
@@ -31,7 +31,7 @@ def add_arguments(parser: Parser) -> None:
 
 def run(options: Namespace) -> int:
     words, problems = options.words, []
-    if words[:1] == ["learn"] and not find_person(" ".join(words)):
+    if words[:1] == ["learn"]:
         return _learn(words[1:], options)
     if options.seat:
         raise InputError("--seat is for crib-peg profiles learn")

@@ -1,0 +1,112 @@
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import crib_peg
+from crib_peg.cribbage.cards import RANKS
+from crib_peg.study.charts import cards
+from crib_peg.study.charts.rules import apply_rules, find_rules
+from crib_peg.tables.holds import HOLD_COUNTS
+
+
+@pytest.fixture(scope="module")
+def replies():
+    return crib_peg.chart("replies", "4", opponent="club")
+
+
+def test_each_hold_has_the_advice_against_that_opponent(replies):
+    for hold in replies.holds[::150]:
+        advice = crib_peg.advise(hold.hold, dealer=True, played="4", opponent="club")
+        assert hold.best == advice.best
+        assert hold.values == pytest.approx({play.card: play.net for play in advice.plays})
+    shares = [hold.share for hold in replies.holds]
+    assert (len(shares), sum(shares)) == (1819, pytest.approx(1))  # 4444 cannot be held
+    assert shares == sorted(shares, reverse=True)
+
+
+def test_a_lead_has_the_advice():
+    (values,) = cards._search_holds(None, cards.Opponent.named(), None, [(0, 3, 12, 12)])
+    plays = crib_peg.advise("A4KK", pone=True).plays
+    assert [(RANKS[rank], pytest.approx(net)) for rank, net in values.items()] == [
+        (play.card, play.net) for play in plays
+    ]
+
+
+def test_the_rules_are_few_and_lose_what_they_say(replies):
+    frame = replies.frame()
+    assert len(replies.rules) <= 12
+    assert replies.cost == pytest.approx((frame.share * frame.rule_cost).sum())
+    assert replies.cost < 0.08
+    assert frame.groupby("rule").share.sum().tolist() == pytest.approx(
+        replies.rules_frame().share.tolist()
+    )
+    assert all(hold.rule_card in hold.hold for hold in replies.holds)
+
+
+def test_planted_rules_are_found_in_order():
+    seven, two = RANKS.index("7"), RANKS.index("2")
+    best = np.where(HOLD_COUNTS[:, two] > 0, two, [np.flatnonzero(row)[-1] for row in HOLD_COUNTS])
+    best = np.where(HOLD_COUNTS[:, seven] > 0, seven, best)
+    losses = (np.arange(13) != best[:, None]) * 1.0
+    rules = find_rules(HOLD_COUNTS, losses, np.full(len(best), 1 / len(best)), "lead")
+    assert [rule.text for rule in rules] == [
+        "With a 7, lead it.",
+        "With a 2, lead it.",
+        "Otherwise, lead your highest card.",
+    ]
+    assert np.array_equal(apply_rules(rules)[1], best)
+
+
+def test_the_board_agrees_with_the_table_and_the_advice():
+    board = crib_peg.chart("board").frame()
+    wins = crib_peg.table("wins").set_index(["dealer", "pone"]).win
+    for mine, theirs in ((0, 0), (95, 100), (112, 104), (60, 75)):
+        assert board.win["dealer", mine, theirs] == pytest.approx(wins[mine, theirs], abs=1e-4)
+        assert board.win["pone", mine, theirs] == pytest.approx(1 - wins[theirs, mine], abs=1e-4)
+        for seat in ("pone", "dealer"):
+            advice = crib_peg.discard("A49QKK", dealer=seat == "dealer", score=f"{mine}-{theirs}")
+            assert board.stance[seat, mine, theirs] == advice.board.stance
+
+
+def test_a_chart_is_drawn_once(replies, monkeypatch):
+    monkeypatch.delattr(cards, "card_chart")
+    assert crib_peg.chart("Replies", "4h", opponent="club") == replies
+
+
+def test_the_csv_keeps_holds_as_text_and_replaces_only_a_chart(command, replies, tmp_path):
+    flags = ("chart", "replies", "4", "--opponent", "club")
+    table = pd.read_csv(io.StringIO(command(*flags, "--csv")[1]))
+    assert table.hold[0] == " ".join(replies.holds[0].hold)
+    assert table.net.tolist() == pytest.approx([hold.net for hold in replies.holds], abs=1e-6)
+    out = tmp_path / "chart.csv"
+    assert [command(*flags, "--csv", out)[0] for _ in range(2)] == [0, 0]
+    out.write_text("my notes")
+    assert (command(*flags, "--csv", out)[0], out.read_text()) == (2, "my notes")
+    assert json.loads(command(*flags, "--json")[1])["lead"] == "4"
+
+
+@pytest.mark.parametrize("width", [80, 44])
+def test_charts_fit_the_terminal(command, replies, monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    assert "Replies to a 4, against club" in command("chart", "replies", 4, "--opponent", "club")[1]
+    rows = [line for line in command("chart", "board")[1].splitlines() if line.startswith("  0 ")]
+    assert [row[4:6] for row in rows] == ["44", "56"]
+    assert max(map(len, rows)) <= width
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("replies",), "needs the card that was led"),
+        (("replies", "45"), "the lead is one card"),
+        (("leads", "4"), "only replies takes a card"),
+        (("bord",), "did you mean board"),
+        (("board", "--opponent", "club"), "name no opponent"),
+    ],
+)
+def test_bad_charts_are_named(command, arguments, message):
+    status, out, err = command("chart", *arguments)
+    assert (status, out, message in err) == (2, "", True)

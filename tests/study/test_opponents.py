@@ -1,0 +1,118 @@
+import json
+import shutil
+
+import pandas as pd
+import pytest
+from harness import DATA
+
+import crib_peg
+from crib_peg.study import scouting
+
+DEAL = "I was pone hand AA68 cut 5 play 8 J 6 5 A A 2 K"
+
+
+def deals_against(style, count, folder):
+    crib_peg.match("solved", style, deals=count, seed=2, log=folder / "log")
+    rows = pd.read_parquet(folder / "log").itertuples()
+    return "\n\n".join(f"I was {row.a_seat}\ncut {row.cut} play {row.played}" for row in rows)
+
+
+def test_a_written_deal_teaches_what_following_it_does():
+    with crib_peg.follow("AA68", cut="5", played="8", pone=True, opponent="Followed") as game:
+        game.enter("J 6 5 A A 2 K")
+    crib_peg.learn("Written", DEAL)
+    followed, written = crib_peg.profiles()
+    assert (written.styles, written.slip) == (followed.styles, followed.slip)
+    assert (written.games, written.deals, written.written) == (0, 1, 1)
+    assert crib_peg.learn("followed", DEAL).repeated == 1
+
+
+def test_no_deal_is_learnt_twice_however_it_is_written():
+    again = (
+        "I was pone\npone A♠ A♥ 6c 8d (9Q) dealer 25JK score 10-20\n8 J 6 5 A A (31-4) 2 K (12-1)"
+    )
+    learnt = crib_peg.learn("O'Brien", f"{DEAL}\n\n{DEAL}")
+    assert (learnt.deals, learnt.repeated) == (1, 1)
+    learnt = crib_peg.learn("o’brien", again)
+    assert (learnt.name, learnt.deals, learnt.repeated, learnt.profile.deals) == (
+        "O'Brien",
+        0,
+        1,
+        1,
+    )
+    assert crib_peg.learn("Someone else", DEAL).deals == 1
+
+
+def test_nothing_is_learnt_unless_it_is_asked_for():
+    crib_peg.learn("Al", DEAL)
+    other = "I was dealer hand 4778 play K 7 7 7 6 8 9 4"
+    crib_peg.review(other, opponent="Al")
+    crib_peg.stats(other)
+    assert crib_peg.profiles()[0].deals == 1
+
+
+@pytest.mark.parametrize(
+    ("deal", "why"),
+    [
+        ("pone AA68 dealer 25JK play 8 J 6 5 A A 2 K", "does not say your seat"),
+        ("I was pone hand AA68 play 8 J", "not written to the last card"),
+        (f"{DEAL} score 110-112", "endgame"),
+    ],
+)
+def test_a_deal_that_cannot_teach_is_passed_over_with_the_reason(deal, why):
+    learnt = crib_peg.learn("Al", deal)
+    assert (learnt.deals, learnt.profile, why in learnt.notes[0]) == (0, None, True)
+
+
+def test_a_seat_can_be_given_for_deals_that_lack_one():
+    both = "pone AA68 dealer 25JK play 8 J 6 5 A A 2 K"
+    assert crib_peg.learn("Al", both, seat="pone").deals == 1
+    assert crib_peg.learn("Al", DEAL).repeated == 1
+
+
+def test_a_rebuild_keeps_written_deals_and_forgets_deleted_ones(command, data):
+    before = crib_peg.learn("Al", DEAL).profile
+    shutil.rmtree(data / "profiles")
+    assert "1 written deal" in command("profiles", "rebuild")[2]
+    assert crib_peg.profiles() == [before]
+    (note,) = (data / "notes").iterdir()
+    note.write_text("{")
+    assert (command("profiles", "rebuild")[0], crib_peg.profiles()) == (1, [before])
+    note.unlink()
+    command("profiles", "rebuild")
+    assert crib_peg.profiles() == []
+
+
+def test_format_1_of_a_written_deal_is_read(command, data):
+    shutil.copytree(DATA / "format-1" / "notes", data / "notes")
+    command("profiles", "rebuild")
+    assert crib_peg.learn("Al", DEAL).repeated == 1
+
+
+def test_the_plan_says_how_to_play_someone_and_what_it_is_worth(command, tmp_path, monkeypatch):
+    monkeypatch.setattr(scouting, "_DEALS", 100)
+    (tmp_path / "deals").write_text(deals_against("aggressive", 25, tmp_path))
+    status, out, _ = command("profiles", "learn", "Bold Bo", tmp_path / "deals")
+    assert (status, "takes risks to peg" in " ".join(out.split())) == (0, True)
+    plan = crib_peg.game_plan("bold bo")
+    assert 0.05 < plan.interval[0] < plan.worth < 0.6
+    assert plan.tips
+    for tip in plan.tips:
+        position = tip.example.position
+        assert crib_peg.advise(**position).best == tip.example.best
+        assert crib_peg.advise(**position | {"opponent": None}).best == tip.example.chosen
+    assert plan.tips[0].text in " ".join(command("profiles", "show", "Bold", "Bo")[1].split())
+    assert json.loads(command("profiles", "Bold Bo", "--json")[1])["plan"] == plan.to_dict()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (("learn", "Al"), "needs a name and a file"),
+        (("learn", "greedy", __file__), "cannot be that of a style"),
+        (("learn", "Al", "nowhere"), "cannot read nowhere"),
+    ],
+)
+def test_bad_requests_to_learn_are_named(command, words, message):
+    status, _, err = command("profiles", *words)
+    assert (status, message in err) == (2, True)
