@@ -1,5 +1,6 @@
 """The play as both players see it: what a card scores, and whose turn comes next."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, RANKS, VALUES
@@ -80,6 +81,7 @@ class PlayState(NamedTuple):
             return self.total > ALWAYS_ROOM
         return self.fits(action) and action >= self.floor[self.turn]
 
+    @lru_cache(maxsize=1 << 14)  # noqa: B019 (it holds only small tuples)
     def after(self, action: int) -> tuple["PlayState", int, int]:
         """The next state, the seat that pegs for this action, and its points."""
         return self._after_go() if action == GO else self._after_card(action)

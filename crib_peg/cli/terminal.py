@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rich.table import Table
 
 _WIDEST = 100
+_ROWS_A_TABLE = 200  # after which the headings come again
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -44,15 +45,51 @@ def fitted(
     screen: "Console", rows: Sequence[Mapping[str, str]], left: int = 1, spare: Sequence[str] = ()
 ) -> "Table":
     """A `grid` of rows by heading. The `spare` columns are dropped, in order, until it fits."""
-    widths = {key: max(len(key), *(len(row[key]) for row in rows)) for key in rows[0]}
-    texts = list(widths)[:left]
-    for key in spare:
-        if sum(widths.values()) + 2 * (len(widths) - 1) > screen.width:
-            widths.pop(key, None)
+    widths, texts = _widths(screen, rows, spare), list(rows[0])[:left]
     table = grid(*widths, left=sum(key in widths for key in texts))
     for row in rows:
         table.add_row(*(row[key] for key in widths))
     return table
+
+
+def print_long_table(
+    screen: "Console", rows: Sequence[Mapping[str, str]], left: int, spare: Sequence[str]
+) -> None:
+    """As `fitted` would draw it, but Rich's tables take seconds over thousands of rows."""
+    from rich.cells import cell_len
+
+    widths, texts = _widths(screen, rows, spare), list(rows[0])[:left]
+    if not _fits(screen, widths):
+        for first in range(0, len(rows), _ROWS_A_TABLE):
+            screen.print(fitted(screen, rows[first : first + _ROWS_A_TABLE], left, spare))
+        return
+
+    def line(row: Mapping[str, str]) -> str:
+        cells = []
+        for key, width in widths.items():
+            padding = " " * (width - cell_len(row[key]))
+            cells.append(row[key] + padding if key in texts else padding + row[key])
+        return "  ".join(cells).rstrip()
+
+    for first in range(0, len(rows), _ROWS_A_TABLE):
+        screen.print(line({key: key for key in widths}), style="dim")
+        screen.out("\n".join(map(line, rows[first : first + _ROWS_A_TABLE])), highlight=False)
+
+
+def _widths(
+    screen: "Console", rows: Sequence[Mapping[str, str]], spare: Sequence[str]
+) -> dict[str, int]:
+    from rich.cells import cell_len
+
+    widths = {key: max(len(key), *(cell_len(row[key]) for row in rows)) for key in rows[0]}
+    for key in spare:
+        if not _fits(screen, widths):
+            widths.pop(key, None)
+    return widths
+
+
+def _fits(screen: "Console", widths: Mapping[str, int]) -> bool:
+    return sum(widths.values()) + 2 * (len(widths) - 1) <= screen.width
 
 
 def counted(count: int, noun: str) -> str:

@@ -233,6 +233,8 @@ def _continues(last: Part, row: Row) -> bool:
     if last.key not in (UNLABELLED, "play") or last.text.endswith(" ?"):
         return False
     so_far = _written(last.text)
+    if sum(item.card is not None for item in (*so_far, *_written(more.text))) >= 2 * _CARDS_PLAYED:
+        return False  # two whole plays, which need not be read again as one
     cards = sum(item.card is not None for item in _written(f"{last.text} {more.text}"))
     if not so_far or not 0 < cards <= _CARDS_PLAYED:
         return False

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import combinations, takewhile
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, in_ord
 from crib_peg.cribbage.deck import check_cards, without
 from crib_peg.cribbage.errors import Field, IllegalError, RenegeError, Source
 from crib_peg.cribbage.notation.tokens import Written
-from crib_peg.cribbage.play import ALWAYS_ROOM, GO
+from crib_peg.cribbage.play import ALWAYS_ROOM, GO, PlayState
 from crib_peg.cribbage.position import Move, Position
 
 
@@ -103,13 +104,13 @@ def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
     check_cards(cards, "in the play")
     found: list[Reading] = []
     refusal = None
-    for places in sorted(combinations(range(len(cards)), HOLD_SIZE), key=_out_of_turn):
-        hand, seat = tuple(cards[place] for place in places), DEALER if places[0] else PONE
-        if _opens_in_turn(places) and (seat == PONE or len(cards) < 2 * HOLD_SIZE):
-            try:
-                found.append(read_position(hand, (), cut, written, seat))
-            except IllegalError as error:
-                refusal = refusal or error
+    shares = _ways_to_share(len(cards))
+    # Most are quickly seen to be illegal. If all are, they are read for the sake of the error.
+    for places, seat in [each for each in shares if _takes_turns(cards, *each)] or shares:
+        try:
+            found.append(read_position(tuple(cards[at] for at in places), (), cut, written, seat))
+        except IllegalError as error:
+            refusal = refusal or error
     if not found:
         raise refusal or IllegalError("the play cannot be read")
     first, *others = dict.fromkeys(spell(in_order(r.position.played_by(PONE))) for r in found)
@@ -118,6 +119,30 @@ def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
         f"{' or '.join(others)}: if so, give a hand, or write the go."
     )
     return Reading(found[0].position, on_owner=note if others else "")
+
+
+@cache
+def _ways_to_share(cards: int) -> list[tuple[tuple[int, ...], int]]:
+    """The places of one player's four among so many cards, and their seat. Likeliest first."""
+    ways = []
+    for places in sorted(combinations(range(cards), HOLD_SIZE), key=_out_of_turn):
+        seat = DEALER if places[0] else PONE
+        if _opens_in_turn(places) and (seat == PONE or cards < 2 * HOLD_SIZE):
+            ways.append((places, seat))
+    return ways
+
+
+def _takes_turns(cards: Sequence[Card], places: tuple[int, ...], seat: int) -> bool:
+    """Whether some gos let this seat play the cards at these places, and the other the rest."""
+    play = PlayState()
+    for place, card in enumerate(cards):
+        owner = seat if place in places else 1 - seat
+        while play.turn != owner or not play.allows(card.rank):
+            if not play.allows(GO):
+                return False
+            play = play.after(GO)[0]
+        play = play.after(card.rank)[0]
+    return True
 
 
 def _opens_in_turn(places: tuple[int, ...]) -> bool:

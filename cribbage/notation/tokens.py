@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
+from functools import lru_cache
 
 from crib_peg.cribbage.cards import Cards
 from crib_peg.cribbage.errors import NotationError, Source
@@ -22,6 +23,7 @@ def parse_cards(text: str, source: Source, sizes: Collection[int] = ()) -> Cards
     return read_cards(plain(text, source), source, sizes)
 
 
+@lru_cache(maxsize=4096)  # a file's lines are tried for their layout before they are read
 def parse_play(text: str, source: Source, pile: tuple[int, ...] = ()) -> tuple[Written, ...]:
     return read_play(plain(text, source), source, pile)
 

@@ -6,13 +6,12 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from crib_peg.cli.terminal import counted, fitted
+from crib_peg.cli.terminal import counted, fitted, print_long_table
 from crib_peg.cribbage.cards import RANKS, Cards, spell_ranks
 from crib_peg.reviews.results import ErrorRate
 from crib_peg.reviews.verdicts import Report, Verdict
 from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 
-_ROWS_A_TABLE = 200  # Rich takes much longer than in proportion over one long table
 _ERRORS_LISTED = 20
 _MARKS = {None: "", "doubtful": "?!", "mistake": "?", "blunder": "??"}
 
@@ -30,8 +29,7 @@ def show_review(screen: Console, report: Report) -> None:
     if not review.decisions:
         screen.print("No choice was made in them.")
         return
-    for first in range(0, len(review.decisions), _ROWS_A_TABLE):
-        _show_decisions(screen, report.verdicts[first : first + _ROWS_A_TABLE])
+    _show_decisions(screen, report.verdicts)
     if report.errors:
         title = "\nErrors, yours and the worst first"
         if len(report.errors) > _ERRORS_LISTED:
@@ -92,7 +90,7 @@ def _show_decisions(screen: Console, verdicts: Sequence[Verdict]) -> None:
     scored = any(verdict.decision.win_cost is not None for verdict in verdicts)
     rows = [_row(verdict, scored=scored) for verdict in verdicts]
     spare = ["Hand", "After", "Cost"] if scored else ["Hand", "After"]
-    screen.print(fitted(screen, rows, left=6, spare=spare))
+    print_long_table(screen, rows, left=6, spare=spare)
 
 
 def _row(verdict: Verdict, *, scored: bool) -> dict[str, str]:
