@@ -27,6 +27,7 @@ from crib_peg.tables.rank_sets import (
     Floats,
     Ints,
     Struct,
+    first_from,
     sets_of_size,
 )
 from crib_peg.tables.states import Cursor
@@ -88,10 +89,7 @@ class Inference(NamedTuple):
 
     def whole_holds(self, position: Position) -> Ints:
         """The hold, of 1,820, that each of the belief's sets makes with their played cards."""
-        sets: Ints = np.arange(FIRST[self.belief.size], FIRST[self.belief.size + 1])
-        for card in position.shown:
-            sets = SETS["plus"][sets, card.rank]
-        return sets - FIRST[HOLD_SIZE]
+        return _whole_holds(position, FIRST[self.belief.size], self.belief.size)
 
     def flush_chances(self, position: Position) -> Floats:
         """For each of the belief's sets, the chance that their hold is then a flush."""
@@ -110,14 +108,15 @@ def infer(
 ) -> Inference:
     """Work out the belief in a position.
 
-    `keep` replaces the opponent's `sound` hold table, and `solved` their `stored_strategy`. If
+    `keep` replaces the opponent's hold table, and `solved` their `stored_strategy`. If
     `choices` is false, their cards so far are taken as random, so only the rules give evidence.
     """
     seat = 1 - position.seat
     if opponent.holds == "any":
         keep = None
     elif keep is None:
-        keep = tables.holds.sound[seat]
+        is_best = hold_model(tables, position, opponent, statement) == "best"
+        keep = (tables.holds.best if is_best else tables.holds.sound)[seat]
     prior = hold_prior(keep, position.known, position.shown)
     strategy = NO_STRATEGY
     if opponent.may_be_solved:
@@ -132,6 +131,27 @@ def infer(
         stated = follow(past_policy, position, stated_prior, opponent)
         found = stated._replace(updates=found.updates)
     return found._replace(policy=policy)
+
+
+def hold_model(tables: Tables, position: Position, opponent: Opponent, statement: Statement) -> str:
+    """The opponent's, but `sound` in place of a `best` that the position rules out."""
+    if opponent.holds != "best":
+        return opponent.holds
+    seat = 1 - position.seat
+    weights = hold_prior(tables.holds.best[seat], position.known, position.shown).sum(axis=0)
+    if statement != NO_STATEMENT:
+        weights = weights * _holds_that_agree(statement, position)
+    size = HOLD_SIZE - len(position.shown)
+    lowest = first_from(size, position.play.floor[seat])  # that their gos allow
+    return "best" if weights[_whole_holds(position, lowest, size)].any() else "sound"
+
+
+def _whole_holds(position: Position, first: int, size: int) -> Ints:
+    """The hold that their played cards make with each set of a size, from `first` on."""
+    sets: Ints = np.arange(first, FIRST[size + 1])
+    for card in position.shown:
+        sets = SETS["plus"][sets, card.rank]
+    return sets - FIRST[HOLD_SIZE]
 
 
 def _holds_that_agree(statement: Statement, position: Position) -> Flags:

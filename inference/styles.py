@@ -17,7 +17,8 @@ UNKNOWN_SHARES = {
 }
 STYLES = tuple(UNKNOWN_SHARES)
 OPPONENTS = (UNKNOWN, *STYLES)
-HOLD_MODELS = ("sound", "any")
+# How they keep: as people do, any four cards alike, or always the most points at any score.
+HOLD_MODELS = ("sound", "any", "best")
 DEFAULT_SLIP = 0.02
 
 

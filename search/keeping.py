@@ -140,6 +140,14 @@ def is_near_the_end(start: IntPair) -> bool:
     return max(start) >= NEAR_THE_END
 
 
+def keep_table(tables: Tables, seat: int, start: IntPair | None, model: str) -> Chances:
+    """One seat's hold table under one of HOLD_MODELS. For `any` it tells only what they discard."""
+    if model == "best":
+        best: Chances = tables.holds.best[seat]
+        return best
+    return keep_chances(tables, seat, start if model == "sound" else None)
+
+
 @lru_cache(maxsize=4)
 def keep_chances(tables: Tables, seat: int, start: IntPair | None) -> Chances:
     """One seat's `sound` hold table, adjusted for the score when the game is near its end."""

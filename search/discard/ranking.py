@@ -24,7 +24,7 @@ from crib_peg.inference.styles import Opponent
 from crib_peg.search.discard.outlook import Outlook, deal_results
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import make_situation
-from crib_peg.search.keeping import keep_chances
+from crib_peg.search.keeping import keep_table
 from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, Outcomes, outcomes_of
 from crib_peg.tables.holds import flush_share, weigh_discards
 from crib_peg.tables.library import Tables
@@ -136,9 +136,8 @@ def _shows(
 ) -> _Shows:
     known = (*splits[0].kept, *splits[0].thrown, cut)
     rank_points = tables.outlooks.show[:, cut.rank]
-    keeps_soundly = opponent.holds == "sound"
-    keep = keep_chances(tables, 1 - seat, start if keeps_soundly else None)
-    weights = hold_prior(keep if keeps_soundly else None, known, ())
+    keep = keep_table(tables, 1 - seat, start, opponent.holds)
+    weights = hold_prior(None if opponent.holds == "any" else keep, known, ())
     extras = extra_chances(flush_share(weights), cut, known, ())
     theirs = their_distribution(weights.sum(axis=0), rank_points, extras)
     flush = dealt_flush(known, ()).sum(axis=1)

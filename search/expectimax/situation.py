@@ -9,12 +9,12 @@ from crib_peg.cribbage.board import board_now
 from crib_peg.cribbage.cards import HOLD_SIZE, Card
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
-from crib_peg.inference.belief import Inference, infer
+from crib_peg.inference.belief import Inference, hold_model, infer
 from crib_peg.inference.prior import dealt_flush, unseen
 from crib_peg.inference.shows import crib_distribution, crib_nobs, extra_chances, own_distribution
 from crib_peg.inference.statements import NO_STATEMENT, Statement
 from crib_peg.inference.styles import Opponent
-from crib_peg.search.keeping import keep_chances
+from crib_peg.search.keeping import keep_table
 from crib_peg.search.leaves import NO_SCORE, Finish, Leaves, leaf_outcomes
 from crib_peg.tables.holds import FULL_DECK, PLAIN, Chances, flush_share, weigh_discards
 from crib_peg.tables.library import Tables
@@ -48,7 +48,7 @@ def make_situation(
         inference = infer(tables, position, opponent, choices=choices, statement=statement)
         return Situation(position, inference)
     their_seat = 1 - position.seat
-    keep = keep_chances(tables, their_seat, start if opponent.holds == "sound" else None)
+    keep = keep_table(tables, their_seat, start, hold_model(tables, position, opponent, statement))
     solved = resolved[their_seat] if resolved else None
     inference = infer(
         tables, position, opponent, keep, solved, choices=choices, statement=statement

@@ -73,8 +73,8 @@ def resolved_strategy(
         return None
     hold = set_number(card.rank for card in position.hand) - FIRST[HOLD_SIZE]
     focus = Focus(position.seat, hold, tuple(sorted(card.rank for card in position.shown)))
-    careless = 1 - position.seat if holds == "any" else None
-    resolver = _resolver(tables, start, position.cut.rank, careless, effort, focus)
+    models = ("sound", holds) if position.seat == PONE else (holds, "sound")
+    resolver = _resolver(tables, start, position.cut.rank, models, effort, focus)
     with _solving:
         return resolver.strategy([move.action for move in position.moves])
 
@@ -127,9 +127,9 @@ class Resolver:
 
 @lru_cache(maxsize=4)
 def _resolver(
-    tables: Tables, start: IntPair, cut: int, careless: int | None, effort: int, focus: Focus
+    tables: Tables, start: IntPair, cut: int, models: tuple[str, str], effort: int, focus: Focus
 ) -> Resolver:
-    return Resolver(Endgame(tables, start, cut, careless), effort, focus)
+    return Resolver(Endgame(tables, start, cut, models), effort, focus)
 
 
 def solve(subgame: Subgame, entries: Sequence[Bytes], iterations: int) -> list[Bytes]:

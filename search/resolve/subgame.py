@@ -21,7 +21,7 @@ from crib_peg.search.endings import all_endings
 from crib_peg.search.keeping import keep_chances
 from crib_peg.search.leaves import Finish
 from crib_peg.system.cores import threads
-from crib_peg.tables.holds import flush_share, weigh_discards
+from crib_peg.tables.holds import ANY_HOLD, Chances, flush_share, weigh_discards
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import SETS, Floats, Structs
 from crib_peg.tables.states import Cursor
@@ -35,15 +35,15 @@ class Endgame:
     """Neither player is taken to remember their discards, or to see suits."""
 
     def __init__(
-        self, tables: Tables, start: IntPair, cut: int, careless: int | None = None
+        self, tables: Tables, start: IntPair, cut: int, models: tuple[str, str] = ("sound", "sound")
     ) -> None:
-        """`careless` is a seat whose every four cards are equally likely."""
+        """`models` is how each seat keeps, from HOLD_MODELS."""
         self.tables, self.deck = tables, unseen([Card(cut)])
         known = (Card(cut),)
-        keeps = [keep_chances(tables, seat, start) for seat in BOTH_SEATS]
+        keeps = [_keep_with_every_hold(tables, seat, start, models[seat]) for seat in BOTH_SEATS]
         priors = []
         for seat in BOTH_SEATS:
-            keep = None if seat == careless else keeps[seat]
+            keep = None if models[seat] == "any" else keeps[seat]
             priors.append(hold_prior(keep, known, ()))
         weights = np.array([prior.sum(axis=0) for prior in priors])
         ways = ordered_ways(self.deck)
@@ -56,6 +56,15 @@ class Endgame:
         extras = [extra_chances(flush_share(prior), Card(cut), known, ()) for prior in priors]
         finish = Finish(tables.wins, PONE, scores, crib)
         self.payoffs = make_payoffs(finish, self.counts, weights, extras)
+
+
+def _keep_with_every_hold(tables: Tables, seat: int, start: IntPair, model: str) -> Chances:
+    """A hold that is never best keeps a trace of weight, so that it too is given a strategy."""
+    sound = keep_chances(tables, seat, start)
+    if model != "best":
+        return sound
+    mixed: Chances = (1 - ANY_HOLD) * tables.holds.best[seat] + ANY_HOLD * sound
+    return mixed
 
 
 class Subgame:
