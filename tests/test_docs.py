@@ -7,16 +7,10 @@ import pytest
 from harness import ROOT
 
 import crib_peg
+from crib_peg.cli import commands
 from crib_peg.cli.commands.engine import respond
 from crib_peg.requests.kinds import AnalysisRequest
-
-
-def test_the_readme_shows_real_output(command):
-    typed, shown = re.search(
-        r"\$ crib-peg (.*?)\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S
-    ).groups()
-    out = command(*shlex.split(typed))[1]
-    assert [line.rstrip() for line in out.splitlines()] == shown.splitlines()
+from crib_peg.study.habits import THEMES
 
 
 def test_the_api_examples_run():
@@ -54,6 +48,27 @@ def test_the_manual_s_commands_run(command, arguments, tmp_path, monkeypatch):
         arguments = [*arguments, "--games" if "--games" in arguments else "--deals", "2"]
     status, out, err = command(*arguments)
     assert (status, bool(out)) == (0, True), err
+
+
+@pytest.mark.parametrize("shown", [block for _, block in blocks("console")], ids=lambda b: b[:50])
+def test_the_manual_shows_real_output(command, shown, tmp_path, monkeypatch):
+    """It may start at any line, and a line of dots stands for any that are left out."""
+    (tmp_path / "deal.txt").write_text(TEXTS["walkthrough.md"])
+    monkeypatch.chdir(tmp_path)
+    typed, shown = shown.split("\n", 1)
+    out = "".join(f"{line.rstrip()}\n" for line in command(*shlex.split(typed)[2:])[1].splitlines())
+    assert re.search(".*".join(map(re.escape, shown.split("...\n"))), out, re.S), out
+
+
+def test_the_readme_names_every_command():
+    rows = re.findall(r"^\| `crib-peg (.*?)` \|", (ROOT / "README.md").read_text("utf-8"), re.M)
+    assert set(re.findall("[a-z]+", " ".join(rows))) == set(commands.COMMANDS)
+
+
+def test_the_manual_names_every_theme():
+    assert set(THEMES) <= set(
+        re.findall("`(.*?)`", (ROOT / "docs" / "study.md").read_text("utf-8"))
+    )
 
 
 def test_the_manual_s_record_and_requests_are_read():

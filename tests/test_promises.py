@@ -12,10 +12,11 @@ from deals import read_question
 from harness import DATA
 
 import crib_peg
+from crib_peg import Briefing, Card
 from crib_peg.cli.arguments import Parser
 from crib_peg.cli.commands import COMMANDS
 from crib_peg.cli.commands.engine import respond
-from crib_peg.players.guests import request_for
+from crib_peg.players.guests import discard_request_for, request_for
 from crib_peg.requests.kinds import AnalysisRequest
 from crib_peg.tables.catalogue import EXPORTS
 from crib_peg.tables.folders import SHIPPED
@@ -30,7 +31,9 @@ BY_NAME = (
     "parameters",
     "inputs",
     "asked",
+    "values",
 )
+OF_A_POSITION = "seat hand held playable playable_ranks dead cut pile shown pegged moves after"
 
 
 def surface():
@@ -39,11 +42,14 @@ def surface():
         thing = getattr(crib_peg, name)
         if inspect.isfunction(thing):
             yield from arguments(name, thing)
+        elif thing is crib_peg.Position:  # of which only these are public
+            yield from (f"{name}.{each}" for each in OF_A_POSITION.split() if hasattr(thing, each))
         elif issubclass(thing, Exception):
             yield from (f"{name} is a {base.__name__}" for base in thing.__mro__[1:-3])
         else:
             for field in dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ():
                 yield f"{name}.{field.name}"
+            yield from (f"{name}.{field}" for field in getattr(thing, "_fields", ()))
             for member, value in vars(thing).items():
                 if not member.startswith("_") and inspect.isfunction(value):
                     yield from arguments(f"{name}.{member}", value)
@@ -93,6 +99,10 @@ def test_what_is_really_sent_has_the_promised_keys(command, server, tmp_path):
     """As above: only ever add a line."""
     deal = "pone AA68 (9Q) dealer 25JK cut 5 score 50-45* play 8 J 6 5 A A 2 K"
     (tmp_path / "deals").write_text(f"{deal}\npone A45K play 5\nhand KKKKK")
+    won = deal.replace("50-45*", "119-100*")
+    (tmp_path / "season").write_text(
+        "\n\n".join(["I was pone hand A45K play 5"] * 16 + [deal, won])
+    )
     with crib_peg.follow("A4KK", cut="5", played="K 5", opponent="Alice") as game:
         for entry in ("K", "6", "A", "4", "4", "7"):
             game.enter(entry)
@@ -102,6 +112,11 @@ def test_what_is_really_sent_has_the_promised_keys(command, server, tmp_path):
         "discard": ("discard", "A49QKK"),
         "review": ("review", tmp_path / "deals"),
         "profiles": ("profiles",),
+        "stats": ("stats", tmp_path / "season"),
+        "rate": ("rate", "random", "--deals", 12, "--workers", 1),
+        "replies": ("chart", "replies", 4, "--opponent", "club"),
+        "board": ("chart", "board"),
+        "learn": ("profiles", "learn", "Bo", tmp_path / "season"),
         "match": ("match", "greedy", "club", "--deals", 2, "--log", log),
         "games": ("match", "greedy", "club", "--games", 2, "--workers", 1),
         "info": ("tables", "info"),
@@ -111,6 +126,12 @@ def test_what_is_really_sent_has_the_promised_keys(command, server, tmp_path):
     sent = {name: json.loads(command(*each, "--json")[1]) for name, each in commands.items()}
     sent["engine"] = respond('{"id": 1}', AnalysisRequest())
     sent["bot"] = request_for(read_question({"hand": "A4KK", "cut": "5"}).position, (0, 0))
+    sent["bot discard"] = discard_request_for((Card(0),), Briefing(0, 0, (0, 0), None))
+    for name, arguments in {"replies": ("4",), "board": ()}.items():
+        opponent = "club" if arguments else None
+        heading = crib_peg.chart(name, *arguments, opponent=opponent).to_csv().partition("\n")[0]
+        sent[f"csv {name}"] = dict.fromkeys(heading.split(","))
+    sent["advise_many"] = dict.fromkeys(crib_peg.advise_many([]).columns)
     for name in EXPORTS:
         sent[f"table {name}"] = dict.fromkeys(crib_peg.table(name).columns)
     sent["log"] = dict.fromkeys(pd.read_parquet(log).columns)
@@ -140,9 +161,9 @@ def test_the_play_has_not_changed(tmp_path):
     for opponent in ("solved", "club"):
         crib_peg.match("search", opponent, deals=100, seed=1, log=tmp_path / "log.parquet")
         cards += pd.read_parquet(tmp_path / "log.parquet").played.tolist()
-    game = crib_peg.play("strong", seed=1, effort=0, save=False)
+    game = crib_peg.play("expert", seed=1, effort=0, save=False)
     while game.view().deal < 6:  # once it is decided, rounding picks among cards that all lose
         game.enter()
     told = tuple(line.text for line in game.view().log)
     signatures = [hashlib.sha256(str(each).encode()).hexdigest()[:12] for each in (cards, told)]
-    assert signatures == ["7f1bf96faf09", "dd58c27e37cb"]
+    assert signatures == ["7f1bf96faf09", "a3b2bdc314ca"]
