@@ -3,13 +3,24 @@
 import argparse
 import json
 import os
+import random
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from statistics import median
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
+
+from deals import random_deal
+
+from crib_peg.cribbage.notation.plays import write_play
+
 HERE = Path(__file__).parents[1]
+COMMAND = [sys.executable, "-m", "crib_peg"]
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+SEED = 2026
 HANDS = ("A49K", "2378", "56JQ", "3TJK", "A269", "4588")
 # Reads a function's name and keywords, and answers with the seconds that the call took.
 WORKER = """import json, sys, time, crib_peg
@@ -43,11 +54,61 @@ def timed(worker, function, keywords):
     return float(worker.stdout.readline())
 
 
-def command_seconds(folder):
-    example = [sys.executable, "-m", "crib_peg", "--hand", "A4KK", "--dead", "9Q", "--cut", "5"]
+def command_seconds(folder, *arguments):
     began = time.perf_counter()
-    subprocess.run(example, capture_output=True, check=True, **in_checkout(folder))
+    subprocess.run([*COMMAND, *arguments], capture_output=True, check=True, **in_checkout(folder))
     return time.perf_counter() - began
+
+
+def engine_seconds(engine, request):
+    began = time.perf_counter()
+    print(json.dumps(request), file=engine.stdin, flush=True)
+    assert "best" in json.loads(engine.stdout.readline())
+    return time.perf_counter() - began
+
+
+def leads(folders, rounds):
+    """Random deals, each asked once, as a bot would ask them."""
+    engines = [subprocess.Popen([*COMMAND, "engine"], **PIPES, **in_checkout(f)) for f in folders]
+    dealer, times = random.Random(SEED), []
+    for _ in range(rounds + 1):
+        cards = dealer.sample(4 * "A23456789TJQK", 7)
+        request = {"hand": "".join(cards[:4]), "dead": "".join(cards[4:6]), "cut": cards[6]}
+        times.append([engine_seconds(engine, request | {"pone": True}) for engine in engines])
+    for engine in engines:
+        engine.communicate()
+    return times
+
+
+def reviews(folders, rounds):
+    """Both players' cards in 1,000 random deals."""
+    views = (random_deal(seed)[-1].mover for seed in range(1000))
+    with tempfile.TemporaryDirectory() as scratch:
+        deals = Path(scratch, "deals.txt")
+        deals.write_text("".join(f"{write_play(view.moves)}\n" for view in views))
+        return [[command_seconds(f, "review", deals) for f in folders] for _ in range(rounds + 1)]
+
+
+def commands(folders, rounds):
+    example = ("--hand", "A4KK", "--dead", "9Q", "--cut", "5")
+    return [[command_seconds(folder, *example) for folder in folders] for _ in range(rounds + 1)]
+
+
+def functions(folders, rounds):
+    command = [sys.executable, "-c", WORKER]
+    workers = [subprocess.Popen(command, **PIPES, **in_checkout(folder)) for folder in folders]
+    times = {}
+    for number in range(rounds + 1):
+        for title, function, keywords in calls(number):
+            times.setdefault(title, []).append([timed(w, function, keywords) for w in workers])
+    for worker in workers:
+        worker.communicate()
+    return times
+
+
+def report(title, pairs):
+    ours, theirs = (median(each) for each in zip(*pairs[1:], strict=True))  # the first compiles
+    print(f"{title}: {1e3 * ours:,.1f} ms against {1e3 * theirs:,.1f}, or {ours / theirs:.2f}")
 
 
 def main():
@@ -55,21 +116,12 @@ def main():
     parser.add_argument("other", type=Path, help="a checkout")
     parser.add_argument("--rounds", type=int, default=12)
     options = parser.parse_args()
-    folders, pipes = (HERE, options.other), {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    workers = [
-        subprocess.Popen([sys.executable, "-c", WORKER], **pipes, **in_checkout(folder))
-        for folder in folders
-    ]
-    times = {}
-    for number in range(options.rounds + 1):
-        for title, function, keywords in calls(number):
-            times.setdefault(title, []).append([timed(w, function, keywords) for w in workers])
-        times.setdefault("the whole command", []).append(list(map(command_seconds, folders)))
-    for worker in workers:
-        worker.communicate()
-    for title, pairs in times.items():
-        ours, theirs = (median(each) for each in zip(*pairs[1:], strict=True))  # the first compiles
-        print(f"{title}: {1e3 * ours:,.0f} ms against {1e3 * theirs:,.0f}, or {ours / theirs:.2f}")
+    folders = (HERE, options.other)
+    report("a lead through engine", leads(folders, 40 * options.rounds))
+    for title, pairs in functions(folders, options.rounds).items():
+        report(title, pairs)
+    report("the whole command", commands(folders, options.rounds))
+    report("a review of 1,000 deals", reviews(folders, options.rounds // 4))
 
 
 if __name__ == "__main__":

@@ -1,18 +1,19 @@
 """The belief over the opponent's unplayed cards and style, by Bayes' rule on each card and go."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import HOLD_SIZE, PONE
+from crib_peg.cribbage.cards import HOLD_SIZE, PONE, Cards
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.cribbage.position import Move, Position
 from crib_peg.inference.policy import NO_STRATEGY, SCRATCH, Policy, as_lanes, make_policy, split
-from crib_peg.inference.prior import hold_prior, unseen
+from crib_peg.inference.prior import Deals, unseen
 from crib_peg.inference.statements import NO_STATEMENT, TEN_CARDS, Ranks, Statement
 from crib_peg.inference.styles import STYLES, Opponent
-from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, Chances, flush_share
+from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, flush_share
 from crib_peg.tables.kernels.jit import kernel
 from crib_peg.tables.kernels.lanes import WIDTH, new_rows
 from crib_peg.tables.library import Tables
@@ -100,7 +101,7 @@ def infer(
     tables: Tables,
     position: Position,
     opponent: Opponent,
-    keep: Chances | None = None,
+    deals: Deals | None = None,
     solved: Bytes | None = None,
     *,
     choices: bool = True,
@@ -108,16 +109,14 @@ def infer(
 ) -> Inference:
     """Work out the belief in a position.
 
-    `keep` replaces the opponent's hold table, and `solved` their `stored_strategy`. If
+    `deals` replaces those by the opponent's hold table, and `solved` their `stored_strategy`. If
     `choices` is false, their cards so far are taken as random, so only the rules give evidence.
     """
     seat = 1 - position.seat
-    if opponent.holds == "any":
-        keep = None
-    elif keep is None:
-        is_best = hold_model(tables, position, opponent, statement) == "best"
-        keep = (tables.holds.best if is_best else tables.holds.sound)[seat]
-    prior = hold_prior(keep, position.known, position.shown)
+    if deals is None:
+        model = hold_model(tables, position, opponent, statement)
+        deals = table_deals(tables, seat, model, position.known)
+    prior = deals.prior(position.shown)
     strategy = NO_STRATEGY
     if opponent.may_be_solved:
         if solved is None:
@@ -133,12 +132,19 @@ def infer(
     return found._replace(policy=policy)
 
 
+@lru_cache(maxsize=4)  # they are the same at each of a player's choices in a deal
+def table_deals(tables: Tables, seat: int, model: str, known: Cards) -> Deals:
+    """A seat's deals under one of HOLD_MODELS, whatever the score."""
+    table = tables.holds.best if model == "best" else tables.holds.sound
+    return Deals(table[seat], known, careless=model == "any")
+
+
 def hold_model(tables: Tables, position: Position, opponent: Opponent, statement: Statement) -> str:
     """The opponent's, but `sound` in place of a `best` that the position rules out."""
     if opponent.holds != "best":
         return opponent.holds
     seat = 1 - position.seat
-    weights = hold_prior(tables.holds.best[seat], position.known, position.shown).sum(axis=0)
+    weights = table_deals(tables, seat, "best", position.known).prior(position.shown).sum(axis=0)
     if statement != NO_STATEMENT:
         weights = weights * _holds_that_agree(statement, position)
     size = HOLD_SIZE - len(position.shown)
@@ -177,7 +183,8 @@ def stored_strategy(tables: Tables, opponent: Opponent) -> Strategy:
 def follow(policy: Policy, position: Position, prior: Floats, opponent: Opponent) -> Inference:
     """Update a prior with each of the opponent's moves in a position."""
     holds = prior.sum(axis=0)
-    belief = Belief(np.outer(holds / holds.sum(), as_lanes(opponent.shares)), HOLD_SIZE)
+    by_style = np.einsum("h,s->hs", holds / holds.sum(), as_lanes(opponent.shares))
+    belief = Belief(by_style, HOLD_SIZE)
     cursor = Cursor.start(policy.states)
     updates = []
     for move in position.moves:

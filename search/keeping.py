@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.board import GAME, heels_points
-from crib_peg.cribbage.cards import COPIES, DEALER, DEALT_SIZE, HOLD_SIZE, JACK, PONE, Card
+from crib_peg.cribbage.cards import COPIES, DEALER, DEALT_SIZE, HOLD_SIZE, JACK, PONE, Card, Cards
 from crib_peg.cribbage.play import IntPair, with_seat
+from crib_peg.inference.belief import table_deals
+from crib_peg.inference.prior import Deals
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS, crib_distribution, extra_chances
 from crib_peg.search.leaves import score_transitions
 from crib_peg.search.objectives import POINT
@@ -140,12 +142,12 @@ def is_near_the_end(start: IntPair) -> bool:
     return max(start) >= NEAR_THE_END
 
 
-def keep_table(tables: Tables, seat: int, start: IntPair | None, model: str) -> Chances:
-    """One seat's hold table under one of HOLD_MODELS. For `any` it tells only what they discard."""
-    if model == "best":
-        best: Chances = tables.holds.best[seat]
-        return best
-    return keep_chances(tables, seat, start if model == "sound" else None)
+@lru_cache(maxsize=4)  # they are the same at each of a player's choices in a deal
+def deals_at(tables: Tables, seat: int, start: IntPair | None, model: str, known: Cards) -> Deals:
+    """A seat's deals under one of HOLD_MODELS. Only `sound` heeds the score."""
+    if model == "sound" and start and is_near_the_end(start):
+        return Deals(keep_chances(tables, seat, start), known)
+    return table_deals(tables, seat, model, known)
 
 
 @lru_cache(maxsize=4)

@@ -58,12 +58,19 @@ class Finish:
     """
 
     def __init__(self, wins: WinTable, seat: int, scores: IntPair, crib: Floats) -> None:
-        # [pone's score, the dealer's, result]. Pone deals next, so these are pone's results.
-        before_crib = score_transitions(crib) @ wins
-        before_crib[GAME] = wins[GAME]  # pone has won, so the crib is never counted
+        # Only the scores that the pegging and a hand can reach are worked out.
+        pone, dealer = (min(score, GAME) for score in scores)
+        after_crib = wins[pone : pone + _SPAN, dealer : dealer + _SPAN + len(crib)].swapaxes(0, 1)
+        columns, rows, results = after_crib.shape
+        moves = score_transitions(crib)[dealer : dealer + _SPAN, dealer : dealer + columns]
+        # [the dealer's score, pone's, result]. Pone deals next, so these are pone's results.
+        before_crib = (moves @ after_crib.reshape(columns, -1)).reshape(-1, rows, results)
+        if pone + rows > GAME:  # where pone has won, the crib is never counted
+            before_crib[:, -1] = wins[GAME, dealer : dealer + _SPAN]
         if seat == DEALER:
             before_crib = for_the_other(before_crib)
-        self._by_cell = before_crib.reshape(-1, before_crib.shape[-1])
+        self._by_cell, self._rows = before_crib.reshape(-1, results), rows
+        self._first_cell = dealer * rows + pone
         self.seat, self._scores = seat, scores
         self.needs = (GAME - scores[seat], GAME - scores[1 - seat])
 
@@ -78,20 +85,21 @@ class Finish:
         pone = pone_pegs + self._scores[PONE]
         dealer = dealer_pegs + self._scores[DEALER]
         # Pone counts first, and a hand is counted only if the other player has not yet won.
-        pone = np.where(dealer < GAME, pone + pone_show, pone).clip(max=GAME)
-        dealer = np.where(pone < GAME, dealer + dealer_show, dealer).clip(max=GAME)
-        results: Floats = self._by_cell.take(pone * (GAME + 1) + dealer, axis=0)
+        pone = np.minimum(pone + pone_show * (dealer < GAME), GAME)
+        dealer = np.minimum(dealer + dealer_show * (pone < GAME), GAME)
+        results: Floats = self._by_cell.take(dealer * self._rows + pone - self._first_cell, axis=0)
         return results
 
 
 def leaf_outcomes(finish: Finish, own: Floats) -> Floats:
     """The `outcomes` of `Leaves`, where `own` is the distribution of my hand's show."""
     my_need, their_need = finish.needs
-    mine, theirs = np.ogrid[:SIDE, :_SPAN]
+    mine, theirs = np.arange(SIDE)[:, None], np.arange(_SPAN)
+    their_pegs = theirs[:SIDE]
     zero, result_lanes = np.array(0), slice(WIN, SKUNKED + 1)
     outcomes = new_rows(2 * SIDE * _SPAN)
     continuing, ended = outcomes.reshape(2, SIDE, _SPAN, WIDTH)
-    pegged_out = (mine >= my_need) | (theirs >= their_need)
+    pegged_out = (mine >= my_need) | (their_pegs >= their_need)
     for points in np.flatnonzero(own):
         chance, show = own[points], np.array(points)
         i_count_out_first = (mine + show >= my_need) & (finish.seat == PONE)
@@ -101,10 +109,11 @@ def leaf_outcomes(finish: Finish, own: Floats) -> Floats:
         results = finish.results((mine, zero), (show, theirs))
         continuing[..., result_lanes] += weight[..., None] * results
 
-        # The game ends before their hand is counted, and `theirs` is their pegs alone.
+        # The game ends before their hand is counted, so only their pegs count.
         weight = np.where(i_count_out_first | pegged_out, chance, 0.0)
-        results = finish.results((mine, theirs), (np.where(pegged_out, 0, show), zero))
-        ended[..., result_lanes] += weight[..., None] * results
+        if weight.any():
+            results = finish.results((mine, their_pegs), (np.where(pegged_out, 0, show), zero))
+            ended[:, :SIDE, result_lanes] += weight[..., None] * results
     ended[my_need:, :, I_PEG_OUT] = 1
     ended[:, their_need:, THEY_PEG_OUT] = 1
     return outcomes

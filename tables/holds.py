@@ -86,14 +86,14 @@ def weigh(keep: Chances, deck: Ints, flush: Floats = DEALT_FLUSH) -> Floats:
     `keep` is one seat's table, `deck` the copies left of each rank, and `flush` the chance that a
     hold's cards, as dealt, are of one suit.
     """
-    kept: Floats = np.einsum("sdh,dh->sh", keep, _discard_ways(deck))
+    kept: Floats = np.einsum("sdh,dh->sh", keep, discard_ways(deck))
     return kept * (hold_ways(deck) * np.array([1 - flush, flush]))
 
 
 def weigh_discards(keep: Chances, deck: Ints, flush: Floats = DEALT_FLUSH) -> Floats:
     """[discard, hold]: how many deals from `deck` lead to each."""
     kept = (1 - flush) * keep[PLAIN] + flush * keep[FLUSH]
-    joint: Floats = hold_ways(deck) * _discard_ways(deck) * kept
+    joint: Floats = hold_ways(deck) * discard_ways(deck) * kept
     return joint
 
 
@@ -109,7 +109,7 @@ def hold_ways(deck: Ints) -> Floats:
     return ways
 
 
-def _discard_ways(deck: Ints) -> Chances:
+def discard_ways(deck: Ints) -> Chances:
     """[discard, hold]: how many ways there are to deal the discard, once the hold is dealt."""
     spare = deck.astype(np.float32)[:, None] - _HELD  # [rank, hold]: the copies left
     ways = np.empty((N_DISCARDS, N_HOLDS), np.float32)

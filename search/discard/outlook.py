@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import DEALER, PONE
@@ -61,22 +62,29 @@ def _who_passes(pegs: Floats) -> tuple[Floats, Floats]:
 
 
 def deal_results(
-    wins: WinTable, seat: int, scores: IntPair, outlook: Outlook, shows: tuple[Floats, Floats]
+    wins: WinTable,
+    seat: int,
+    scores: IntPair,
+    outlook: Outlook,
+    shows: tuple[Floats, Floats],
+    cut_chances: Floats,
 ) -> Floats:
     """[hold, result] for this seat, from the board after heels.
 
-    `shows` is each seat's [hold, points]: the distribution of pone's hand, and of the dealer's hand
-    and crib together.
+    `shows` is each seat's [hold, cut, points]: the distribution of pone's hand, and of the dealer's
+    hand and crib together.
     """
     needs = (GAME - scores[PONE], GAME - scores[DEALER])
-    sides = [PEGS + show.shape[1] for show in shows]
+    sides = [PEGS + show.shape[-1] for show in shows]
     gains = np.zeros((len(outlook.pegs), *sides))  # [hold, pone's points, the dealer's]
     if needs[DEALER] <= 0:  # heels has won the game
         gains[:, 0, 0] = 1
     else:
-        _add_peg_outs(gains, seat, needs, outlook)
+        if min(needs) < PEGS:
+            _add_peg_outs(gains, seat, needs, outlook)
         pegs = outlook.pegs if seat == PONE else outlook.pegs.swapaxes(1, 2)
-        _add_shows(gains, needs, pegs[:, : needs[PONE], : needs[DEALER]], shows)
+        weighted = (shows[PONE] * cut_chances[:, None], shows[DEALER])
+        _add_shows(gains, needs, pegs[:, : needs[PONE], : needs[DEALER]], weighted)
     pone, dealer = (np.minimum(scores[s] + np.arange(sides[s]), GAME) for s in (PONE, DEALER))
     # Pone deals next, so the table has pone's results.
     results: Floats = gains.reshape(len(gains), -1) @ wins[pone[:, None], dealer].reshape(-1, 3)
@@ -100,15 +108,21 @@ def _add_peg_outs(gains: Floats, seat: int, needs: IntPair, outlook: Outlook) ->
 
 def _add_shows(gains: Floats, needs: IntPair, pegs: Floats, shows: tuple[Floats, Floats]) -> None:
     """The games that reach the show. `pegs` is [hold, pone's, the dealer's]."""
-    _, pone_totals, dealer_totals = pegs.shape
-    after_pone = _moves(shows[PONE], pone_totals).swapaxes(1, 2) @ pegs
-    gains[:, needs[PONE] :, :dealer_totals] += after_pone[:, needs[PONE] :]  # pone is out
-    gains[:, : needs[PONE]] += after_pone[:, : needs[PONE]] @ _moves(shows[DEALER], dealer_totals)
+    holds, pone_totals, dealer_totals = pegs.shape
+    # [hold, cut, the dealer's pegs, pone's points once pone has counted]
+    after_pone = pegs.swapaxes(1, 2)[:, None] @ show_moves(shows[PONE], pone_totals).copy()
+    out, end = needs[PONE], after_pone.shape[-1]
+    gains[:, out:end, :dealer_totals] += after_pone[..., out:].sum(axis=1).swapaxes(1, 2)
+    # One product sums over both the cut and the dealer's pegs.
+    going_on = after_pone.reshape(holds, -1, end)[..., :out].swapaxes(1, 2)
+    moves = show_moves(shows[DEALER], dealer_totals)
+    after_both = going_on @ moves.reshape(holds, -1, moves.shape[-1])
+    gains[:, : after_both.shape[1], : after_both.shape[2]] += after_both
 
 
-def _moves(show: Floats, totals: int) -> Floats:
-    """[hold, points before a show, points after it]: the chance of each move."""
-    moves = np.zeros((len(show), totals, PEGS + show.shape[1]))
-    for before in range(totals):
-        moves[:, before, before : before + show.shape[1]] = show
-    return moves
+def show_moves(show: Floats, totals: int) -> Floats:
+    """From [..., points] to [..., points before that show, points after it], as a view."""
+    *leading, points = show.shape
+    padded = np.zeros((*leading, points + 2 * (totals - 1)))
+    padded[..., totals - 1 : totals - 1 + points] = show
+    return sliding_window_view(padded, points + totals - 1, axis=-1)[..., ::-1, :]

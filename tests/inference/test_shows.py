@@ -24,7 +24,7 @@ from crib_peg.tables.rank_sets import set_names
 def test_their_show_is_the_mean_over_the_suits_unseen(tables, known, cut, theirs):
     (cut,), theirs = parse_cards(cut, ""), parse_cards(theirs, "")
     known = (*parse_cards(known, ""), cut)
-    extras = shows.extra_chances(dealt_flush(known, theirs).sum(axis=1), cut, known, theirs)
+    extras = shows.extra_chances(dealt_flush(known, theirs).sum(axis=0), cut, known, theirs)
     for hold in ("46JK", "46JJ", "456J"):
         ranks = list(map(RANKS.index, hold))
         free = [

@@ -37,8 +37,8 @@ def test_the_results_are_those_of_every_deal_pegged_in_order(tables, seat, score
             0
         ]
         expected += p * q / len(PLAYS) * tables.wins[end]
-    shows = tuple(np.array([[show.get(points, 0) for points in range(30)]]) for show in SHOWS)
-    found = deal_results(tables.wins, seat, scores, outlook_of(PLAYS), shows)[0]
+    shows = tuple(np.array([[[show.get(points, 0) for points in range(30)]]]) for show in SHOWS)
+    found = deal_results(tables.wins, seat, scores, outlook_of(PLAYS), shows, np.ones(1))[0]
     assert found == pytest.approx(expected if seat == PONE else for_the_other(expected))
 
 

@@ -13,6 +13,7 @@ from crib_peg.cribbage.cards import DEALER, PONE, RANKS, Card, spell
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.show import show_points
+from crib_peg.inference.prior import Deals
 from crib_peg.inference.styles import Opponent
 from crib_peg.search.expectimax import situation
 
@@ -66,7 +67,8 @@ def test_the_search_for_the_win_equals_its_naive_twin(tables, seed, start):
         view, {hold: naive.ways(hold, gone) for hold in naive.HOLDS}, opponent.shares
     )
     inference = situation.make_situation(tables, view, opponent, start).inference
-    throws = situation._their_discards(view, inference, tables.holds.sound[1 - seat])
+    deals = Deals(tables.holds.sound[1 - seat], view.known)
+    throws = deals.discards(view.shown, inference.whole_holds(view), inference.belief.sets)
     cribs = {}
     for thrown, chance in zip(naive.DISCARDS, throws, strict=True):
         nobs = thrown.count(10) / 4
