@@ -60,21 +60,27 @@ def command_seconds(folder, *arguments):
     return time.perf_counter() - began
 
 
-def engine_seconds(engine, request):
+def engine_seconds(engine, requests):
+    """The mean wait for an answer."""
     began = time.perf_counter()
-    print(json.dumps(request), file=engine.stdin, flush=True)
-    assert "best" in json.loads(engine.stdout.readline())
-    return time.perf_counter() - began
+    for request in requests:
+        print(json.dumps(request), file=engine.stdin, flush=True)
+        assert '"best"' in engine.stdout.readline()
+    return (time.perf_counter() - began) / len(requests)
+
+
+def random_lead(dealer):
+    cards = "".join(dealer.sample(4 * "A23456789TJQK", 7))
+    return {"hand": cards[:4], "dead": cards[4:6], "cut": cards[6], "pone": True}
 
 
 def leads(folders, rounds):
-    """Random deals, each asked once, as a bot would ask them."""
+    """Each is asked once, and only when the last is answered."""
     engines = [subprocess.Popen([*COMMAND, "engine"], **PIPES, **in_checkout(f)) for f in folders]
     dealer, times = random.Random(SEED), []
     for _ in range(rounds + 1):
-        cards = dealer.sample(4 * "A23456789TJQK", 7)
-        request = {"hand": "".join(cards[:4]), "dead": "".join(cards[4:6]), "cut": cards[6]}
-        times.append([engine_seconds(engine, request | {"pone": True}) for engine in engines])
+        requests = [random_lead(dealer) for _ in range(50)]
+        times.append([engine_seconds(engine, requests) for engine in engines])
     for engine in engines:
         engine.communicate()
     return times
@@ -117,7 +123,7 @@ def main():
     parser.add_argument("--rounds", type=int, default=12)
     options = parser.parse_args()
     folders = (HERE, options.other)
-    report("a lead through engine", leads(folders, 40 * options.rounds))
+    report("a lead through engine", leads(folders, 2 * options.rounds))
     for title, pairs in functions(folders, options.rounds).items():
         report(title, pairs)
     report("the whole command", commands(folders, options.rounds))

@@ -1,7 +1,8 @@
 """The belief over the opponent's unplayed cards and style, by Bayes' rule on each card and go."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -36,26 +37,27 @@ from crib_peg.tables.strategy import OPENING_LENGTH, Bytes, Opening, Strategy
 
 # A slip rate that explains a play which the style rules out, and is too small to change the rest.
 _RARE_SLIP = 1e-9
+_HAS_RANK = (COUNTS.T > 0).astype(float, order="C")  # [rank, set]
 
 
-class Belief(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Belief:
     """The joint distribution of the opponent's unplayed cards and their style."""
 
     weights: Floats  # [rank set, style], summing to 1
     size: int  # how many cards they still hold
 
-    @property
+    @cached_property
     def sets(self) -> Floats:
         """The chance of each rank set that their unplayed cards may be."""
-        chances: Floats = self.weights.sum(axis=1)
+        chances: Floats = np.einsum("hs->h", self.weights)
         return chances
 
-    @property
+    @cached_property
     def ranks(self) -> Floats:
         """The chance that their unplayed cards include each rank."""
-        has_rank = COUNTS[sets_of_size(self.size)] > 0
-        chances: Floats = self.sets @ has_rank
-        return chances.clip(max=1)
+        chances: Floats = np.einsum("rh,h->r", _HAS_RANK[:, sets_of_size(self.size)], self.sets)
+        return np.minimum(chances, 1)
 
     def chance_of(self, ranks: Ranks) -> float:
         """The chance that their unplayed cards include these."""
@@ -64,8 +66,8 @@ class Belief(NamedTuple):
     @property
     def styles(self) -> Floats:
         """The chance of each of STYLES."""
-        chances: Floats = self.weights.sum(axis=0)[: len(STYLES)]
-        return chances.clip(max=1)
+        chances: Floats = np.einsum("hs->s", self.weights)[: len(STYLES)]
+        return np.minimum(chances, 1)
 
 
 class Update(NamedTuple):
@@ -214,12 +216,15 @@ def observe(policy: Policy, cursor: Cursor, belief: Belief, action: int) -> tupl
 
 def card_chances(policy: Policy, cursor: Cursor, held: int, style: str) -> Floats:
     """[rank]: how often a style plays each card, from the mover's rank set `held`."""
-    size = len(MEMBERS[held])
+    size, cards = len(MEMBERS[held]), SETS[held]
     target = SCRATCH + WIDTHS[size]
-    rows = new_rows(target + N_RANKS * WIDTHS[size - 1])
-    rows[SCRATCH + held - FIRST[size], STYLES.index(style)] = 1
+    rows = np.empty((target + N_RANKS * WIDTHS[size - 1], WIDTH))  # only a few are touched
+    rows[SCRATCH + held - FIRST[size]] = 1
     _split_sets(policy, cursor.state, cursor.offsets, rows, (held, held + 1))
-    chances: Floats = rows[target:].reshape(N_RANKS, -1).sum(axis=1)
+    by_rank, chances = rows[target:].reshape(N_RANKS, -1, WIDTH), np.zeros(N_RANKS)
+    for slot in range(cards["options"][policy.states[cursor.state]["fits"]]):
+        rank, rest = cards["rank"][slot], cards["rest"][slot]
+        chances[rank] = by_rank[rank, rest - FIRST[size - 1], STYLES.index(style)]
     return chances
 
 

@@ -16,8 +16,8 @@ def build_folder(chosen: Folder | None = None) -> Path:
 
 def table_folder(chosen: Folder | None = None) -> Path:
     """Where tables are read: the folder chosen, else the shipped ones."""
-    folder = _chosen(chosen)
-    if folder is None:
+    folder = SHIPPED if chosen == SHIPPED else _chosen(chosen)
+    if folder is None or folder is SHIPPED:
         return SHIPPED
     try:
         found = any(folder.glob("*.parquet"))

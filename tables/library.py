@@ -9,7 +9,7 @@ from crib_peg.system.folders import Folder
 from crib_peg.tables import store
 from crib_peg.tables.catalogue import STRATEGIES
 from crib_peg.tables.crib import load_crib
-from crib_peg.tables.folders import table_folder, table_path
+from crib_peg.tables.folders import SHIPPED, table_folder, table_path
 from crib_peg.tables.holds import HoldTable, load_holds
 from crib_peg.tables.rank_sets import N_HOLDS, Floats, Structs
 from crib_peg.tables.states import load_states
@@ -95,7 +95,7 @@ class Tables:
 def open_tables(folder: Folder | None = None) -> Tables:
     """The tables in use. They are shared within the process until a file is replaced."""
     found = table_folder(folder)
-    return _opened(found, found.stat().st_mtime_ns)
+    return _opened(found, 0 if found is SHIPPED else found.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=2)

@@ -9,7 +9,8 @@ from crib_peg.advice.mixing import advised_shares
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.belief import opening_of
 from crib_peg.requests.questions import PlayQuestion
-from crib_peg.search.expectimax.search import Line, search
+from crib_peg.search.expectimax.lines import Line
+from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import Situation, make_situation
 from crib_peg.search.keeping import is_near_the_end
 from crib_peg.search.objectives import OBJECTIVES, WIN, Objective, outcomes_of
@@ -111,6 +112,14 @@ def analyse_play(question: PlayQuestion, depth: int = EXPLAINED_DEPTH) -> PlayAn
 def analyse_quickly(question: PlayQuestion, depth: int = EXPLAINED_DEPTH) -> PlayAnalysis:
     """With nothing re-solved, whatever the question's effort."""
     return _analysis(open_tables(question.tables), question, None, depth)
+
+
+def with_replies(analysis: PlayAnalysis) -> PlayAnalysis:
+    """With the lines that an explanation needs, if it was made with a depth of 1."""
+    if any(card.next for card in analysis.cards):
+        return analysis
+    root = search(analysis.situation, analysis.question.objective, EXPLAINED_DEPTH)
+    return analysis._replace(root=root)
 
 
 def without_the_score(analysis: PlayAnalysis) -> PlayAnalysis:

@@ -6,9 +6,9 @@ play. So neither a card that is safe against the best, nor one that punishes the
 
 from typing import NamedTuple
 
-from crib_peg.advice.analysis import PlayAnalysis, analyse_play
+from crib_peg.advice.analysis import PlayAnalysis, analyse_play, with_replies
 from crib_peg.advice.discard import analyse_discard
-from crib_peg.advice.explain.cards import compare_cards
+from crib_peg.advice.explain.cards import CardReasons
 from crib_peg.advice.explain.holds import compare_holds
 from crib_peg.advice.explain.words import amount
 from crib_peg.advice.grade_scale import GRADES, grade_of
@@ -31,8 +31,8 @@ def grade_card(analysis: PlayAnalysis, rank: int) -> Grade:
     name = grade_of(objective, loss)
     if name is None:
         return Grade(None)
-    explained = analyse_play(analysis.question)
-    reason = compare_cards(explained, explained.card(rank))
+    explained = with_replies(analysis)
+    reason = CardReasons(explained).why_behind(explained.card(rank))
     return Grade(name, reason + _if_milder(objective, card_loss(analysis, rank), loss))
 
 

@@ -15,7 +15,7 @@ from crib_peg.advice.analysis import (
 )
 from crib_peg.advice.explain.belief import view_opponent
 from crib_peg.advice.explain.board import board_in_the_play
-from crib_peg.advice.explain.cards import compare_cards, why_best
+from crib_peg.advice.explain.cards import CardReasons
 from crib_peg.advice.explain.mix import headline, why_not_the_usual
 from crib_peg.advice.explain.replies import my_answer, risk, their_replies
 from crib_peg.advice.explain.score import score_reasons
@@ -27,7 +27,7 @@ from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.belief import Inference
 from crib_peg.requests.questions import PlayQuestion
-from crib_peg.search.expectimax.search import Line
+from crib_peg.search.expectimax.lines import Line
 from crib_peg.search.objectives import AGAINST, FOR, SKUNK, SKUNKED, WIN
 from crib_peg.tables.kernels.jit import has_compiled
 from crib_peg.tables.library import open_tables
@@ -64,8 +64,9 @@ def play_advice(analysis: PlayAnalysis) -> Advice:
         advised = analysis.advised_mix()
         rank, on_the_draw = _chosen(analysis, advised)
         best, instruction = RANKS[rank], headline(analysis, advised, rank)
-        plays, notes = _plays(analysis, advised), notes + on_the_draw
-        why = why_best(analysis) + why_not_the_usual(analysis, advised)
+        card_reasons = CardReasons(analysis)
+        plays, notes = _plays(analysis, advised, card_reasons), notes + on_the_draw
+        why = card_reasons.why_best() + why_not_the_usual(analysis, advised)
     score, board = None, None
     reasons: tuple[str, ...] = ()
     if question.start is not None:
@@ -98,7 +99,7 @@ def play_advice(analysis: PlayAnalysis) -> Advice:
     )
 
 
-def _plays(analysis: PlayAnalysis, advised: Mix) -> tuple[Play, ...]:
+def _plays(analysis: PlayAnalysis, advised: Mix, reasons: CardReasons) -> tuple[Play, ...]:
     question, solved, close = analysis.question, analysis.solved_mix(), analysis.close_cards
     return tuple(
         Play(
@@ -117,7 +118,7 @@ def _plays(analysis: PlayAnalysis, advised: Mix) -> tuple[Play, ...]:
             advised=advised[line.action],
             risk=risk(line),
             go=round(line.go, 6),  # sums of single precision fall just short of 1
-            reason=None if line is analysis.cards[0] else compare_cards(analysis, line),
+            reason=None if line is analysis.cards[0] else reasons.why_behind(line),
         )
         for line in analysis.cards
     )

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from crib_peg.advice.analysis import PlayAnalysis, analyse_play, analyse_quickly
 from crib_peg.advice.discard import analyse_discard, discard_advice
-from crib_peg.advice.explain.cards import compare_cards
+from crib_peg.advice.explain.cards import CardReasons
 from crib_peg.advice.explain.holds import compare_holds
 from crib_peg.advice.grade_scale import grade_of
 from crib_peg.advice.grades import Grade, card_loss, choice_of, grade_card, grade_hold
@@ -55,7 +55,7 @@ class PlayHint(NamedTuple):
         chosen = self.analysis.card(event.cards[0].rank)
         if chosen is self.analysis.cards[0]:
             return f"The {RANKS[chosen.action]} is best."
-        return compare_cards(self.analysis, chosen)
+        return CardReasons(self.analysis).why_behind(chosen)
 
 
 Hint = DiscardHint | PlayHint

@@ -82,7 +82,7 @@ class Pricer:
             if turn.rank is not None and (analysis := self.analyse(turn)):
                 yield self.card(turn.entry, analysis, turn.rank)
 
-    def analyse(self, turn: Turn) -> PlayAnalysis | None:
+    def analyse(self, turn: Turn, depth: int = 1) -> PlayAnalysis | None:
         """None once the game is won."""
         entry, view, _ = turn
         opponent, effort = self._opponent_of(entry, view.seat), self._effort or 0
@@ -91,7 +91,7 @@ class Pricer:
         question = question._replace(tables=self.tables.folder).as_far_as_known()
         if is_pegged_out(question.start, view):
             return None
-        return analyse_play(question, depth=1)
+        return analyse_play(question, depth)
 
     def card(self, entry: ReadDeal, analysis: PlayAnalysis, rank: int) -> PricedCard:
         """It is priced as a hint would have it, unless it was the quick answer."""

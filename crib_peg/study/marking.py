@@ -17,7 +17,7 @@ from crib_peg.reviews.choices import PricedCard, PricedHold, Pricer
 from crib_peg.reviews.results import Decision
 from crib_peg.reviews.sheets import AT_THE_DISCARD, ReadDeal
 from crib_peg.search.discard.ranking import Choice
-from crib_peg.search.expectimax.search import Line
+from crib_peg.search.expectimax.lines import Line
 from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, THEY_PEG_OUT
 from crib_peg.study.habits import (
     card_features,

@@ -1,16 +1,25 @@
 """Results as JSON's own types."""
 
 from dataclasses import fields, is_dataclass
+from functools import cache
 from typing import Any
+
+_ALREADY_PLAIN = {str, float, int, bool, type(None)}
 
 
 def to_plain(result: Any) -> dict[str, Any]:
     """A dataclass as JSON's own types."""
     plain = {}
-    for field in fields(result):
-        key = field.name.rstrip("_")  # a field such as `for_` is named after a Python keyword
-        plain[key] = _plain(getattr(result, field.name))
+    for name, key in _keys(result.__class__):
+        value = getattr(result, name)
+        plain[key] = value if type(value) in _ALREADY_PLAIN else _plain(value)
     return plain
+
+
+@cache
+def _keys(kind: type) -> list[tuple[str, str]]:
+    """Each field's name and key. One such as `for_` is named after a Python keyword."""
+    return [(field.name, field.name.rstrip("_")) for field in fields(kind)]
 
 
 def _plain(value: Any) -> Any:

@@ -8,6 +8,7 @@ from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.policy import RANK_ROWS, Policy, split, split_last_choice
 from crib_peg.search.endings import ending, is_ending, last_go, new_endings, new_last_gos, play_out
+from crib_peg.search.expectimax.lines import LineTable, write_lines
 from crib_peg.search.leaves import Leaves, after_the_show, ending_row, is_won
 from crib_peg.search.objectives import AGAINST, FOR, MASS
 from crib_peg.tables.kernels.integers import as_int
@@ -25,7 +26,7 @@ from crib_peg.tables.kernels.lanes import (
     total,
 )
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Struct, Structs
-from crib_peg.tables.states import N_ACTIONS, NONE, first_child_offset, next_child_offset, pegged
+from crib_peg.tables.states import N_ACTIONS, NONE, child_offset, pegged
 
 NODE = np.dtype(
     [
@@ -48,6 +49,7 @@ NODE = np.dtype(
         ("action", "i1"),  # the one that led here
         ("points", "i1"),  # what that action pegged for its player
         ("best", "i1"),  # my best action here; NONE at their turn, or if play never comes this way
+        ("best_child", "i1"),  # counted from `first`
     ],
     align=True,
 )
@@ -91,12 +93,14 @@ class SearchMemory(NamedTuple):
     waiting: Ints  # a stack of nodes
     endings: Structs
     last_gos: Ints  # as `new_last_gos` makes it
+    top: LineTable
 
     @classmethod
     def new(cls, states: Structs) -> "SearchMemory":
         nodes, waiting = np.zeros(_MOST_NODES, NODE), np.zeros(N_ACTIONS**2, np.int32)
         outcomes, rows = new_rows(_MOST_NODES), new_rows(_MOST_ROWS)
-        return cls(nodes, outcomes, rows, waiting, new_endings(states), new_last_gos(states))
+        endings, last_gos = new_endings(states), new_last_gos(states)
+        return cls(nodes, outcomes, rows, waiting, endings, last_gos, LineTable.new())
 
 
 class Preference(NamedTuple):
@@ -114,13 +118,16 @@ class Task(NamedTuple):
     policy: Policy  # the opponent
     leaves: Leaves
     memory: SearchMemory
+    branch: int  # the one child of the root to search, or NONE for all of them
 
 
 @kernel
 def search_tree(task: Task, preference: Preference) -> int:
     """Search from node 0. Return the number of nodes."""
     size = _grow(task)
-    _back_up(task.memory, size, preference)
+    memory = task.memory
+    _back_up(memory, size, preference)
+    write_lines(memory.top, memory.nodes, memory.outcomes, preference.values)
     return size
 
 
@@ -138,6 +145,9 @@ def _grow(task: Task) -> int:
         if size + N_ACTIONS > len(memory.nodes):
             raise MemoryError("the search tree has outgrown _MOST_NODES")
         sums = _expand(task, node)
+        if index == 0 and task.branch != NONE:
+            memory.nodes[size] = memory.nodes[size + task.branch]
+            node.children = 1
         store(memory.outcomes, index, _outcomes(sums))
         node.go = total(sums.go)
         for child in range(size, size + node.children):
@@ -162,37 +172,31 @@ def _expand(task: Task, node: Struct) -> _Sums:
     if not my_turn:
         _split_belief(task, state, node)
         free += N_ACTIONS * _part_rows(size)
-    offset = first_child_offset(state, 1 - seat, as_int(node.offset))
     held: Struct = task.policy.sets[here.held]
+    my_options = as_int(held.options[state.fits])
     is_last_choice = not my_turn and size == 2 and state.left[seat] < 2
     settle_cards = is_last_choice and explain_depth == 0
-    for action in range(N_ACTIONS):
+    for slot in range(max(my_options, 1) if my_turn else N_ACTIONS):
+        action = slot
+        if my_turn:
+            action = as_int(held.rank[slot]) if my_options else GO
         if state.child[action] == NONE:
             continue
-        if not my_turn or _can_take(held, action, children):
-            path = _path_after(task, here, action, children, parts)
-            if settle_cards and action < GO:
-                sums = _add_ending(task, path, sums)
-                continue  # an ending has no strategy entries, so the offset stays
-            child: Struct = task.memory.nodes[first + children]
-            _set_path(child, path)
-            child.offset, child.free = offset, free
-            child.explain_depth = max(explain_depth - 1, 0)
-            child.action, child.points = action, max(state.points[action], 0)
-            children += 1
-            for line in range(_LINES_PREFETCHED):  # their next choice is never in the cache
-                prefetch(task.policy.strategy, offset + _CACHE_LINE * line)
-        offset = next_child_offset(states, state, action, 1 - seat, offset)
+        path = _path_after(task, here, action, slot, parts)
+        if settle_cards and action < GO:
+            sums = _add_ending(task, path, sums)
+            continue
+        child: Struct = task.memory.nodes[first + children]
+        _set_path(child, path)
+        child.free, child.explain_depth = free, max(explain_depth - 1, 0)
+        child.action, child.points = action, max(state.points[action], 0)
+        children += 1
+        if states[path.state]["left"][1 - seat] > 1:  # they have a choice to come
+            child.offset = child_offset(states, state, action, 1 - seat, as_int(node.offset))
+            for line in range(_LINES_PREFETCHED):  # which is never in the cache
+                prefetch(task.policy.strategy, child.offset + _CACHE_LINE * line)
     node.children = children
     return sums
-
-
-@step
-def _can_take(held: Struct, action: int, playable_ranks: int) -> bool:
-    """Whether my hand allows an action. Go comes last, when its playable ranks are counted."""
-    if action == GO:
-        return playable_ranks == 0
-    return bool(held.counts[action] > 0)
 
 
 @step
@@ -259,6 +263,7 @@ def _split_belief(task: Task, state: Struct, node: Struct) -> None:
         first_ending = task.seat * len(policy.states) * N_RANKS + my_card
         for action in range(state.fits):
             prefetch(task.memory.endings, first_ending + state.child[action] * N_RANKS)
+            prefetch(policy.states, state.child[action])
         split_last_choice(policy, state, node.offset, rows, node.belief, node.free)
     else:  # one card: its weight goes to the action that it forces, and keeps its lane
         for row in range(N_ACTIONS * RANK_ROWS):
@@ -379,6 +384,7 @@ def _take_best_child(
             best, best_merit = child, merit
     store(memory.outcomes, index, load(memory.outcomes, best))
     node.net, node.go = best_net, memory.nodes[best]["go"]
+    node.best_child = best - node.first
     if mass > 0:
         node.best = memory.nodes[best]["action"]
 

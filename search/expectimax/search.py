@@ -7,8 +7,7 @@ what they cannot see. Points are counted to the last card even where the game en
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial
 
 import numpy as np
 
@@ -24,40 +23,41 @@ from crib_peg.search.expectimax.kernel import (
     Task,
     search_tree,
 )
+from crib_peg.search.expectimax.lines import DEEPEST, Line, best_first
 from crib_peg.search.expectimax.situation import Situation
-from crib_peg.search.objectives import MASS, OBJECTIVES, Objective
+from crib_peg.search.objectives import MASS, OBJECTIVES
+from crib_peg.system.cores import on_every_core
 from crib_peg.tables.kernels.lanes import WIDTH
 from crib_peg.tables.rank_sets import N_RANKS, Floats, Structs, set_number
 from crib_peg.tables.states import NONE
-
-_LINE_FIELDS = ["action", "points", "net", "go", "won_row", "first", "children", "my_turn"]
-_TINY = 1e-300
 
 # Working memory that no search is using, with the state table that it was made for.
 _idle_memory: list[tuple[Structs, SearchMemory]] = []
 
 
-class Line(NamedTuple):
-    """An action in the searched tree, with best play by me after it."""
-
-    action: int
-    by_me: bool
-    points: int  # what the action pegs for its player
-    chance: float  # of the action, given all before it
-    outcomes: tuple[float, ...]  # expected from the root, given that play comes this way
-    value: float  # of those outcomes, to the objective
-    most_net: float  # the net points if I played for those alone after it
-    go: float  # the chance that I take the go or 31 of the root's count
-    wins_game: bool  # whether someone has pegged out by then
-    next: tuple["Line", ...]  # mine best first; none once the game is won
-
-
 def search(situation: Situation, objective: str, depth: int = 1) -> Line:
     """The root of the tree, with its lines kept for `depth` actions."""
+    assert depth <= DEEPEST
+    position = situation.position
+    if depth and position.my_turn and not position.moves:
+        return _search_each_lead(situation, objective, depth)
+    return _search_branch(situation, objective, depth, NONE)
+
+
+def _search_each_lead(situation: Situation, objective: str, depth: int) -> Line:
+    """Only a lead takes long enough to be worth sharing among threads."""
+    branches = range(len(situation.position.playable_ranks))
+    roots = on_every_core(partial(_search_branch, situation, objective, depth), branches)
+    roots = best_first(roots, OBJECTIVES[objective])
+    return roots[0]._replace(
+        most_net=max(root.most_net for root in roots), next=tuple(root.next[0] for root in roots)
+    )
+
+
+def _search_branch(situation: Situation, objective: str, depth: int, branch: int) -> Line:
     with _borrow_memory(situation.inference.policy.states) as memory:
-        _search_in(memory, situation, objective, depth)
-        tree = _Tree(memory.nodes[_LINE_FIELDS], memory.outcomes, OBJECTIVES[objective])
-        return _lines(tree, slice(0, 1), by_me=False, reach=1.0, depth=depth)[0]
+        _search_in(memory, situation, objective, depth, branch)
+        return memory.top.root(OBJECTIVES[objective])
 
 
 class Plan:
@@ -80,10 +80,14 @@ class Plan:
         return None if node["best"] == NONE else int(node["best"])
 
 
-def _search_in(memory: SearchMemory, situation: Situation, objective: str, depth: int = 0) -> int:
+def _search_in(
+    memory: SearchMemory, situation: Situation, objective: str, depth: int = 0, branch: int = NONE
+) -> int:
     """Search, and return the size of the tree."""
     _set_root(memory, situation, depth)
-    task = Task(situation.position.seat, situation.inference.policy, situation.leaves, memory)
+    task = Task(
+        situation.position.seat, situation.inference.policy, situation.leaves, memory, branch
+    )
     return search_tree(task, _preference(objective))
 
 
@@ -122,47 +126,6 @@ def _belief_rows(belief: Belief, shown: list[int]) -> Floats:
     else:
         by_last_card[shown[-1]] = belief.sets[0]
     return by_last_card.reshape(RANK_ROWS, WIDTH)
-
-
-class _Tree(NamedTuple):
-    nodes: Structs  # `_LINE_FIELDS` alone
-    outcomes: Floats
-    objective: Objective
-
-
-def _lines(
-    tree: _Tree, siblings: slice, *, by_me: bool, reach: float, depth: int
-) -> tuple[Line, ...]:
-    """These nodes, less any that cannot happen. `reach` is their parent's chance."""
-    masses = tree.outcomes[siblings, MASS]
-    expected = tree.outcomes[siblings] / np.maximum(masses, _TINY)[:, None]
-    rows = zip(tree.nodes[siblings].tolist(), masses.tolist(), expected.tolist(), strict=True)
-    lines = []
-    for node, mass, outcomes in rows:
-        if mass > 0:
-            action, points, net, go, won_row, first, children, my_turn = node
-            after: tuple[Line, ...] = ()
-            if depth and children and won_row == NONE:
-                below = slice(first, first + children)
-                after = _lines(tree, below, by_me=my_turn, reach=mass, depth=depth - 1)
-            line = Line(
-                action=action,
-                by_me=by_me,
-                points=points,
-                chance=mass / reach,
-                outcomes=tuple(outcomes),
-                value=tree.objective.value(outcomes),
-                most_net=net / mass,
-                go=min(1.0, go / mass),
-                wins_game=won_row != NONE,
-                next=after,
-            )
-            lines.append(line)
-    if by_me and len(lines) > 1:
-        return tuple(
-            lines[at] for at in tree.objective.best_first([each.outcomes for each in lines])
-        )
-    return tuple(lines)
 
 
 @contextmanager

@@ -22,9 +22,8 @@ _WORTH_NAMING = 0.03  # a change in a rank's chance
 def view_opponent(question: PlayQuestion, inference: Inference) -> OpponentView:
     position, belief = question.position, inference.belief
     chances = belief.sets
-    likeliest = _largest_first(chances) if belief.size else []
-    if not question.all_holds:
-        likeliest = likeliest[:_HOLDS_LISTED]
+    listed_holds = len(chances) if question.all_holds else _HOLDS_LISTED
+    likeliest = _largest(chances, listed_holds) if belief.size else []
     before = inference.updates[-1].before if inference.updates else belief
     return OpponentView(
         name=question.opponent.name,
@@ -45,8 +44,11 @@ def view_opponent(question: PlayQuestion, inference: Inference) -> OpponentView:
     )
 
 
-def _largest_first(chances: Floats) -> list[int]:
-    order: list[int] = np.argsort(-chances.round(14), kind="stable").tolist()
+def _largest(chances: Floats, count: int) -> list[int]:
+    """The indexes of so many, largest first."""
+    keys, last = -chances.round(14), min(count, len(chances)) - 1
+    top = np.flatnonzero(keys <= np.partition(keys, last)[last])  # so that only these are sorted
+    order: list[int] = top[np.argsort(keys[top], kind="stable")[:count]].tolist()
     return order
 
 
@@ -86,14 +88,14 @@ def _hands_behind(update: Update, blind: Belief, change: Floats) -> str:
         gains = (update.after.sets - blind.sets) * (COUNTS[sets_of_size(size), rank] > 0)
         hands = [
             spell_ranks(sorted((*MEMBERS[FIRST[size] + index], update.move.action)))
-            for index in _largest_first(gains)[:_HANDS_NAMED]
+            for index in _largest(gains, _HANDS_NAMED)
         ]
         sources.append(f"the {RANKS[rank]} from {listed(hands, 'or')}")
     return f" Hands that play so bring {', '.join(sources)}." if sources else ""
 
 
 def _most_risen(change: Floats) -> list[int]:
-    return [r for r in _largest_first(change)[:_RANKS_NAMED] if change[r] >= _WORTH_NAMING]
+    return [r for r in _largest(change, _RANKS_NAMED) if change[r] >= _WORTH_NAMING]
 
 
 def _changes(before: Floats, after: Floats, labels: tuple[str, str]) -> str:

@@ -1,6 +1,6 @@
 """Why one card is better than another, from the replies that make most of the difference."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from crib_peg.advice.analysis import PlayAnalysis
@@ -9,7 +9,7 @@ from crib_peg.advice.explain.words import amount, percent
 from crib_peg.cribbage.cards import RANKS
 from crib_peg.inference.belief import card_chances
 from crib_peg.inference.policy import make_policy
-from crib_peg.search.expectimax.search import Line
+from crib_peg.search.expectimax.lines import Line
 from crib_peg.search.objectives import (
     AGAINST,
     FOR,
@@ -29,6 +29,7 @@ _PLAIN_GAP = 0.15  # two kinds of reply that look closer than this share explain
 _GO_GAP = 0.08  # a difference in the chance of the go that is worth saying
 _CHANCE_GAP = 0.01
 _POINTS_GAP = 0.02
+_NO_REPLIES = ReplyGroup(QUIET, [])
 _EVENTS = {
     I_PEG_OUT: "you peg out",
     THEY_PEG_OUT: "they peg out",
@@ -45,40 +46,63 @@ class _Factor(NamedTuple):
     brief: str  # about the one that it affects more
 
 
-def why_best(analysis: PlayAnalysis) -> tuple[str, ...]:
-    """The best card beside the next, and beside the one that most people would play."""
-    cards = analysis.cards
-    if len(cards) < 2:
-        return ()
-    popular = _popular_card(analysis)
-    sentences = [compare_cards(analysis, cards[1], is_popular=popular is cards[1])]
-    if popular not in cards[:2]:
-        sentences.append(compare_cards(analysis, popular, is_popular=True))
-    return tuple(sentences)
+class CardReasons:
+    """Why the best card of an analysis is ahead of each other one."""
+
+    def __init__(self, analysis: PlayAnalysis) -> None:
+        self._analysis, self._cards = analysis, analysis.cards
+        self._groups: dict[int, dict[str, ReplyGroup]] = {}
+        self._factors: dict[int, list[_Factor]] = {}
+
+    def why_best(self) -> tuple[str, ...]:
+        """The best card beside the next, and beside the one that most people would play."""
+        cards = self._cards
+        if len(cards) < 2:
+            return ()
+        popular = _popular_card(self._analysis)
+        sentences = [self.why_behind(cards[1], is_popular=popular is cards[1])]
+        if popular not in cards[:2]:
+            sentences.append(self.why_behind(popular, is_popular=True))
+        return tuple(sentences)
+
+    def why_behind(self, other: Line, *, is_popular: bool = False) -> str:
+        """A sentence or two."""
+        best, objective = self._cards[0], self._analysis.objective
+        if other.action not in self._factors:
+            groups = (self._groups_of(best), self._groups_of(other))
+            self._factors[other.action] = sorted(_factors(objective, (best, other), groups))
+        return _compare(objective, best, other, self._factors[other.action], is_popular=is_popular)
+
+    def _groups_of(self, card: Line) -> dict[str, ReplyGroup]:
+        if card.action not in self._groups:
+            count = self._analysis.question.position.play.total
+            self._groups[card.action] = reply_groups(card, count)
+        return self._groups[card.action]
 
 
-def compare_cards(analysis: PlayAnalysis, other: Line, *, is_popular: bool = False) -> str:
-    """A sentence or two on why this card is behind the best one."""
-    best, objective = analysis.cards[0], analysis.objective
+def _compare(
+    objective: Objective, best: Line, other: Line, factors: list[_Factor], *, is_popular: bool
+) -> str:
+    """`factors` are in rising order of gain."""
     name, other_name = RANKS[best.action], RANKS[other.action]
     rival = f"the {other_name}" + (", which most people would play" if is_popular else "")
     gap = best.value - other.value
-    if objective.written(max(gap, 0)) == objective.written(0) or _is_for_the_skunk(analysis, other):
-        detail = _tie_break(best, other) or _balance(analysis, best, other)
+    is_level = objective.written(max(gap, 0)) == objective.written(0)
+    if is_level or _is_for_the_skunk(objective, best, other):
+        detail = _tie_break(best, other) or _balance(objective, factors)
         return f"The {name} is worth about as much as {rival}{detail}."
 
     opening = f"The {name} beats {rival}{',' if is_popular else ''} by {amount(objective, gap)}"
     if best.wins_game:
         return f"{opening}: it wins the game."
-    factors = sorted(_factors(analysis, best, other), reverse=True)
-    first, last = factors[0], factors[-1]
+    first, last = factors[-1], factors[0]
     causes = [first.text]
     if best.points > other.points:
         causes = [f"it pegs {best.points} at once"]
         if first.gain >= _WORTH_NAMING * gap:
             causes.append(first.text)
-    elif first.gain < _MOST * gap and len(factors) > 1 and factors[1].gain >= _WORTH_NAMING * gap:
-        causes.append(factors[1].brief)
+    elif first.gain < _MOST * gap and len(factors) > 1 and factors[-2].gain >= _WORTH_NAMING * gap:
+        causes.append(factors[-2].brief)
     sentence = f"{opening}: {'; and '.join(causes)}."
     if other.points > best.points:
         return f"{sentence} That outweighs the {other.points} that the {other_name} pegs at once."
@@ -95,10 +119,9 @@ def _popular_card(analysis: PlayAnalysis) -> Line:
     return max(analysis.cards, key=lambda line: round(chances[line.action], 9))
 
 
-def _is_for_the_skunk(analysis: PlayAnalysis, other: Line) -> bool:
-    best = analysis.cards[0]
+def _is_for_the_skunk(objective: Objective, best: Line, other: Line) -> bool:
     saves_skunks = skunk_balance(best.outcomes) - skunk_balance(other.outcomes) >= _CHANCE_GAP
-    return saves_skunks and best.value - other.value < analysis.objective.close
+    return saves_skunks and best.value - other.value < objective.close
 
 
 def _tie_break(best: Line, other: Line) -> str:
@@ -109,33 +132,31 @@ def _tie_break(best: Line, other: Line) -> str:
     return f", but pegs {gap:.2f} more, net" if gap >= _POINTS_GAP else ""
 
 
-def _balance(analysis: PlayAnalysis, best: Line, other: Line) -> str:
+def _balance(objective: Objective, factors: list[_Factor]) -> str:
     """What speaks for each of two equal cards, if anything much does."""
-    factors = sorted(_factors(analysis, best, other))
     against, in_favour = factors[0], factors[-1]
-    if min(in_favour.gain, -against.gain) < analysis.objective.close / 2:
+    if min(in_favour.gain, -against.gain) < objective.close / 2:
         return ""
     return f": {in_favour.brief}, but {against.brief}"
 
 
-def _factors(analysis: PlayAnalysis, best: Line, other: Line) -> Iterator[_Factor]:
+def _factors(
+    objective: Objective, cards: Sequence[Line], replies: Sequence[dict[str, ReplyGroup]]
+) -> Iterator[_Factor]:
     """One for each kind of reply, and one for all that comes after a quiet reply."""
-    count = analysis.question.position.play.total
-    groups, other_groups = reply_groups(best, count), reply_groups(other, count)
+    (best, other), (groups, other_groups) = cards, replies
     rest = best.value - other.value
-    if not analysis.objective.needs_score:
-        rest -= analysis.objective.stakes.get(FOR, 0) * (best.points - other.points)
+    if not objective.needs_score:
+        rest -= objective.stakes.get(FOR, 0) * (best.points - other.points)
     for kind in sorted({*groups, *other_groups} - {QUIET}):
-        ours, theirs = (
-            each.get(kind, ReplyGroup(kind, [], 0.0)) for each in (groups, other_groups)
-        )
+        ours, theirs = groups.get(kind, _NO_REPLIES), other_groups.get(kind, _NO_REPLIES)
         gain = ours.effect - theirs.effect
-        looks = [_apparent_worth(analysis, group) for group in (ours, theirs)]
+        looks = [_apparent_worth(objective, group) for group in (ours, theirs)]
         seeming_gain = looks[0] - looks[1]
         if gain * seeming_gain <= 0 or abs(seeming_gain) < _PLAIN_GAP * max(map(abs, looks)):
             continue  # its words would not show why, so it is left to the later play
         named = [
-            (abs(look), f"after the {RANKS[card.action]} {group.clause()}")
+            (abs(look), f"after the {RANKS[card.action]} {group.clause}")
             for card, group, look in zip((best, other), (ours, theirs), looks, strict=True)
             if group.chance >= _RARE
         ]
@@ -143,13 +164,12 @@ def _factors(analysis: PlayAnalysis, best: Line, other: Line) -> Iterator[_Facto
             rest -= gain
             yield _Factor(gain, ", while ".join(clause for _, clause in named), max(named)[1])
     better, worse = (best, other) if rest >= 0 else (other, best)
-    later = _later(analysis.objective, better, worse)
+    later = _later(objective, better, worse)
     yield _Factor(rest, later, later)
 
 
-def _apparent_worth(analysis: PlayAnalysis, group: ReplyGroup) -> float:
-    mine, theirs = group.apparent_points()
-    objective = analysis.objective
+def _apparent_worth(objective: Objective, group: ReplyGroup) -> float:
+    mine, theirs = group.apparent_points
     if objective.needs_score:
         return mine - theirs
     return mine * objective.stakes.get(FOR, 0) + theirs * objective.stakes.get(AGAINST, 0)

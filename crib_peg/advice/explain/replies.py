@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cached_property
 
 from crib_peg.advice.explain.words import listed, percent, with_article
 from crib_peg.cribbage.cards import RANKS, VALUES
 from crib_peg.cribbage.play import FIFTEEN, GO, LIMIT
-from crib_peg.search.expectimax.search import Line
+from crib_peg.search.expectimax.lines import Line
 
 QUIET = "quiet"  # a reply that scores nothing, and lets me score nothing
 _INTO_MY_SCORE = "play a card that you score on"
@@ -19,15 +19,21 @@ _TEN_CARDS = {"T", "J", "Q", "K"}
 _USUALLY = 0.6  # of a group: "and you take 6" is said only if it is true this often
 
 
-class ReplyGroup(NamedTuple):
-    kind: str  # what they do, as in "they pair it"
-    replies: list[Line]
-    effect: float  # on the card's value, beside a quiet reply
+class ReplyGroup:
+    def __init__(self, kind: str, replies: list[Line], usual: float = 0.0) -> None:
+        """`kind` is what they do, as in "they pair it". `usual` is the value of a quiet reply."""
+        self.kind, self.replies = kind, replies
+        self.chance = self.effect = 0.0  # on the card's value
+        scoring = []
+        for reply in replies:
+            self.chance += reply.chance
+            self.effect += reply.chance * (reply.value - usual)
+            if kind != QUIET and (answer := _scoring_answer(reply)):
+                scoring.append((reply, answer))
+        is_usual = _chance([reply for reply, _ in scoring]) >= _USUALLY * self.chance
+        self._named_answers = scoring if is_usual else []
 
-    @property
-    def chance(self) -> float:
-        return _chance(self.replies)
-
+    @cached_property
     def clause(self) -> str:
         """As in "they pair it 7% of the time, and you take 6"."""
         kind = self.kind
@@ -40,19 +46,16 @@ class ReplyGroup(NamedTuple):
             how_often = f"({how_often})"
         return f"they {kind} {how_often}{self._my_answer()}"
 
+    @cached_property
     def apparent_points(self) -> tuple[float, float]:
         """Mine and theirs, times their chances: all that a reader of the clause can reckon with."""
-        mine = sum(reply.chance * _worth(answer) for reply, answer in self._named_answers())
+        mine = sum(reply.chance * _worth(answer) for reply, answer in self._named_answers)
         if self.kind == _GO:
             mine += self.chance
         return mine, sum(reply.chance * _worth(reply) for reply in self.replies)
 
-    def _named_answers(self) -> list[tuple[Line, Line]]:
-        scoring = [(reply, answer) for reply in self.replies if (answer := _scoring_answer(reply))]
-        return scoring if _chance([each for each, _ in scoring]) >= _USUALLY * self.chance else []
-
     def _my_answer(self) -> str:
-        answers = [answer for _, answer in self._named_answers()]
+        answers = [answer for _, answer in self._named_answers]
         if not answers:
             return ""
         if all(answer.wins_game for answer in answers):
@@ -72,7 +75,10 @@ def their_replies(card: Line) -> list[Line]:
 
 def my_answer(reply: Line) -> Line | None:
     """My best card after it, if I can play one next."""
-    return next((line for line in reply.next if line.by_me and line.action != GO), None)
+    for line in reply.next:
+        if line.by_me and line.action != GO:
+            return line
+    return None
 
 
 def risk(card: Line) -> float:
@@ -87,10 +93,7 @@ def reply_groups(card: Line, count: int) -> dict[str, ReplyGroup]:
         by_kind[_kind(card, reply, count + VALUES[card.action])].append(reply)
     quiet = by_kind.get(QUIET)
     usual = sum(r.chance * r.value for r in quiet) / _chance(quiet) if quiet else card.value
-    return {
-        kind: ReplyGroup(kind, replies, sum(r.chance * (r.value - usual) for r in replies))
-        for kind, replies in by_kind.items()
-    }
+    return {kind: ReplyGroup(kind, replies, usual) for kind, replies in by_kind.items()}
 
 
 def _kind(card: Line, reply: Line, count: int) -> str:

@@ -11,7 +11,7 @@ from crib_peg.advice.explain.words import listed, with_article
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS, SEATS
 from crib_peg.inference.shows import EXTRAS, own_distribution
-from crib_peg.search.expectimax.search import Line
+from crib_peg.search.expectimax.lines import Line
 from crib_peg.search.expectimax.situation import Situation
 from crib_peg.search.objectives import (
     AGAINST,

@@ -2,7 +2,7 @@
 
 from crib_peg.advice.analysis import analyse_play, analyse_quickly
 from crib_peg.advice.discard import analyse_discard
-from crib_peg.advice.explain.cards import compare_cards
+from crib_peg.advice.explain.cards import CardReasons
 from crib_peg.advice.explain.holds import compare_holds
 from crib_peg.advice.grade_scale import grade_of
 from crib_peg.advice.grades import Grade, card_loss, grade_card, grade_hold
@@ -88,7 +88,7 @@ def _judge_card(question: PlayQuestion, rank: int) -> DrillAnswer:
         grade = grade_card(analysis, rank)
     best, second, *_ = analysis.cards
     other = second if rank == best.action else analysis.card(rank)
-    reason = grade.reason or compare_cards(analysis, other)
+    reason = grade.reason or CardReasons(analysis).why_behind(other)
     return _answer(grade, "the", RANKS[rank], RANKS[best.action], reason)
 
 
