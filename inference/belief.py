@@ -96,7 +96,7 @@ class Inference(NamedTuple):
 
     def flush_chances(self, position: Position) -> Floats:
         """For each of the belief's sets, the chance that their hold is then a flush."""
-        return flush_share(self.prior[:, self.whole_holds(position)])
+        return flush_share(self.prior.take(self.whole_holds(position), axis=1))
 
 
 def infer(

@@ -21,7 +21,7 @@ from crib_peg.inference.habits import (
     HABITS,
     Habits,
 )
-from crib_peg.tables.kernels.integers import as_int
+from crib_peg.tables.kernels.integers import as_index, as_int
 from crib_peg.tables.kernels.jit import step
 from crib_peg.tables.kernels.lanes import (
     WIDTH,
@@ -97,22 +97,24 @@ def split(
     it only moves their `first` set on, and the rows before that are never read or written.
     """
     _rate_ranks(policy, state, rows)
-    size, fits = state.left[state.turn], state.fits
+    size, fits = state.left[state.turn], as_index(state.fits)
     source -= FIRST[size]
     target -= FIRST[size - 1]
     width = WIDTHS[size - 1]
     slip = load(policy.slips, 0)
+    by_copies = BY_COPIES if state.count else BY_LEAD_COPIES
+    entry = hand_offset(policy.sets, state, sets[0], offset)  # each hand's follow the last one's
     for number in range(sets[0], sets[1]):
-        cards: Struct = policy.sets[number]
-        options = cards.options[fits]
+        cards: Struct = policy.sets[as_index(number)]
+        options = as_int(cards.options[fits])
         weight = load(rows, source + number)
-        if options == 0:  # sets ascend, so no later one can play either
+        if options < 1:  # sets ascend, so no later one can play either
             break
         if options == 1:
             store(rows, target + index_in_parts(cards, 0, width), weight)
             continue
-        entry = hand_offset(policy.sets, state, number, offset)
-        total_odds, legal_cards = _rate_slots(policy, state, cards, entry, rows)
+        total_odds, legal_cards = _rate_slots(policy, cards, options, (by_copies, entry), rows)
+        entry += options
         styled = weight * (1 - slip) / total_odds
         slipped = weight * slip * (1 / legal_cards)
         for slot in range(HOLD_SIZE):
@@ -163,15 +165,17 @@ def split_last_choice(
 
 @step
 def _rate_slots(
-    policy: Policy, state: Struct, cards: Struct, entry: int, rows: Floats
+    policy: Policy, cards: Struct, options: int, starts: tuple[int, int], rows: Floats
 ) -> tuple[Lanes, int]:
-    """Fill in the `_ODDS` rows for a hand. Return their sum, and how many of its cards fit."""
-    options = cards.options[state.fits]
+    """Fill in the `_ODDS` rows for a hand. Return their sum, and how many of its cards fit.
+
+    `starts` is the block of the habits for its copies, and its first entry in the strategy.
+    """
+    by_copies, entry = starts
     top_priority = splat(0.0)
     for slot in range(HOLD_SIZE):  # a fixed length, which the compiler unrolls
         if slot < options:
             top_priority = larger(top_priority, load(rows, _PRIORITY + cards.rank[slot]))
-    by_copies = BY_COPIES if state.count else BY_LEAD_COPIES
     total_odds, legal_cards = splat(_TINY), 0
     for slot in range(HOLD_SIZE):
         if slot < options:
@@ -189,7 +193,7 @@ def _rate_slots(
 @step
 def _solved_odds(policy: Policy, entry: int) -> Lanes:
     """An entry of the solved strategy, in the lane of the style that follows it."""
-    byte = policy.strategy[np.uint64(entry)]  # unsigned, to skip numba's test for a negative index
+    byte = policy.strategy[as_index(entry)]
     return load(policy.habits.appeal, BY_ENTRY + as_int(byte))
 
 

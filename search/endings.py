@@ -4,7 +4,7 @@ import numpy as np
 
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import GO
-from crib_peg.tables.kernels.integers import as_int
+from crib_peg.tables.kernels.integers import as_index, as_int
 from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.kernels.lanes import WIDTH
 from crib_peg.tables.rank_sets import N_RANKS, Ints, Struct, Structs
@@ -64,7 +64,7 @@ def ending(endings: Structs, states: Structs, index: int, seat: int, card: int) 
 
     A player with no card left may be given any: it is not played.
     """
-    row: Struct = endings[seat, index, card]
+    row: Struct = endings[as_index(seat), as_index(index), as_index(card)]
     if not row.known:
         for other in range(N_RANKS):
             pegs = play_out(states, index, seat, (card, other), (NO_LIMIT, NO_LIMIT))

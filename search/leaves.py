@@ -10,6 +10,7 @@ from crib_peg.cribbage.play import IntPair
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS
 from crib_peg.search.endings import NO_LIMIT
 from crib_peg.search.objectives import I_PEG_OUT, SKUNKED, THEY_PEG_OUT, WIN
+from crib_peg.tables.kernels.integers import as_index
 from crib_peg.tables.kernels.jit import step
 from crib_peg.tables.kernels.lanes import WIDTH, Lanes, load, new_rows
 from crib_peg.tables.rank_sets import Floats, Ints
@@ -153,9 +154,9 @@ def ending_row(pegs: IntPair) -> int:
 def after_the_show(leaves: Leaves, pegs: IntPair, hold: int) -> Lanes:
     """The outcomes when nobody has pegged out, and they kept this hold."""
     outcomes = load(leaves.outcomes, ending_row(pegs))
-    row = pegs[0] * _SPAN + pegs[1] + leaves.counts[np.uint64(hold)]
+    row = pegs[0] * _SPAN + pegs[1] + leaves.counts[as_index(hold)]
     # Most of these chances are 0, but testing for that costs more than adding them.
     for index in range(len(EXTRAS)):
-        chance = leaves.extras[np.uint64(hold), index]
+        chance = leaves.extras[as_index(hold), index]
         outcomes += load(leaves.outcomes, row + EXTRAS[index]) * chance
     return outcomes

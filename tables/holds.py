@@ -35,6 +35,7 @@ CAN_FLUSH = HOLD_COUNTS.max(axis=1) == 1
 DEALT_FLUSH: Floats = CAN_FLUSH / COPIES ** (HOLD_SIZE - 1)  # the chance of one suit, by hold
 FULL_DECK: Ints = np.full(N_RANKS, COPIES)
 
+_TINY = np.finfo(float).tiny
 _COLUMNS = {"sound": ("plain", "flush"), "best": ("best_plain", "best_flush")}
 # [n, k]: the binomial coefficients.
 _CHOOSE = np.array([[comb(n, k) for k in range(COPIES + 1)] for n in range(COPIES + 1)], float)
@@ -99,7 +100,7 @@ def weigh_discards(keep: Chances, deck: Ints, flush: Floats = DEALT_FLUSH) -> Fl
 
 def flush_share(weights: Floats) -> Floats:
     """From [PLAIN or FLUSH, hold] to each hold's chance of being a flush; 0 if it has no weight."""
-    shares: Floats = weights[FLUSH] / weights.sum(axis=0).clip(min=np.finfo(float).tiny)
+    shares: Floats = weights[FLUSH] / np.maximum(weights[PLAIN] + weights[FLUSH], _TINY)
     return shares
 
 

@@ -1,7 +1,6 @@
 """Text to cards and plays, as people type and paste them. No rule is checked here."""
 
 import unicodedata
-from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
 
@@ -18,7 +17,8 @@ LONGEST_TEXT = 1000
 _PLAIN_SIGNS = dict(zip("♧♢♡❤♤∗⟶➔➜➝➞➡", "♣♦♥♥♠*→→→→→→", strict=True))
 
 
-def parse_cards(text: str, source: Source, sizes: Collection[int] = ()) -> Cards:
+@lru_cache(maxsize=4096)  # a program asks about the same few cards again and again
+def parse_cards(text: str, source: Source, sizes: tuple[int, ...] = ()) -> Cards:
     """`sizes`, the numbers of cards that make sense, only tell an ace from the article `a`."""
     return read_cards(plain(text, source), source, sizes)
 

@@ -11,7 +11,7 @@ from crib_peg.search.endings import ending, is_ending, last_go, new_endings, new
 from crib_peg.search.expectimax.lines import LineTable, write_lines
 from crib_peg.search.leaves import Leaves, after_the_show, ending_row, is_won
 from crib_peg.search.objectives import AGAINST, FOR, MASS
-from crib_peg.tables.kernels.integers import as_int
+from crib_peg.tables.kernels.integers import as_index, as_int
 from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.kernels.lanes import (
     WIDTH,
@@ -72,6 +72,13 @@ class _Path(NamedTuple):
     theirs: int
     won_row: int
     go_taker: int
+
+
+class _Move(NamedTuple):
+    is_mine: bool
+    size: int  # of the mover's hand
+    action: int
+    slot: int  # of the card in my hand
 
 
 class _Sums(NamedTuple):
@@ -175,17 +182,16 @@ def _expand(task: Task, node: Struct) -> _Sums:
     held: Struct = task.policy.sets[here.held]
     my_options = as_int(held.options[state.fits])
     is_last_choice = not my_turn and size == 2 and state.left[seat] < 2
-    settle_cards = is_last_choice and explain_depth == 0
-    for slot in range(max(my_options, 1) if my_turn else N_ACTIONS):
+    first_slot = 0
+    if is_last_choice and explain_depth == 0:  # only a go then needs a node
+        sums, first_slot = _add_last_choice(task, state, here, parts), GO
+    for slot in range(first_slot, max(my_options, 1) if my_turn else N_ACTIONS):
         action = slot
         if my_turn:
             action = as_int(held.rank[slot]) if my_options else GO
         if state.child[action] == NONE:
             continue
-        path = _path_after(task, here, action, slot, parts)
-        if settle_cards and action < GO:
-            sums = _add_ending(task, path, sums)
-            continue
+        path = _path_after(task, state, here, _Move(my_turn, size, action, slot), parts)
         child: Struct = task.memory.nodes[first + children]
         _set_path(child, path)
         child.free, child.explain_depth = free, max(explain_depth - 1, 0)
@@ -196,6 +202,17 @@ def _expand(task: Task, node: Struct) -> _Sums:
             for line in range(_LINES_PREFETCHED):  # which is never in the cache
                 prefetch(task.policy.strategy, child.offset + _CACHE_LINE * line)
     node.children = children
+    return sums
+
+
+@step
+def _add_last_choice(task: Task, state: Struct, here: _Path, parts: int) -> _Sums:
+    """Each card that they may play from their last two leads to an ending."""
+    sums = _no_sums()
+    for rank in range(state.fits):
+        if state.child[rank] != NONE:
+            move = _Move(False, 2, as_int(rank), 0)
+            sums = _add_ending(task, _path_after(task, state, here, move, parts), sums)
     return sums
 
 
@@ -222,24 +239,23 @@ def _set_path(node: Struct, path: _Path) -> None:
 
 
 @step
-def _path_after(task: Task, here: _Path, action: int, slot: int, parts: int) -> _Path:
-    """At my turn the card is at `slot` in my hand. At theirs, the belief was split to `parts`."""
-    state: Struct = task.policy.states[here.state]
-    size = as_int(state.left[state.turn])
+def _path_after(task: Task, state: Struct, here: _Path, move: _Move, parts: int) -> _Path:
+    """At their turn, the belief was split into the rows from `parts` on."""
+    my_turn, size, action, slot = move
     belief, held, seen = here.belief, here.held, here.seen
-    if state.turn == task.seat:
+    if my_turn:
         if action < GO:
             held = task.policy.sets[held]["rest"][slot]
     elif action < GO or size == 1:
         belief = parts + action * _part_rows(size)
         if size > 1:
-            seen = task.policy.sets[seen]["plus"][action]
+            seen = task.policy.sets[as_index(seen)]["plus"][as_index(action)]
     gained, conceded = pegged(state, action, task.seat)
     mine, theirs, won_row = here.mine + gained, here.theirs + conceded, here.won_row
     if won_row == NONE and is_won(task.leaves.needs, (mine, theirs)):
         won_row = ending_row((mine, theirs))
     child, go_taker = as_int(state.child[action]), here.go_taker
-    if go_taker == NONE and task.policy.states[child]["count"] == 0:
+    if go_taker == NONE and task.policy.states[as_index(child)]["count"] == 0:
         go_taker = ME if gained else THEM
     return _Path(child, belief, held, seen, mine, theirs, won_row, go_taker)
 
@@ -277,7 +293,7 @@ def _split_belief(task: Task, state: Struct, node: Struct) -> None:
 @step
 def _add_ending(task: Task, path: _Path, sums: _Sums) -> _Sums:
     """Add an ending, over each last card that they may hold."""
-    card = as_int(task.policy.sets[path.held]["rank"][0])
+    card = as_int(task.policy.sets[as_index(path.held)]["rank"][0])
     pegs = ending(task.memory.endings, task.policy.states, path.state, task.seat, card)
     # A lane for each of their last cards: ace to 8, then 9 to king.
     low, high = load(task.memory.rows, path.belief), load(task.memory.rows, path.belief + 1)
@@ -302,7 +318,7 @@ def _my_last_go(task: Task, path: _Path, card: int) -> float:
     weight = 0.0
     for last in range(N_RANKS):
         is_beaten = (beaten >> last) & 1
-        weight += task.memory.rows[np.uint64(path.belief + last // WIDTH), last % WIDTH] * is_beaten
+        weight += task.memory.rows[as_index(path.belief + last // WIDTH), last % WIDTH] * is_beaten
     return weight
 
 
@@ -325,7 +341,7 @@ def _game_results(task: Task, path: _Path, card: int, pegs: Struct) -> Lanes:
     needs = (leaves.needs[0] - path.mine, leaves.needs[1] - path.theirs)
     holds = task.policy.sets[path.seen]["plus"]
     for last in range(N_RANKS):
-        weight = task.memory.rows[np.uint64(path.belief + last // WIDTH), last % WIDTH]
+        weight = task.memory.rows[as_index(path.belief + last // WIDTH), last % WIDTH]
         if weight > 0:
             added = (as_int(pegs.mine[last]), as_int(pegs.theirs[last]))
             if is_won(needs, added):

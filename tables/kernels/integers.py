@@ -1,4 +1,4 @@
-"""One kind of integer inside kernels."""
+"""Integers inside kernels."""
 
 import numpy as np
 
@@ -13,3 +13,9 @@ def as_int(number: int) -> int:
     widths cannot be indexed by a variable.
     """
     return int(np.int64(number))
+
+
+@step
+def as_index(number: int) -> int:
+    """Unsigned, so that numba leaves out its test for a negative index."""
+    return np.uint64(number)  # type: ignore[return-value]

@@ -1,5 +1,7 @@
 """The belief, put as a player would want it: ranks, likely hands, and what each card has shown."""
 
+from functools import cache
+
 import numpy as np
 
 from crib_peg.advice.explain.words import listed, with_article
@@ -31,9 +33,9 @@ def view_opponent(question: PlayQuestion, inference: Inference) -> OpponentView:
         ranks=dict(zip(RANKS, belief.ranks.tolist(), strict=True)),
         ranks_before=dict(zip(RANKS, before.ranks.tolist(), strict=True)),
         holds=tuple(
-            Hold(spell_ranks(MEMBERS[FIRST[belief.size] + index]), float(chances[index]))
-            for index in likeliest
-            if chances[index] > 0
+            Hold(_set_name(FIRST[belief.size] + index), chance)
+            for index, chance in zip(likeliest, chances[likeliest].tolist(), strict=True)
+            if chance > 0
         ),
         flush=min(1.0, float(chances @ inference.flush_chances(position))),
         styles=dict(zip(STYLES, belief.styles.tolist(), strict=True)),
@@ -42,6 +44,11 @@ def view_opponent(question: PlayQuestion, inference: Inference) -> OpponentView:
         asked={written: belief.chance_of(ranks) for written, ranks in question.asked},
         stated=None if question.statement == NO_STATEMENT else str(question.statement),
     )
+
+
+@cache
+def _set_name(number: int) -> str:
+    return spell_ranks(MEMBERS[number])
 
 
 def _largest(chances: Floats, count: int) -> list[int]:

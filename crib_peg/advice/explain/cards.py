@@ -115,7 +115,7 @@ def _popular_card(analysis: PlayAnalysis) -> Line:
     """The likeliest card of `club`, whose habits are fitted to people's play."""
     held = set_number(card.rank for card in analysis.question.position.held)
     policy = make_policy(analysis.tables.states, slip=0)
-    chances = card_chances(policy, analysis.situation.inference.cursor, held, "club")
+    chances = card_chances(policy, analysis.situation.inference.cursor, held, "club").tolist()
     return max(analysis.cards, key=lambda line: round(chances[line.action], 9))
 
 
