@@ -11,10 +11,10 @@ from crib_peg.cribbage.cards import HOLD_SIZE, PONE, Cards
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.cribbage.position import Move, Position
 from crib_peg.inference.policy import NO_STRATEGY, SCRATCH, Policy, as_lanes, make_policy, split
-from crib_peg.inference.prior import Deals, unseen
+from crib_peg.inference.prior import Deals, unseen, with_suits
 from crib_peg.inference.statements import NO_STATEMENT, TEN_CARDS, Ranks, Statement
 from crib_peg.inference.styles import STYLES, Opponent
-from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, flush_share
+from crib_peg.tables.holds import FLUSH, FULL_DECK, HOLD_COUNTS, PLAIN, flush_share
 from crib_peg.tables.kernels.jit import kernel
 from crib_peg.tables.kernels.lanes import WIDTH, new_rows
 from crib_peg.tables.library import Tables
@@ -118,12 +118,16 @@ def infer(
     if deals is None:
         model = hold_model(tables, position, opponent, statement)
         deals = table_deals(tables, seat, model, position.known)
-    prior = deals.prior(position.shown)
-    strategy = NO_STRATEGY
+    strategy, is_stored = NO_STRATEGY, solved is None
     if opponent.may_be_solved:
         if solved is None:
             solved = stored_strategy(tables, opponent).need(seat, _openings(position))
         strategy = solved
+    if is_stored and choices and statement == NO_STATEMENT:
+        usual = _Reading(tables, opponent, seat, deals, with_suits(position.shown))
+        if found := _follow_stored(usual, position.moves):
+            return found
+    prior = deals.prior(position.shown)
     policy = make_policy(tables.states, opponent.slip, strategy)
     past_policy = policy if choices else make_policy(tables.states, slip=1.0)
     found = follow(past_policy, position, prior, opponent)
@@ -132,6 +136,31 @@ def infer(
         stated = follow(past_policy, position, stated_prior, opponent)
         found = stated._replace(updates=found.updates)
     return found._replace(policy=policy)
+
+
+class _Reading(NamedTuple):
+    """All that a belief depends on but the moves, if the opponent's strategy is a stored one."""
+
+    tables: Tables
+    opponent: Opponent
+    seat: int  # theirs
+    deals: Deals
+    suited: Cards  # their played cards whose suits were given
+
+
+@lru_cache(maxsize=32)  # a player's later choices in a deal go on from the earlier ones
+def _follow_stored(reading: _Reading, moves: tuple[Move, ...]) -> Inference | None:
+    """As `follow`, but None after a contradiction."""
+    tables, opponent, seat, deals, suited = reading
+    if moves:
+        before = _follow_stored(reading, moves[:-1])
+        return _after(before, moves[-1], seat) if before else None
+    strategy = NO_STRATEGY
+    if opponent.may_be_solved:
+        strategy = stored_strategy(tables, opponent).entries[seat]
+    prior = deals.prior(suited)
+    prior.flags.writeable = False
+    return _before_the_play(make_policy(tables.states, opponent.slip, strategy), prior, opponent)
 
 
 @lru_cache(maxsize=4)  # they are the same at each of a player's choices in a deal
@@ -184,22 +213,32 @@ def stored_strategy(tables: Tables, opponent: Opponent) -> Strategy:
 
 def follow(policy: Policy, position: Position, prior: Floats, opponent: Opponent) -> Inference:
     """Update a prior with each of the opponent's moves in a position."""
-    holds = prior.sum(axis=0)
+    found = _before_the_play(policy, prior, opponent)
+    for move in position.moves:
+        after = _after(found, move, 1 - position.seat)
+        if after is None:
+            forgiving = make_policy(policy.states, _RARE_SLIP, policy.strategy)
+            return follow(forgiving, position, prior, opponent)._replace(contradiction=move)
+        found = after
+    return found
+
+
+def _before_the_play(policy: Policy, prior: Floats, opponent: Opponent) -> Inference:
+    holds = prior[PLAIN] + prior[FLUSH]
     by_style = np.einsum("h,s->hs", holds / holds.sum(), as_lanes(opponent.shares))
     belief = Belief(by_style, HOLD_SIZE)
-    cursor = Cursor.start(policy.states)
-    updates = []
-    for move in position.moves:
-        if move.seat != position.seat:
-            after, chance = observe(policy, cursor, belief, move.action)
-            if not chance:
-                forgiving = make_policy(policy.states, _RARE_SLIP, policy.strategy)
-                found = follow(forgiving, position, prior, opponent)
-                return found._replace(contradiction=move)
-            updates.append(Update(move, cursor, belief, after, chance))
-            belief = after
-        cursor = cursor.after(policy.states, move.action)
-    return Inference(belief, cursor, policy, prior, tuple(updates), None)
+    return Inference(belief, Cursor.start(policy.states), policy, prior, (), None)
+
+
+def _after(found: Inference, move: Move, their_seat: int) -> Inference | None:
+    """None if no hand and style would make the move."""
+    belief, cursor, policy, prior, updates, _ = found
+    if move.seat == their_seat:
+        after, chance = observe(policy, cursor, belief, move.action)
+        if not chance:
+            return None
+        belief, updates = after, (*updates, Update(move, cursor, belief, after, chance))
+    return Inference(belief, cursor.after(policy.states, move.action), policy, prior, updates, None)
 
 
 def observe(policy: Policy, cursor: Cursor, belief: Belief, action: int) -> tuple[Belief, float]:

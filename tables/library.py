@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from crib_peg.cribbage.cards import BOTH_SEATS
 from crib_peg.cribbage.errors import TableError
 from crib_peg.system.folders import Folder
 from crib_peg.tables import store
@@ -68,6 +69,12 @@ class Tables:
     def nemesis(self) -> Strategy:
         """The best that can be done against `restricted`."""
         return self._open_strategy("nemesis")
+
+    def read_opponents(self) -> None:
+        """Read the strategies that opponents follow whole, which is quicker for many deals."""
+        for strategy in (self.strategy, self.nemesis):
+            for seat in BOTH_SEATS:
+                strategy.need(seat)
 
     def _open_strategy(self, name: str) -> Strategy:
         return Strategy(self.path(name), self.states, self._strategy_layout)

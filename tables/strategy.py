@@ -78,6 +78,8 @@ class Strategy:
 
     def need(self, seat: int, openings: Iterable[Opening] | None = None) -> Bytes:
         """The seat's entries, with these openings read. By default, all of them."""
+        if not self._unread:
+            return self.entries[seat]
         with self._reading:
             if openings is None:
                 keys = [(owner, opening) for owner, opening in self._unread if owner == seat]

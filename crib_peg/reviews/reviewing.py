@@ -58,7 +58,9 @@ def _judged(entries: list[ReadDeal], request: ReviewRequest, workers: int) -> It
 
 def _judge_all(request: ReviewRequest, entries: Sequence[ReadDeal]) -> list[JudgedDeal]:
     from crib_peg.reviews.judging import judge_deals  # only a worker need load the search
+    from crib_peg.tables.library import open_tables
 
+    open_tables(request.tables).read_opponents()
     return list(judge_deals(request, entries))
 
 

@@ -35,7 +35,7 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 def new_rows(count: int) -> NDArray[np.float64]:
     """[row, lane] of zeros, with each row in one cache line."""
     padded = np.zeros((count + 1) * WIDTH)
-    bytes_to_boundary = -padded.ctypes.data % (WIDTH * padded.itemsize)
+    bytes_to_boundary = -padded.__array_interface__["data"][0] % (WIDTH * padded.itemsize)
     start = bytes_to_boundary // padded.itemsize
     return padded[start : start + count * WIDTH].reshape(count, WIDTH)
 

@@ -73,8 +73,8 @@ def test_a_search_across_their_four_cards_equals_its_naive_twin(tables):
         infer(tables, view, opponent),
         naive.Player(tables, opponent.slip, opponent.name),
     )
-    inference.prior[:, np.arange(len(naive.HOLDS)) % 23 > 0] = 0  # few holds, for the twin's sake
-    inference = follow(inference.policy, view, inference.prior, opponent)
+    few_holds = inference.prior * (np.arange(len(naive.HOLDS)) % 23 == 0)  # for the twin's sake
+    inference = follow(inference.policy, view, few_holds, opponent)
     holds = dict(zip(naive.HOLDS, inference.prior.sum(axis=0), strict=True))
     belief = player.belief(view, holds, opponent.shares)
     expected = naive.expectimax(player, view, belief, np.array(STAKES["net"]))
