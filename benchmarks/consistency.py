@@ -34,7 +34,7 @@ def choices(style, seed, count):
 
 
 def is_graded(view, rank):
-    return grade_card(analyse_play(PlayQuestion(view, Opponent.named()), 1), rank).name is not None
+    return grade_card(analyse_play(PlayQuestion(view, Opponent.named())), rank).name is not None
 
 
 def mix_disagrees(view):

@@ -114,14 +114,6 @@ def analyse_quickly(question: PlayQuestion, depth: int = EXPLAINED_DEPTH) -> Pla
     return _analysis(open_tables(question.tables), question, None, depth)
 
 
-def with_replies(analysis: PlayAnalysis) -> PlayAnalysis:
-    """With the lines that an explanation needs, if it was made with a depth of 1."""
-    if any(card.next for card in analysis.cards):
-        return analysis
-    root = search(analysis.situation, analysis.question.objective, EXPLAINED_DEPTH)
-    return analysis._replace(root=root)
-
-
 def without_the_score(analysis: PlayAnalysis) -> PlayAnalysis:
     """The cards as the same question would rank them with no score. Only their net is valued."""
     question = analysis.question._replace(start=None, objective="net")

@@ -6,7 +6,7 @@ play. So neither a card that is safe against the best, nor one that punishes the
 
 from typing import NamedTuple
 
-from crib_peg.advice.analysis import PlayAnalysis, analyse_play, with_replies
+from crib_peg.advice.analysis import PlayAnalysis, analyse_play
 from crib_peg.advice.discard import analyse_discard
 from crib_peg.advice.explain.cards import CardReasons
 from crib_peg.advice.explain.holds import compare_holds
@@ -27,12 +27,12 @@ class Grade(NamedTuple):
 
 
 def grade_card(analysis: PlayAnalysis, rank: int) -> Grade:
+    """The analysis must have the lines that an explanation needs."""
     objective, loss = analysis.objective, least_card_loss(analysis, rank)
     name = grade_of(objective, loss)
     if name is None:
         return Grade(None)
-    explained = with_replies(analysis)
-    reason = CardReasons(explained).why_behind(explained.card(rank))
+    reason = CardReasons(analysis).why_behind(analysis.card(rank))
     return Grade(name, reason + _if_milder(objective, card_loss(analysis, rank), loss))
 
 

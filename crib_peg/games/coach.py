@@ -76,7 +76,7 @@ def tutor_warning(question: Question, state: GameState, choice: Event) -> str | 
     rank, quick = choice.cards[0].rank, analyse_quickly(question, depth=1)
     if grade_of(quick.objective, card_loss(quick, rank)) is None:
         return None
-    return _warning(f"The {RANKS[rank]}", grade_card(analyse_play(question, depth=1), rank))
+    return _warning(f"The {RANKS[rank]}", grade_card(analyse_play(question), rank))
 
 
 def _still_open(choices: list[Choice], in_the_crib: Cards) -> list[Choice]:

@@ -82,7 +82,7 @@ class Pricer:
             if turn.rank is not None and (analysis := self.analyse(turn)):
                 yield self.card(turn.entry, analysis, turn.rank)
 
-    def analyse(self, turn: Turn, depth: int = 1) -> PlayAnalysis | None:
+    def analyse(self, turn: Turn) -> PlayAnalysis | None:
         """None once the game is won."""
         entry, view, _ = turn
         opponent, effort = self._opponent_of(entry, view.seat), self._effort or 0
@@ -91,14 +91,14 @@ class Pricer:
         question = question._replace(tables=self.tables.folder).as_far_as_known()
         if is_pegged_out(question.start, view):
             return None
-        return analyse_play(question, depth)
+        return analyse_play(question)
 
     def card(self, entry: ReadDeal, analysis: PlayAnalysis, rank: int) -> PricedCard:
         """It is priced as a hint would have it, unless it was the quick answer."""
         if self._effort is None and rank != analysis.cards[0].action:
             question = analysis.question._replace(effort=self._terms_for(entry.settings).effort)
             if is_worth_resolving(analysis._replace(question=question)):
-                analysis = analyse_play(question, depth=1)
+                analysis = analyse_play(question)
         return price_card(analysis, rank, entry)
 
     def _hold(self, entry: ReadDeal, seat: int) -> PricedHold:

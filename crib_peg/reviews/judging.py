@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from crib_peg.advice.analysis import EXPLAINED_DEPTH, PlayAnalysis
+from crib_peg.advice.analysis import PlayAnalysis
 from crib_peg.advice.grades import Grade, grade_card, grade_hold
 from crib_peg.cribbage.board import is_pegged_out, pegs_so_far, race
 from crib_peg.cribbage.cards import PONE, Card
@@ -31,8 +31,7 @@ def _judge(pricer: Pricer, entry: ReadDeal, *, solves_all: bool) -> JudgedDeal:
         is_charted = _is_charted(turn)
         if not is_charted and turn.rank is None:
             continue
-        is_lead = turn.rank is not None and not turn.view.moves  # too dear to search twice
-        analysis = pricer.analyse(turn, EXPLAINED_DEPTH if is_lead else 1)
+        analysis = pricer.analyse(turn)
         if is_charted:
             chances.append(_win_chance(turn.entry, turn.view, analysis))
         if analysis is None:  # any cards written after the winning one are passed over

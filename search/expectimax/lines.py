@@ -1,7 +1,9 @@
 """The top of a searched tree, as plain values."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections import UserList
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -46,7 +48,7 @@ class Line(NamedTuple):
     wins_game: bool  # whether someone has pegged out by then
     outcomes: tuple[float, ...]  # expected from the root, given that play comes this way
     # Mine are best first, and after the root only the best is kept. None once the game is won.
-    next: tuple["Line", ...]
+    next: Sequence["Line"]
 
 
 class LineTable(NamedTuple):
@@ -63,16 +65,39 @@ class LineTable(NamedTuple):
         )
 
     def root(self, objective: Objective) -> Line:
-        count = int(self.used[0])
-        rows, outcomes = self.lines[:count].tolist(), self.outcomes[:count].tolist()
-        lines: list[Any] = [None] * count
-        for index in reversed(range(count)):
-            *shared, _, first, end = rows[index]
-            lines[index] = Line._make((*shared, tuple(outcomes[index]), tuple(lines[first:end])))
-        root: Line = lines[0]
-        if len(root.next) > 1 and root.next[0].by_me:
-            return root._replace(next=tuple(best_first(root.next, objective)))
-        return root
+        """Lines past the root's own are read only when they are asked for."""
+        count = self.used[0]
+        kept = LineTable(self.lines[:count].copy(), self.outcomes[:count].copy(), self.used)
+        root, *children = kept.read(0, int(self.lines[0]["end"]), lazily=True)
+        if len(children) > 1 and children[0].by_me:
+            children = best_first(children, objective)
+        return root._replace(next=tuple(children))
+
+    def read(self, start: int, stop: int, *, lazily: bool = False) -> list[Line]:
+        rows, outcomes = self.lines[start:stop].tolist(), self.outcomes[start:stop].tolist()
+        below_start, below_stop = rows[0][-2], rows[-1][-1]
+        below = [] if lazily or below_start == below_stop else self.read(below_start, below_stop)
+        lines = []
+        for (*shared, _, first, end), expected in zip(rows, outcomes, strict=True):
+            after: Sequence[Line] = ()
+            if first < end and lazily:
+                after = _Unread(self, first, end)
+            elif first < end:
+                after = tuple(below[first - below_start : end - below_start])
+            lines.append(Line._make((*shared, tuple(expected), after)))
+        return lines
+
+
+class _Unread(UserList[Line]):
+    def __init__(self, table: LineTable, start: int, stop: int) -> None:
+        self._table, self._start, self._stop = table, start, stop
+
+    @cached_property
+    def data(self) -> list[Line]:  # type: ignore[override]
+        return self._table.read(self._start, self._stop)
+
+    def __iter__(self) -> Iterator[Line]:
+        return iter(self.data)
 
 
 def best_first(lines: Sequence[Line], objective: Objective) -> list[Line]:
