@@ -22,6 +22,7 @@ from speed import COMMAND, process
 
 import crib_peg
 from crib_peg.players.levels import LEVELS
+from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 from crib_peg.study.habits import THEMES
 from crib_peg.system.cores import cores
 from crib_peg.system.folders import cache_folder
@@ -61,7 +62,8 @@ def levels(options):
 
 def habits(options):
     for habit in (*PLANTED, None):
-        paths = season(options.seed * 10**6, 20 * options.runs, habit=habit)
+        effort = 0 if habit else DEFAULT_EFFORT  # best play is the very advice that users get
+        paths = season(options.seed * 10**6, 20 * options.runs, habit=habit, effort=effort)
         firsts = []
         for run in range(options.runs):
             leaks = crib_peg.stats(paths[20 * run : 20 * (run + 1)]).leaks

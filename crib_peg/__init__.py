@@ -61,7 +61,7 @@ if TYPE_CHECKING:
     from crib_peg.study.marks import Example, Mark
     from crib_peg.study.profiles import GamePlan, Learnt, Tip
     from crib_peg.study.rating import Rating
-    from crib_peg.study.skill import Level, Loss, Trend
+    from crib_peg.study.skill import Loss, SkillLevel, Trend
     from crib_peg.study.stats import GameStats, Stats
 
 __version__ = "0.2.0"
@@ -102,7 +102,6 @@ __all__ = [
     "InputError",
     "Leak",
     "Learnt",
-    "Level",
     "LogLine",
     "Loss",
     "Luck",
@@ -123,6 +122,7 @@ __all__ = [
     "Review",
     "Show",
     "Side",
+    "SkillLevel",
     "Stats",
     "TableError",
     "Tip",
@@ -226,7 +226,7 @@ _MODULE_OF = {
     "Learnt": "crib_peg.study.profiles",
     "Tip": "crib_peg.study.profiles",
     "Rating": "crib_peg.study.rating",
-    "Level": "crib_peg.study.skill",
+    "SkillLevel": "crib_peg.study.skill",
     "Loss": "crib_peg.study.skill",
     "Trend": "crib_peg.study.skill",
     "GameStats": "crib_peg.study.stats",

@@ -9,6 +9,7 @@ from crib_peg.cribbage.play import IntPair, with_seat
 from crib_peg.cribbage.position import Position
 
 GAME = 121
+DEALS_A_GAME = 9  # roughly
 SKUNK = 90  # a loser on this score or less is skunked
 
 

@@ -11,7 +11,7 @@ from crib_peg.cribbage.cards import HOLD_SIZE, PONE, Cards
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.cribbage.position import Move, Position
 from crib_peg.inference.policy import NO_STRATEGY, SCRATCH, Policy, as_lanes, make_policy, split
-from crib_peg.inference.prior import Deals, unseen, with_suits
+from crib_peg.inference.prior import PossibleDeals, unseen, with_suits
 from crib_peg.inference.statements import NO_STATEMENT, TEN_CARDS, Ranks, Statement
 from crib_peg.inference.styles import STYLES, Opponent
 from crib_peg.tables.holds import FLUSH, FULL_DECK, HOLD_COUNTS, PLAIN, flush_share
@@ -103,7 +103,7 @@ def infer(
     tables: Tables,
     position: Position,
     opponent: Opponent,
-    deals: Deals | None = None,
+    deals: PossibleDeals | None = None,
     solved: Bytes | None = None,
     *,
     choices: bool = True,
@@ -144,7 +144,7 @@ class _Reading(NamedTuple):
     tables: Tables
     opponent: Opponent
     seat: int  # theirs
-    deals: Deals
+    deals: PossibleDeals
     suited: Cards  # their played cards whose suits were given
 
 
@@ -164,10 +164,10 @@ def _follow_stored(reading: _Reading, moves: tuple[Move, ...]) -> Inference | No
 
 
 @lru_cache(maxsize=4)  # they are the same at each of a player's choices in a deal
-def table_deals(tables: Tables, seat: int, model: str, known: Cards) -> Deals:
+def table_deals(tables: Tables, seat: int, model: str, known: Cards) -> PossibleDeals:
     """A seat's deals under one of HOLD_MODELS, whatever the score."""
     table = tables.holds.best if model == "best" else tables.holds.sound
-    return Deals(table[seat], known, careless=model == "any")
+    return PossibleDeals(table[seat], known, careless=model == "any")
 
 
 def hold_model(tables: Tables, position: Position, opponent: Opponent, statement: Statement) -> str:

@@ -66,7 +66,7 @@ def _plain_or_flush(known: Sequence[Card], theirs: Sequence[Card]) -> Floats:
     return np.array([1 - flush, flush])
 
 
-class Deals:
+class PossibleDeals:
     """The deals of a player who was not dealt `known`, and what they keep from them.
 
     `keep` is their seat's hold table. If they are `careless`, any four cards are as likely, and
@@ -123,4 +123,4 @@ def hold_prior(keep: Chances | None, known: Sequence[Card], theirs: Sequence[Car
     """
     if keep is None:
         return hold_ways(unseen(known)) * _plain_or_flush(known, theirs)
-    return Deals(keep, known).prior(theirs)
+    return PossibleDeals(keep, known).prior(theirs)

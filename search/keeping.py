@@ -9,7 +9,7 @@ from crib_peg.cribbage.board import GAME, heels_points
 from crib_peg.cribbage.cards import COPIES, DEALER, DEALT_SIZE, HOLD_SIZE, JACK, PONE, Card, Cards
 from crib_peg.cribbage.play import IntPair, with_seat
 from crib_peg.inference.belief import table_deals
-from crib_peg.inference.prior import Deals
+from crib_peg.inference.prior import PossibleDeals
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS, crib_distribution, extra_chances
 from crib_peg.search.leaves import score_transitions
 from crib_peg.search.objectives import POINT
@@ -143,10 +143,12 @@ def is_near_the_end(start: IntPair) -> bool:
 
 
 @lru_cache(maxsize=4)  # they are the same at each of a player's choices in a deal
-def deals_at(tables: Tables, seat: int, start: IntPair | None, model: str, known: Cards) -> Deals:
+def deals_at(
+    tables: Tables, seat: int, start: IntPair | None, model: str, known: Cards
+) -> PossibleDeals:
     """A seat's deals under one of HOLD_MODELS. Only `sound` heeds the score."""
     if model == "sound" and start and is_near_the_end(start):
-        return Deals(keep_chances(tables, seat, start), known)
+        return PossibleDeals(keep_chances(tables, seat, start), known)
     return table_deals(tables, seat, model, known)
 
 

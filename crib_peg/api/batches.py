@@ -11,6 +11,7 @@ from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.api import jobs
 from crib_peg.cribbage.errors import CribPegError, InputError, quoted, unknown_name
 from crib_peg.requests.kinds import AdviceRequest, DiscardRequest
+from crib_peg.system.cores import cores
 from crib_peg.system.workers import batches, shared_out
 
 _COLUMNS = ["best", "value", "margin", "net", "win", "values", "reason", "notes", "error"]
@@ -22,15 +23,21 @@ Row = dict[str, Any]
 
 
 def advise_all(
-    positions: pd.DataFrame | Iterable[Mapping[str, Any]], defaults: Row, workers: int
+    positions: pd.DataFrame | Iterable[Mapping[str, Any]], defaults: Row, workers: int | None
 ) -> pd.DataFrame:
     index = positions.index if isinstance(positions, pd.DataFrame) else None
-    given = positions.to_dict("records") if isinstance(positions, pd.DataFrame) else positions
+    given: list[Any] = list(
+        positions.to_dict("records") if isinstance(positions, pd.DataFrame) else positions
+    )
     defaults = _checked(defaults)
     rows = [_checked(each) for each in given]
-    workers = workers if len(rows) >= _WORTH_WORKERS else 1
+    if workers is None:
+        workers = cores() if len(rows) >= _WORTH_WORKERS else 1
     answers = shared_out(partial(_advise_rows, defaults), batches(rows, _ROWS_A_TASK), workers)
-    return pd.DataFrame(list(chain.from_iterable(answers)), index=index, columns=_COLUMNS)
+    advice = pd.DataFrame(list(chain.from_iterable(answers)), index=index, columns=_COLUMNS)
+    if any("id" in each for each in given):
+        advice.insert(0, "id", [each.get("id") for each in given])
+    return advice
 
 
 def _checked(position: object) -> Row:

@@ -203,6 +203,10 @@ def resume(
     return resume_game(None if path is None else Path(path), changes)
 
 
+def workers_asked(workers: int | None) -> int | None:
+    return MatchRequest.parse({"workers": workers}).workers
+
+
 def review(
     source: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     *,
@@ -213,6 +217,7 @@ def review(
     effort: int | None = None,
     tables: Folder | None = None,
     progress: Callable[[float, str], None] = no_progress,
+    workers: int | None = None,
 ) -> Review:
     """Price each choice in a record or in typed deals. For files, pass a `Path` or a list."""
     given = {
@@ -229,7 +234,7 @@ def review(
     else:
         paths = [source] if isinstance(source, os.PathLike) else source
         deals = require_deals(read_paths(paths).deals)
-    return jobs.review(deals, request, progress, cores()).review
+    return jobs.review(deals, request, progress, workers_asked(workers) or cores()).review
 
 
 def profiles() -> list[Profile]:

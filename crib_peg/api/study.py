@@ -7,7 +7,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from crib_peg.api import study_jobs
-from crib_peg.api.functions import Bot, unless_interrupted
+from crib_peg.api.functions import Bot, unless_interrupted, workers_asked
 from crib_peg.matches.settings import DEFAULT_RATED_DEALS, rating_settings
 from crib_peg.players.specs import DEFAULT_TIMEOUT
 from crib_peg.requests.kinds import (
@@ -23,7 +23,6 @@ from crib_peg.study.charts.results import BoardChart, CardChart
 from crib_peg.study.profiles import GamePlan, Learnt
 from crib_peg.study.rating import Rating, rate_player
 from crib_peg.study.stats import Stats
-from crib_peg.system.cores import cores
 from crib_peg.system.folders import Folder
 from crib_peg.system.progress import Progress, no_progress
 
@@ -32,17 +31,17 @@ if TYPE_CHECKING:
 
     from crib_peg.study.drills.drill import Drill
 
-Deals = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]  # as `review` takes them
+DealSource = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]  # as `review` takes them
 
 
-def _files(source: Deals) -> list[Source]:
+def _files(source: DealSource) -> list[Source]:
     if isinstance(source, str):
         return list_text(source)
     return list_files([source] if isinstance(source, os.PathLike) else source)
 
 
 def stats(
-    source: Deals | None = None,
+    source: DealSource | None = None,
     *,
     since: str | date | None = None,
     until: str | date | None = None,
@@ -52,6 +51,7 @@ def stats(
     player: str | None = None,
     tables: Folder | None = None,
     progress: Progress = no_progress,
+    workers: int | None = None,
 ) -> Stats:
     """Skill, luck and leaks, over all my records or the deals that `review` would read."""
     given = {
@@ -64,11 +64,11 @@ def stats(
         "tables": tables,
     }
     files = None if source is None else _files(source)
-    return study_jobs.stats(files, StatsRequest.parse(given), progress)
+    return study_jobs.stats(files, StatsRequest.parse(given), progress, workers_asked(workers))
 
 
 def drill(
-    source: Deals | None = None,
+    source: DealSource | None = None,
     *,
     theme: str | None = None,
     seed: int | None = None,
@@ -105,7 +105,7 @@ def chart(
 
 def learn(
     name: str,
-    source: Deals,
+    source: DealSource,
     *,
     seat: str | None = None,
     tables: Folder | None = None,
@@ -159,5 +159,4 @@ def advise_many(
     """
     from crib_peg.api.batches import advise_all
 
-    checked = MatchRequest.parse({"workers": workers}).workers
-    return advise_all(positions, defaults, checked or cores())
+    return advise_all(positions, defaults, workers_asked(workers))

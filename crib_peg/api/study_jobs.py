@@ -24,7 +24,7 @@ from crib_peg.study.charts.results import BOARD, CHARTS, LEADS, REPLIES, BoardCh
 from crib_peg.study.habits import LIKE_MY_LEAKS, theme_named
 from crib_peg.study.profiles import GamePlan, Learnt
 from crib_peg.study.season import judge_season
-from crib_peg.study.stats import Stats, summed_up
+from crib_peg.study.stats import HOW_TO_BEGIN, Stats, summed_up
 from crib_peg.system.cores import cores
 from crib_peg.system.progress import Progress
 from crib_peg.tables.folders import table_folder
@@ -32,15 +32,22 @@ from crib_peg.tables.folders import table_folder
 if TYPE_CHECKING:
     from crib_peg.study.drills.drill import Drill
 
+_PROBLEMS_QUOTED = 5
+
 Files = Sequence[Source] | None  # None stands for all my records
 
 
-def stats(files: Files, request: StatsRequest, progress: Progress) -> Stats:
+def stats(
+    files: Files, request: StatsRequest, progress: Progress, workers: int | None = None
+) -> Stats:
     if request.since and request.until and request.since > request.until:
         raise InputError(Field("since"), " is after ", Field("until"))
-    if files is None:
-        files = list_files(sorted(path for path in all_records() if path.is_file()))
-    return summed_up(judge_season(files, request, progress, cores()), request.seat)
+    records = sorted(path for path in all_records() if path.is_file()) if files is None else []
+    season = judge_season(files or list_files(records), request, progress, workers or cores())
+    if files is not None and not season.found:
+        fault = "\n".join(map(str, season.problems[:_PROBLEMS_QUOTED])) or HOW_TO_BEGIN
+        raise InputError(f"there is no deal to study\n{fault}")
+    return summed_up(season, request.seat)
 
 
 def drill(files: Files, request: DrillRequest, progress: Progress) -> "Drill":

@@ -88,7 +88,7 @@ def _learn(game: str, contents: Contents, tables: Folder | None) -> bool:
     saved = None
     if settings.person is not None:
         deals = watched_deals(settings, contents.steps)
-        evidence = game_evidence(open_tables(settings.tables), deals)
+        evidence = game_evidence(open_tables(settings.tables), settings.person, deals)
         if evidence.deals:
             saved = save_game(settings.person, game, evidence)
     forget_game(game, but=saved)  # the record may have been changed to name someone else

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
-from crib_peg.cribbage.errors import TableError
+from crib_peg.cribbage.errors import CribPegError, TableError
 from crib_peg.matches.games import PlayedGames, play_games
 from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
 from crib_peg.matches.settings import MatchSettings
@@ -16,7 +16,7 @@ from crib_peg.matches.tally import GamesTally, Tally
 from crib_peg.players.specs import SearcherSpec, StyleSpec
 from crib_peg.system.cores import most_workers
 from crib_peg.system.folders import FilePath
-from crib_peg.system.workers import WorkerError, holding_interrupts, in_order, local_cores
+from crib_peg.system.workers import holding_interrupts, in_order, local_cores
 
 
 class _Finished(Protocol):
@@ -104,7 +104,9 @@ def run_shards(
                     return outcome.error
         except KeyboardInterrupt:
             return INTERRUPTED
-        except WorkerError as error:
+        except CribPegError as error:
+            if executor is None:
+                raise
             return str(error)
     return None
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.board import race
+from crib_peg.cribbage.board import DEALS_A_GAME, race
 from crib_peg.cribbage.cards import COPIES, HOLD_SIZE, PONE, Cards
 from crib_peg.cribbage.deal import Deal
 from crib_peg.cribbage.errors import TableError
@@ -19,7 +19,6 @@ from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import N_RANKS, Ints
 
 _FOR_DEALS, _FOR_GAMES = ("states", "crib", "holds", "strategy"), ("outlooks", "wins")
-_DEALS_A_GAME = 9  # roughly
 
 
 class Shard(NamedTuple):
@@ -54,7 +53,7 @@ def shard_size(settings: MatchSettings, first: int) -> int:
     """A second or so of work."""
     if any(isinstance(player, ExternalSpec) for player in settings.players):
         # It is started afresh for each shard, and may be slow to start or slow to play.
-        so_far = first * _DEALS_A_GAME if settings.games else first
+        so_far = first * DEALS_A_GAME if settings.games else first
         deals = min(max(so_far // 2, 20), 500)
     elif settings.rated:
         deals = 25
@@ -62,7 +61,7 @@ def shard_size(settings: MatchSettings, first: int) -> int:
         deals = 20_000
     else:
         deals = 100
-    return deals // _DEALS_A_GAME if settings.games else deals
+    return deals // DEALS_A_GAME if settings.games else deals
 
 
 def _is_for_the_kernel(settings: MatchSettings) -> bool:

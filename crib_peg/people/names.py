@@ -39,3 +39,11 @@ def _is_quoted(name: str) -> bool:
     if name[0] in _DOUBLE_QUOTES and name[-1] in _DOUBLE_QUOTES:
         return not any(char in _DOUBLE_QUOTES for char in name[1:-1])
     return name[0] in _APOSTROPHES and name[-1] in _APOSTROPHES
+
+
+def is_named(player: str | None, name: str) -> bool:
+    """In a match log a player may be a command, which need not be fit for a person's name."""
+    try:
+        return player is not None and name_key(player) == name_key(name)
+    except InputError:
+        return player == name

@@ -10,7 +10,7 @@ from crib_peg.cribbage.notation.plays import read_position, write_play
 from crib_peg.cribbage.notation.tokens import parse_cards, parse_play
 from crib_peg.cribbage.position import Position
 from crib_peg.people.names import name_key, person_name
-from crib_peg.people.store import WRITTEN
+from crib_peg.people.store import WRITTEN, forget_game
 from crib_peg.system.folders import data_folder
 from crib_peg.system.writing import replacing
 
@@ -19,8 +19,27 @@ VERSION = 1
 
 def note_name(person: str, position: Position) -> str:
     """The same however a deal is written: it depends only on who played which ranks."""
-    cards = [(move.seat == position.seat, move.action) for move in position.moves if move.card]
+    return _name(person, position, position.seat)
+
+
+def _name(person: str, position: Position, my_seat: int) -> str:
+    cards = [(move.seat == my_seat, move.action) for move in position.moves if move.card]
     return WRITTEN + hashlib.sha256(f"{name_key(person)} {cards}".encode()).hexdigest()[:16]
+
+
+def has_note(person: str, position: Position) -> bool:
+    return (_folder() / f"{note_name(person, position)}.json").exists()
+
+
+def forget_note_from_their_seat(person: str, position: Position) -> str | None:
+    """If this deal was once learnt with the seats mixed up, undo that and return its name."""
+    name = _name(person, position, 1 - position.seat)
+    path = _folder() / f"{name}.json"
+    if not path.exists():
+        return None
+    forget_game(name)
+    path.unlink()
+    return name
 
 
 def save_note(person: str, position: Position) -> None:

@@ -9,6 +9,7 @@ from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
 from crib_peg.people.evidence import Evidence
+from crib_peg.people.notes import has_note
 from crib_peg.people.store import find_person, save_game
 from crib_peg.people.weighing import weigh_deal
 from crib_peg.search.resolve.effort import RESOLVE_FROM
@@ -40,7 +41,7 @@ class Watcher:
         """From all the game's deals so far. Return what went wrong, which must not stop it."""
         if self._person is None:
             return []
-        before, self._this_game = self._this_game, game_evidence(self._tables, deals)
+        before, self._this_game = self._this_game, game_evidence(self._tables, self._person, deals)
         if self._game and self._this_game != before:
             try:
                 save_game(self._person, self._game, self._this_game)
@@ -49,10 +50,12 @@ class Watcher:
         return []
 
 
-def game_evidence(tables: Tables, deals: Iterable[WatchedDeal]) -> Evidence:
+def game_evidence(tables: Tables, person: str, deals: Iterable[WatchedDeal]) -> Evidence:
+    """Without any deal that has been learnt as a written one."""
     evidence = Evidence()
     for deal in deals:
-        evidence = evidence.plus(_deal_evidence(tables, deal))
+        if not has_note(person, deal.position):
+            evidence = evidence.plus(_deal_evidence(tables, deal))
     return evidence
 
 

@@ -38,6 +38,7 @@ class ReadDeal(NamedTuple):
     earlier_starts: tuple[tuple[int, IntPair], ...] = ()
     assumed_moves: int = 0  # the last of the deal's moves, from a go that was not written
     last_score: IntPair | None = None  # mine first, if a record's game ended in this deal
+    is_seat_guessed: bool = False  # nothing in the deal says that `me` is mine
 
     def as_it_stood(self, moves: int) -> "ReadDeal":
         start = dict(self.earlier_starts).get(moves, self.deal.start)
@@ -59,7 +60,7 @@ class DealsRead(NamedTuple):
 def read_deal(parts: Sequence[Part]) -> ReadDeal:
     """It is numbered 0, and its source is left for the caller."""
     given = Given(parts)
-    me, notes = _my_seat(given)
+    me, is_guessed, notes = _my_seat(given)
     hands, discards = _cards_by_seat(given, me)
     reading = _read_play(given, hands, discards)
     start = _start(given, me, reading)
@@ -77,7 +78,9 @@ def read_deal(parts: Sequence[Part]) -> ReadDeal:
         notes += _bracketed_numbers(parts)
     if given.crib and not any(discards):
         notes.append("The crib does not say who threw what, so the discards are not judged.")
-    return ReadDeal(deal, 0, me, tuple(notes), assumed_moves=reading.assumed_moves)
+    return ReadDeal(
+        deal, 0, me, tuple(notes), assumed_moves=reading.assumed_moves, is_seat_guessed=is_guessed
+    )
 
 
 def _bracketed_numbers(parts: Sequence[Part]) -> list[str]:
@@ -106,24 +109,24 @@ def bad_part(part: Part, fault: str) -> BadLine:
     return BadLine(part.line.number, f"{fault} (in {quoted(part.line.text)})")
 
 
-def _my_seat(given: Given) -> tuple[int | None, list[str]]:
-    """With a note, if it had to be assumed."""
+def _my_seat(given: Given) -> tuple[int | None, bool, list[str]]:
+    """With whether that is a guess, and any note on it."""
     if given.score:
         given.score.check_seat(given.seat)
     if given.seat is not None:
-        return given.seat, []
+        return given.seat, False, []
     if given.score and given.score.seat is not None:
-        return given.score.seat, []
+        return given.score.seat, False, []
     named = [seat for seat in BOTH_SEATS if given.cards(SEATS[seat])[0]]
     mine, my_discards = given.cards("hand")
     theirs, their_discards = given.cards("theirs")
     for seat in named:
         if same_ranks(given.cards(SEATS[seat])[0], mine):
-            return seat, []
+            return seat, False, []
     if len(named) == 1:
-        return (1 - named[0] if mine else named[0]), []
+        return (1 - named[0] if mine else named[0]), not mine, []
     if mine and len(given.own_scores) == 1:  # dealer (95*), hand 4778
-        return next(iter(given.own_scores)), []
+        return next(iter(given.own_scores)), False, []
     if mine:
         reading = read_position(mine, my_discards, given.cut, given.written, None, theirs)
         me = reading.position.seat
@@ -131,8 +134,10 @@ def _my_seat(given: Given) -> tuple[int | None, list[str]]:
         reading = read_position(theirs, their_discards, given.cut, given.written, None)
         me = 1 - reading.position.seat
     else:
-        return None, []
-    return me, [f"Taking you as {SEATS[me]}."] if reading.seat_assumed else []
+        return None, False, []
+    if reading.seat_assumed:
+        return me, True, [f"Taking you as {SEATS[me]}."]
+    return me, False, []
 
 
 def _cards_by_seat(given: Given, me: int | None) -> tuple[_BySeat, _BySeat]:

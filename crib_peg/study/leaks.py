@@ -56,6 +56,8 @@ def find_leaks(marks: Sequence[Mark], count: float, unit: str = "game") -> list[
         dearest = max(proven, key=lambda name: sum(mark.weight for mark in by_habit[name]))
         times = sum(mark.is_slip and dearest in mark.habits for mark in marks)
         evidence = f"{times} of the {traps[dearest]} times that it was wrong"
+        if shared := times - len(by_habit[dearest]):
+            evidence += f", {shared} of them costed under another leak"
         leaks.append(_leak(dearest, by_habit[dearest], traps[dearest], count, unit, evidence))
         slips = [mark for mark in slips if dearest not in mark.habits]
         habits = [name for name in habits if not are_opposites(name, dearest)]

@@ -3,22 +3,24 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from crib_peg.advice.analysis import PlayAnalysis
+from crib_peg.advice.analysis import PlayAnalysis, analyse_play
 from crib_peg.advice.grade_scale import grade_of
 from crib_peg.advice.grades import card_loss, hold_loss, least_card_loss, least_hold_loss
-from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, PONE, SEATS, spell
+from crib_peg.cribbage.board import is_pegged_out
+from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, SEATS, spell
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.play import IntPair
 from crib_peg.inference.styles import OPPONENTS, Opponent
 from crib_peg.requests.kinds import ReviewRequest
 from crib_peg.requests.questions import DiscardQuestion, PlayQuestion
-from crib_peg.reviews.choices import PricedCard, PricedHold, Pricer
+from crib_peg.reviews.choices import PricedCard, PricedHold, Pricer, price_card
 from crib_peg.reviews.results import Decision
 from crib_peg.reviews.sheets import AT_THE_DISCARD, ReadDeal
 from crib_peg.search.discard.ranking import Choice
 from crib_peg.search.expectimax.lines import Line
 from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, THEY_PEG_OUT
+from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 from crib_peg.study.habits import (
     card_features,
     card_topic,
@@ -32,19 +34,48 @@ from crib_peg.tables.wins import WIN_RESULT
 
 _BY_THE_BOARD = 2  # a loss this many times what it costs in points is a matter of the score
 _PEG_OUT_GAP = 0.001
+# Re-solving takes as long as judging two games, and excuses about one endgame slip in eight. It is
+# spent only on a game with so few other slips, whose player may well have followed the advice.
+_FEW_SLIPS = 1
 
 
 def mark_deals(tables: Folder | None, entries: Sequence[ReadDeal]) -> list[MarkedDeal]:
     """Where a deal does not say which seat was mine, each seat is taken to be, in turn."""
     pricer = Pricer(ReviewRequest(effort=0, tables=tables))
-    marked = []
+    marked, endgames = [], []
     for entry in entries:
         holds = pricer.holds(entry) if _chose_their_holds(entry) else ()
         priced: list[PricedHold | PricedCard] = [*holds, *pricer.cards(entry)]
         for seat in BOTH_SEATS if entry.me is None else [entry.me]:
             if entry.deal.hand(seat):
                 marked.append(_from_my_side(pricer, entry, seat, priced))
+                if any(_is_doubtful(mark) for mark in marked[-1].marks):
+                    endgames.append((len(marked) - 1, entry, seat, priced))
+    marks = [mark for deal in marked for mark in deal.marks]
+    if sum(mark.is_slip and not _is_doubtful(mark) for mark in marks) <= _FEW_SLIPS:
+        for at, entry, seat, priced in endgames:
+            kinder = [_kinder_price(each, entry, seat) for each in priced]
+            marked[at] = _from_my_side(pricer, entry, seat, kinder)
     return marked
+
+
+def _is_doubtful(mark: Mark) -> bool:
+    """Whether it is a slip that re-solving might excuse."""
+    return mark.is_slip and "effort" in mark.position
+
+
+def _kinder_price(
+    priced: PricedHold | PricedCard, entry: ReadDeal, seat: int
+) -> PricedHold | PricedCard:
+    """A card of this seat's as a hint would have it, if it then loses less."""
+    if isinstance(priced, PricedHold) or priced.decision.seat != SEATS[seat]:
+        return priced
+    if not _is_doubtful(mark_card(priced)):
+        return priced
+    question = priced.analysis.question._replace(effort=DEFAULT_EFFORT)
+    as_it_stood = entry.as_it_stood(len(question.position.moves))
+    resolved = price_card(analyse_play(question, depth=1), priced.rank, as_it_stood)
+    return resolved if resolved.decision.loss < priced.decision.loss else priced
 
 
 def _chose_their_holds(entry: ReadDeal) -> bool:
@@ -65,8 +96,14 @@ def _from_my_side(
     if start := entry.as_it_stood(AT_THE_DISCARD).deal.start:
         dealer_wins = float(pricer.tables.wins[start[DEALER], start[PONE], WIN_RESULT])
         chance = dealer_wins if seat == DEALER else 1 - dealer_wins
-    has_play = any(move.card and move.seat == seat for move in entry.deal.moves)
-    return MarkedDeal(SEATS[seat], has_play, tuple(marks), their_errors, chance)
+    return MarkedDeal(SEATS[seat], _is_played_out(entry, seat), tuple(marks), their_errors, chance)
+
+
+def _is_played_out(entry: ReadDeal, seat: int) -> bool:
+    """Whether the seat played a card, and had no choice left to make where the deal stops."""
+    *_, view = entry.deal.views(seat)
+    is_won = is_pegged_out(entry.deal.start, view) or entry.last_score is not None
+    return len(view.held) < HOLD_SIZE and (len(view.held) < 2 or is_won)
 
 
 class _Judged(NamedTuple):

@@ -8,8 +8,8 @@ from functools import partial
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import SEATS
-from crib_peg.cribbage.errors import CribPegError, Field, InputError, RecordError, unknown_name
-from crib_peg.people.names import name_key
+from crib_peg.cribbage.errors import CribPegError, Field, RecordError, unknown_name
+from crib_peg.people.names import is_named
 from crib_peg.requests.kinds import StatsRequest
 from crib_peg.reviews.files import Source
 from crib_peg.reviews.results import BadLine
@@ -66,17 +66,24 @@ def judge_season(
     listed: list[_Listed] = []
     problems: list[BadLine] = []
     notes: list[str] = []
+    sources_by_game: dict[str, str] = {}
     for done, source in enumerate(sources):
         index = reader.index(
             source, partial(progress, 0, f"reading {done + 1:,} of {len(sources):,}")
         )
-        listed += [_Listed(source, heading, parts) for heading, parts in index.games]
+        new = [game for game in index.games if repr(game) not in sources_by_game]
+        if copies := len(index.games) - len(new):
+            first = next(filter(None, (sources_by_game.get(repr(game)) for game in index.games)))
+            which = "it is" if not new else f"{copies:,} of its games are"
+            notes.append(f"{source[0]}: {which} also in {first}, and counted once.")
+        sources_by_game |= {repr(game): source[0] for game in new}
+        listed += [_Listed(source, heading, parts) for heading, parts in new]
         problems += [replace(problem, source=source[0]) for problem in index.problems]
         notes += [f"{source[0]}, {note}" for note in index.notes]
     listed.sort(key=lambda game: game.heading.started or "")
-    opponents = {_key(name): name for game in listed if (name := game.heading.opponent)}
-    if request.opponent and opponents and _key(request.opponent) not in opponents:
-        raise unknown_name(Field("opponent"), request.opponent, list(opponents.values()))
+    opponents, wanted = _opponents(listed), request.opponent
+    if wanted and opponents and not any(is_named(each, wanted) for each in opponents):
+        raise unknown_name(Field("opponent"), wanted, opponents)
     chosen = {
         n: game for n, game in enumerate(listed, start=1) if _is_chosen(game.heading, request)
     }
@@ -85,19 +92,20 @@ def judge_season(
     for number, game in chosen.items():
         deals = [_in_game(deal, number) for part in game.parts for deal in marked[part]]
         games.append(JudgedGame(number, game.source[0], game.heading, deals))
-    return Season(games, len(listed), sorted(opponents.values()), problems, notes)
+    return Season(games, len(listed), opponents, problems, notes)
+
+
+def _opponents(games: Sequence[_Listed]) -> list[str]:
+    """One spelling of each."""
+    found: list[str] = []
+    for name in sorted({name for game in games if (name := game.heading.opponent)}):
+        if not any(is_named(each, name) for each in found):
+            found.append(name)
+    return found
 
 
 def _in_game(deal: MarkedDeal, number: int) -> MarkedDeal:
     return deal._replace(marks=tuple(replace(mark, game=number) for mark in deal.marks))
-
-
-def _key(opponent: str) -> str:
-    """In a match log it may be a command, which need not be fit for a person's name."""
-    try:
-        return name_key(opponent)
-    except InputError:
-        return opponent
 
 
 def _is_chosen(heading: Heading, request: StatsRequest) -> bool:
@@ -109,7 +117,7 @@ def _is_chosen(heading: Heading, request: StatsRequest) -> bool:
     if request.first_seat and heading.first_seat != SEATS.index(request.first_seat):
         return False
     if request.opponent:
-        return bool(heading.opponent and _key(heading.opponent) == _key(request.opponent))
+        return is_named(heading.opponent, request.opponent)
     return True
 
 

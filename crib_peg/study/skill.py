@@ -32,7 +32,7 @@ class Loss:
 
 
 @dataclass(frozen=True)
-class Level:
+class SkillLevel:
     name: str  # of the nearest level of `play`
     lowest: str  # and those nearest to the two ends of the interval
     highest: str
@@ -93,7 +93,7 @@ def _not_below_zero(mean: Mean | None) -> Interval | None:
     return max(0.0, mean.interval[0]), mean.interval[1]
 
 
-def level_of(loss: Loss) -> Level | None:
+def level_of(loss: Loss) -> SkillLevel | None:
     """None until there are enough deals for an interval."""
     if loss.total is None or loss.total_interval is None:
         return None
@@ -115,7 +115,7 @@ def level_of(loss: Loss) -> Level | None:
     text = f"You {what} like the program's {name} level."
     if lowest != highest:
         text += f" On so few deals, it could be from {lowest} to {highest}."
-    return Level(name, lowest, highest, scale, text)
+    return SkillLevel(name, lowest, highest, scale, text)
 
 
 def trend_of(deals: Sequence[MarkedDeal]) -> Trend | None:

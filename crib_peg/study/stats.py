@@ -3,13 +3,14 @@
 from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any
 
+from crib_peg.cribbage.board import DEALS_A_GAME
 from crib_peg.cribbage.cards import SEATS
 from crib_peg.reviews.results import BadLine
 from crib_peg.study.leaks import Leak, TopicLoss, find_leaks, topic_losses
 from crib_peg.study.luck import Luck, luck_of, total_luck
 from crib_peg.study.marks import Mark
 from crib_peg.study.season import JudgedGame, Season
-from crib_peg.study.skill import Level, Loss, Trend, level_of, points_lost, trend_of, wins_lost
+from crib_peg.study.skill import Loss, SkillLevel, Trend, level_of, points_lost, trend_of, wins_lost
 from crib_peg.system.frames import frame, frame_of
 from crib_peg.system.plain import to_plain
 
@@ -20,7 +21,6 @@ HOW_TO_BEGIN = (
     "There are no games yet. To begin, play one (crib-peg play), follow a real one (crib-peg "
     "follow), or give a file of written deals."
 )
-_DEALS_A_GAME = 9  # for deals that make no whole game
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Stats:
     lost: int
     loss: Loss  # points a deal
     win_loss: Loss  # win chance a deal, where the score is known
-    level: Level | None
+    level: SkillLevel | None
     trend: Trend | None
     luck: Luck | None  # summed over the games that have it
     topics: tuple[TopicLoss, ...]
@@ -132,4 +132,4 @@ def _game_stats(game: JudgedGame, seat: str | None) -> GameStats:
 
 def _in_games(game: JudgedGame) -> float:
     is_whole = game.heading.is_from_the_start and game.heading.is_over
-    return 1.0 if is_whole else len(game.deals) / _DEALS_A_GAME
+    return 1.0 if is_whole else len(game.deals) / DEALS_A_GAME

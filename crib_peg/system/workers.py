@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
+from multiprocessing import current_process
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
@@ -73,7 +74,7 @@ def shared_out(
     """Each task's result. A lone task is done here, since a worker takes a second to start."""
     tasks = iter(tasks)
     opening = list(islice(tasks, workers))
-    if len(opening) < 2:
+    if len(opening) < 2 or current_process().daemon:  # which may have no children
         yield from map(work, chain(opening, tasks))
         return
     with local_cores(len(opening)) as pool:
@@ -91,6 +92,8 @@ def in_order(
             if not pending:
                 return
             result = pending.popleft().result()
+        except CribPegError:
+            raise
         except Exception as error:  # each kind of executor has failures of its own
             raise WorkerError(f"a worker failed: {str(error) or type(error).__name__}") from error
         yield result

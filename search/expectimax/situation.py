@@ -10,7 +10,7 @@ from crib_peg.cribbage.cards import DISCARD_SIZE, HOLD_SIZE, Card
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import Inference, hold_model, infer
-from crib_peg.inference.prior import Deals, unseen
+from crib_peg.inference.prior import PossibleDeals, unseen
 from crib_peg.inference.shows import crib_distribution, crib_nobs, extra_chances, own_distribution
 from crib_peg.inference.statements import NO_STATEMENT, Statement
 from crib_peg.inference.styles import Opponent
@@ -64,7 +64,7 @@ def _make_leaves(
     cut: Card,
     start: IntPair,
     inference: Inference,
-    deals: Deals,
+    deals: PossibleDeals,
 ) -> Leaves:
     known, shown = position.known, position.shown
     scores = board_now(start, position)

@@ -25,8 +25,7 @@ def test_a_card_is_graded_only_if_it_loses_against_both_opponents():
     for seed in range(30):
         view = random_deal(seed)[1].mover
         greedy, solved = (
-            analyse_play(PlayQuestion(view, Opponent.named(name)), 1)
-            for name in ("greedy", "solved")
+            analyse_play(PlayQuestion(view, Opponent.named(name))) for name in ("greedy", "solved")
         )
         for line in greedy.cards:
             losses = [card_loss(each, line.action) for each in (greedy, solved)]

@@ -45,7 +45,7 @@ class Drill:
     """
 
     def __init__(self, request: DrillRequest, stats: Stats | None, *, only_these: bool) -> None:
-        """With `only_these`, a missed position comes back only if it is from those games."""
+        """With `only_these`, a missed position comes back only from those games or this drill."""
         self._terms = AnalysisRequest(effort=request.effort, tables=request.tables)
         self._tables, self._progress = open_tables(request.tables), DrillProgress()
         self._seed = secrets.randbelow(_SEEDS) if request.seed is None else request.seed
@@ -55,6 +55,7 @@ class Drill:
         self._errors = {} if request.theme == LIKE_MY_LEAKS else self._errors_in(stats)
         self._only_these, self._notes = only_these, _notes_on(stats, request.theme)
         self._unusable: set[str] = set()
+        self._answered: set[str] = set()
         self._asked: tuple[DrillQuestion, Question] | None = None
         self._answer: DrillAnswer | None = None
         self._play: PlayOut | None = None
@@ -89,6 +90,7 @@ class Drill:
             now(), asked.position, asked.themes, answer.chosen, answer.right, is_own
         )
         card = self._progress.add(answered).card
+        self._answered.add(key_of(asked.position))
         self._answer = replace(answer, due=card.due.isoformat(timespec="seconds") if card else None)
         return self._answer
 
@@ -127,7 +129,7 @@ class Drill:
         self._progress.catch_up()
         for due in self._progress.due():
             key = key_of(due.position)
-            is_wanted = key in self._errors or not self._only_these
+            is_wanted = key in self._errors or key in self._answered or not self._only_these
             if is_wanted and self._theme in (None, *due.themes) and key not in self._unusable:
                 try:
                     return self._pose(due.position, due.themes, MISSED, "You missed this before.")

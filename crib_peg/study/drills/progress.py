@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fsrs import Card, Rating, Scheduler
+import fsrs
 
 from crib_peg.cribbage.errors import RecordError
 from crib_peg.study.marks import Keywords
@@ -14,7 +14,7 @@ from crib_peg.system.folders import data_folder
 from crib_peg.system.writing import make_folder, sync_file, sync_folder
 
 VERSION = 1
-_SCHEDULER = Scheduler(enable_fuzzing=False)  # so that the same answers give the same schedule
+_SCHEDULER = fsrs.Scheduler(enable_fuzzing=False)  # so that the same answers give the same schedule
 
 
 class Answered(NamedTuple):
@@ -33,7 +33,7 @@ class Practised(NamedTuple):
     themes: tuple[str, ...]
     answers: int
     misses: int
-    card: Card | None  # its schedule; None if it has never been missed, here or in a game
+    card: fsrs.Card | None  # its schedule; None if it has never been missed, here or in a game
 
 
 def now() -> datetime:
@@ -117,12 +117,12 @@ class DrillProgress:
         return Answered(time, position, themes, str(entry["answer"]), right, own)
 
 
-def _scheduled(card: Card | None, answered: Answered) -> Card | None:
-    rating = Rating.Good if answered.right else Rating.Again
+def _scheduled(card: fsrs.Card | None, answered: Answered) -> fsrs.Card | None:
+    rating = fsrs.Rating.Good if answered.right else fsrs.Rating.Again
     if card is None:
         if answered.right and not answered.own:
             return None
         if answered.right:  # it was missed only at the table, so it need not come back today
-            rating = Rating.Easy
-        card = Card(card_id=0)
+            rating = fsrs.Rating.Easy
+        card = fsrs.Card(card_id=0)
     return _SCHEDULER.review_card(card, rating, answered.time)[0]

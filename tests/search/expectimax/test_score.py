@@ -13,7 +13,7 @@ from crib_peg.cribbage.cards import DEALER, PONE, RANKS, Card, spell
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.show import show_points
-from crib_peg.inference.prior import Deals
+from crib_peg.inference.prior import PossibleDeals
 from crib_peg.inference.styles import Opponent
 from crib_peg.search.expectimax import situation
 
@@ -67,7 +67,7 @@ def test_the_search_for_the_win_equals_its_naive_twin(tables, seed, start):
         view, {hold: naive.ways(hold, gone) for hold in naive.HOLDS}, opponent.shares
     )
     inference = situation.make_situation(tables, view, opponent, start).inference
-    deals = Deals(tables.holds.sound[1 - seat], view.known)
+    deals = PossibleDeals(tables.holds.sound[1 - seat], view.known)
     throws = deals.discards(view.shown, inference.whole_holds(view), inference.belief.sets)
     cribs = {}
     for thrown, chance in zip(naive.DISCARDS, throws, strict=True):
