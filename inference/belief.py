@@ -14,7 +14,7 @@ from crib_peg.inference.policy import NO_STRATEGY, SCRATCH, Policy, as_lanes, ma
 from crib_peg.inference.prior import PossibleDeals, unseen, with_suits
 from crib_peg.inference.statements import NO_STATEMENT, TEN_CARDS, Ranks, Statement
 from crib_peg.inference.styles import STYLES, Opponent
-from crib_peg.tables.holds import FLUSH, FULL_DECK, HOLD_COUNTS, PLAIN, flush_share
+from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, flush_share
 from crib_peg.tables.kernels.jit import kernel
 from crib_peg.tables.kernels.lanes import WIDTH, new_rows
 from crib_peg.tables.library import Tables
@@ -224,7 +224,7 @@ def follow(policy: Policy, position: Position, prior: Floats, opponent: Opponent
 
 
 def _before_the_play(policy: Policy, prior: Floats, opponent: Opponent) -> Inference:
-    holds = prior[PLAIN] + prior[FLUSH]
+    holds = prior.sum(axis=0)
     by_style = np.einsum("h,s->hs", holds / holds.sum(), as_lanes(opponent.shares))
     belief = Belief(by_style, HOLD_SIZE)
     return Inference(belief, Cursor.start(policy.states), policy, prior, (), None)

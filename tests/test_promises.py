@@ -101,7 +101,7 @@ def test_what_is_really_sent_has_the_promised_keys(command, server, tmp_path):
     (tmp_path / "deals").write_text(f"{deal}\npone A45K play 5\nhand KKKKK")
     won = deal.replace("50-45*", "119-100*")
     (tmp_path / "season").write_text(
-        "\n\n".join(["I was pone hand A45K play 5"] * 16 + [deal, won])
+        "\n\n".join(["I was pone hand A45K play 5 K 4 9 A 2 K 3"] * 16 + [deal, won])
     )
     with crib_peg.follow("A4KK", cut="5", played="K 5", opponent="Alice") as game:
         for entry in ("K", "6", "A", "4", "4", "7"):

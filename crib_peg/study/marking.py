@@ -96,14 +96,11 @@ def _from_my_side(
     if start := entry.as_it_stood(AT_THE_DISCARD).deal.start:
         dealer_wins = float(pricer.tables.wins[start[DEALER], start[PONE], WIN_RESULT])
         chance = dealer_wins if seat == DEALER else 1 - dealer_wins
-    return MarkedDeal(SEATS[seat], _is_played_out(entry, seat), tuple(marks), their_errors, chance)
-
-
-def _is_played_out(entry: ReadDeal, seat: int) -> bool:
-    """Whether the seat played a card, and had no choice left to make where the deal stops."""
     *_, view = entry.deal.views(seat)
     is_won = is_pegged_out(entry.deal.start, view) or entry.last_score is not None
-    return len(view.held) < HOLD_SIZE and (len(view.held) < 2 or is_won)
+    has_play = len(view.held) < HOLD_SIZE
+    stops_short = has_play and len(view.held) > 1 and not is_won
+    return MarkedDeal(SEATS[seat], has_play, tuple(marks), their_errors, chance, stops_short)
 
 
 class _Judged(NamedTuple):

@@ -34,10 +34,11 @@ class Mark:
 
 class MarkedDeal(NamedTuple):
     seat: str  # mine
-    has_play: bool  # I played in it, and it is written as far as my last choice
+    has_play: bool  # I played a card in it
     marks: tuple[Mark, ...]  # mine
     their_errors: float  # the win chance that they gave up, as far as their cards are known
     chance: float | None  # mine to win, before the deal
+    stops_short: bool = False  # its play is not written as far as my last choice
 
 
 @dataclass(frozen=True)

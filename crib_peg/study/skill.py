@@ -60,6 +60,11 @@ def wins_lost(deals: Sequence[MarkedDeal]) -> Loss:
     return _loss(*_means(scored, lambda mark: mark.win_cost or 0.0))
 
 
+def played_out(deals: Sequence[MarkedDeal]) -> list[MarkedDeal]:
+    """Those that pegging is measured on, if there are any. The rest would flatter it."""
+    return [deal for deal in deals if deal.has_play and not deal.stops_short]
+
+
 def _points(mark: Mark) -> float:
     return mark.cost
 
@@ -68,9 +73,8 @@ def _means(
     deals: Sequence[MarkedDeal], cost: Callable[[Mark], float]
 ) -> tuple[Mean | None, Mean | None, Mean | None]:
     """For pegging, for discards, and for whichever of them are known."""
-    plays = [
-        sum(cost(m) for m in deal.marks if m.kind == "play") for deal in deals if deal.has_play
-    ]
+    played = played_out(deals) or [deal for deal in deals if deal.has_play]
+    plays = [sum(cost(mark) for mark in deal.marks if mark.kind == "play") for deal in played]
     holds = [cost(mark) for deal in deals for mark in deal.marks if mark.kind == "discard"]
     pegging, discard = (Mean.of(each, _FEWEST_DEALS) if each else None for each in (plays, holds))
     return pegging, discard, pegging.plus(discard) if pegging and discard else pegging or discard

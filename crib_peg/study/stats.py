@@ -10,7 +10,16 @@ from crib_peg.study.leaks import Leak, TopicLoss, find_leaks, topic_losses
 from crib_peg.study.luck import Luck, luck_of, total_luck
 from crib_peg.study.marks import Mark
 from crib_peg.study.season import JudgedGame, Season
-from crib_peg.study.skill import Loss, SkillLevel, Trend, level_of, points_lost, trend_of, wins_lost
+from crib_peg.study.skill import (
+    Loss,
+    SkillLevel,
+    Trend,
+    level_of,
+    played_out,
+    points_lost,
+    trend_of,
+    wins_lost,
+)
 from crib_peg.system.frames import frame, frame_of
 from crib_peg.system.plain import to_plain
 
@@ -87,6 +96,11 @@ def summed_up(season: Season, seat: str | None) -> Stats:
     deals, marks = season.deals(seat), season.marks(seat)
     length = sum(map(_in_games, season.games))
     loss, notes = points_lost(deals), list(season.notes)
+    short = sum(deal.stops_short for deal in deals)
+    if short and played_out(deals):
+        notes.append(f"Pegging skill leaves out the deals whose play stops short: {short:,}.")
+    elif short:
+        notes.append("No deal is played out, so your pegging has no level.")
     if not season.found:
         notes.append(HOW_TO_BEGIN)
     elif not games:
@@ -102,7 +116,7 @@ def summed_up(season: Season, seat: str | None) -> Stats:
         lost=sum(game.won is False for game in games),
         loss=loss,
         win_loss=wins_lost(deals),
-        level=level_of(loss),
+        level=level_of(loss) if played_out(deals) or not short else None,
         trend=trend_of(deals),
         luck=total_luck([game.luck for game in games if game.luck]),
         topics=tuple(topic_losses(marks, length)),

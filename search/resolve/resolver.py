@@ -49,12 +49,12 @@ def ending_chance(tables: Tables, position: Position, start: IntPair) -> float:
         to_come = (np.arange(len(pegs)) - position.pegged[seat]).clip(min=0)
         points = np.convolve(np.bincount(to_come, pegs), shows)  # the chance of each total
         goes_on *= points[: GAME - scores[seat]].sum()
-    return 1 - goes_on
+    return float(1 - goes_on)
 
 
 def is_endgame(tables: Tables, position: Position, start: IntPair) -> bool:
     """Whether the rest of the play is worth re-solving."""
-    is_open = DECIDED < tables.wins[start[DEALER], start[PONE], 0] < 1 - DECIDED
+    is_open = DECIDED < float(tables.wins[start[DEALER], start[PONE], 0]) < 1 - DECIDED
     return (
         is_open
         and not position.play.over

@@ -29,7 +29,6 @@ def test_each_row_has_the_advice_or_its_own_error():
 def test_workers_give_the_same_rows_in_order(monkeypatch):
     positions = [{"hand": "A4KK", "played": f"K {card}"} for card in "23456789"]
     alone = crib_peg.advise_many(iter(positions), workers=1)
-    monkeypatch.setattr(batches, "_WORTH_WORKERS", 2)
     monkeypatch.setattr(batches, "_ROWS_A_TASK", 3)
     pd.testing.assert_frame_equal(crib_peg.advise_many(positions, workers=2), alone)
     assert crib_peg.advise_many([]).empty
@@ -46,3 +45,8 @@ def test_workers_give_the_same_rows_in_order(monkeypatch):
 def test_a_key_that_would_be_passed_over_is_refused(positions, defaults, message):
     with pytest.raises(crib_peg.InputError, match=message):
         crib_peg.advise_many(positions, **defaults)
+
+
+def test_an_id_is_given_back():
+    found = crib_peg.advise_many([{"hand": "A4KK", "id": "x"}, {"hand": "KKKKK", "id": 7}])
+    assert found["id"].tolist() == ["x", 7]

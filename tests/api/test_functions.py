@@ -29,9 +29,10 @@ def test_every_keyword_reaches_the_request(name, monkeypatch):
 
     monkeypatch.setattr(Request, "parse", classmethod(parse))
     keywords = {key: key for key in inspect.signature(function).parameters}
+    by_itself = {"workers"} if name == "review" else set()
     with suppress(ParsedError):
         function(**keywords)
-    assert seen.items() >= {(key, key) for key in keywords.keys() - NOT_KEYS}
+    assert seen.items() >= {(key, key) for key in keywords.keys() - NOT_KEYS - by_itself}
 
 
 def test_the_engine_advises_a_discard():

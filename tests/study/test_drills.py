@@ -188,3 +188,11 @@ def test_a_program_can_take_the_drill(command, monkeypatch, tmp_path):
         "error",
         "answer",
     ]
+
+
+def test_a_fresh_position_comes_back_in_a_drill_of_some_files(later):
+    drill = crib_peg.drill("I was pone hand A45K play 4", theme="pairing-the-lead", seed=1)
+    missed = drill.question()
+    assert not drill.answer(missed.moves[0].card).right
+    later(minutes=2)
+    assert drill.question().position == missed.position

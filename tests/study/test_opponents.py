@@ -116,3 +116,33 @@ def test_the_plan_says_how_to_play_someone_and_what_it_is_worth(command, tmp_pat
 def test_bad_requests_to_learn_are_named(command, words, message):
     status, _, err = command("profiles", *words)
     assert (status, message in err) == (2, True)
+
+
+def follow_the_deal(name):
+    with crib_peg.follow("AA68", cut="5", played="8", pone=True, opponent=name) as game:
+        game.enter("J 6 5 A A 2 K")
+    return game.path
+
+
+def test_a_written_deal_that_is_then_followed_counts_once(command):
+    crib_peg.learn("Al", DEAL)
+    follow_the_deal("Al")
+    assert crib_peg.profiles()[0].deals == 1
+    command("profiles", "rebuild")
+    assert crib_peg.profiles()[0].deals == 1
+
+
+def test_a_game_against_someone_else_teaches_nothing(tmp_path):
+    learnt = crib_peg.learn("Al", follow_the_deal("Bo"))
+    assert (learnt.deals, "played against Bo" in learnt.notes[0]) == (0, True)
+    crib_peg.match("greedy", "club", deals=2, log=tmp_path / "log")
+    learnt = crib_peg.learn("Al", tmp_path / "log", seat="pone")
+    assert (learnt.deals, "its players are" in learnt.notes[0]) == (0, True)
+
+
+def test_the_seat_that_is_given_beats_a_guess_and_mends_it():
+    only_theirs = "dealer 25JK cut 5 play 8 J 6 5 A A 2 K"
+    assert "Taking you as dealer" in crib_peg.learn("Al", only_theirs).notes[0]
+    mended = crib_peg.learn("Al", only_theirs, seat="pone")
+    assert (mended.profile.deals, "replaces" in mended.notes[0]) == (1, True)
+    assert mended.profile.styles == crib_peg.learn("Bo", DEAL).profile.styles

@@ -222,3 +222,31 @@ def test_a_trend_and_a_level_need_evidence():
     trend = trend_of(deals_losing(improving))
     assert (trend.direction, trend.later) == ("improving", pytest.approx(fmean([0.2, 0])))
     assert trend_of(deals_losing(improving[::-1])).direction == "worsening"
+
+
+def test_the_advice_that_users_get_is_no_slip_in_an_endgame():
+    position = {"hand": "3J52", "cut": "9", "start_score": "117-118", "pone": True}
+    advised, quick = (crib_peg.advise(**position, **terms).best for terms in ({}, {"effort": 0}))
+    assert advised != quick
+    for card in (advised, quick):
+        (mark,) = crib_peg.stats(f"I was pone hand 3J52 cut 9 score 117-118 play {card}").marks
+        assert (mark.is_slip, mark.grade) == (False, None)
+
+
+def test_a_deal_that_stops_short_does_not_flatter_the_skill():
+    whole = "I was pone hand A45K play 5 K 4 9 A 2 K 3\n\n" * 8
+    stats = crib_peg.stats(whole + "I was pone hand A45K play 4\n\n" * 8)
+    assert stats.loss == crib_peg.stats(whole).loss
+    assert "stops short: 8" in stats.notes[0]
+    assert crib_peg.stats("I was pone hand A45K play 4\n\n" * 8).level is None
+
+
+def test_a_copy_of_a_game_counts_once(records, tmp_path):
+    stats = crib_peg.stats([records[0], shutil.copy(records[0], tmp_path / "copy.crib")])
+    assert (len(stats.games), "counted once" in stats.notes[0]) == (1, True)
+
+
+def test_files_that_hold_no_deal_are_refused(command, tmp_path):
+    (tmp_path / "notes.txt").write_text("hand KKKKK")
+    status, _, error = command("stats", tmp_path / "notes.txt")
+    assert (status, "no deal to study" in error, "line 1" in error) == (2, True, True)

@@ -1,7 +1,7 @@
 import naive
 import numpy as np
 import pytest
-from deals import position, random_deal
+from deals import position, random_deal, read_question
 from harness import cases
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -122,3 +122,13 @@ def test_the_largest_trees_fit_the_working_memory(tables):
         size = expectimax._search_in(memory, make_situation(tables, view, opponent), "net")
         assert size < len(memory.nodes) / 1.5
         assert memory.nodes["free"][:size].max() < len(memory.rows) / 1.5
+
+
+@pytest.mark.parametrize("score", [None, "112-115"])
+def test_leads_searched_one_by_one_are_as_in_one_search(tables, score):
+    asked = read_question({"hand": "A49K", "cut": "5", "pone": True, "score": score})
+    situation = make_situation(tables, asked.position, asked.opponent, asked.start)
+    whole = expectimax._search_branch(situation, asked.objective, 3, -1)
+    joined = search(situation, asked.objective, 3)
+    assert joined[4:-1] == whole[4:-1]
+    assert [card[4:] for card in joined.next] == [card[4:] for card in whole.next]
