@@ -13,6 +13,8 @@ from crib_peg.system.progress import Progress, no_progress
 from crib_peg.tables.folders import table_folder
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from crib_peg.reviews.sources import DealsRead
     from crib_peg.reviews.verdicts import Report
 
@@ -33,7 +35,10 @@ def discard(request: DiscardRequest) -> DiscardAdvice:
 
 
 def review(
-    deals: "DealsRead", request: ReviewRequest, progress: Progress = no_progress, workers: int = 1
+    deals: "DealsRead",
+    request: ReviewRequest,
+    progress: Progress = no_progress,
+    workers: "int | Executor" = 1,
 ) -> "Report":
     opponent_asked(request)
     table_folder(request.tables)

@@ -1,6 +1,8 @@
 """A whole review: its deals are judged, on several cores if there are many, and summed up."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain, groupby
 from statistics import fmean
@@ -13,16 +15,19 @@ from crib_peg.reviews.results import Decision, ErrorRate, GameResult, Review
 from crib_peg.reviews.sheets import DealsRead, ReadDeal
 from crib_peg.reviews.verdicts import JudgedDeal, Report, Verdict
 from crib_peg.search.objectives import OBJECTIVES
+from crib_peg.system.cores import cores
 from crib_peg.system.progress import Progress
-from crib_peg.system.workers import batches, shared_out
+from crib_peg.system.workers import batches, in_order, local_cores, shared_out
 
 _DEALS_A_TASK = 20
 _WORTH_WORKERS = 150  # deals
+_WORTH_A_HEAD_START = 20_000  # bytes
 
 
 def review_deals(
-    source: DealsRead, request: ReviewRequest, progress: Progress, workers: int
+    source: DealsRead, request: ReviewRequest, progress: Progress, workers: int | Executor
 ) -> Report:
+    """`workers` is how many may be started, or those from `head_start`."""
     entries, judged = source.entries, []
     progress(0, "starting")
     for deal in _judged(entries, request, workers):
@@ -47,10 +52,26 @@ def review_deals(
     return Report(review, verdicts, errors)
 
 
-def _judged(entries: list[ReadDeal], request: ReviewRequest, workers: int) -> Iterator[JudgedDeal]:
+@contextmanager
+def head_start(request: ReviewRequest, size: int) -> Iterator[int | Executor]:
+    """For files of so many bytes. Workers load the search while this process reads them."""
+    if size < _WORTH_A_HEAD_START or cores() == 1:
+        yield cores()
+        return
+    with local_cores(cores()) as pool:
+        for _ in range(cores()):
+            pool.submit(_judge_all, request, [])
+        yield pool
+
+
+def _judged(
+    entries: list[ReadDeal], request: ReviewRequest, workers: int | Executor
+) -> Iterator[JudgedDeal]:
+    work, tasks = partial(_judge_all, request), batches(entries, _DEALS_A_TASK)
+    if isinstance(workers, Executor):
+        return chain.from_iterable(in_order(workers, work, tasks, cores()))
     if workers > 1 and len(entries) >= _WORTH_WORKERS:
-        tasks = batches(entries, _DEALS_A_TASK)
-        return chain.from_iterable(shared_out(partial(_judge_all, request), tasks, workers))
+        return chain.from_iterable(shared_out(work, tasks, workers))
     from crib_peg.reviews.judging import judge_deals
 
     return judge_deals(request, entries)

@@ -7,6 +7,7 @@ from harness import DATA
 from writing import workbook
 
 import crib_peg
+from crib_peg.reviews import reviewing
 from crib_peg.reviews.files import read_paths
 from crib_peg.reviews.sources import read_data, read_source
 
@@ -100,3 +101,12 @@ def test_the_review_shows_each_deal_s_source_cut_and_score(command, tmp_path, mo
     assert json.loads(command("review", "a", "--json")[1])["decisions"][0]["source"] == "a"
     (tmp_path / "=b").write_text(DEAL)
     assert "'=b" in command("review", "=b", "--csv")[1]
+
+
+def test_workers_with_a_head_start_review_as_one_process_does(command, tmp_path, monkeypatch):
+    path = tmp_path / "deals.txt"
+    path.write_text("pone AA68 dealer 25JK play 8 J 6 5 A A 2 K\npone A45K play 5\n")
+    alone = command("review", path, "--json")
+    monkeypatch.setattr(reviewing, "_WORTH_A_HEAD_START", 0)
+    monkeypatch.setattr(reviewing, "cores", lambda: 2)
+    assert command("review", path, "--json") == alone

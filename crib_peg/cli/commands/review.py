@@ -6,6 +6,8 @@ A typed deal looks like this, on one line or several. All but the play is option
 
 import sys
 from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
 
 from crib_peg.api import jobs
 from crib_peg.cli.arguments import (
@@ -29,8 +31,8 @@ from crib_peg.requests.kinds import (
     ReviewRequest,
 )
 from crib_peg.reviews.files import read_paths
+from crib_peg.reviews.reviewing import head_start
 from crib_peg.reviews.sources import DealsRead, joined, read_data, require_deals
-from crib_peg.system.cores import cores
 
 _WORTH_A_BAR = 25  # deals, where nobody is watching
 _CSV_HEADINGS = (b"deal,player,",)
@@ -62,10 +64,11 @@ def run(options: Namespace) -> int:
     if not options.paths and would_replace_another_file(options.csv, _CSV_HEADINGS):
         options.paths, options.csv = [options.csv], TO_SCREEN  # review --csv FILE
     check_export(options, _CSV_HEADINGS)
-    deals = require_deals(_read(options.paths))
-    is_short = deals.found < _WORTH_A_BAR
-    with progress_bar("review", hidden=is_short and not sys.stderr.isatty()) as bar:
-        report = jobs.review(deals, request, bar, cores())
+    with head_start(request, _size(options.paths)) as workers:
+        deals = require_deals(_read(options.paths))
+        is_short = deals.found < _WORTH_A_BAR
+        with progress_bar("review", hidden=is_short and not sys.stderr.isatty()) as bar:
+            report = jobs.review(deals, request, bar, workers)
     review = report.review
     if options.csv is not None:
         export(options.csv, review.to_csv())
@@ -79,6 +82,12 @@ def run(options: Namespace) -> int:
         show_review(console(), report)
     report_problems(review.problems)
     return 1 if review.problems else 0
+
+
+def _size(paths: list[str]) -> int:
+    with suppress(OSError, ValueError):  # reading them will name the fault
+        return sum(Path(path).stat().st_size for path in paths)
+    return 0
 
 
 def _read(paths: list[str]) -> DealsRead:
