@@ -20,13 +20,16 @@ from crib_peg.study.marks import command
 from crib_peg.system.text import read_lines
 
 _QUIT = ("quit", "exit")  # not q, which is a queen
-_HELP = "Give a card, or your two discards. quit ends the drill, and every answer is saved."
+_HELP = (
+    "Give a card, or your two discards. skip passes a question by. quit ends the drill, and every "
+    "answer is saved."
+)
 
 Ask = Callable[[str], str]
 
 
 def converse(drill: Drill, screen: Console, count: int | None) -> None:
-    read = asker(screen, ("play", "help", *_QUIT))
+    read = asker(screen, ("play", "skip", "help", *_QUIT))
 
     def ask(prompt: str) -> str:
         while (text := read(prompt).strip()).lower() in ("help", "?"):
@@ -45,24 +48,35 @@ def converse(drill: Drill, screen: Console, count: int | None) -> None:
             told = len(drill.notes)
             _show_question(screen, question, len(results) + 1)
             answer = _answered(drill, screen, ask, question)
+            if answer is None:
+                drill.skip()
+                continue
             results.append(answer.right)
             _show_answer(screen, question, answer)
             _offer_the_play(drill, screen, ask)
     screen.print(f"{sum(results)} of {len(results)} right." if results else "Nothing was answered.")
 
 
-def _answered(drill: Drill, screen: Console, ask: Ask, question: DrillQuestion) -> DrillAnswer:
+def _answered(
+    drill: Drill, screen: Console, ask: Ask, question: DrillQuestion
+) -> DrillAnswer | None:
+    """None if it is skipped."""
     while True:
         with reported(screen):
-            return drill.answer(ask("your discards" if question.kind == "discard" else "your card"))
+            text = ask("your discards" if question.kind == "discard" else "your card")
+            return None if text.lower() == "skip" else drill.answer(text)
 
 
 def _offer_the_play(drill: Drill, screen: Console, ask: Ask) -> None:
-    while text := ask("Enter for the next, play to play it out, or quit").lower():
-        if text in ("next", "n"):
+    offer = "play it out"
+    while text := ask(f"Enter for the next, play to {offer}, or quit").lower():
+        if text in ("next", "n", "skip"):
             return
         if text in ("play", "p", "play it out"):
             _play_out(drill, screen, ask)
+            offer = "try it again"
+        else:
+            screen.print("That question is answered. Press Enter for the next one.")
 
 
 def _play_out(drill: Drill, screen: Console, ask: Ask) -> None:

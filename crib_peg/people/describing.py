@@ -2,8 +2,9 @@
 
 from crib_peg.people.store import Profile
 
+_FEW_DEALS = 10
 _STYLES = {
-    "solved": "an expert",
+    "solved": "an expert, by the solved strategy",
     "club": "a club player, by the usual rules of thumb",
     "greedy": "someone who takes every point on offer",
     "aggressive": "someone who takes risks to peg",
@@ -26,4 +27,6 @@ def describe(profile: Profile) -> list[str]:
         )
     if profile.careless > 0.5:
         sentences.append("They seem to keep any four cards.")
+    if profile.deals < _FEW_DEALS:
+        sentences.append("So few deals can mislead: a real person fits no style exactly.")
     return sentences

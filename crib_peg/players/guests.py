@@ -6,7 +6,16 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from crib_peg.cribbage.board import board_now
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, RANKS, Card, Cards, in_order, spell
+from crib_peg.cribbage.cards import (
+    DEALER,
+    DISCARD_SIZE,
+    HOLD_SIZE,
+    RANKS,
+    Card,
+    Cards,
+    in_order,
+    spell,
+)
 from crib_peg.cribbage.deck import matched
 from crib_peg.cribbage.errors import CribPegError, Field, InputError, quoted
 from crib_peg.cribbage.notation.plays import write_play
@@ -126,6 +135,8 @@ def _cards(best: object, count: int, like: str) -> Cards:
         cards = values.cards(written, Field("hand" if count == HOLD_SIZE else "cut"))
     except InputError:
         cards = ()
+    if count == HOLD_SIZE and len(cards) == DISCARD_SIZE:
+        raise GuestError(f"answered {quoted(best)}: give the four cards to keep, not the discards")
     if len(cards) != count:
         raise GuestError(f'answered {quoted(best)}, not an object like {{"best": "{like}"}}')
     return cards

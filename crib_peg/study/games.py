@@ -27,6 +27,7 @@ class Heading(NamedTuple):
     first_seat: int | None = None  # mine
     score: IntPair | None = None  # mine first, where it stopped
     is_from_the_start: bool = False  # from 0-0
+    is_a_match: bool = False
 
     @property
     def is_over(self) -> bool:
@@ -103,7 +104,7 @@ def _from_a_log(
     side = names.index(player) if player else PONE
     mine = [entry._replace(me=(entry.number + 1 + side) % 2) for entry in entries]
     notes = [] if player else [f"taking you as {names[side]}; --player names the other."]
-    return FileGames([(Heading(opponent=names[1 - side]), mine)], problems, notes)
+    return FileGames([(Heading(opponent=names[1 - side], is_a_match=True), mine)], problems, notes)
 
 
 def _written_games(entries: list[ReadDeal]) -> Iterator[tuple[Heading, list[ReadDeal]]]:

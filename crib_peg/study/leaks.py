@@ -55,16 +55,16 @@ def find_leaks(marks: Sequence[Mark], count: float, unit: str = "game") -> list[
             break
         dearest = max(proven, key=lambda name: sum(mark.weight for mark in by_habit[name]))
         times = sum(mark.is_slip and dearest in mark.habits for mark in marks)
-        evidence = f"{times} of the {traps[dearest]} times that it was wrong"
+        evidence = f"{times} slips in {traps[dearest]} chances to make one"
         if shared := times - len(by_habit[dearest]):
-            evidence += f", {shared} of them costed under another leak"
+            evidence += f" (the cost of {shared} is under another leak)"
         leaks.append(_leak(dearest, by_habit[dearest], traps[dearest], count, unit, evidence))
         slips = [mark for mark in slips if dearest not in mark.habits]
         habits = [name for name in habits if not are_opposites(name, dearest)]
     for topic in TOPICS:
         own = [mark for mark in slips if mark.topic == topic]
         if _is_proven(len(own), traps[topic]):
-            evidence = f"{len(own)} in {traps[topic]} choices that mattered"
+            evidence = f"{len(own)} slips in {traps[topic]} chances to make one"
             leaks.append(_leak(topic, own, traps[topic], count, unit, evidence))
     return sorted(leaks, key=lambda leak: -leak.cost)
 

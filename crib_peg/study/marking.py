@@ -32,7 +32,7 @@ from crib_peg.study.marks import SLIP, Keywords, Mark, MarkedDeal
 from crib_peg.system.folders import Folder
 from crib_peg.tables.wins import WIN_RESULT
 
-_BY_THE_BOARD = 2  # a loss this many times what it costs in points is a matter of the score
+_NEARLY_THE_MOST = 0.5  # points
 _PEG_OUT_GAP = 0.001
 # Re-solving takes as long as judging two games, and excuses about one endgame slip in eight. It is
 # spent only on a game with so few other slips, whose player may well have followed the advice.
@@ -160,17 +160,15 @@ def card_traps(analysis: PlayAnalysis) -> dict[object, set[str]]:
         if loss >= SLIP * analysis.objective.point:
             traps[line.action] = habits_between(card_features(position, line.action), best_features)
             if analysis.objective.needs_score and is_near_121(analysis.question.start):
-                traps[line.action].update(
-                    _board_habits(line, best, loss / analysis.objective.point)
-                )
+                traps[line.action].update(_board_habits(line, best))
     return traps
 
 
-def _board_habits(line: Line, best: Line, weight: float) -> Iterator[str]:
+def _board_habits(line: Line, best: Line) -> Iterator[str]:
     """Where the best card gives up points of one side's, for those of the side that matter."""
     gained = best.outcomes[FOR] - line.outcomes[FOR]
     saved = line.outcomes[AGAINST] - best.outcomes[AGAINST]
-    if weight < _BY_THE_BOARD * (best.most_net - line.most_net):
+    if best.most_net - line.most_net >= SLIP:  # it would be a slip at any score
         return
     stops_them = line.outcomes[THEY_PEG_OUT] - best.outcomes[THEY_PEG_OUT] > _PEG_OUT_GAP
     if saved > gained or (stops_them and gained <= 0):
@@ -186,16 +184,16 @@ def hold_traps(question: DiscardQuestion, choices: list[Choice]) -> dict[object,
     for choice in choices:
         loss = hold_loss(objective, choices, choice.kept)
         if loss >= SLIP * objective.point:
-            traps[choice.kept] = _hold_habits(question, choice, choices[0], loss / objective.point)
+            traps[choice.kept] = _hold_habits(question, choice, choices)
     return traps
 
 
-def _hold_habits(
-    question: DiscardQuestion, choice: Choice, best: Choice, weight: float
-) -> set[str]:
+def _hold_habits(question: DiscardQuestion, choice: Choice, choices: list[Choice]) -> set[str]:
     """By the part of the deal in which it loses most."""
-    if weight >= _BY_THE_BOARD * (best.points - choice.points):
-        return {"keeping-for-points"} if is_near_121(question.start) else set()
+    best = choices[0]
+    if best.points - choice.points < SLIP:  # only the score makes it a slip
+        is_for_points = max(each.points for each in choices) - choice.points < _NEARLY_THE_MOST
+        return {"keeping-for-points"} if is_for_points and is_near_121(question.start) else set()
     crib = "starving-your-crib" if question.seat == DEALER else "feeding-their-crib"
     losses = {
         f"weakening-{SEATS[question.seat]}-hand": best.hand - choice.hand,

@@ -27,6 +27,7 @@ STYLE_NETS = {
     "random": -1.065,
 }
 _WORST = 5
+_LEAST_LEAK = 0.02  # points a deal. `solved` has smaller ones, since it ignores its dead cards
 _FEWEST_DEALS = 10  # for an interval
 
 
@@ -70,6 +71,7 @@ def rate_player(settings: MatchSettings, executor: Executor | None, progress: Pr
     progress(0, "starting")
     error = run_shards(settings, rate_shard, executor, keep)
     net = Mean.of(nets, _FEWEST_DEALS) if nets else None
+    leaks = find_leaks(marks, 2 * len(nets), "deal")
     return Rating(
         player=settings.players[0].name,
         net=net.value if net else None,
@@ -79,7 +81,7 @@ def rate_player(settings: MatchSettings, executor: Executor | None, progress: Pr
         styles=dict(STYLE_NETS),
         standing=_standing(net.interval) if net and net.interval else None,
         topics=tuple(topic_losses(marks, 2 * len(nets))),
-        leaks=tuple(find_leaks(marks, 2 * len(nets), "deal")),
+        leaks=tuple(leak for leak in leaks if leak.cost >= _LEAST_LEAK),
         worst=worst(marks, _WORST),
         error=error,
     )

@@ -40,7 +40,7 @@ def game_plan(
         "advice, if the profile is right."
     )
     if not tips:
-        summary += " No one change of habit accounts for that: play them as you would anyone."
+        summary += " No one change of habit accounts for that: it comes a little at a time."
     words = (summary, *(f"{tip.text} For instance: {tip.example.text}" for tip in tips))
     return GamePlan(person.name, worth.value, worth.interval, tuple(tips), words)
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import SEATS
-from crib_peg.cribbage.errors import CribPegError, Field, RecordError, unknown_name
+from crib_peg.cribbage.errors import CribPegError, Field, InputError, RecordError, unknown_name
 from crib_peg.people.names import is_named
 from crib_peg.requests.kinds import StatsRequest
 from crib_peg.reviews.files import Source
@@ -81,6 +81,8 @@ def judge_season(
         problems += [replace(problem, source=source[0]) for problem in index.problems]
         notes += [f"{source[0]}, {note}" for note in index.notes]
     listed.sort(key=lambda game: game.heading.started or "")
+    if request.player and not any(game.heading.is_a_match for game in listed):
+        raise InputError(Field("player"), " is for match logs, and there is none here")
     opponents, wanted = _opponents(listed), request.opponent
     if wanted and opponents and not any(is_named(each, wanted) for each in opponents):
         raise unknown_name(Field("opponent"), wanted, opponents)

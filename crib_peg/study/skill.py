@@ -10,11 +10,11 @@ from crib_peg.system.intervals import Interval, Mean
 # The points that each level of `play` loses a deal, in pegging and in discards, when it is judged
 # as a season is. benchmarks/study.py measures them.
 LEVEL_LOSSES = {
-    "beginner": (0.8, 1.5),
-    "casual": (0.6, 0.5),
-    "club": (0.5, 0.2),
-    "strong": (0.0, 0.1),
-    "expert": (0.01, 0.0),
+    "beginner": (0.83, 1.69),
+    "casual": (0.84, 0.48),
+    "club": (0.50, 0.12),
+    "strong": (0.00, 0.08),
+    "expert": (0.01, 0.00),
 }
 _FEWEST_DEALS = 8  # for an interval: losses are skewed, and a few deals may show none
 
@@ -105,8 +105,8 @@ def level_of(loss: Loss) -> SkillLevel | None:
         name: pegging * (loss.pegging is not None) + discard * (loss.discard is not None)
         for name, (pegging, discard) in LEVEL_LOSSES.items()
     }
-    if loss.discard is None:  # these two differ only in their discards
-        del scale["strong"]
+    if loss.discard is None:  # it is their discards that put these below the next level
+        del scale["beginner"], scale["strong"]
 
     def nearest(points: float) -> str:
         """By square roots, since the levels crowd together at the top."""

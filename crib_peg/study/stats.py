@@ -101,6 +101,8 @@ def summed_up(season: Season, seat: str | None) -> Stats:
         notes.append(f"Pegging skill leaves out the deals whose play stops short: {short:,}.")
     elif short:
         notes.append("No deal is played out, so your pegging has no level.")
+    if any(_in_games(game) != 1 for game in season.games):
+        notes.append(f"For costs a game, {DEALS_A_GAME} deals outside a whole game count as one.")
     if not season.found:
         notes.append(HOW_TO_BEGIN)
     elif not games:

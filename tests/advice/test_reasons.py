@@ -110,3 +110,8 @@ def test_points_that_are_given_away_are_not_called_offense():
     advice = advise("4778", dead="9Q", cut="7", played="K 7 7 7 6", score="111-115", dealer=True)
     said = " ".join(advice.why + advice.reasons)
     assert "Offense pays" not in said and "leave the result in doubt" in said
+
+
+def test_a_dear_reply_is_named_before_the_later_play():
+    reason = advise("5JJQ", played="Q", dealer=True).why[0]
+    assert reason.index("they pair it for 6") < reason.index("you take the go")

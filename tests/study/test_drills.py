@@ -196,3 +196,11 @@ def test_a_fresh_position_comes_back_in_a_drill_of_some_files(later):
     assert not drill.answer(missed.moves[0].card).right
     later(minutes=2)
     assert drill.question().position == missed.position
+
+
+def test_a_skipped_question_is_neither_saved_nor_asked_again(command, monkeypatch, tmp_path):
+    (tmp_path / "deals").write_text(ERROR)
+    typed(monkeypatch, "skip\nquit\n")
+    shown = command("drill", tmp_path / "deals", "--seed", 1)[1]
+    assert (shown.count("From your game"), shown.count("A fresh position")) == (1, 1)
+    assert crib_peg.drill(ERROR).progress_frame().empty

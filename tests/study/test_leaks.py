@@ -87,3 +87,16 @@ def test_a_slip_counts_in_one_leak_at_most(records):
     assert costs == sorted(costs, reverse=True)
     assert 0 < sum(leak.slips for leak in stats.leaks) <= sum(m.is_slip for m in stats.marks)
     assert sum(topic.choices for topic in stats.topics) == len(stats.marks)
+
+
+@pytest.mark.parametrize(
+    "deal",
+    [
+        "I was dealer hand 2h 4s 5d Kc dead 7h 7s cut 9h score 119-119 play 6d 2h Qh 4s",
+        "I was dealer hand 4h 5h Jd Qc dead 7h 8h score 97-101",
+    ],
+)
+def test_what_is_wrong_at_any_score_is_not_put_down_to_the_board(deal):
+    mark = crib_peg.stats(deal).marks[-1]
+    assert mark.is_slip
+    assert not {"not-playing-off", "not-playing-on", "keeping-for-points"} & set(mark.habits)

@@ -44,6 +44,7 @@ class _Factor(NamedTuple):
     gain: float  # for the better card
     text: str  # about both cards
     brief: str  # about the one that it affects more
+    is_the_rest: bool = False  # all that no reply accounts for
 
 
 class CardReasons:
@@ -96,13 +97,16 @@ def _compare(
     if best.wins_game:
         return f"{opening}: it wins the game."
     first, last = factors[-1], factors[0]
+    second = factors[-2] if len(factors) > 1 else None
+    if second and first.is_the_rest and second.gain >= _WORTH_NAMING * gap:  # a reply teaches more
+        first, second = second, first
     causes = [first.text]
     if best.points > other.points:
         causes = [f"it pegs {best.points} at once"]
         if first.gain >= _WORTH_NAMING * gap:
             causes.append(first.text)
-    elif first.gain < _MOST * gap and len(factors) > 1 and factors[-2].gain >= _WORTH_NAMING * gap:
-        causes.append(factors[-2].brief)
+    elif second and second.gain >= _WORTH_NAMING * gap and first.gain < _MOST * gap:
+        causes.append(second.brief)
     sentence = f"{opening}: {'; and '.join(causes)}."
     if other.points > best.points:
         return f"{sentence} That outweighs the {other.points} that the {other_name} pegs at once."
@@ -165,7 +169,7 @@ def _factors(
             yield _Factor(gain, ", while ".join(clause for _, clause in named), max(named)[1])
     better, worse = (best, other) if rest >= 0 else (other, best)
     later = _later(objective, better, worse)
-    yield _Factor(rest, later, later)
+    yield _Factor(rest, later, later, is_the_rest=True)
 
 
 def _apparent_worth(objective: Objective, group: ReplyGroup) -> float:

@@ -26,7 +26,7 @@ def add_arguments(parser: Parser) -> None:
         "--player": ("NAME", "in a match log, the player who is you (default: the first)"),
     }.items():
         parser.add_argument(flag, metavar=name, help=meaning)
-    parser.add_argument("--all", action="store_true", help="list every game, not just the latest")
+    parser.add_argument("--all", action="store_true", help="list every game and every leak")
     add_json_flag(parser)
     add_tables_flag(parser)
 

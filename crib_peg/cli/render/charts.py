@@ -13,6 +13,7 @@ _HOLDS_LISTED, _EXCEPTIONS_LISTED = 8, 4
 _EXCEPTION = 0.1  # points that a rule must lose, for a hold to be listed apart
 _SIGNS = {"on": "+", "off": "-", "even": " "}
 _COLOURS = {"on": "green", "off": "red", "even": ""}
+_CELL = 4  # columns, in the board chart
 _INDENT = " " * 4
 
 
@@ -21,11 +22,14 @@ def show_cards(screen: Console, chart: CardChart, *, every_hold: bool) -> None:
     screen.print(f"{what}, against {chart.opponent}", style="bold")
     screen.print(
         f"Use the first rule that fits your hold. That loses {chart.cost:.2f} points a deal beside "
-        "the best card. Common holds come first, each with its best card and its net points."
+        "the best card. Common holds come first, each with its best card and its net points. "
+        "~ marks one where the rule's card is all but as good."
     )
     for rule in chart.rules:
         holds = [hold for hold in chart.holds if hold.rule == rule.number]
         usual = [hold for hold in holds if hold.rule_cost < _EXCEPTION]
+        if not every_hold:  # the examples are those that bear the rule out
+            usual = [hold for hold in usual if hold.rule_cost == 0] or usual
         exceptions = [hold for hold in holds if hold.rule_cost >= _EXCEPTION]
         if not every_hold:
             usual, exceptions = usual[:_HOLDS_LISTED], exceptions[:_EXCEPTIONS_LISTED]
@@ -40,29 +44,36 @@ def show_cards(screen: Console, chart: CardChart, *, every_hold: bool) -> None:
 
 
 def _show_holds(screen: Console, holds: Iterable[ChartHold]) -> None:
-    cells = [f"{hold.hold}: {hold.best} {hold.net:+z.2f}" for hold in holds]
+    cells = [f"{hold.hold}: {hold.best}{_mark(hold)}{hold.net:+z.2f}" for hold in holds]
     across = max(1, (screen.width - len(_INDENT) + 4) // (len("A4KK: K -1.10") + 4))
     for first in range(0, len(cells), across):
         screen.print(_INDENT + "    ".join(cells[first : first + across]))
 
 
+def _mark(hold: ChartHold) -> str:
+    return "~" if 0 < hold.rule_cost < _EXCEPTION else " "
+
+
 def show_board(screen: Console, chart: BoardChart) -> None:
-    step = 5 if screen.width >= 4 + 3 * len(range(0, GAME, 5)) else 10
-    scores = range(0, GAME, step)
-    heading = "".join(f"{theirs:<6}" for theirs in scores[::2])
+    scores = range(0, GAME, 5)
+    across = scores if screen.width >= 4 + _CELL * len(scores) else scores[::2]
+    width = _CELL if screen.width >= 4 + _CELL * len(across) else _CELL - 1
+    heading = "".join(f"{theirs:<{width}}" for theirs in across)
+    screen.print("+ is play on: your points count for more. - is play off: theirs do.")
+    screen.print("A dot is a game that is all but decided.\n")
     for seat, wins in chart.win.items():
         screen.print(f"Your chance to win as {seat} of the coming deal, in percent", style="bold")
         screen.print("Your score is down the side, and theirs along the top.", style="dim")
         screen.print(f"    {heading}".rstrip(), style="dim")
         for mine in scores:
             line = Text.assemble((f"{mine:>3} ", "dim"))
-            for theirs in scores:
-                line.append(_cell(wins[mine][theirs], chart.stance[seat][mine][theirs]))
+            for theirs in across:
+                cell = _cell(wins[mine][theirs], chart.stance[seat][mine][theirs])
+                cell.pad_right(width - len(cell))
+                line.append(cell)
             line.rstrip()
             screen.print(line)
         screen.print()
-    screen.print("+ is play on: your points count for more. - is play off: theirs do.")
-    screen.print("A dot is a game that is all but decided.")
     screen.print("--csv gives every score, with what a point of yours is worth beside theirs.")
 
 

@@ -10,7 +10,7 @@ from crib_peg.cli.terminal import fitted
 from crib_peg.study.leaks import Leak, TopicLoss
 from crib_peg.study.marks import Example
 
-LEAKS_LISTED = 5
+_LEAKS_LISTED = 5
 
 
 def show_topics(screen: Console, topics: Sequence[TopicLoss], unit: str) -> None:
@@ -31,15 +31,18 @@ def show_topics(screen: Console, topics: Sequence[TopicLoss], unit: str) -> None
         screen.print(fitted(screen, rows, spare=("Choices",)))
 
 
-def show_leaks(screen: Console, leaks: Sequence[Leak], examples: int) -> None:
+def show_leaks(
+    screen: Console, leaks: Sequence[Leak], examples: int, *, every_leak: bool = True
+) -> None:
     if not leaks:
         screen.print("\nNo leak stands out from chance.", style="bold")
         return
     title = "\nLeaks, dearest first"
-    if len(leaks) > LEAKS_LISTED:
-        title += f": {LEAKS_LISTED} of {len(leaks)}"
+    if len(leaks) > _LEAKS_LISTED and not every_leak:
+        title += f": {_LEAKS_LISTED} of {len(leaks)}, and --all lists the rest"
+        leaks = leaks[:_LEAKS_LISTED]
     screen.print(title, style="bold")
-    for number, leak in enumerate(leaks[:LEAKS_LISTED], start=1):
+    for number, leak in enumerate(leaks, start=1):
         screen.print(" ".join(filter(None, (f"{number}.", leak.text, leak.advice))))
         show_examples(screen, leak.examples[:examples])
 

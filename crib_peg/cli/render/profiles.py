@@ -64,9 +64,12 @@ def show_profile(profile: Profile, plan: GamePlan) -> None:
     screen.print(fitted(screen, rows))
     screen.print(f"Slips on {_within(profile.slip, profile.slip_interval)} of turns.")
     pairs = _within(profile.pairs_lead, profile.pairs_lead_interval)
-    screen.print(
-        f"Pairs a lead {pairs} of the time: {profile.paired} of {profile.could_pair} seen."
-    )
+    if profile.could_pair:
+        screen.print(
+            f"Pairs a lead {pairs} of the time: {profile.paired} of {profile.could_pair} seen."
+        )
+    else:
+        screen.print("They have had no chance to pair a lead.")
     screen.print(f"The chance that they keep any four cards: {percent(profile.careless)}.")
     screen.print("Ranges are 95% intervals.", style="dim")
     screen.print("\nHow to play them", style="bold")
@@ -74,3 +77,4 @@ def show_profile(profile: Profile, plan: GamePlan) -> None:
     for number, tip in enumerate(plan.tips, start=1):
         screen.print(f"{number}. {tip.text}")
         screen.print(f"   {tip.example.text}", style="dim")
+    screen.print(f"For advice that uses it, add --opponent {quote_argument(profile.name)}")

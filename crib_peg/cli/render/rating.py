@@ -7,6 +7,11 @@ from crib_peg.cli.render.match import basis, with_interval
 from crib_peg.matches.results import Estimate
 from crib_peg.study.rating import Rating
 
+_YARDSTICK = (
+    "Those are beside the best reply to solved, which uses its dead cards. Even solved loses a "
+    "little beside that, so they add up to more than the rating."
+)
+
 
 def show_rating(screen: Console, rating: Rating) -> None:
     if rating.net is None:
@@ -18,6 +23,8 @@ def show_rating(screen: Console, rating: Rating) -> None:
     styles = ", ".join(f"{name} {net:+z.2f}" for name, net in rating.styles.items())
     screen.print(" ".join(filter(None, (rating.standing, f"The styles rate: {styles}."))))
     show_topics(screen, rating.topics, "deal")
+    if rating.topics:
+        screen.print(_YARDSTICK, style="dim")
     show_leaks(screen, rating.leaks, examples=0)
     if rating.worst:
         screen.print("\nIts worst positions", style="bold")

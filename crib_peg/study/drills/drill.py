@@ -54,7 +54,7 @@ class Drill:
         self._fresh_themes = [self._theme] if self._theme else leaks or list(TOPICS)
         self._errors = {} if request.theme == LIKE_MY_LEAKS else self._errors_in(stats)
         self._only_these, self._notes = only_these, _notes_on(stats, request.theme)
-        self._unusable: set[str] = set()
+        self._passed_over: set[str] = set()
         self._answered: set[str] = set()
         self._asked: tuple[DrillQuestion, Question] | None = None
         self._answer: DrillAnswer | None = None
@@ -78,6 +78,13 @@ class Drill:
         if self._asked is None or self._answer is not None:
             self._asked, self._answer, self._play = self._choose(), None, None
         return self._asked[0]
+
+    def skip(self) -> DrillQuestion:
+        """The next question. The one that is waiting is not asked again in this drill."""
+        if self._asked is not None and self._answer is None:
+            self._passed_over.add(key_of(self._asked[0].position))
+            self._asked = None
+        return self.question()
 
     def answer(self, text: str) -> DrillAnswer:
         """A card, or the two to discard, or the four to keep. An error changes nothing."""
@@ -130,14 +137,14 @@ class Drill:
         for due in self._progress.due():
             key = key_of(due.position)
             is_wanted = key in self._errors or key in self._answered or not self._only_these
-            if is_wanted and self._theme in (None, *due.themes) and key not in self._unusable:
+            if is_wanted and self._theme in (None, *due.themes) and key not in self._passed_over:
                 try:
                     return self._pose(due.position, due.themes, MISSED, "You missed this before.")
                 except CribPegError as error:
-                    self._unusable.add(key)
+                    self._passed_over.add(key)
                     self._notes.append(f"A saved position is passed over: {in_words(error)}.")
         for key, mark in self._errors.items():
-            if key not in self._progress.practised:
+            if key not in self._progress.practised and key not in self._passed_over:
                 text = f"From your game {mark.game}, deal {mark.deal}."
                 return self._pose(mark.position, (mark.topic, *mark.habits), OWN_ERROR, text)
         theme, position = self._fresh_theme(), self._next_fresh.result()

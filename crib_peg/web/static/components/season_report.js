@@ -6,6 +6,7 @@ import { badLine, percent, sentence, signed, withSigns } from "../lib/words.js";
 import { figures } from "./figures.js";
 
 const GAMES_LISTED = 10;
+const LEAKS_LISTED = 5;
 const [WIDTH, HEIGHT, LEFT, TOP] = [340, 110, 30, 8];
 
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -87,6 +88,7 @@ function leak(each) {
 }
 
 function leaks(stats) {
+  const smaller = stats.leaks.slice(LEAKS_LISTED);
   const byWins = stats.topics.every((topic) => topic.win_cost !== null);
   const columns = [
     ["Kind", (topic) => sentence(topic.name)],
@@ -96,8 +98,10 @@ function leaks(stats) {
   return panel(
     "Leaks, dearest first",
     stats.leaks.length
-      ? h("ol.leaks", {}, stats.leaks.map(leak))
+      ? h("ol.leaks", {}, stats.leaks.slice(0, LEAKS_LISTED).map(leak))
       : h("p", {}, "None stands out from chance."),
+    smaller.length > 0 &&
+      folded("Smaller leaks", h("ol.leaks", { start: LEAKS_LISTED + 1 }, smaller.map(leak))),
     folded("Losses by kind of choice", figures("Losses by kind of choice", columns, stats.topics)),
   );
 }
@@ -135,7 +139,7 @@ function games(stats, areRecords) {
   const part = (name) => (game) => (game.luck ? share(game.luck[name]) : "");
   const columns = [
     ["Game", (game) => gameName(game, areRecords)],
-    ["Lost", (game) => game.loss?.toFixed(2) ?? ""],
+    ["Loss", (game) => game.loss?.toFixed(2) ?? ""],
     stats.luck && ["Cards", part("cards")],
     stats.luck && ["You", part("mine")],
     stats.luck && ["They", part("theirs")],

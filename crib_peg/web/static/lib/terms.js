@@ -25,7 +25,7 @@ export const TERMS = {
   Cards: "The win chance that the deals and cuts gave you, with any errors of theirs that cannot be seen.",
   You: "The win chance that your errors gave away.",
   They: "The win chance that their errors gave you, where their cards are known.",
-  Lost: "The points that you lost a deal, beside best play.",
+  Loss: "The points that you lost a deal, beside best play.",
   "Mean points lost": "What a choice gave up beside the best for points, on average.",
   "Mean win lost": "What a choice gave up in the chance to win, on average.",
 };
