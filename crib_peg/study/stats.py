@@ -30,6 +30,10 @@ HOW_TO_BEGIN = (
     "There are no games yet. To begin, play one (crib-peg play), follow a real one (crib-peg "
     "follow), or give a file of written deals."
 )
+_SCALED = f"These are not all whole games, so a cost a game is that of {DEALS_A_GAME} deals."
+_SOME_STOP_SHORT = "Pegging skill leaves out any deal whose play stops short."
+_ALL_STOP_SHORT = "No deal is played out, so your pegging has no level."
+NOTES_ON_FIGURES = (_SCALED, _SOME_STOP_SHORT, _ALL_STOP_SHORT)
 
 
 @dataclass(frozen=True)
@@ -96,13 +100,13 @@ def summed_up(season: Season, seat: str | None) -> Stats:
     deals, marks = season.deals(seat), season.marks(seat)
     length = sum(map(_in_games, season.games))
     loss, notes = points_lost(deals), list(season.notes)
-    short = sum(deal.stops_short for deal in deals)
+    short = any(deal.stops_short for deal in deals)
     if short and played_out(deals):
-        notes.append(f"Pegging skill leaves out the deals whose play stops short: {short:,}.")
+        notes.append(_SOME_STOP_SHORT)
     elif short:
-        notes.append("No deal is played out, so your pegging has no level.")
-    if any(_in_games(game) != 1 for game in season.games):
-        notes.append(f"For costs a game, {DEALS_A_GAME} deals outside a whole game count as one.")
+        notes.append(_ALL_STOP_SHORT)
+    if 2 * sum(map(_is_whole, season.games)) < len(games):
+        notes.append(_SCALED)
     if not season.found:
         notes.append(HOW_TO_BEGIN)
     elif not games:
@@ -147,5 +151,8 @@ def _game_stats(game: JudgedGame, seat: str | None) -> GameStats:
 
 
 def _in_games(game: JudgedGame) -> float:
-    is_whole = game.heading.is_from_the_start and game.heading.is_over
-    return 1.0 if is_whole else len(game.deals) / DEALS_A_GAME
+    return 1.0 if _is_whole(game) else len(game.deals) / DEALS_A_GAME
+
+
+def _is_whole(game: JudgedGame) -> bool:
+    return game.heading.is_from_the_start and game.heading.is_over

@@ -26,7 +26,7 @@ from crib_peg.study.drills.results import (
 )
 from crib_peg.study.habits import LIKE_MY_LEAKS, TOPICS
 from crib_peg.study.marks import Keywords, Mark
-from crib_peg.study.stats import HOW_TO_BEGIN, Stats
+from crib_peg.study.stats import HOW_TO_BEGIN, NOTES_ON_FIGURES, Stats
 from crib_peg.system.frames import frame
 from crib_peg.tables.library import open_tables
 
@@ -177,7 +177,10 @@ def _bare(position: Keywords) -> Keywords:
 def _notes_on(stats: Stats | None, theme: str | None) -> list[str]:
     if stats is None:
         return []
-    notes = [*map(str, stats.problems), *stats.notes]
+    notes = [
+        *map(str, stats.problems),
+        *(note for note in stats.notes if note not in NOTES_ON_FIGURES),
+    ]
     if HOW_TO_BEGIN in notes:
         notes.append("Meanwhile, here are fresh positions.")
     elif theme == LIKE_MY_LEAKS and not stats.leaks:
