@@ -11,6 +11,7 @@ import shutil
 import sys
 import tempfile
 import time
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from statistics import median, variance
@@ -68,11 +69,7 @@ def habits(options):
         for run in range(options.runs):
             leaks = crib_peg.stats(paths[20 * run : 20 * (run + 1)]).leaks
             firsts.append(leaks[0].theme if leaks else None)
-        others = [theme for theme in firsts if theme != habit]
-        print(
-            f"{habit or 'no leak'}: {firsts.count(habit)} of {options.runs}; else {others}",
-            flush=True,
-        )
+        print(f"{habit or 'best play'}: named first {dict(Counter(firsts))}", flush=True)
 
 
 def speed(options):

@@ -32,6 +32,7 @@ from crib_peg.study.marks import SLIP, Keywords, Mark, MarkedDeal
 from crib_peg.system.folders import Folder
 from crib_peg.tables.wins import WIN_RESULT
 
+_BY_THE_BOARD = 2  # a loss this many times what it costs in points is a matter of the score
 _NEARLY_THE_MOST = 0.5  # points
 _PEG_OUT_GAP = 0.001
 # Re-solving takes as long as judging two games, and excuses about one endgame slip in eight. It is
@@ -160,20 +161,24 @@ def card_traps(analysis: PlayAnalysis) -> dict[object, set[str]]:
         if loss >= SLIP * analysis.objective.point:
             traps[line.action] = habits_between(card_features(position, line.action), best_features)
             if analysis.objective.needs_score and is_near_121(analysis.question.start):
-                traps[line.action].update(_board_habits(line, best))
+                traps[line.action].update(
+                    _board_habits(line, best, loss / analysis.objective.point)
+                )
     return traps
 
 
-def _board_habits(line: Line, best: Line) -> Iterator[str]:
+def _board_habits(line: Line, best: Line, weight: float) -> Iterator[str]:
     """Where the best card gives up points of one side's, for those of the side that matter."""
     gained = best.outcomes[FOR] - line.outcomes[FOR]
     saved = line.outcomes[AGAINST] - best.outcomes[AGAINST]
-    if best.most_net - line.most_net >= SLIP:  # it would be a slip at any score
+    in_points = best.most_net - line.most_net
+    is_a_trade = gained * saved <= 0 and weight >= _BY_THE_BOARD * in_points
+    if in_points >= SLIP and not is_a_trade:  # it is simply worse, at any score
         return
     stops_them = line.outcomes[THEY_PEG_OUT] - best.outcomes[THEY_PEG_OUT] > _PEG_OUT_GAP
-    if saved > gained or (stops_them and gained <= 0):
+    if saved > max(gained, 0) or (stops_them and gained <= 0):
         yield "not-playing-off"
-    else:
+    elif gained > 0:
         yield "not-playing-on"
 
 

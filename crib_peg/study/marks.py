@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from crib_peg.cribbage.cards import SEATS
 from crib_peg.system.shell import quote_argument
 
-SLIP = 0.1  # points. The advised mix plays no card that is this far behind
+SLIP = 0.1  # points. For points, the advised mix plays no card that is this far behind
 
 Keywords = dict[str, Any]  # of `advise`, or with `cards` among them of `discard`
 

@@ -27,17 +27,26 @@ def leads_fives(position, start):
 
 
 def never_plays_off(position, start):
-    """Near 121, wherever the board says to play off, it pegs for net points instead."""
+    """Near 121 it pegs all that it can, whatever that gives away."""
+    return _best_for("offense", position) if max(start) >= 100 else None
+
+
+def pegs_for_points(position, start):
+    """A far milder habit: near 121, where the board says to play off, it pegs for net points."""
     board = board_at_the_discard(open_tables(), position.seat, start, "win")
-    if max(start) < 100 or board.stance != "off":
-        return None
-    return analyse_quickly(PlayQuestion(position, Opponent.named()), depth=1).cards[0].action
+    return _best_for("net", position) if max(start) >= 100 and board.stance == "off" else None
+
+
+def _best_for(objective, position):
+    question = PlayQuestion(position, Opponent.named(), objective)
+    return analyse_quickly(question, depth=1).cards[0].action
 
 
 PLANTED = {
     "pairing-the-lead": pairs_the_lead,
     "leading-fives": leads_fives,
     "not-playing-off": never_plays_off,
+    "pegging-for-points": pegs_for_points,
 }
 
 
