@@ -6,6 +6,7 @@ from typing import NamedTuple
 from crib_peg.advice.analysis import PlayAnalysis, analyse_play
 from crib_peg.advice.grade_scale import grade_of
 from crib_peg.advice.grades import card_loss, hold_loss, least_card_loss, least_hold_loss
+from crib_peg.advice.mixing import NEVER_ADVISED
 from crib_peg.cribbage.board import is_pegged_out
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, SEATS, spell
 from crib_peg.cribbage.notation.plays import write_play
@@ -19,7 +20,7 @@ from crib_peg.reviews.results import Decision
 from crib_peg.reviews.sheets import AT_THE_DISCARD, ReadDeal
 from crib_peg.search.discard.ranking import Choice
 from crib_peg.search.expectimax.lines import Line
-from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, THEY_PEG_OUT
+from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, THEY_PEG_OUT, Objective
 from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 from crib_peg.study.habits import (
     card_features,
@@ -68,7 +69,7 @@ def _is_doubtful(mark: Mark) -> bool:
 def _kinder_price(
     priced: PricedHold | PricedCard, entry: ReadDeal, seat: int
 ) -> PricedHold | PricedCard:
-    """A card of this seat's as a hint would have it, if it then loses less."""
+    """A card of this seat's as a hint would have it, if it is then no error."""
     if isinstance(priced, PricedHold) or priced.decision.seat != SEATS[seat]:
         return priced
     if not _is_doubtful(mark_card(priced)):
@@ -76,7 +77,9 @@ def _kinder_price(
     question = priced.analysis.question._replace(effort=DEFAULT_EFFORT)
     as_it_stood = entry.as_it_stood(len(question.position.moves))
     resolved = price_card(analyse_play(question, depth=1), priced.rank, as_it_stood)
-    return resolved if resolved.decision.loss < priced.decision.loss else priced
+    loss = resolved.decision.loss
+    is_excused = loss < priced.decision.loss and not grade_of(priced.analysis.objective, loss)
+    return resolved if is_excused else priced
 
 
 def _chose_their_holds(entry: ReadDeal) -> bool:
@@ -102,6 +105,11 @@ def _from_my_side(
     has_play = len(view.held) < HOLD_SIZE
     stops_short = has_play and len(view.held) > 1 and not is_won
     return MarkedDeal(SEATS[seat], has_play, tuple(marks), their_errors, chance, stops_short)
+
+
+def _least_slip(objective: Objective) -> float:
+    """The advised mix plays no card that is this far behind. For points it is SLIP."""
+    return NEVER_ADVISED * objective.close
 
 
 class _Judged(NamedTuple):
@@ -130,7 +138,7 @@ def mark_hold(priced: PricedHold) -> Mark:
 
 def _mark(decision: Decision, judged: _Judged, chosen: object, position: Keywords) -> Mark:
     objective = OBJECTIVES[decision.objective]
-    is_slip = judged.least_loss >= SLIP * objective.point
+    is_slip = judged.least_loss >= _least_slip(objective)
     traps = {judged.topic}.union(*judged.habits.values()) if judged.habits else set()
     return Mark(
         game=0,
@@ -158,7 +166,7 @@ def card_traps(analysis: PlayAnalysis) -> dict[object, set[str]]:
     traps: dict[object, set[str]] = {}
     for line in analysis.cards:
         loss = card_loss(analysis, line.action)
-        if loss >= SLIP * analysis.objective.point:
+        if loss >= _least_slip(analysis.objective):
             traps[line.action] = habits_between(card_features(position, line.action), best_features)
             if analysis.objective.needs_score and is_near_121(analysis.question.start):
                 traps[line.action].update(
@@ -188,7 +196,7 @@ def hold_traps(question: DiscardQuestion, choices: list[Choice]) -> dict[object,
     traps: dict[object, set[str]] = {}
     for choice in choices:
         loss = hold_loss(objective, choices, choice.kept)
-        if loss >= SLIP * objective.point:
+        if loss >= _least_slip(objective):
             traps[choice.kept] = _hold_habits(question, choice, choices)
     return traps
 

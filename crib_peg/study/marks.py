@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from crib_peg.cribbage.cards import SEATS
 from crib_peg.system.shell import quote_argument
 
-SLIP = 0.1  # points. For points, the advised mix plays no card that is this far behind
+SLIP = 0.1  # points
 
 Keywords = dict[str, Any]  # of `advise`, or with `cards` among them of `discard`
 
@@ -25,7 +25,7 @@ class Mark:
     cost: float  # in points, as in a review
     win_cost: float | None
     weight: float  # its loss by what it was played for, in points; 2.5% of a win is one
-    is_slip: bool  # it loses 0.1 or more by the standard of the grades
+    is_slip: bool  # it loses 0.1 points or 0.4% of a win, by the standard of the grades
     grade: str | None
     habits: tuple[str, ...]  # that it shows, if it is a slip
     traps: tuple[str, ...]  # the habits, and its topic, that could have led to a slip here
