@@ -5,8 +5,7 @@ import numpy as np
 from crib_peg.tables.rank_sets import Floats
 
 _LEAST_SHARE = 0.06  # of a card that is a close call, so that such cards are always varied
-NEVER_ADVISED = 2.0  # a shortfall
-_FADING = (1.7, NEVER_ADVISED)  # the shortfalls between which a card loses all its share
+_FADING = (1.7, 2.0)  # the shortfalls between which a card loses all its share
 
 
 def advised_shares(usual: Floats, shortfalls: Floats) -> Floats:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from crib_peg.advice.analysis import PlayAnalysis, analyse_play
 from crib_peg.advice.grade_scale import grade_of
 from crib_peg.advice.grades import card_loss, hold_loss, least_card_loss, least_hold_loss
-from crib_peg.advice.mixing import NEVER_ADVISED
 from crib_peg.cribbage.board import is_pegged_out
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, SEATS, spell
 from crib_peg.cribbage.notation.plays import write_play
@@ -20,7 +19,7 @@ from crib_peg.reviews.results import Decision
 from crib_peg.reviews.sheets import AT_THE_DISCARD, ReadDeal
 from crib_peg.search.discard.ranking import Choice
 from crib_peg.search.expectimax.lines import Line
-from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, THEY_PEG_OUT, Objective
+from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, THEY_PEG_OUT
 from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 from crib_peg.study.habits import (
     card_features,
@@ -107,11 +106,6 @@ def _from_my_side(
     return MarkedDeal(SEATS[seat], has_play, tuple(marks), their_errors, chance, stops_short)
 
 
-def _least_slip(objective: Objective) -> float:
-    """The advised mix plays no card that is this far behind. For points it is SLIP."""
-    return NEVER_ADVISED * objective.close
-
-
 class _Judged(NamedTuple):
     topic: str
     least_loss: float
@@ -123,6 +117,11 @@ def mark_card(priced: PricedCard, *, defended: bool = True) -> Mark:
     decision, analysis, rank = priced
     question = analysis.question
     least_loss = least_card_loss(analysis, rank, SLIP) if defended else decision.loss
+    is_slight = least_loss >= SLIP * analysis.objective.point and not grade_of(
+        analysis.objective, decision.loss
+    )
+    if is_slight and analysis.advised_mix()[rank] > 0:  # the advice itself sometimes plays it
+        least_loss = 0.0
     judged = _Judged(
         card_topic(question.position, question.start), least_loss, card_traps(analysis)
     )
@@ -138,7 +137,7 @@ def mark_hold(priced: PricedHold) -> Mark:
 
 def _mark(decision: Decision, judged: _Judged, chosen: object, position: Keywords) -> Mark:
     objective = OBJECTIVES[decision.objective]
-    is_slip = judged.least_loss >= _least_slip(objective)
+    is_slip = judged.least_loss >= SLIP * objective.point
     traps = {judged.topic}.union(*judged.habits.values()) if judged.habits else set()
     return Mark(
         game=0,
@@ -166,7 +165,7 @@ def card_traps(analysis: PlayAnalysis) -> dict[object, set[str]]:
     traps: dict[object, set[str]] = {}
     for line in analysis.cards:
         loss = card_loss(analysis, line.action)
-        if loss >= _least_slip(analysis.objective):
+        if loss >= SLIP * analysis.objective.point:
             traps[line.action] = habits_between(card_features(position, line.action), best_features)
             if analysis.objective.needs_score and is_near_121(analysis.question.start):
                 traps[line.action].update(
@@ -196,7 +195,7 @@ def hold_traps(question: DiscardQuestion, choices: list[Choice]) -> dict[object,
     traps: dict[object, set[str]] = {}
     for choice in choices:
         loss = hold_loss(objective, choices, choice.kept)
-        if loss >= _least_slip(objective):
+        if loss >= SLIP * objective.point:
             traps[choice.kept] = _hold_habits(question, choice, choices)
     return traps
 

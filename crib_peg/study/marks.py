@@ -25,7 +25,7 @@ class Mark:
     cost: float  # in points, as in a review
     win_cost: float | None
     weight: float  # its loss by what it was played for, in points; 2.5% of a win is one
-    is_slip: bool  # it loses 0.1 points or 0.4% of a win, by the standard of the grades
+    is_slip: bool  # it loses 0.1 or more by the standard of the grades
     grade: str | None
     habits: tuple[str, ...]  # that it shows, if it is a slip
     traps: tuple[str, ...]  # the habits, and its topic, that could have led to a slip here
