@@ -8,7 +8,7 @@ from math import exp, lgamma, log
 from crib_peg.study.habits import HABITS, TOPICS, are_opposites
 from crib_peg.study.marks import Example, Mark, example
 
-_SOUND_RATE = 0.03  # of traps, into which even a very good player falls
+_SOUND_RATE = 0.02  # of traps, into which even a very good player falls
 _BY_CHANCE = 0.003  # the most often that such a player may show as many slips, for each theme
 _EXAMPLES = 3
 

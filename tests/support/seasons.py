@@ -2,7 +2,6 @@
 
 import crib_peg
 from crib_peg.advice.analysis import analyse_quickly
-from crib_peg.advice.explain.board import board_at_the_discard
 from crib_peg.cribbage.cards import RANKS, spell
 from crib_peg.cribbage.deck import without
 from crib_peg.games.state import KEEP, OVER, PLAY
@@ -28,17 +27,9 @@ def leads_fives(position, start):
 
 def never_plays_off(position, start):
     """Near 121 it pegs all that it can, whatever that gives away."""
-    return _best_for("offense", position) if max(start) >= 100 else None
-
-
-def pegs_for_points(position, start):
-    """A far milder habit: near 121, where the board says to play off, it pegs for net points."""
-    board = board_at_the_discard(open_tables(), position.seat, start, "win")
-    return _best_for("net", position) if max(start) >= 100 and board.stance == "off" else None
-
-
-def _best_for(objective, position):
-    question = PlayQuestion(position, Opponent.named(), objective)
+    if max(start) < 100:
+        return None
+    question = PlayQuestion(position, Opponent.named(), "offense")
     return analyse_quickly(question, depth=1).cards[0].action
 
 
@@ -46,7 +37,6 @@ PLANTED = {
     "pairing-the-lead": pairs_the_lead,
     "leading-fives": leads_fives,
     "not-playing-off": never_plays_off,
-    "pegging-for-points": pegs_for_points,
 }
 
 
