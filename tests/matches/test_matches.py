@@ -231,7 +231,11 @@ def test_ctrl_c_keeps_the_results_and_stops_the_programs(tmp_path):
     program = bot(tmp_path, f"open({str(marker)!r}, 'w').write(str(os.getpid())); time.sleep(100)")
     arguments = [*COMMAND, "match", program, "greedy", "--workers", "2", "--json"]
     with subprocess.Popen(
-        arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
+        arguments,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # `pytest &` ignores it
     ) as run:
         while not (marker.exists() and marker.read_text()) and run.poll() is None:
             time.sleep(0.05)

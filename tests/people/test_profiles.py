@@ -95,7 +95,9 @@ def test_a_mistyped_style_is_an_error_and_no_profile(command, data):
 
 
 @pytest.mark.parametrize("name", ["../../up", "[red]=1+1[/red]", "con"])
-def test_a_name_stays_text(command, data, name):
+def test_a_name_stays_text(command, data, name, monkeypatch):
+    monkeypatch.setattr("crib_peg.study.cache.cache_folder", lambda: data / "cache")
+    monkeypatch.setattr("crib_peg.study.scouting._DEALS", 4)
     follow_a_deal(name)
     assert len(list(data.glob("profiles/*/*.json"))) == 1
     assert name in command("profiles")[1]

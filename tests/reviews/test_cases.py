@@ -11,7 +11,7 @@ from harness import cases
 def answer(command, monkeypatch):
     def run(args, stdin):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        status, out, _ = command(*args, "--json")
+        status, out, _ = command(*args, "--json", "--effort", 0)
         if status == 2:
             return None
         sent = json.loads(out)
