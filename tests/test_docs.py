@@ -28,11 +28,12 @@ def blocks(language):
             yield page.name, block
 
 
+SLOW = re.compile("--exact|chart leads")  # the tests of matches run the first, and CI the second
 COMMANDS = [
     shlex.split(line, comments=True)[1:]
     for _, block in blocks("sh")
     for line in block.splitlines()
-    if re.match("crib-peg |./run -", line) and "--exact" not in line  # which takes half a minute
+    if re.match("crib-peg |./run -", line) and not SLOW.search(line)
 ]
 TEXTS = dict(blocks("text"))
 

@@ -10,7 +10,7 @@ def test_the_worth_of_a_point_is_the_win_table_s(tables):
     wins = tables.wins[..., 0]
     assert board.mine == pytest.approx(wins[71, 82] - wins[70, 82], abs=1e-3)
     assert board.theirs == pytest.approx(wins[70, 82] - wins[70, 83], abs=1e-3)
-    assert board.target == advise("A4KK", cut="5", score="70*-82").board.target
+    assert board.target == advise("A4KK", cut="5", score="70*-82", effort=0).board.target
 
 
 @pytest.mark.parametrize(

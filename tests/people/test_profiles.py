@@ -17,6 +17,13 @@ from crib_peg.people.weighing import weigh_deal
 from crib_peg.search.simulate.dealing import keep_best, shuffle
 
 
+@pytest.fixture
+def brief_plans(data, monkeypatch):
+    """`profiles show` works out how to play a person from a few deals, and caches that apart."""
+    monkeypatch.setattr("crib_peg.study.cache.cache_folder", lambda: data / "cache")
+    monkeypatch.setattr("crib_peg.study.scouting._DEALS", 4)
+
+
 def watch(tables, style, slip, count):
     deals = shuffle(11, 0, count)
     kept, seen = keep_best(deals, tables.crib), Evidence()
@@ -95,9 +102,7 @@ def test_a_mistyped_style_is_an_error_and_no_profile(command, data):
 
 
 @pytest.mark.parametrize("name", ["../../up", "[red]=1+1[/red]", "con"])
-def test_a_name_stays_text(command, data, name, monkeypatch):
-    monkeypatch.setattr("crib_peg.study.cache.cache_folder", lambda: data / "cache")
-    monkeypatch.setattr("crib_peg.study.scouting._DEALS", 4)
+def test_a_name_stays_text(command, data, name, brief_plans):
     follow_a_deal(name)
     assert len(list(data.glob("profiles/*/*.json"))) == 1
     assert name in command("profiles")[1]
@@ -114,7 +119,7 @@ def test_profiles_are_rebuilt_from_the_records(command, data):
     assert command("profiles", "rebuild", "--json")[1] == before
 
 
-def test_a_profile_of_format_1_opens(command, data):
+def test_a_profile_of_format_1_opens(command, data, brief_plans):
     shutil.copytree(DATA / "format-1" / "profiles", data / "profiles")
     profile = json.loads(command("profiles", "show", "alice", "--json")[1])
     assert (profile["name"], profile["deals"]) == ("Alice", 1)

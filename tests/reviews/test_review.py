@@ -64,7 +64,7 @@ def test_a_deal_as_people_lay_it_out(text):
 
 
 def test_each_choice_is_priced_as_its_player_would_have_been_advised():
-    decisions = [each for each in review(DEALS).decisions if each.deal == 1]
+    decisions = [each for each in review(DEALS, effort=0).decisions if each.deal == 1]
     holds = discard("AA689Q", score="100-95*").holds
     assert (decisions[0].best, decisions[0].win) == (holds[0].keep, holds[0].win)
     assert {each.player for each in decisions} == {"you", "they"}

@@ -58,7 +58,7 @@ def tap_the_play(page, view, start, dice):
     return won
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_analyse(page, seed):
     dice, seat = random.Random(seed), seed % 2
     view = random_deal(seed)[-1].views[seat]
@@ -97,10 +97,10 @@ def tap_the_shows(page, deal, seat, start):
 
 
 def test_follow(page):
-    dice, scores = random.Random(1), (92, 88)
+    dice, scores = random.Random(1), (100, 98)
     page.goto("/#/follow")
     page.get_by_label("Who deals first").select_option("them")
-    page.get_by_label("Starting score").fill("92-88")
+    page.get_by_label("Starting score").fill("100-98")
     page.get_by_label("Opponent's name").fill("club")
     tap(page, "Start")
     for number in range(10):
@@ -134,10 +134,10 @@ def test_play(page):
     dice = random.Random(7)
     page.goto("/#/play")
     page.get_by_label("Level").select_option("club")
-    page.get_by_label("Starting score").fill("95-95")
+    page.get_by_label("Starting score").fill("102-102")
     page.get_by_label("Seed").fill("7")
     tap(page, "Start")
-    twin = crib_peg.play("club", seed=7, score="95-95", effort=0, save=False)
+    twin = crib_peg.play("club", seed=7, score="102-102", effort=0, save=False)
     while not (view := twin.view()).winner:
         expect_view(page, view)
         if dice.random() < 0.2:

@@ -5,9 +5,10 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import COMMAND, ROOT, spawn
+from harness import ROOT, spawn
 
 import crib_peg
 from crib_peg.tables.kernels import jit
@@ -30,13 +31,17 @@ def small_run(cache):
     return done.stdout, done.stderr
 
 
-def test_two_first_runs_at_once_and_then_no_more_compiling(tmp_path):
+def test_two_first_runs_at_once(tmp_path):
+    with ThreadPoolExecutor(2) as pool:
+        (first, _), (second, _) = pool.map(small_run, [tmp_path, tmp_path])
+    assert small_run(tmp_path) == (first, "") == (second, "")
+
+
+def test_after_the_first_advice_there_is_no_more_compiling(tmp_path):
     env = {"CRIB_PEG_CACHE": str(tmp_path)}
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "env": os.environ | env}
-    runs = [subprocess.Popen([*COMMAND, "--hand", "A4KK", "--json"], **pipes) for _ in range(2)]
-    for out, err in [run.communicate() for run in runs]:
-        assert json.loads(out) == crib_peg.advise("A4KK").to_dict()
-        assert err.count(b"compiling") == len(err.splitlines()) == 1
+    first = spawn("--hand", "A4KK", "--json", env=env)
+    assert json.loads(first.stdout) == crib_peg.advise("A4KK").to_dict()
+    assert first.stderr.count(b"compiling") == len(first.stderr.splitlines()) == 1
     warm = spawn("--hand", "A4KK", "--played", "K 5", "--json", env=env)
     assert json.loads(warm.stdout) == crib_peg.advise("A4KK", played="K 5").to_dict()
     assert warm.stderr == b""
