@@ -27,9 +27,9 @@ from crib_peg.players.seating import make_player
 from crib_peg.players.specs import StyleSpec
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.discard.ranking import rank_choices
+from crib_peg.search.endgame.effort import DEFAULT_EFFORT
+from crib_peg.search.endgame.solutions import is_endgame
 from crib_peg.search.objectives import WIN
-from crib_peg.search.resolve.effort import DEFAULT_EFFORT
-from crib_peg.search.resolve.resolver import is_endgame
 from crib_peg.search.simulate.dealing import as_cards, shuffle
 from crib_peg.system.intervals import Z_95
 from crib_peg.tables.library import open_tables

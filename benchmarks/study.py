@@ -23,7 +23,7 @@ from speed import COMMAND, process
 
 import crib_peg
 from crib_peg.players.levels import LEVELS
-from crib_peg.search.resolve.effort import DEFAULT_EFFORT
+from crib_peg.search.endgame.effort import DEFAULT_EFFORT
 from crib_peg.study.habits import THEMES
 from crib_peg.system.cores import cores
 from crib_peg.system.folders import cache_folder

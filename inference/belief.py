@@ -33,7 +33,7 @@ from crib_peg.tables.rank_sets import (
     sets_of_size,
 )
 from crib_peg.tables.states import Cursor
-from crib_peg.tables.strategy import OPENING_LENGTH, Bytes, Opening, Strategy
+from crib_peg.tables.strategy import OPENING_LENGTH, Opening, Strategy
 
 # A slip rate that explains a play which the style rules out, and is too small to change the rest.
 _RARE_SLIP = 1e-9
@@ -104,7 +104,7 @@ def infer(
     position: Position,
     opponent: Opponent,
     deals: PossibleDeals | None = None,
-    solved: Bytes | None = None,
+    solved: Strategy | None = None,
     *,
     choices: bool = True,
     statement: Statement = NO_STATEMENT,
@@ -120,9 +120,7 @@ def infer(
         deals = table_deals(tables, seat, model, position.known)
     strategy, is_stored = NO_STRATEGY, solved is None
     if opponent.may_be_solved:
-        if solved is None:
-            solved = stored_strategy(tables, opponent).need(seat, _openings(position))
-        strategy = solved
+        strategy = (solved or stored_strategy(tables, opponent)).need(seat, _openings(position))
     if is_stored and choices and statement == NO_STATEMENT:
         usual = _Reading(tables, opponent, seat, deals, with_suits(position.shown))
         if found := _follow_stored(usual, position.moves):

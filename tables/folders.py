@@ -5,6 +5,7 @@ from pathlib import Path
 
 from crib_peg.cribbage.errors import Field, TableError
 from crib_peg.system.folders import Folder, data_folder
+from crib_peg.tables.catalogue import CATALOGUE
 
 SHIPPED = Path(__file__).parent / "data"
 
@@ -36,6 +37,12 @@ def table_path(folder: Path, name: str) -> Path:
     """A table's file: the folder's own, or the shipped one where it has none."""
     path = folder / f"{name}.parquet"
     return path if path.exists() else SHIPPED / path.name
+
+
+def table_paths(chosen: Folder | None = None) -> list[Path]:
+    """The file of every table in use."""
+    folder = table_folder(chosen)
+    return [table_path(folder, name) for name in CATALOGUE]
 
 
 def _chosen(folder: Folder | None) -> Path | None:

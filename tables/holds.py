@@ -1,6 +1,6 @@
 """The hold table, and how to condition it on cards that the player cannot have been dealt."""
 
-from math import comb
+from math import comb, perm
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,8 +37,9 @@ FULL_DECK: Ints = np.full(N_RANKS, COPIES)
 
 _TINY = np.finfo(float).tiny
 _COLUMNS = {"sound": ("plain", "flush"), "best": ("best_plain", "best_flush")}
-# [n, k]: the binomial coefficients.
+# [n, k]: the ways to draw k cards from n, in any order and in a given one.
 _CHOOSE = np.array([[comb(n, k) for k in range(COPIES + 1)] for n in range(COPIES + 1)], float)
+_ORDERS = np.array([[perm(n, k) for k in range(COPIES + 1)] for n in range(COPIES + 1)], float)
 # [slot, hold]: where the slot's rank and copies are, in a flattened [rank, copies] array.
 _SLOTS = (SETS["rank"][HOLDS].astype(int) * (COPIES + 1) + SETS["copies"][HOLDS]).T.copy()
 _HELD = HOLD_COUNTS.T.astype(np.float32, order="C")  # [rank, hold]
@@ -107,6 +108,12 @@ def flush_share(weights: Floats) -> Floats:
 def hold_ways(deck: Ints) -> Floats:
     """How many ways there are to deal each hold from `deck`."""
     ways: Floats = _CHOOSE[deck].ravel()[_SLOTS].prod(axis=0)
+    return ways
+
+
+def ordered_ways(deck: Ints) -> Floats:
+    """`hold_ways`, where the cards of a rank are told apart by the order that they are played in."""
+    ways: Floats = _ORDERS[deck].ravel()[_SLOTS].prod(axis=0)
     return ways
 
 

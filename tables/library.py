@@ -77,10 +77,11 @@ class Tables:
                 strategy.need(seat)
 
     def _open_strategy(self, name: str) -> Strategy:
-        return Strategy(self.path(name), self.states, self._strategy_layout)
+        return Strategy(self.path(name), self.states, self.pieces)
 
     @cached_property
-    def _strategy_layout(self) -> list[Piece]:
+    def pieces(self) -> list[Piece]:
+        """How any strategy is cut up."""
         return pieces(self.states)
 
     @cached_property

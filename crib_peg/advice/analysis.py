@@ -6,18 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.advice.mixing import advised_shares
+from crib_peg.cribbage.cards import PONE
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.belief import opening_of
 from crib_peg.requests.questions import PlayQuestion
+from crib_peg.search.endgame.solutions import DECIDED, Deal, is_endgame, solved_strategy
 from crib_peg.search.expectimax.lines import Line
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import Situation, make_situation
 from crib_peg.search.keeping import is_near_the_end
 from crib_peg.search.objectives import OBJECTIVES, WIN, Objective, outcomes_of
-from crib_peg.search.resolve.resolver import DECIDED, is_endgame, resolved_strategy
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import set_number
-from crib_peg.tables.strategy import Bytes, Strategy, mix
+from crib_peg.tables.strategy import Strategy
 
 EXPLAINED_DEPTH = 3  # my card, their reply, my answer
 
@@ -58,10 +59,7 @@ class PlayAnalysis(NamedTuple):
 
     def solved_mix(self) -> Mix:
         """How often the solved strategy plays each rank, when it is my turn."""
-        if self.situation.resolved:
-            entries = self.situation.resolved[self.question.position.seat]
-            return mix(self.tables.states, entries, self.situation.inference.cursor, self._held)
-        return self._stored_mix(self.tables.strategy)
+        return self._stored_mix(self.situation.resolved or self.tables.strategy)
 
     def usual_mix(self) -> Mix:
         """Ours against `unknown`, with no score and no dead cards."""
@@ -139,12 +137,20 @@ def is_worth_resolving(quick: PlayAnalysis) -> bool:
     return (is_open or needs_the_mix) and asks_for_resolving(quick.tables, quick.question)
 
 
-def resolve(tables: Tables, question: PlayQuestion) -> list[Bytes] | None:
+def resolve(tables: Tables, question: PlayQuestion) -> Strategy | None:
     """The re-solved strategies, if the question has a use for them."""
     if not asks_for_resolving(tables, question):
         return None
+    return solved_strategy(tables, deal_of(question))
+
+
+def deal_of(question: PlayQuestion) -> Deal:
+    """What would be solved for a question that has a score and a cut."""
     position, holds = question.position, question.opponent.holds
-    return resolved_strategy(tables, position, question.start, holds, question.effort)
+    assert question.start
+    assert position.cut
+    models = ("sound", holds) if position.seat == PONE else (holds, "sound")
+    return Deal(question.start, position.cut.rank, models, question.effort)
 
 
 def asks_for_resolving(tables: Tables, question: PlayQuestion) -> bool:
@@ -155,7 +161,7 @@ def asks_for_resolving(tables: Tables, question: PlayQuestion) -> bool:
 
 
 def _analysis(
-    tables: Tables, question: PlayQuestion, resolved: list[Bytes] | None, depth: int
+    tables: Tables, question: PlayQuestion, resolved: Strategy | None, depth: int
 ) -> PlayAnalysis:
     position, opponent, start = question.position, question.opponent, question.start
     situation = make_situation(

@@ -5,13 +5,13 @@ from functools import cache
 
 from crib_peg.advice.analysis import analyse_play
 from crib_peg.cribbage.board import GAME
-from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, Card
+from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, Card
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import infer
 from crib_peg.inference.styles import Opponent
 from crib_peg.requests.questions import PlayQuestion
+from crib_peg.search.endgame.solutions import Deal, solved_strategy
 from crib_peg.search.keeping import usual_points
-from crib_peg.search.resolve.resolver import resolved_strategy
 from crib_peg.system.folders import Folder
 from crib_peg.tables.kernels.jit import has_compiled
 from crib_peg.tables.library import Tables, open_tables
@@ -30,8 +30,9 @@ def warm_up(folder: Folder | None = None, *, resolving: bool = False) -> None:
     endgame = (GAME - 9, GAME - 9)
     analyse_play(PlayQuestion(position, Opponent.named(), "win", endgame, tables=folder))
     if resolving and has_compiled():
-        resolved_strategy(tables, position.after(Card(0)), endgame, "sound", effort=1)
-        resolved_strategy(tables, position, endgame, "sound", effort=1)
+        solved_strategy(tables, Deal((GAME - 1, GAME - 1), 0, ("sound", "sound"), 1)).need(
+            PONE, [()]
+        )
     usual_points(tables)
     gc.freeze()  # or a collection would now and then take 0.2 s over numba's objects
 

@@ -19,15 +19,15 @@ from crib_peg.requests.kinds import (
 from crib_peg.requests.questions import opponent_asked
 from crib_peg.reviews.files import Source, list_files, read_sources
 from crib_peg.reviews.sources import require_deals
-from crib_peg.study.cache import Cache
 from crib_peg.study.charts.results import BOARD, CHARTS, LEADS, REPLIES, BoardChart, CardChart
 from crib_peg.study.habits import LIKE_MY_LEAKS, theme_named
 from crib_peg.study.profiles import GamePlan, Learnt
 from crib_peg.study.season import judge_season
 from crib_peg.study.stats import HOW_TO_BEGIN, Stats, summed_up
+from crib_peg.system.cache import Cache
 from crib_peg.system.cores import cores
 from crib_peg.system.progress import Progress
-from crib_peg.tables.folders import table_folder
+from crib_peg.tables.folders import table_folder, table_paths
 
 if TYPE_CHECKING:
     from crib_peg.study.drills.drill import Drill
@@ -74,7 +74,7 @@ def chart(request: ChartRequest, progress: Progress) -> CardChart | BoardChart:
         return card_chart(lead, opponent, request.tables, progress, cores())
 
     key = ("chart", request.name == BOARD, lead, opponent)
-    return Cache(request.tables).remembered(key, draw)
+    return Cache("study", table_paths(request.tables)).remembered(key, draw)
 
 
 def _lead_asked(request: ChartRequest) -> Card | None:
@@ -109,7 +109,7 @@ def game_plan(request: PersonRequest, progress: Progress) -> GamePlan:
 
         return scouting.game_plan(opponent, request.tables, progress, cores())
 
-    return Cache(request.tables).remembered(("plan", opponent), work_out)
+    return Cache("study", table_paths(request.tables)).remembered(("plan", opponent), work_out)
 
 
 def person_asked(name: str | None) -> Person:

@@ -12,8 +12,8 @@ from crib_peg.people.evidence import Evidence
 from crib_peg.people.notes import has_note
 from crib_peg.people.store import find_person, save_game
 from crib_peg.people.weighing import weigh_deal
-from crib_peg.search.resolve.effort import RESOLVE_FROM
-from crib_peg.search.resolve.resolver import ending_chance
+from crib_peg.search.endgame.effort import SOLVE_FROM
+from crib_peg.search.endgame.solutions import ending_chance
 from crib_peg.tables.library import Tables
 
 
@@ -67,4 +67,4 @@ def _deal_evidence(tables: Tables, deal: WatchedDeal) -> Evidence:
 def is_played_to_the_score(tables: Tables, deal: WatchedDeal) -> bool:
     """Such a deal says nothing of a style: playing to the score would look like slipping."""
     before = Position.start(deal.position.seat, deal.position.hand)
-    return deal.start is not None and ending_chance(tables, before, deal.start) >= RESOLVE_FROM
+    return deal.start is not None and ending_chance(tables, before, deal.start) >= SOLVE_FROM

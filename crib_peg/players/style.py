@@ -3,6 +3,7 @@
 from crib_peg.advice.analysis import resolve
 from crib_peg.cribbage.cards import BOTH_SEATS, Cards
 from crib_peg.cribbage.position import Position
+from crib_peg.inference.belief import opening_of
 from crib_peg.inference.styles import Opponent
 from crib_peg.players.keeping import keep_for_points
 from crib_peg.players.protocol import Briefing, Player
@@ -30,7 +31,8 @@ class StylePlayer(Player):
         sampler = self._samplers[seat]
         question = PlayQuestion(position, self._model, "win", briefing.start, self._effort)
         if resolved := resolve(tables, question):
-            sampler = StyleSampler(tables, self._model, seat, resolved[seat])
+            entries = resolved.need(seat, [opening_of(position)])
+            sampler = StyleSampler(tables, self._model, seat, entries)
         cursor = Cursor.reached(tables.states, (move.action for move in position.moves))
         return sampler.card(cursor, set_number(card.rank for card in position.held), briefing.dice)
 

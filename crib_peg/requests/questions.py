@@ -20,8 +20,8 @@ from crib_peg.requests.kinds import (
     OpponentRequest,
     PositionRequest,
 )
+from crib_peg.search.endgame.effort import DEFAULT_EFFORT
 from crib_peg.search.objectives import DISCARD_OBJECTIVES, OBJECTIVES
-from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 from crib_peg.system.folders import Folder
 from crib_peg.tables.folders import table_folder
 

@@ -14,8 +14,8 @@ from crib_peg.reviews.choices import PricedCard, PricedHold, Pricer, Turn, turns
 from crib_peg.reviews.results import Decision, WinChance
 from crib_peg.reviews.sheets import ReadDeal
 from crib_peg.reviews.verdicts import JudgedDeal, Verdict
+from crib_peg.search.endgame.solutions import is_endgame
 from crib_peg.search.objectives import WIN
-from crib_peg.search.resolve.resolver import is_endgame
 
 
 def judge_deals(request: ReviewRequest, entries: Sequence[ReadDeal]) -> Iterator[JudgedDeal]:

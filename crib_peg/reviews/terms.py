@@ -7,7 +7,7 @@ from crib_peg.inference.styles import OPPONENTS, Opponent
 from crib_peg.people.store import find_person
 from crib_peg.requests.kinds import FOLLOW_MODE, ReviewRequest, SettingsRequest
 from crib_peg.requests.questions import opponent_asked
-from crib_peg.search.resolve.effort import DEFAULT_EFFORT
+from crib_peg.search.endgame.effort import DEFAULT_EFFORT
 
 
 class Terms(NamedTuple):

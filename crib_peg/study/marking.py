@@ -18,9 +18,9 @@ from crib_peg.reviews.choices import PricedCard, PricedHold, Pricer, price_card
 from crib_peg.reviews.results import Decision
 from crib_peg.reviews.sheets import AT_THE_DISCARD, ReadDeal
 from crib_peg.search.discard.ranking import Choice
+from crib_peg.search.endgame.effort import DEFAULT_EFFORT
 from crib_peg.search.expectimax.lines import Line
 from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, THEY_PEG_OUT
-from crib_peg.search.resolve.effort import DEFAULT_EFFORT
 from crib_peg.study.habits import (
     card_features,
     card_topic,

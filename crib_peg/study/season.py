@@ -13,12 +13,13 @@ from crib_peg.people.names import is_named
 from crib_peg.requests.kinds import StatsRequest
 from crib_peg.reviews.files import Source
 from crib_peg.reviews.results import BadLine
-from crib_peg.study.cache import Cache, digest
 from crib_peg.study.games import Heading, read_games
 from crib_peg.study.marks import Mark, MarkedDeal
+from crib_peg.system.cache import Cache, digest
 from crib_peg.system.folders import Folder
 from crib_peg.system.progress import Progress
 from crib_peg.system.workers import batches, shared_out
+from crib_peg.tables.folders import table_paths
 
 _DEALS_A_PART = 16  # so that nearly every game is one part
 _WORTH_WORKERS = 6  # parts
@@ -126,7 +127,7 @@ def _is_chosen(heading: Heading, request: StatsRequest) -> bool:
 class _Reader:
     def __init__(self, request: StatsRequest) -> None:
         self._player, self._tables = request.player, request.tables
-        self._cache = Cache(request.tables)
+        self._cache = Cache("study", table_paths(request.tables))
         self._deals: dict[str, bytes] = {}  # of each part that has been read, packed small
 
     def index(self, source: Source, if_new: Callable[[], None]) -> _Index:

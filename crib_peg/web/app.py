@@ -20,7 +20,7 @@ from starlette.types import ASGIApp
 from crib_peg.cribbage.errors import CribPegError, InputError
 from crib_peg.requests.json_text import parse_json_object
 from crib_peg.requests.wording import in_words
-from crib_peg.search.resolve.resolver import abandoned
+from crib_peg.search.endgame.solutions import solve_progress
 from crib_peg.system.text import decoded
 from crib_peg.web.guard import Guard
 from crib_peg.web.open_games import NoSuchGameError
@@ -101,9 +101,14 @@ def make_app(
 
 @contextmanager
 def _given_up_with(request: Request) -> Iterator[None]:
-    """Once its client has gone, a re-solve stops at its next stage."""
+    """Once its client has gone, a solve stops at its next pass."""
     gone = threading.Event()
-    abandoned.set(gone)
+
+    def stop_if_gone(share: float, status: str) -> None:
+        if gone.is_set():
+            raise InterruptedError
+
+    solve_progress.set(stop_if_gone)
     watch = asyncio.ensure_future(request.receive())  # after the body, only a disconnect can come
     watch.add_done_callback(lambda _: gone.set())
     try:

@@ -10,14 +10,13 @@ import numpy as np
 
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.search.cfr.kernel import BEST_RESPONSE, Entries, Pass
-from crib_peg.search.cfr.passes import Root, make_pass, ordered_ways
+from crib_peg.search.cfr.passes import Root, make_pass
 from crib_peg.search.endings import all_endings
 from crib_peg.system.cores import threads
 from crib_peg.tables.builders.states import build_states
-from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, hold_ways, weigh
+from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, hold_ways, ordered_ways, weigh
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import N_HOLDS, N_RANKS, SETS, Floats, Structs
-from crib_peg.tables.strategy import OPENING_LENGTH
 
 NO_ENTRIES: Entries = np.zeros(0, np.float32)
 
@@ -74,6 +73,6 @@ class AbstractGame:
         ways = ordered_ways(FULL_DECK)
         root = Root.at(len(self.states) - 1, list(self.priors / ways), self.deck)
         with threads() as pool:
-            values = make_pass(pass_, root, pool, OPENING_LENGTH)
+            values = make_pass(pass_, root, pool)
         values /= ways * self._rival_weight[pass_.seat]
         return values

@@ -11,11 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE
-from crib_peg.cribbage.play import GO, IntPair
+from crib_peg.cribbage.play import GO
 from crib_peg.inference.policy import index_in_parts
-from crib_peg.search.cfr.payoffs import FOR_POINTS, Payoffs, win_chance
-from crib_peg.search.endings import ending, is_ending, play_out
-from crib_peg.search.leaves import is_won
+from crib_peg.search.endings import ending, is_ending
 from crib_peg.tables.kernels.integers import as_int
 from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.kernels.lanes import WIDTH, load, total
@@ -56,8 +54,7 @@ FRAME = np.dtype(
         ("value", "i8"),  # this seat's values, which are added to and never set
         ("parts", "i8"),  # the mover's reach after each action, then this seat's values after each
         ("free", "i8"),  # the first cell that this frame does not use
-        ("pegs", "i8", 2),  # by seat, until the game is won
-        ("seen", "i8", 2),  # by seat: the cards played, as a rank set
+        ("gain", "f8"),  # this seat's payoff from the points pegged so far
         ("removal", "f8"),  # the product of the card-removal factors so far
     ]
 )
@@ -81,7 +78,6 @@ class Pass(NamedTuple):
     stakes: tuple[float, float] = NET_POINTS
     discounts: tuple[float, float] = (1.0, 1.0)  # on positive regrets, and negative
     weight: float = 1.0  # of this pass in the average
-    payoffs: Payoffs = FOR_POINTS  # for the win, in place of `stakes`
 
 
 class WalkMemory(NamedTuple):
@@ -223,7 +219,8 @@ def _descend(pass_: Pass, memory: WalkMemory, frame: Struct, state: Struct, chil
         is_last = is_ending(states[state.child[action]])
         if removal == 0 or (is_last and not _needs_values(pass_.mode)):
             continue
-        pegs, seen = _pegs_and_seen_after(pass_, frame, state, action)
+        gained, conceded = pegged(state, action, seat)
+        gain = frame.gain + gained * pass_.stakes[0] + conceded * pass_.stakes[1]
         part = frame.parts + action * WIDTHS[size - 1]
         if my_turn:
             own_reach, other_reach = part, frame.reach[1 - seat]
@@ -234,20 +231,14 @@ def _descend(pass_: Pass, memory: WalkMemory, frame: Struct, state: Struct, chil
         _change_unseen(memory, action, -1.0)
         if is_last:
             end = _Ending(as_int(state.child[action]), other_reach, value, removal)
-            if len(pass_.payoffs.wins):
-                _settle_for_the_win(pass_, memory, end, pegs, seen)
-            else:
-                gain = pegs[0] * pass_.stakes[0] + pegs[1] * pass_.stakes[1]
-                _settle_for_points(pass_, memory, end, gain)
+            _settle(pass_, memory, end, gain)
             _change_unseen(memory, action, 1.0)
             continue
         frame.action = action + 1
         child.state, child.action, child.parts = state.child[action], 0, frame.free
         child.offset[PONE], child.offset[DEALER] = pone_offset, dealer_offset
         child.reach[seat], child.reach[1 - seat] = own_reach, other_reach
-        child.pegs[seat], child.pegs[1 - seat] = pegs
-        child.seen[seat], child.seen[1 - seat] = seen
-        child.value, child.removal = value, removal
+        child.value, child.removal, child.gain = value, removal, gain
         return True
     return False
 
@@ -260,58 +251,7 @@ def _change_unseen(memory: WalkMemory, action: int, change: float) -> None:
 
 
 @step
-def _pegs_and_seen_after(
-    pass_: Pass, frame: Struct, state: Struct, action: int
-) -> tuple[IntPair, IntPair]:
-    """The frame's `pegs` and `seen` after an action, with this seat's first."""
-    seat = pass_.seat
-    pegs = (frame.pegs[seat], frame.pegs[1 - seat])
-    seen = (frame.seen[seat], frame.seen[1 - seat])
-    if not is_won(pass_.payoffs.needs, pegs):
-        gained, conceded = pegged(state, action, seat)
-        pegs = (pegs[0] + gained, pegs[1] + conceded)
-    if action < GO:
-        played = as_int(pass_.sets[frame.seen[state.turn]]["plus"][action])
-        seen = (played, seen[1]) if state.turn == seat else (seen[0], played)
-    return pegs, seen
-
-
-@step
-def _settle_for_the_win(
-    pass_: Pass, memory: WalkMemory, end: _Ending, pegs: IntPair, seen: IntPair
-) -> None:
-    """As `_settle_for_points`, but for each pair of last cards, since the shows depend on both."""
-    state: Struct = pass_.states[end.state]
-    cells, unseen, payoffs = memory.cells, memory.unseen, pass_.payoffs
-    own_left, other_left = state.left[pass_.seat], state.left[1 - pass_.seat]
-    needs = (payoffs.needs[0] - pegs[0], payoffs.needs[1] - pegs[1])
-    already_won = is_won(payoffs.needs, pegs)
-    for other_card in range(WIDTHS[other_left]):
-        weight = end.removal * cells[end.reach + other_card]
-        if other_left:
-            weight *= unseen[other_card]
-        if weight <= 0:
-            continue
-        row = ending(pass_.endings, pass_.states, end.state, 1 - pass_.seat, other_card)
-        other_kind = payoffs.kinds[seen[1], other_card]
-        for card in range(WIDTHS[own_left]):
-            added = (0, 0)
-            if not already_won:
-                added = (as_int(row.theirs[card]), as_int(row.mine[card]))  # the other seat's row
-            if added[0] >= needs[0] and added[1] >= needs[1]:  # who gets there first?
-                added = play_out(pass_.states, end.state, pass_.seat, (card, other_card), needs)
-            copies = 1.0
-            if own_left:
-                copies = unseen[card]
-                if other_left and card == other_card:
-                    copies -= 1
-            final_pegs = (pegs[0] + added[0], pegs[1] + added[1])
-            chance = win_chance(payoffs, final_pegs, payoffs.kinds[seen[0], card], other_kind)
-            cells[np.uint64(end.value + card)] += weight * copies * chance
-
-
-@step
-def _settle_for_points(pass_: Pass, memory: WalkMemory, end: _Ending, gain: float) -> None:
+def _settle(pass_: Pass, memory: WalkMemory, end: _Ending, gain: float) -> None:
     """Add what an ending is worth to each last card of this seat's. `gain` is the payoff so far."""
     index, reach, value, removal = end
     state: Struct = pass_.states[index]

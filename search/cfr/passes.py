@@ -1,13 +1,11 @@
-"""Call `walk` from any public position, sharing its subtrees among the cores."""
+"""Call `walk`, sharing its subtrees among the cores."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from math import perm
 from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import COPIES
 from crib_peg.search.cfr.kernel import (
     ADD_PLAN,
     CARRY_REACH,
@@ -19,12 +17,10 @@ from crib_peg.search.cfr.kernel import (
     WalkMemory,
     walk,
 )
-from crib_peg.tables.holds import HOLD_COUNTS
 from crib_peg.tables.kernels.lanes import WIDTH
 from crib_peg.tables.rank_sets import N_HOLDS, N_RANKS, WIDTHS, Floats, Ints, Structs
+from crib_peg.tables.strategy import OPENING_LENGTH
 
-# [copies in the deck, copies drawn]: the ways to draw them in order
-_ORDERS = np.array([[perm(n, k) for k in range(COPIES + 1)] for n in range(COPIES + 1)], float)
 # Where the root's vectors are in `cells`.
 _ROOT_REACHES = (0, N_HOLDS)  # by seat
 _ROOT_VALUE = 2 * N_HOLDS
@@ -46,22 +42,11 @@ class Root(NamedTuple):
         return cls(frame, reaches, unseen)
 
 
-def ordered_ways(deck: Ints) -> Floats:
-    """For each hold, the product of the card-removal factors that `walk` will give its cards."""
-    ways: Floats = _ORDERS[deck, HOLD_COUNTS].prod(axis=1)
-    return ways
-
-
-def make_pass(pass_: Pass, root: Root, pool: ThreadPoolExecutor, shared_after: int) -> Floats:
-    """The walking seat's values, weighted by the other's reach.
-
-    The subtrees after `shared_after` actions go to the pool. With 0, none does.
-    """
+def make_pass(pass_: Pass, root: Root, pool: ThreadPoolExecutor) -> Floats:
+    """The walking seat's values, weighted by the other's reach. Each opening goes to the pool."""
     reaches = list(root.reaches)
     reaches[pass_.seat] = np.ones(len(reaches[pass_.seat]))
     root = root._replace(reaches=reaches)
-    if not shared_after:
-        return _walk_from(pass_, root)
     subtrees = []
 
     def start(subtree: Root) -> None:
@@ -71,9 +56,9 @@ def make_pass(pass_: Pass, root: Root, pool: ThreadPoolExecutor, shared_after: i
     handing_out = pass_
     if pass_.mode in (LEARN, ADD_PLAN):  # these write, and must do so only once
         handing_out = pass_._replace(mode=CARRY_REACH)
-    _walk_from(handing_out, root, shared_after, start)
+    _walk_from(handing_out, root, OPENING_LENGTH, start)
     results = (subtree.result() for subtree in subtrees)
-    return _walk_from(pass_, root, shared_after, lambda _: next(results))
+    return _walk_from(pass_, root, OPENING_LENGTH, lambda _: next(results))
 
 
 def _walk_from(

@@ -1,6 +1,5 @@
 """Everything that a search starts from: the position, the belief, and what its leaves are worth."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,14 +18,14 @@ from crib_peg.search.leaves import NO_SCORE, Finish, Leaves, leaf_outcomes
 from crib_peg.tables.holds import FULL_DECK, PLAIN, flush_share
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import COUNTS, DISCARDS, FIRST, N_DISCARDS, Floats, set_number
-from crib_peg.tables.strategy import Bytes
+from crib_peg.tables.strategy import Strategy
 
 
 class Situation(NamedTuple):
     position: Position
     inference: Inference
     leaves: Leaves = NO_SCORE
-    resolved: Sequence[Bytes] | None = None  # each seat's strategy, if re-solved for the score
+    resolved: Strategy | None = None  # the solved strategy for this score, in an endgame
 
 
 def make_situation(
@@ -34,14 +33,14 @@ def make_situation(
     position: Position,
     opponent: Opponent,
     start: IntPair | None = None,
-    resolved: Sequence[Bytes] | None = None,
+    resolved: Strategy | None = None,
     *,
     choices: bool = True,
     statement: Statement = NO_STATEMENT,
 ) -> Situation:
     """Infer the belief and, if there is a score, value the leaves.
 
-    `start` is the board before the cut, by seat, and `resolved` is each seat's strategy at that
+    `start` is the board before the cut, by seat, and `resolved` is the solved strategy at that
     score. `choices` and `statement` are as in `infer`.
     """
     if start is None or position.cut is None:
@@ -50,9 +49,8 @@ def make_situation(
     their_seat = 1 - position.seat
     model = hold_model(tables, position, opponent, statement)
     deals = deals_at(tables, their_seat, start, model, position.known)
-    solved = resolved[their_seat] if resolved else None
     inference = infer(
-        tables, position, opponent, deals, solved, choices=choices, statement=statement
+        tables, position, opponent, deals, resolved, choices=choices, statement=statement
     )
     leaves = _make_leaves(tables, position, position.cut, start, inference, deals)
     return Situation(position, inference, leaves, resolved)

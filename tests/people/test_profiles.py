@@ -20,7 +20,7 @@ from crib_peg.search.simulate.dealing import keep_best, shuffle
 @pytest.fixture
 def brief_plans(data, monkeypatch):
     """`profiles show` works out how to play a person from a few deals, and caches that apart."""
-    monkeypatch.setattr("crib_peg.study.cache.cache_folder", lambda: data / "cache")
+    monkeypatch.setattr("crib_peg.system.cache.cache_folder", lambda: data / "cache")
     monkeypatch.setattr("crib_peg.study.scouting._DEALS", 4)
 
 

@@ -16,5 +16,5 @@ def records(tmp_path_factory):
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
     """For what is judged and charted. The kernels stay where they were."""
-    monkeypatch.setattr("crib_peg.study.cache.cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr("crib_peg.system.cache.cache_folder", lambda: tmp_path / "cache")
     return tmp_path / "cache"

@@ -10,7 +10,7 @@ from crib_peg.cli.terminal import counted, fitted, print_long_table
 from crib_peg.cribbage.cards import RANKS, Cards, spell_ranks
 from crib_peg.reviews.results import ErrorRate
 from crib_peg.reviews.verdicts import Report, Verdict
-from crib_peg.search.resolve.effort import DEFAULT_EFFORT
+from crib_peg.search.endgame.effort import DEFAULT_EFFORT
 
 _ERRORS_LISTED = 20
 _MARKS = {None: "", "doubtful": "?!", "mistake": "?", "blunder": "??"}

@@ -6,16 +6,14 @@ import pickle
 import shutil
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from crib_peg.system.folders import Folder, cache_folder
+from crib_peg.system.folders import cache_folder
 from crib_peg.system.writing import atomic_write
-from crib_peg.tables.catalogue import CATALOGUE
-from crib_peg.tables.folders import table_folder, table_path
 
 _KEPT_SECONDS = 30 * 24 * 3600  # for what other code or other tables worked out
 
@@ -25,15 +23,22 @@ _Value = TypeVar("_Value")
 class Cache:
     """A key is any plain value, which is told apart from others by its `repr`."""
 
-    def __init__(self, tables: Folder | None) -> None:
-        folder = table_folder(tables)
-        stamps = [_stamp(table_path(folder, name)) for name in CATALOGUE]
-        self._folder = cache_folder() / "study" / digest((_source_stamps(), stamps))[:16]
+    def __init__(self, name: str, inputs: Iterable[Path], most_bytes: int | None = None) -> None:
+        """What was worked out from other code, or other `inputs`, is never found.
+
+        Past `most_bytes`, whatever was used longest ago is dropped.
+        """
+        version = digest((_source_stamps(), list(map(_stamp, inputs))))[:16]
+        self._folder, self._most_bytes = cache_folder() / name / version, most_bytes
 
     def get(self, key: object) -> Any:
         """None if it is not there."""
+        path = self._folder / digest(key)
         with suppress(OSError, zlib.error):  # zlib has a checksum
-            return pickle.loads(zlib.decompress((self._folder / digest(key)).read_bytes()))
+            value = pickle.loads(zlib.decompress(path.read_bytes()))
+            with suppress(OSError):
+                os.utime(path)  # it has been used
+            return value
         return None
 
     def put(self, key: object, value: object) -> None:
@@ -41,7 +46,9 @@ class Cache:
             if not self._folder.exists():
                 self._prune()
             with atomic_write(self._folder / digest(key)) as file:
-                file.write(zlib.compress(pickle.dumps(value)))
+                file.write(zlib.compress(pickle.dumps(value), zlib.Z_BEST_SPEED))
+            if self._most_bytes:
+                self._trim(self._most_bytes)
 
     def remembered(self, key: object, work: Callable[[], _Value]) -> _Value:
         value: _Value | None = self.get(key)
@@ -49,6 +56,14 @@ class Cache:
             value = work()
             self.put(key, value)
         return value
+
+    def _trim(self, room: int) -> None:
+        """Other versions' files count too."""
+        files = [(path.stat(), path) for path in self._folder.parent.glob("*/*")]
+        for status, path in sorted(files, key=lambda file: -file[0].st_mtime_ns):
+            room -= status.st_size
+            if room < 0:
+                path.unlink(missing_ok=True)
 
     def _prune(self) -> None:
         for other in self._folder.parent.glob("[0-9a-f]" * len(self._folder.name)):

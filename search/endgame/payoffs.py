@@ -1,0 +1,117 @@
+"""The chance to win once the play is over, as a table that both players could work out."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE, JACK
+from crib_peg.cribbage.play import IntPair
+from crib_peg.inference.shows import COUNTS_TO, EXTRAS
+from crib_peg.search.leaves import SIDE, Finish
+from crib_peg.search.objectives import POINT
+from crib_peg.tables.holds import CAN_FLUSH, HOLD_COUNTS, Chances
+from crib_peg.tables.kernels.integers import as_index, as_int
+from crib_peg.tables.kernels.jit import step
+from crib_peg.tables.kernels.lanes import (
+    WIDE,
+    Lanes,
+    larger,
+    load_wide,
+    smaller,
+    where_less,
+)
+from crib_peg.tables.rank_sets import (
+    FIRST,
+    HOLDS,
+    N_RANKS,
+    SETS,
+    Floats,
+    Ints,
+    Struct,
+    sets_of_size,
+)
+
+_TINY = 1e-100  # a weight, so that even a kind which cannot be dealt has a show
+
+
+class Payoffs(NamedTuple):
+    """For one seat, whose figure is the first of each pair. Holds that show alike are one *kind*."""
+
+    needs: IntPair  # from the board after heels
+    wins: Chances  # [the other's kind, its pegs, the other's pegs, its kind]
+    kinds: Ints  # [rank set, last card]: of three cards and a fourth, or of a hold in any lane
+    other_kinds: Ints
+
+
+def make_payoffs(
+    finish: Finish, counts: Ints, weights: Floats, extras: list[Floats]
+) -> tuple[Payoffs, Payoffs]:
+    """Each seat's payoffs.
+
+    `finish` is pone's, `counts` is each hold's show without suits, `weights` is [seat, hold], and
+    `extras` is each seat's `extra_chances`.
+    """
+    (pone_kinds, pone_shows), (dealer_kinds, dealer_shows) = (
+        _kinds(counts, finish.needs[seat], weights[seat], extras[seat]) for seat in BOTH_SEATS
+    )
+    sides = [min(need + 1, SIDE) for need in finish.needs]  # pegs past 121 do not count
+    pone, dealer, pone_show, dealer_show = np.ogrid[: sides[0], : sides[1], :COUNTS_TO, :COUNTS_TO]
+    by_show = finish.results((pone, dealer), (pone_show, dealer_show))[..., 0]
+    # [pone's pegs, the dealer's, pone's kind, the dealer's]
+    pone_wins = pone_shows @ by_show @ dealer_shows.T + POINT * (pone - dealer)
+    for_pone = np.ascontiguousarray(pone_wins.transpose(3, 0, 1, 2), np.float32)
+    for_dealer = np.ascontiguousarray(1 - pone_wins.transpose(2, 1, 0, 3), np.float32)
+    return (
+        Payoffs(finish.needs, for_pone, pone_kinds, dealer_kinds),
+        Payoffs(finish.needs[::-1], for_dealer, dealer_kinds, pone_kinds),
+    )
+
+
+def _kinds(counts: Ints, need: int, weights: Floats, extras: Floats) -> tuple[Ints, Floats]:
+    """One seat's `kinds`, and [kind, points]: the chance of each show.
+
+    Holds that count out are all alike. The fewer the kinds, the more of `wins` stays in the cache.
+    """
+    traits = np.stack([counts, HOLD_COUNTS[:, JACK] > 0, CAN_FLUSH], axis=1)
+    traits[counts >= need] = need
+    kind = np.unique(traits, axis=0, return_inverse=True)[1].ravel()
+    shows = np.zeros((kind.max() + 1, COUNTS_TO))
+    points = (counts[:, None] + EXTRAS).clip(max=COUNTS_TO - 1)
+    np.add.at(shows, (kind[:, None], points), (weights[:, None] + _TINY) * extras)
+    kinds = np.zeros((FIRST[-1], WIDE), np.int8)
+    three = sets_of_size(HOLD_SIZE - 1)
+    kinds[three, :N_RANKS] = kind[SETS["plus"][three] - FIRST[HOLD_SIZE]]
+    kinds[HOLDS] = kind[:, None]
+    return kinds, shows / shows.sum(axis=1, keepdims=True)
+
+
+@step
+def win_chance(payoffs: Payoffs, pegs: IntPair, hold: int, other_hold: int) -> float:
+    """After these pegs, of which only one player's may be enough to win."""
+    _, own_side, other_side, _ = payoffs.wins.shape
+    own, other = as_index(min(pegs[0], own_side - 1)), as_index(min(pegs[1], other_side - 1))
+    kind, other_kind = (
+        payoffs.kinds[as_index(hold), 0],
+        payoffs.other_kinds[as_index(other_hold), 0],
+    )
+    chance: float = payoffs.wins[as_index(other_kind), own, other, as_index(kind)]
+    return chance
+
+
+@step
+def win_places(
+    payoffs: Payoffs, pegs: IntPair, ending: Struct, three: int, other_hold: int
+) -> Lanes:
+    """Where to look in `wins`, flattened, after these pegs and then an ending.
+
+    There is a lane for each card that makes a hold with `three`.
+    """
+    own_need, other_need = payoffs.needs[0] - pegs[0], payoffs.needs[1] - pegs[1]
+    signed = load_wide(ending.own, 0)
+    # Whoever reaches 121 first stops the other.
+    other = where_less(larger(signed, 0), own_need, load_wide(ending.other, 0), 0)
+    own = where_less(other, other_need, larger(signed, 0 - signed), 0)
+    _, own_side, other_side, kinds = payoffs.wins.shape
+    own, other = smaller(own + pegs[0], own_side - 1), smaller(other + pegs[1], other_side - 1)
+    start = load_wide(payoffs.other_kinds, other_hold) * (own_side * other_side * kinds)
+    return (own * (other_side * kinds) + other * kinds) + (start + load_wide(payoffs.kinds, three))

@@ -1,0 +1,125 @@
+"""Discounted counterfactual regret minimisation of one endgame, with the leads shared among cores.
+
+docs/method.md has the reasons for each of its departures from the usual method.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+
+from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE
+from crib_peg.search.cfr.solver import discounts
+from crib_peg.search.endgame import kernel
+from crib_peg.search.endgame.game import Endgame
+from crib_peg.search.endgame.kernel import (
+    AVERAGE,
+    BEST_RESPONSE,
+    LEARN,
+    Pass,
+    Strategies,
+    WalkMemory,
+)
+from crib_peg.search.endgame.layout import Layout, array_lengths
+from crib_peg.search.endgame.solution import Solution
+from crib_peg.system.cores import threads
+from crib_peg.system.progress import Progress, no_progress
+from crib_peg.tables.holds import Chances, ordered_ways
+from crib_peg.tables.kernels.lanes import WIDE, new_wide_rows
+from crib_peg.tables.rank_sets import FIRST, HOLDS, N_RANKS, WIDTHS
+from crib_peg.tables.states import NONE
+
+# Both were chosen for the least exploitability in a given time, by `benchmarks/solver.py`.
+_RARE = 6e-4  # in the first iteration. It shrinks as the answer gets finer
+_FIRST_WEIGHT = 0.3  # squared, that of the first pass, in which the other seat plays at random
+_GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, so each pass draws other rivals
+
+_ROOT_ROWS = WIDTHS[HOLD_SIZE - 1]
+_ROOT_CELLS = WIDE * (_ROOT_ROWS + N_RANKS * WIDTHS[HOLD_SIZE - 2])  # its grid, and the leads'
+
+
+def solve(
+    layout: Layout, endgame: Endgame, iterations: int, progress: Progress = no_progress
+) -> Solution:
+    """In each iteration the dealer learns, and then pone. A last pass adds pone's to the average."""
+    earlier, last = array_lengths(layout)
+    strategies = Strategies(*(np.zeros(size, np.float32) for size in (earlier, earlier, last)))
+    passes = 2 * iterations
+    with threads() as pool:
+        for done in range(passes + 1):
+            progress(done / passes, "")
+            iteration, seat = done // 2 + 1, PONE if done % 2 else DEALER
+            pass_ = Pass(
+                layout,
+                endgame.payoffs[seat],
+                strategies,
+                seat,
+                mode=LEARN if done < passes else AVERAGE,
+                weight=(done + _FIRST_WEIGHT) ** 2,
+                discounts=discounts(iteration)[:2],
+                rare=_RARE / iteration,
+                die=iteration * _GOLDEN % 1,
+            )
+            make_pass(pass_, endgame, pool)
+    return Solution.of(layout, strategies)
+
+
+def best_response_values(
+    layout: Layout, endgame: Endgame, solution: Solution, seat: int
+) -> tuple[Chances, Chances]:
+    """[hold]: its wins by an exact best response, and the weight that they are out of."""
+    low, high = (np.unpackbits(bits, bitorder="little") for bits in solution[1:])
+    chances = solution.chances.astype(np.float32)
+    strategies = Strategies(chances, chances, np.subtract(low, high, dtype=np.float32))
+    payoffs = endgame.payoffs[seat]
+    always = payoffs._replace(wins=np.ones_like(payoffs.wins))
+    with threads() as pool:
+        wins, weights = (
+            make_pass(Pass(layout, each, strategies, seat, BEST_RESPONSE), endgame, pool)
+            for each in (payoffs, always)
+        )
+    return wins, weights
+
+
+def exploitability(layout: Layout, endgame: Endgame, solution: Solution) -> float:
+    """The chance to win that an exact best response gains, averaged over both seats."""
+    total = 0.0
+    for seat in BOTH_SEATS:
+        wins, weights = best_response_values(layout, endgame, solution, seat)
+        # A pass counts the ways to deal each hold, and so does its range.
+        shares = endgame.ranges[seat] / ordered_ways(endgame.deck).clip(min=1)
+        total += float(shares @ wins) / float(shares @ weights)
+    return (total - 1) / 2
+
+
+def make_pass(pass_: Pass, endgame: Endgame, pool: ThreadPoolExecutor) -> Chances:
+    """What each of the seat's holds is worth, times the weight of its rivals."""
+    leads = np.flatnonzero(pass_.layout.states[-1]["child"] != NONE).tolist()
+    memory = _before_the_lead(pass_, endgame)
+    for cells in pool.map(partial(_walk_lead, pass_, endgame), leads):
+        memory.rows[:_ROOT_CELLS] += cells
+    if pass_.seat == PONE:
+        kernel.choose_leads(pass_, memory)
+    return memory.rows[pass_.layout.cells[HOLDS]]
+
+
+def _walk_lead(pass_: Pass, endgame: Endgame, lead: int) -> Chances:
+    memory = _before_the_lead(pass_, endgame)
+    memory.frames["action"][0], memory.frames["end"][0] = lead, lead + 1
+    kernel.walk(pass_, memory)
+    return memory.rows[:_ROOT_CELLS]
+
+
+def _before_the_lead(pass_: Pass, endgame: Endgame) -> WalkMemory:
+    weights = endgame.ranges[1 - pass_.seat]
+    holds = np.flatnonzero(weights)
+    rivals = np.empty(kernel.MOST_RIVALS, kernel.RIVAL)
+    rivals["hold"][: len(holds)] = rivals["hand"][: len(holds)] = FIRST[HOLD_SIZE] + holds
+    rivals["weight"][: len(holds)] = weights[holds]
+    frames = np.zeros(kernel.MOST_FRAMES, kernel.FRAME)
+    root = frames[0]
+    root["state"], root["deck"][:N_RANKS] = len(pass_.layout.states) - 1, endgame.deck
+    root["count"] = root["spare"] = len(holds)
+    root["parts"] = _ROOT_ROWS
+    sizes = (kernel.MOST_ROWS, kernel.MOST_LOOK_UPS, kernel.MOST_LOOK_UPS)
+    return WalkMemory(frames, rivals, *(new_wide_rows(size).ravel() for size in sizes))

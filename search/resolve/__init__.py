@@ -1,1 +1,0 @@
-"""Solving an endgame afresh for the chance to win."""
