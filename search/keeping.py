@@ -108,7 +108,7 @@ def hold_wins(tables: Tables, seat: int, start: IntPair, *, roughly: bool = Fals
 
     `roughly` blurs the other's score, as a person does who has no table for each hole.
     """
-    typical = _typical_shows(tables)
+    typical = typical_shows(tables)
     their_show = typical.hands[1 - seat]
 
     after_heels = (start[PONE], start[DEALER] + heels_points(JACK))
@@ -160,7 +160,7 @@ def keep_chances(tables: Tables, seat: int, start: IntPair | None) -> Chances:
         return sound
     wins = hold_wins(tables, seat, start, roughly=True)
     # Convert win chance to points by matching standard deviations.
-    mean_shows = _typical_shows(tables).shows[PLAIN] @ np.arange(COUNTS_TO)
+    mean_shows = typical_shows(tables).shows[PLAIN] @ np.arange(COUNTS_TO)
     wins_per_point = wins.chances[PLAIN].std() / mean_shows.std()
     if wins_per_point < 1e-6:  # nothing that they keep matters
         return sound
@@ -199,7 +199,7 @@ def _softmax_for_the_win(wins: HoldWins, temperature: float) -> tuple[Chances, C
 @lru_cache(maxsize=2)
 def usual_points(tables: Tables) -> list[tuple[Floats, Floats]]:
     """For each seat, the distributions of what it pegs and of what it shows, with any crib."""
-    typical = _typical_shows(tables)
+    typical = typical_shows(tables)
     distributions = []
     for seat, keep in enumerate(tables.holds.best):
         weights = weigh(keep, FULL_DECK).sum(axis=0)
@@ -211,7 +211,15 @@ def usual_points(tables: Tables) -> list[tuple[Floats, Floats]]:
     return distributions
 
 
-class _TypicalShows(NamedTuple):
+@lru_cache(maxsize=2)
+def typical_counts(tables: Tables) -> Floats:
+    """[cut]: what pone's usual hand counts with it, without suits."""
+    weights = weigh(tables.holds.best[PONE], FULL_DECK).sum(axis=0)
+    counts: Floats = weights @ tables.outlooks.show / weights.sum()
+    return counts
+
+
+class TypicalShows(NamedTuple):
     """Distributions of the shows over every cut, when both players keep their best holds."""
 
     shows: Floats  # [PLAIN or FLUSH, hold, points]
@@ -220,13 +228,13 @@ class _TypicalShows(NamedTuple):
 
 
 @lru_cache(maxsize=2)
-def _typical_shows(tables: Tables) -> _TypicalShows:
+def typical_shows(tables: Tables) -> TypicalShows:
     shows = _shows_by_hold(tables)
     hands = []
     for keep in tables.holds.best:
         weights = weigh(keep, FULL_DECK)
         hands.append(np.einsum("kh,khc->c", weights, shows) / weights.sum())
-    return _TypicalShows(shows, np.array(hands), _typical_crib(tables))
+    return TypicalShows(shows, np.array(hands), _typical_crib(tables))
 
 
 def _shows_by_hold(tables: Tables) -> Floats:

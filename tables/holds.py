@@ -112,7 +112,7 @@ def hold_ways(deck: Ints) -> Floats:
 
 
 def ordered_ways(deck: Ints) -> Floats:
-    """`hold_ways`, where the cards of a rank are told apart by the order that they are played in."""
+    """`hold_ways`, where the cards of a rank are told apart by when they are played."""
     ways: Floats = _ORDERS[deck].ravel()[_SLOTS].prod(axis=0)
     return ways
 

@@ -12,7 +12,7 @@ from crib_peg.tables.catalogue import STRATEGIES
 from crib_peg.tables.crib import load_crib
 from crib_peg.tables.folders import SHIPPED, table_folder, table_path
 from crib_peg.tables.holds import HoldTable, load_holds
-from crib_peg.tables.rank_sets import N_HOLDS, Floats, Structs
+from crib_peg.tables.rank_sets import Floats, Structs
 from crib_peg.tables.states import load_states
 from crib_peg.tables.strategy import Piece, Strategy, pieces
 from crib_peg.tables.wins import Outlooks, WinTable, load_outlooks, load_wins
@@ -83,13 +83,6 @@ class Tables:
     def pieces(self) -> list[Piece]:
         """How any strategy is cut up."""
         return pieces(self.states)
-
-    @cached_property
-    def pegging(self) -> Floats:
-        """[seat, hold]: net points under solved play."""
-        _, columns = store.read(self.path("pegging"))
-        net: Floats = (columns["for"] - columns["against"]).reshape(-1, N_HOLDS)
-        return net
 
     @cached_property
     def outlooks(self) -> Outlooks:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.advice.mixing import advised_shares
-from crib_peg.cribbage.cards import PONE
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.belief import opening_of
 from crib_peg.requests.questions import PlayQuestion
-from crib_peg.search.endgame.solutions import DECIDED, Deal, is_endgame, solved_strategy
+from crib_peg.search.endgame.store import Problem, solved_strategy
+from crib_peg.search.endgame.trigger import DECIDED, is_endgame
 from crib_peg.search.expectimax.lines import Line
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import Situation, make_situation
@@ -134,30 +134,24 @@ def is_worth_resolving(quick: PlayAnalysis) -> bool:
     """Whether `analyse_play` would go on from this quick analysis."""
     is_open = DECIDED < quick.root.outcomes[WIN] < 1 - DECIDED
     needs_the_mix = quick.question.balanced  # the stored one could throw a won game away
-    return (is_open or needs_the_mix) and asks_for_resolving(quick.tables, quick.question)
+    return (is_open or needs_the_mix) and problem_for(quick.tables, quick.question) is not None
 
 
 def resolve(tables: Tables, question: PlayQuestion) -> Strategy | None:
-    """The re-solved strategies, if the question has a use for them."""
-    if not asks_for_resolving(tables, question):
+    """The solved strategy for this score and cut, if the question has a use for it."""
+    problem = problem_for(tables, question)
+    return solved_strategy(tables, problem) if problem else None
+
+
+def problem_for(tables: Tables, question: PlayQuestion) -> Problem | None:
+    """What has to be solved for the question, if anything."""
+    position, opponent, start = question.position, question.opponent, question.start
+    has_use = opponent.may_be_solved or question.balanced
+    if not (question.effort and start and position.cut and has_use):
         return None
-    return solved_strategy(tables, deal_of(question))
-
-
-def deal_of(question: PlayQuestion) -> Deal:
-    """What would be solved for a question that has a score and a cut."""
-    position, holds = question.position, question.opponent.holds
-    assert question.start
-    assert position.cut
-    models = ("sound", holds) if position.seat == PONE else (holds, "sound")
-    return Deal(question.start, position.cut.rank, models, question.effort)
-
-
-def asks_for_resolving(tables: Tables, question: PlayQuestion) -> bool:
-    if not (question.effort and question.start and question.position.cut):
-        return False
-    has_use = question.opponent.may_be_solved or question.balanced
-    return has_use and is_endgame(tables, question.position, question.start)
+    if not is_endgame(tables, position, start):
+        return None
+    return Problem.against(opponent.holds, position.seat, start, position.cut.rank, question.effort)
 
 
 def _analysis(

@@ -1,32 +1,61 @@
 """Advice on a discard."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 
 from crib_peg.advice.explain.board import board_at_the_discard, skunk_stakes
 from crib_peg.advice.explain.holds import compare_holds
+from crib_peg.advice.precision import EXACT, ROUGH, SOLVED
 from crib_peg.advice.results import Discard, DiscardAdvice
-from crib_peg.cribbage.cards import SEATS, spell
+from crib_peg.cribbage.cards import HOLD_SIZE, SEATS, Cards, spell
+from crib_peg.cribbage.position import Position
 from crib_peg.requests.questions import DiscardQuestion
 from crib_peg.search.discard.ranking import Choice, rank_choices
+from crib_peg.search.endgame.trigger import is_endgame
 from crib_peg.search.keeping import is_near_the_end
 from crib_peg.search.objectives import OBJECTIVES, Objective
 from crib_peg.tables.library import open_tables
 
 
-def advise_discard(question: DiscardQuestion) -> DiscardAdvice:
+def advise_discard(
+    question: DiscardQuestion, meanwhile: Callable[[DiscardAdvice], None] | None = None
+) -> DiscardAdvice:
+    """`meanwhile` is given the quick answer, if there will be a wait for a better one."""
+    if meanwhile and (quick := provisional_discard(question)):
+        meanwhile(quick)
     return discard_advice(question, analyse_discard(question))
 
 
-def analyse_discard(question: DiscardQuestion) -> list[Choice]:
-    """Each different hold, best first."""
-    dealt, seat, start, objective, opponent, folder, _ = question
-    return rank_choices(open_tables(folder), dealt, seat, start, objective, opponent)
+def provisional_discard(question: DiscardQuestion) -> DiscardAdvice | None:
+    """The quick answer, or None if no better one will follow it."""
+    if not (question.effort and is_endgame_discard(question)):
+        return None
+    return replace(advise_discard(question._replace(effort=0)), provisional=True)
+
+
+def is_endgame_discard(question: DiscardQuestion) -> bool:
+    before = Position.start(question.seat, question.dealt[:HOLD_SIZE])
+    tables = open_tables(question.tables)
+    return question.start is not None and is_endgame(tables, before, question.start)
+
+
+def analyse_discard(
+    question: DiscardQuestion, wanted: Collection[Cards] | None = None
+) -> list[Choice]:
+    """Each different hold, best first. `wanted` is as in `rank_choices`."""
+    dealt, seat, start, objective, opponent, folder, _, effort = question
+    return rank_choices(
+        open_tables(folder), dealt, seat, start, objective, opponent, effort=effort, wanted=wanted
+    )
 
 
 def discard_advice(question: DiscardQuestion, choices: Sequence[Choice]) -> DiscardAdvice:
     seat, start = question.seat, question.start
     holds = tuple(_hold(OBJECTIVES[question.objective], choice) for choice in choices)
     score, board = None, None
+    precision = EXACT
+    if is_endgame_discard(question):
+        precision = SOLVED if question.effort else ROUGH
     reasons = list(_why_best(question, choices))
     if start:
         score = (start[seat], start[1 - seat])
@@ -44,11 +73,13 @@ def discard_advice(question: DiscardQuestion, choices: Sequence[Choice]) -> Disc
         opponent=question.opponent.name,
         reasons=tuple(reasons),
         board=board,
+        precision=precision,
     )
 
 
 def _hold(objective: Objective, choice: Choice) -> Discard:
     win, skunk, skunked = choice.results or (None, None, None)
+    outs = choice.outs
     return Discard(
         keep=spell(choice.kept),
         discard=spell(choice.thrown),
@@ -60,6 +91,9 @@ def _hold(objective: Objective, choice: Choice) -> Discard:
         skunk=skunk,
         skunked=skunked,
         value=objective.value(choice.outcomes),
+        peg_out=outs.i_peg if outs else None,
+        count_out=outs.i_count if outs else None,
+        they_out=min(outs.they_peg + outs.they_count, 1.0) if outs else None,
     )
 
 
@@ -70,7 +104,7 @@ def _why_best(question: DiscardQuestion, choices: Sequence[Choice]) -> Iterator[
     if objective.needs_score and question.start and is_near_the_end(question.start):
         # Their discards, and so the crib, heed the score too. A player would check without it.
         by_hold = {choice.kept: choice for choice in choices}
-        scoreless = analyse_discard(question._replace(start=None, objective="net"))
+        scoreless = analyse_discard(question._replace(start=None, objective="net"), wanted=())
         for_points = next(by_hold[each.kept] for each in scoreless if each.kept in by_hold)
     if objective.shortfall(best.outcomes, for_points.outcomes) >= 1:
         yield f"The score changes the hold: {spell(for_points.kept)} is best for points."

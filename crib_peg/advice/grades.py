@@ -7,7 +7,7 @@ play. So neither a card that is safe against the best, nor one that punishes the
 from typing import NamedTuple
 
 from crib_peg.advice.analysis import PlayAnalysis, analyse_play
-from crib_peg.advice.discard import analyse_discard
+from crib_peg.advice.discard import analyse_discard, is_endgame_discard
 from crib_peg.advice.explain.cards import CardReasons
 from crib_peg.advice.explain.holds import compare_holds
 from crib_peg.advice.explain.words import amount
@@ -66,12 +66,15 @@ def card_loss(analysis: PlayAnalysis, rank: int) -> float:
 
 
 def least_hold_loss(question: DiscardQuestion, choices: list[Choice], kept: Cards) -> float:
-    """`choices` are the question's. Against `unknown`, holds are already valued by solved play."""
+    """As `least_card_loss`. `choices` are the question's."""
+    defences = [question._replace(opponent=Opponent.named(SOLVED))]
+    if question.effort and is_endgame_discard(question):
+        defences.insert(0, question._replace(effort=0))
     objective = OBJECTIVES[question.objective]
     loss = hold_loss(objective, choices, kept)
-    if grade_of(objective, loss) and question.opponent != Opponent.named():
-        as_solved = analyse_discard(question._replace(opponent=Opponent.named()))
-        loss = min(loss, hold_loss(objective, as_solved, kept))
+    for defence in defences:
+        if grade_of(objective, loss) and defence != question:
+            loss = min(loss, hold_loss(objective, analyse_discard(defence, [kept]), kept))
     return loss
 
 

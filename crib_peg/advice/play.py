@@ -9,9 +9,9 @@ from crib_peg.advice.analysis import (
     PlayAnalysis,
     analyse_play,
     analyse_quickly,
-    asks_for_resolving,
     draw,
     is_worth_resolving,
+    problem_for,
 )
 from crib_peg.advice.explain.belief import view_opponent
 from crib_peg.advice.explain.board import board_in_the_play
@@ -19,6 +19,7 @@ from crib_peg.advice.explain.cards import CardReasons
 from crib_peg.advice.explain.mix import headline, why_not_the_usual
 from crib_peg.advice.explain.replies import my_answer, risk, their_replies
 from crib_peg.advice.explain.score import score_reasons
+from crib_peg.advice.precision import EXACT, ROUGH, SOLVED
 from crib_peg.advice.results import Advice, Play, Reply, list_moves
 from crib_peg.advice.warm_up import compile_the_rest
 from crib_peg.cribbage.board import GAME
@@ -27,6 +28,7 @@ from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.belief import Inference
 from crib_peg.requests.questions import PlayQuestion
+from crib_peg.search.endgame.store import kept_solution
 from crib_peg.search.expectimax.lines import Line
 from crib_peg.search.objectives import AGAINST, FOR, SKUNK, SKUNKED, WIN
 from crib_peg.tables.kernels.jit import has_compiled
@@ -37,7 +39,7 @@ def advise_play(
     question: PlayQuestion, meanwhile: Callable[[Advice], None] | None = None
 ) -> Advice:
     """`meanwhile` is given the quick answer, if there will be a wait for a better one."""
-    if meanwhile and (quick := provisional_advice(question)):
+    if meanwhile and must_wait(question) and (quick := provisional_advice(question)):
         meanwhile(quick)
     analysis = analyse_play(question)
     if has_compiled():
@@ -45,9 +47,16 @@ def advise_play(
     return play_advice(analysis)
 
 
+def must_wait(question: PlayQuestion) -> bool:
+    """Whether the question has a use for a solve that has not yet been made."""
+    tables = open_tables(question.tables)
+    problem = problem_for(tables, question)
+    return problem is not None and kept_solution(tables, problem) is None
+
+
 def provisional_advice(question: PlayQuestion) -> Advice | None:
     """The quick answer, or None if re-solving will not follow it."""
-    if not asks_for_resolving(open_tables(question.tables), question):
+    if problem_for(open_tables(question.tables), question) is None:
         return None
     quick = analyse_quickly(question)
     return replace(play_advice(quick), provisional=True) if is_worth_resolving(quick) else None
@@ -96,7 +105,15 @@ def play_advice(analysis: PlayAnalysis) -> Advice:
         headline=instruction,
         why=why,
         board=board,
+        precision=_precision(analysis),
     )
+
+
+def _precision(analysis: PlayAnalysis) -> float:
+    if analysis.situation.resolved:
+        return SOLVED
+    could_be_solved = problem_for(analysis.tables, analysis.question._replace(effort=1))
+    return ROUGH if could_be_solved else EXACT
 
 
 def _plays(analysis: PlayAnalysis, advised: Mix, reasons: CardReasons) -> tuple[Play, ...]:

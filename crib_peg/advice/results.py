@@ -129,7 +129,8 @@ class Advice:
     headline: str | None = None  # the card, and any that are about equal to it
     why: tuple[str, ...] = ()  # what makes the best card better than others
     board: BoardPosition | None = None
-    provisional: bool = False  # it is a quick answer, which re-solving may change
+    provisional: bool = False  # it is a quick answer, which solving the deal may change
+    precision: float = 0.001  # the step to which its chances to win are known
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -167,6 +168,10 @@ class Discard:
     skunk: float | None = None
     skunked: float | None = None
     value: float = 0.0  # of the objective
+    # With a score, the chances that this deal ends the game:
+    peg_out: float | None = None  # by my pegging or heels
+    count_out: float | None = None  # by my hand or crib
+    they_out: float | None = None  # for them
 
 
 @dataclass(frozen=True)
@@ -182,6 +187,8 @@ class DiscardAdvice:
     opponent: str = "unknown"
     reasons: tuple[str, ...] = ()  # why that hold, and what is at stake
     board: BoardPosition | None = None
+    provisional: bool = False  # these two are as in `Advice`
+    precision: float = 0.001
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""

@@ -10,7 +10,7 @@ from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import infer
 from crib_peg.inference.styles import Opponent
 from crib_peg.requests.questions import PlayQuestion
-from crib_peg.search.endgame.solutions import Deal, solved_strategy
+from crib_peg.search.endgame.store import Problem, solved_strategy
 from crib_peg.search.keeping import usual_points
 from crib_peg.system.folders import Folder
 from crib_peg.tables.kernels.jit import has_compiled
@@ -30,7 +30,7 @@ def warm_up(folder: Folder | None = None, *, resolving: bool = False) -> None:
     endgame = (GAME - 9, GAME - 9)
     analyse_play(PlayQuestion(position, Opponent.named(), "win", endgame, tables=folder))
     if resolving and has_compiled():
-        solved_strategy(tables, Deal((GAME - 1, GAME - 1), 0, ("sound", "sound"), 1)).need(
+        solved_strategy(tables, Problem((GAME - 1, GAME - 1), 0, ("sound", "sound"), 1)).need(
             PONE, [()]
         )
     usual_points(tables)

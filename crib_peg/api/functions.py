@@ -107,6 +107,7 @@ def discard(
     opponent: str | None = None,
     slip: float | None = None,
     holds: str | None = None,
+    effort: int | None = None,
     tables: Folder | None = None,
 ) -> DiscardAdvice:
     """Rank the ways to keep four of these six cards: by points, or with a score by wins."""
@@ -120,6 +121,7 @@ def discard(
         "opponent": opponent,
         "slip": slip,
         "holds": holds,
+        "effort": effort,
         "tables": tables,
     }
     return jobs.discard(DiscardRequest.parse(given))

@@ -27,11 +27,14 @@ def advise(request: AdviceRequest, meanwhile: Callable[[Advice], None] | None = 
     return advise_play(question, meanwhile)
 
 
-def discard(request: DiscardRequest) -> DiscardAdvice:
+def discard(
+    request: DiscardRequest, meanwhile: Callable[[DiscardAdvice], None] | None = None
+) -> DiscardAdvice:
+    """`meanwhile` is as for `advise`."""
     question = discard_question(request)
     from crib_peg.advice.discard import advise_discard
 
-    return advise_discard(question)
+    return advise_discard(question, meanwhile)
 
 
 def review(

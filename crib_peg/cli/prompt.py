@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from crib_peg.cli.arguments import Parser
-from crib_peg.cli.terminal import console, dying_on_interrupt
+from crib_peg.cli.terminal import console, dying_on_interrupt, showing_solves
 from crib_peg.cribbage.errors import CribPegError, InputError
 from crib_peg.games.opening import not_on_resuming, open_game, resume_game
 from crib_peg.games.typed import PROMPT_WORDS
@@ -43,7 +43,7 @@ def sit_down(mode: str, options: Namespace) -> int:
         from crib_peg.advice.warm_up import warm_up
 
         warm_up(request.tables)
-    with game:
+    with game, showing_solves():
         screen = console()
         try:
             _converse(game, screen, asker(screen))
@@ -69,6 +69,8 @@ def _converse(game: "Game", screen: "Console", ask: Callable[[str], str]) -> Non
         display.greet()
     with suppress(EOFError):
         while True:
+            if sys.stdin.isatty():  # a pipe takes no time to think
+                game.solve_ahead()
             prompt = display.prompt()
             with reported(screen):
                 response = game.enter(ask(prompt))

@@ -5,10 +5,10 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from crib_peg.system.progress import Progress, no_progress
+from crib_peg.system.progress import Progress, no_progress, watching_solves
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -119,7 +119,9 @@ def dying_on_interrupt() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar(title: str, *, hidden: bool = False) -> Iterator[Progress]:
+def progress_bar(
+    title: str, *, hidden: bool = False, transient: bool = False
+) -> Iterator[Progress]:
     """A bar on standard error, which appears when first called with the share done and a status."""
     if hidden:
         yield no_progress
@@ -133,7 +135,9 @@ def progress_bar(title: str, *, hidden: bool = False) -> Iterator[Progress]:
         progress.TimeElapsedColumn(),
         progress.TextColumn("{task.description}", markup=False),
     )
-    bar = progress.Progress(*columns, console=console(stderr=True), redirect_stdout=False)
+    bar = progress.Progress(
+        *columns, console=console(stderr=True), redirect_stdout=False, transient=transient
+    )
     task = bar.add_task("", total=1.0)
 
     def move(share: float, status: str) -> None:
@@ -145,3 +149,23 @@ def progress_bar(title: str, *, hidden: bool = False) -> Iterator[Progress]:
     finally:
         if bar.live.is_started:
             bar.stop()
+
+
+@contextmanager
+def showing_solves() -> Iterator[None]:
+    """In a terminal, each solve has a progress bar while it lasts."""
+    bars: list[Progress] = []
+
+    def move(share: float, status: str) -> None:
+        if not bars:
+            # Ctrl-C must not kill the process outright, or the bar would leave the cursor hidden.
+            handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+            shown.callback(signal.signal, signal.SIGINT, handler)
+            shown.callback(bars.clear)
+            bars.append(shown.enter_context(progress_bar("Solving the deal", transient=True)))
+        bars[0](share, status)
+        if share >= 1:
+            shown.close()
+
+    with ExitStack() as shown, watching_solves(move if sys.stderr.isatty() else no_progress):
+        yield

@@ -1,14 +1,15 @@
 """Advice for the user in a game, and how a choice compares with the best one."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from crib_peg.advice.analysis import PlayAnalysis, analyse_play, analyse_quickly
-from crib_peg.advice.discard import analyse_discard, discard_advice
+from crib_peg.advice.discard import analyse_discard, discard_advice, is_endgame_discard
 from crib_peg.advice.explain.cards import CardReasons
 from crib_peg.advice.explain.holds import compare_holds
 from crib_peg.advice.grade_scale import grade_of
 from crib_peg.advice.grades import Grade, card_loss, choice_of, grade_card, grade_hold
-from crib_peg.advice.play import play_advice
+from crib_peg.advice.play import play_advice, provisional_advice
 from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.cribbage.cards import DEALT_SIZE, RANKS, Card, Cards, spell
 from crib_peg.cribbage.deck import matched, without
@@ -97,21 +98,29 @@ def _warning(choice: str, grade: Grade) -> str | None:
 def question_at(
     settings: GameSettings, state: GameState, opponent: Opponent, *, detailed: bool = False
 ) -> Question | None:
-    """At the discard and during the play. With no choice to make, only `detailed` re-solves."""
+    """At the discard and during the play. Before their lead, only `detailed` waits for a solve."""
     objective = settings.objective or "win"
     if state.stage == KEEP and len(state.dealt) == DEALT_SIZE:
         objective = discard_objective(objective, state.board)
-        return DiscardQuestion(
-            state.dealt, state.seat, state.board, objective, opponent, settings.tables
-        )
+        discard = DiscardQuestion(state.dealt, state.seat, state.board, objective, opponent)
+        return discard._replace(tables=settings.tables, effort=settings.effort)
     if state.stage != PLAY:
         return None
-    has_choice = state.my_position.my_turn and len(state.my_position.playable_ranks) > 1
-    effort = settings.effort if has_choice or detailed else 0
+    awaits_their_lead = not (state.my_position.my_turn or state.my_position.moves)
+    effort = 0 if awaits_their_lead and not detailed else settings.effort
     play = PlayQuestion(
         state.my_position, opponent, objective, state.board, effort, tables=settings.tables
     )
     return play.as_far_as_known()
+
+
+def quick_advice(question: Question, state: GameState) -> Advice | DiscardAdvice | None:
+    """The quick answer, if a better one will follow it."""
+    if isinstance(question, PlayQuestion):
+        return provisional_advice(question)
+    if not (question.effort and is_endgame_discard(question)):
+        return None
+    return replace(hint_for(question._replace(effort=0), state).advice, provisional=True)
 
 
 def hint_for(question: Question, state: GameState) -> Hint:

@@ -5,14 +5,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from crib_peg.advice.play import provisional_advice
+from crib_peg.advice.analysis import problem_for
+from crib_peg.advice.play import must_wait
 from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.cribbage.cards import DEALER, Card, spell
 from crib_peg.cribbage.errors import InputError, RenegeError
 from crib_peg.cribbage.notation.plays import write_entries
 from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.notation.tokens import tidy
-from crib_peg.games.coach import Hint, Question, hint_for, question_at, tutor_warning
+from crib_peg.games.coach import Hint, Question, hint_for, question_at, quick_advice, tutor_warning
 from crib_peg.games.computer_side import ComputerSide
 from crib_peg.games.corrections import is_correction, read_correction, reneged_card
 from crib_peg.games.events import Event
@@ -33,7 +34,8 @@ from crib_peg.people.store import find_person
 from crib_peg.people.watcher import Watcher
 from crib_peg.players.computer import computer_player
 from crib_peg.requests.kinds import FOLLOW_MODE
-from crib_peg.requests.questions import PlayQuestion, adjusted
+from crib_peg.requests.questions import DiscardQuestion, PlayQuestion, adjusted
+from crib_peg.search.endgame.store import SolverAhead
 from crib_peg.tables.library import open_tables
 
 _WHAT_IF = re.compile(
@@ -53,11 +55,12 @@ class Game:
         self._settings, self._record, self._steps = settings, record, list(steps)
         self._notes: tuple[str, ...] = ()
         self._hinted: tuple[GameState, Question | None, Hint | None] | None = None
-        self._meanwhile: Callable[[Advice], None] | None = None
+        self._meanwhile: Callable[[Advice | DiscardAdvice], None] | None = None
         self._offered: list[Event] = []  # what Enter does after a hint
         self._pending: Pending | None = None
         tables, seed = open_tables(settings.tables), settings.seed or 0
         self._watcher = Watcher(tables, settings.person, record.path.stem if record else None)
+        self._tables, self._ahead = tables, SolverAhead(tables)
         self._computer = None
         if settings.mode != FOLLOW_MODE:
             level, user = settings.computer_level, self._watcher.opponent
@@ -72,6 +75,7 @@ class Game:
 
     def close(self) -> None:
         """Let go of the record, so that the game can be resumed."""
+        self._ahead.want(None)
         if self._record:
             self._record.close()
 
@@ -97,8 +101,10 @@ class Game:
         return view_game(self._settings, self._state, tuple(log), self._pending)
 
     def advice(self, *, quick: bool = False) -> Advice | DiscardAdvice | None:
-        """On the discard or the play, at those stages. `quick` does not wait for a re-solve."""
-        if quick and (provisional := _provisional(self._question_at(self._state))):
+        """On the discard or the play, at those stages. `quick` does not wait for a solve."""
+        state = self._state
+        question = self._question_at(state)
+        if quick and question and (provisional := quick_advice(question, state)):
             return provisional
         hint = self._hint()
         return hint.advice if hint else None
@@ -126,9 +132,17 @@ class Game:
         """Whether another program has written to it since the last entry."""
         return self._record is not None and not self._record.is_untouched()
 
-    def while_waiting(self, show: Callable[[Advice], None]) -> None:
-        """Have the quick answer shown whenever advice is about to wait for a re-solve."""
+    def while_waiting(self, show: Callable[[Advice | DiscardAdvice], None]) -> None:
+        """Have the quick answer shown whenever advice is about to wait for a solve."""
         self._meanwhile = show
+
+    def solve_ahead(self) -> None:
+        """If this is an endgame and its cut is known, solve it in the background."""
+        question = self._question_at(self._state, detailed=True)
+        if isinstance(question, PlayQuestion):
+            self._ahead.want(problem_for(self._tables, question))
+        else:
+            self._ahead.want(None)
 
     def enter(self, text: str = "") -> Response:
         """Take cards, a count or a command, as at the prompt. An error changes nothing."""
@@ -380,7 +394,8 @@ class Game:
     def _hint_for(self, question: Question | None, state: GameState) -> Hint | None:
         if question is None:
             return None
-        if self._meanwhile and (quick := _provisional(question)):
+        may_wait = isinstance(question, DiscardQuestion) or must_wait(question)
+        if self._meanwhile and may_wait and (quick := quick_advice(question, state)):
             self._meanwhile(quick)
         return hint_for(question, state)
 
@@ -396,7 +411,3 @@ class Game:
             opponent = self._watcher.opponent()
         opponent = adjusted(opponent, settings.slip, settings.holds)
         return question_at(settings, state, opponent, detailed=detailed)
-
-
-def _provisional(question: Question | None) -> Advice | None:
-    return provisional_advice(question) if isinstance(question, PlayQuestion) else None

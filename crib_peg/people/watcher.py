@@ -12,8 +12,7 @@ from crib_peg.people.evidence import Evidence
 from crib_peg.people.notes import has_note
 from crib_peg.people.store import find_person, save_game
 from crib_peg.people.weighing import weigh_deal
-from crib_peg.search.endgame.effort import SOLVE_FROM
-from crib_peg.search.endgame.solutions import ending_chance
+from crib_peg.search.endgame.trigger import SOLVE_FROM, ending_chance
 from crib_peg.tables.library import Tables
 
 

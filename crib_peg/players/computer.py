@@ -60,7 +60,10 @@ class _Adviser(Player):
         self._varies = varies
 
     def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
-        return rank_choices(self._tables, dealt, briefing.seat, briefing.start)[0].kept
+        choices = rank_choices(
+            self._tables, dealt, briefing.seat, briefing.start, effort=self._effort, wanted=()
+        )
+        return choices[0].kept
 
     def play(self, position: Position, briefing: Briefing) -> int:
         if len(position.playable_ranks) == 1:

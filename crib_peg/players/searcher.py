@@ -32,7 +32,14 @@ class Searcher(Player):
         spec, start = self._spec, briefing.start if self._heeds_score else None
         if start or spec.discards:
             choices = rank_choices(
-                self._tables, dealt, briefing.seat, start, spec.objective, spec.model
+                self._tables,
+                dealt,
+                briefing.seat,
+                start,
+                spec.objective,
+                spec.model,
+                effort=spec.effort,
+                wanted=(),
             )
             return choices[0].kept
         return keep_for_points(self._tables, dealt, briefing)

@@ -75,7 +75,7 @@ class AdviceRequest(PlayRequest):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DiscardRequest(OpponentRequest, BoardRequest):
+class DiscardRequest(AnalysisRequest, BoardRequest):
     cards: Cards | None = parsed_by(values.cards)
     dealt: Cards | None = parsed_by(values.cards)  # the same, as `engine` names it
     objective: str | None = parsed_by(values.objective)

@@ -57,6 +57,7 @@ class DiscardQuestion(NamedTuple):
     opponent: Opponent
     tables: Folder | None = None
     notes: tuple[str, ...] = ()
+    effort: int = 0
 
 
 def play_question(request: AdviceRequest) -> PlayQuestion:
@@ -112,7 +113,8 @@ def discard_question(request: DiscardRequest) -> DiscardQuestion:
         choices = ", ".join(DISCARD_OBJECTIVES)
         raise InputError(Field("objective"), f" {objective} is for the play: keep for {choices}")
     opponent, tables = opponent_asked(request), table_folder(request.tables)
-    return DiscardQuestion(dealt, seat, start, objective, opponent, tables, notes)
+    effort = DEFAULT_EFFORT if request.effort is None else request.effort
+    return DiscardQuestion(dealt, seat, start, objective, opponent, tables, notes, effort)
 
 
 def position_asked(request: PositionRequest) -> Reading:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from crib_peg.advice.analysis import PlayAnalysis, analyse_play, is_worth_resolving
-from crib_peg.advice.discard import analyse_discard
+from crib_peg.advice.discard import analyse_discard, is_endgame_discard
 from crib_peg.advice.grades import card_loss, choice_of, hold_loss
 from crib_peg.cribbage.board import is_pegged_out
 from crib_peg.cribbage.cards import (
@@ -67,7 +67,7 @@ def turns(entry: ReadDeal) -> Iterator[Turn]:
 
 class Pricer:
     def __init__(self, request: ReviewRequest) -> None:
-        """With no effort given, an endgame is re-solved only for a card that needs it."""
+        """With no effort given, an endgame is solved only where the quick answer was not taken."""
         self.tables, self._effort = open_tables(request.tables), request.effort
         self._terms_for = cache(partial(terms_for, request))
 
@@ -108,35 +108,46 @@ class Pricer:
         objective = discard_objective(self._terms_for(entry.settings).objective, deal.start)
         opponent, folder = self._opponent_of(entry, seat), self.tables.folder
         question = DiscardQuestion(dealt, seat, deal.start, objective, opponent, folder)
-        choices = analyse_discard(question)
-        best, chosen = choices[0], choice_of(choices, kept)
-        win, win_cost = _wins(best.outcomes, chosen.outcomes, deal.start)
-        decision = Decision(
-            deal=entry.number,
-            player=entry.player(seat),
-            seat=SEATS[seat],
-            kind="discard",
-            start_score=write_score(deal.start, seat) if deal.start else None,
-            hand=spell(dealt),
-            dead="",
-            cut=None,
-            played="",
-            chosen=spell(kept),
-            best=spell(best.kept),
-            cost=0.0 if chosen is best else max(each.points for each in choices) - chosen.points,
-            win=win,
-            win_cost=win_cost,
-            is_error=False,
-            objective=objective,
-            loss=hold_loss(OBJECTIVES[objective], choices, kept),
-            source=entry.source,
-        )
-        return PricedHold(decision, question, choices, kept)
+        question = question._replace(effort=self._effort or 0)
+        choices = analyse_discard(question, [kept])
+        if self._effort is None and choices[0].kept != kept and is_endgame_discard(question):
+            question = question._replace(effort=self._terms_for(entry.settings).effort)
+            choices = analyse_discard(question, [kept])
+        return price_hold(question, choices, kept, entry)
 
     def _opponent_of(self, entry: ReadDeal, seat: int) -> Opponent:
         if entry.me in (None, seat):
             return self._terms_for(entry.settings).opponent
         return Opponent.named()
+
+
+def price_hold(
+    question: DiscardQuestion, choices: list[Choice], kept: Cards, entry: ReadDeal
+) -> PricedHold:
+    dealt, seat, start, objective, *_ = question
+    best, chosen = choices[0], choice_of(choices, kept)
+    win, win_cost = _wins(best.outcomes, chosen.outcomes, start)
+    decision = Decision(
+        deal=entry.number,
+        player=entry.player(seat),
+        seat=SEATS[seat],
+        kind="discard",
+        start_score=write_score(start, seat) if start else None,
+        hand=spell(dealt),
+        dead="",
+        cut=None,
+        played="",
+        chosen=spell(kept),
+        best=spell(best.kept),
+        cost=0.0 if chosen is best else max(each.points for each in choices) - chosen.points,
+        win=win,
+        win_cost=win_cost,
+        is_error=False,
+        objective=objective,
+        loss=hold_loss(OBJECTIVES[objective], choices, kept),
+        source=entry.source,
+    )
+    return PricedHold(decision, question, choices, kept)
 
 
 def price_card(analysis: PlayAnalysis, rank: int, entry: ReadDeal) -> PricedCard:

@@ -14,7 +14,7 @@ from crib_peg.reviews.choices import PricedCard, PricedHold, Pricer, Turn, turns
 from crib_peg.reviews.results import Decision, WinChance
 from crib_peg.reviews.sheets import ReadDeal
 from crib_peg.reviews.verdicts import JudgedDeal, Verdict
-from crib_peg.search.endgame.solutions import is_endgame
+from crib_peg.search.endgame.trigger import is_endgame
 from crib_peg.search.objectives import WIN
 
 

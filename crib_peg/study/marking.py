@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from crib_peg.advice.analysis import PlayAnalysis, analyse_play
+from crib_peg.advice.discard import analyse_discard
 from crib_peg.advice.grade_scale import grade_of
 from crib_peg.advice.grades import card_loss, hold_loss, least_card_loss, least_hold_loss
 from crib_peg.cribbage.board import is_pegged_out
@@ -14,7 +15,7 @@ from crib_peg.cribbage.play import IntPair
 from crib_peg.inference.styles import OPPONENTS, Opponent
 from crib_peg.requests.kinds import ReviewRequest
 from crib_peg.requests.questions import DiscardQuestion, PlayQuestion
-from crib_peg.reviews.choices import PricedCard, PricedHold, Pricer, price_card
+from crib_peg.reviews.choices import PricedCard, PricedHold, Pricer, price_card, price_hold
 from crib_peg.reviews.results import Decision
 from crib_peg.reviews.sheets import AT_THE_DISCARD, ReadDeal
 from crib_peg.search.discard.ranking import Choice
@@ -68,17 +69,25 @@ def _is_doubtful(mark: Mark) -> bool:
 def _kinder_price(
     priced: PricedHold | PricedCard, entry: ReadDeal, seat: int
 ) -> PricedHold | PricedCard:
-    """A card of this seat's as a hint would have it, if it is then no error."""
-    if isinstance(priced, PricedHold) or priced.decision.seat != SEATS[seat]:
+    """Solve the deal for a slip of this seat's, and keep the new price if it is then no error."""
+    if priced.decision.seat != SEATS[seat] or not _is_doubtful(_mark_choice(priced)):
         return priced
-    if not _is_doubtful(mark_card(priced)):
-        return priced
-    question = priced.analysis.question._replace(effort=DEFAULT_EFFORT)
-    as_it_stood = entry.as_it_stood(len(question.position.moves))
-    resolved = price_card(analyse_play(question, depth=1), priced.rank, as_it_stood)
-    loss = resolved.decision.loss
-    is_excused = loss < priced.decision.loss and not grade_of(priced.analysis.objective, loss)
-    return resolved if is_excused else priced
+    solved: PricedHold | PricedCard
+    if isinstance(priced, PricedHold):
+        discard = priced.question._replace(effort=DEFAULT_EFFORT)
+        choices = analyse_discard(discard, [priced.kept])
+        solved = price_hold(discard, choices, priced.kept, entry.as_it_stood(AT_THE_DISCARD))
+    else:
+        question = priced.analysis.question._replace(effort=DEFAULT_EFFORT)
+        as_it_stood = entry.as_it_stood(len(question.position.moves))
+        solved = price_card(analyse_play(question, depth=1), priced.rank, as_it_stood)
+    loss, objective = solved.decision.loss, OBJECTIVES[priced.decision.objective]
+    is_excused = loss < priced.decision.loss and not grade_of(objective, loss)
+    return solved if is_excused else priced
+
+
+def _mark_choice(priced: PricedHold | PricedCard) -> Mark:
+    return mark_hold(priced) if isinstance(priced, PricedHold) else mark_card(priced)
 
 
 def _chose_their_holds(entry: ReadDeal) -> bool:
@@ -94,7 +103,7 @@ def _from_my_side(
         if each.decision.seat != SEATS[seat]:
             their_errors += each.decision.win_cost or 0.0
         else:
-            marks.append(mark_hold(each) if isinstance(each, PricedHold) else mark_card(each))
+            marks.append(_mark_choice(each))
     chance = None
     if start := entry.as_it_stood(AT_THE_DISCARD).deal.start:
         dealer_wins = float(pricer.tables.wins[start[DEALER], start[PONE], WIN_RESULT])
@@ -231,7 +240,9 @@ def play_keywords(question: PlayQuestion) -> Keywords:
 
 
 def discard_keywords(question: DiscardQuestion) -> Keywords:
-    keywords = {"cards": spell(question.dealt), "dealer": question.seat == DEALER}
+    keywords: Keywords = {"cards": spell(question.dealt), "dealer": question.seat == DEALER}
+    if is_near_121(question.start):
+        keywords["effort"] = question.effort
     return keywords | _terms(question, question.seat, question.start)
 
 

@@ -1,9 +1,25 @@
 """How long work reports on itself without printing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 Progress = Callable[[float, str], None]  # the share done, and what is being done
 
 
 def no_progress(share: float, status: str) -> None:
     pass
+
+
+# Any question may turn out to need a solve, so this one is not handed down through every call.
+solve_progress: ContextVar[Progress] = ContextVar("solve_progress", default=no_progress)
+
+
+@contextmanager
+def watching_solves(progress: Progress) -> Iterator[None]:
+    """Be told of each solve that this thread waits for, ending with 1. Raise to give it up."""
+    before = solve_progress.set(progress)
+    try:
+        yield
+    finally:
+        solve_progress.reset(before)

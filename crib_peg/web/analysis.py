@@ -7,7 +7,7 @@ that no longer fit the hand are handed back with the reason.
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from crib_peg.advice.discard import advise_discard
+from crib_peg.advice.discard import advise_discard, provisional_discard
 from crib_peg.advice.play import advise_play, provisional_advice
 from crib_peg.advice.results import PLAYERS, Advice, list_moves
 from crib_peg.cribbage.board import GAME, is_pegged_out, pegs_so_far, race
@@ -110,13 +110,20 @@ def _ranked_holds(
     objective = discard_objective(request.objective or "win", start)
     dealt, tables = in_order(position.hand + position.dead), table_folder(request.tables)
     question = DiscardQuestion(
-        dealt, position.seat, start, objective, opponent_asked(request), tables
+        dealt,
+        position.seat,
+        start,
+        objective,
+        opponent_asked(request),
+        tables,
+        effort=request.effort or 0,
     )
     notes = []
     if request.objective not in (None, objective):
         mend = "" if start else ": give the score to keep for anything else"
         notes.append(f"This is for net points{mend}.")
-    return {"holds": advise_discard(question).to_dict(), "notes": notes}
+    quick = provisional_discard(question) if request.quick else None
+    return {"holds": (quick or advise_discard(question)).to_dict(), "notes": notes}
 
 
 def _advice(question: PlayQuestion, *, quick: bool) -> Advice:

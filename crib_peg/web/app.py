@@ -20,7 +20,7 @@ from starlette.types import ASGIApp
 from crib_peg.cribbage.errors import CribPegError, InputError
 from crib_peg.requests.json_text import parse_json_object
 from crib_peg.requests.wording import in_words
-from crib_peg.search.endgame.solutions import solve_progress
+from crib_peg.system.progress import watching_solves
 from crib_peg.system.text import decoded
 from crib_peg.web.guard import Guard
 from crib_peg.web.open_games import NoSuchGameError
@@ -71,8 +71,9 @@ def make_app(
         Mount("/static", StaticFiles(directory=STATIC)),
         route("GET /api/options", service.options),
         route("POST /api/advice", service.advice, may_resolve=True),
-        route("POST /api/discard", service.discard),
+        route("POST /api/discard", service.discard, may_resolve=True),
         route("POST /api/analysis", service.analysis, may_resolve=True),
+        route("POST /api/solve", service.solve),
         route("POST /api/counts", service.counts),
         route("GET /api/profiles", service.profiles),
         route("POST /api/profile", service.profile),
@@ -108,11 +109,11 @@ def _given_up_with(request: Request) -> Iterator[None]:
         if gone.is_set():
             raise InterruptedError
 
-    solve_progress.set(stop_if_gone)
     watch = asyncio.ensure_future(request.receive())  # after the body, only a disconnect can come
     watch.add_done_callback(lambda _: gone.set())
     try:
-        yield
+        with watching_solves(stop_if_gone):
+            yield
     finally:
         watch.cancel()
 

@@ -41,11 +41,14 @@ from crib_peg.requests.kinds import (
 from crib_peg.requests.questions import seat_asked
 from crib_peg.reviews.files import read_uploads
 from crib_peg.reviews.sources import read_source, require_deals
+from crib_peg.search.endgame.effort import THOROUGH_EFFORT
 from crib_peg.system.plain import to_plain
+from crib_peg.system.progress import Progress, watching_solves
 from crib_peg.system.text import read_file
 from crib_peg.web.analysis import analyse_position
 from crib_peg.web.game_list import list_games, put_away, take_out
 from crib_peg.web.open_games import OpenGames, record_path
+from crib_peg.web.waiting import LongJobs
 
 Body = Mapping[str, Any]  # a request's JSON, with the parameters of its path
 Answer = dict[str, Any]
@@ -55,11 +58,12 @@ SERVER_ONLY = ("tables",)
 
 
 class Service:
-    """No request can name a folder, or ask for more effort than the server's."""
+    """No request can name a folder, or choose more effort than the server's."""
 
     def __init__(self, effort: int, tables: Path) -> None:
         self._most_effort = effort
         self._defaults = AnalysisRequest(effort=effort, tables=tables)
+        self._solves = LongJobs()
         self.games = OpenGames(effort, tables)
         # So that coming back from one of a review's positions is quick.
         self._remembered_review = lru_cache(maxsize=4)(self._review)
@@ -80,12 +84,25 @@ class Service:
 
     def discard(self, body: Body) -> Answer:
         request = DiscardRequest.parse(body, refused=SERVER_ONLY)
+        self._check_effort(request)
         return jobs.discard(request.with_defaults(self._defaults)).to_dict()
 
     def analysis(self, body: Body) -> Answer:
         request = PageAnalysisRequest.parse(body, refused=(*SERVER_ONLY, "score"))
         self._check_effort(request)
         return analyse_position(request.with_defaults(self._defaults))
+
+    def solve(self, body: Body) -> Answer:
+        """As `analysis`, but thoroughly, unless the server solves nothing. It takes a while."""
+        request = PageAnalysisRequest.parse(body, refused=(*SERVER_ONLY, "score", "effort"))
+        effort = max(self._most_effort, THOROUGH_EFFORT) if self._most_effort else 0
+        request = replace(request, effort=effort).with_defaults(self._defaults)
+
+        def work(progress: Progress) -> Answer:
+            with watching_solves(progress):
+                return analyse_position(request)
+
+        return self._solves.answer(request, work)
 
     def counts(self, body: Body) -> Answer:
         """All that a show may count, by the suits that were not given."""
@@ -194,6 +211,7 @@ class Service:
 
 
 def _seen(name: str, game: crib_peg.Game) -> Answer:
+    game.solve_ahead()
     view = game.view().to_dict()
     seed = str(game.seed) if view["winner"] and game.seed is not None else None
     return {

@@ -16,6 +16,15 @@ _NEWTON_STEPS = 12
 _RIDGE = 0.01 * np.eye(2)  # keeps each of those steps short
 
 
+class Outs(NamedTuple):
+    """The chances that this deal ends the game, in each way. Heels counts as pegging."""
+
+    i_peg: float
+    they_peg: float
+    i_count: float
+    they_count: float
+
+
 class Outlook(NamedTuple):
     """Both arrays are [hold, my pegs, their pegs], and mean what they do in `Outlooks`."""
 
@@ -27,6 +36,11 @@ class Outlook(NamedTuple):
         shape = (len(holds), PEGS, PEGS)
         pegs, first = outlooks.pegs[seat, holds], outlooks.first[seat, holds]
         return cls(pegs.reshape(shape), first.reshape(shape))
+
+    def means(self) -> Floats:
+        """[hold, mine or theirs]."""
+        means: Floats = self.pegs.reshape(len(self.pegs), -1) @ _TOTALS
+        return means
 
     def with_means(self, means: Floats) -> "Outlook":
         """The nearest outlook, by relative entropy, whose mean pegs are [hold, mine or theirs]."""
@@ -69,7 +83,7 @@ def deal_results(
     shows: tuple[Floats, Floats],
     cut_chances: Floats,
 ) -> Floats:
-    """[hold, result] for this seat, from the board after heels.
+    """[hold, figure] for this seat, from the board after heels: the three results, then `Outs`.
 
     `shows` is each seat's [hold, cut, points]: the distribution of pone's hand, and of the dealer's
     hand and crib together.
@@ -79,16 +93,31 @@ def deal_results(
     gains = np.zeros((len(outlook.pegs), *sides))  # [hold, pone's points, the dealer's]
     if needs[DEALER] <= 0:  # heels has won the game
         gains[:, 0, 0] = 1
+        pegged_out = _out(gains, needs)
     else:
         if min(needs) < PEGS:
             _add_peg_outs(gains, seat, needs, outlook)
+        pegged_out = _out(gains, needs)
         pegs = outlook.pegs if seat == PONE else outlook.pegs.swapaxes(1, 2)
         weighted = (shows[PONE] * cut_chances[:, None], shows[DEALER])
         _add_shows(gains, needs, pegs[:, : needs[PONE], : needs[DEALER]], weighted)
     pone, dealer = (np.minimum(scores[s] + np.arange(sides[s]), GAME) for s in (PONE, DEALER))
     # Pone deals next, so the table has pone's results.
     results: Floats = gains.reshape(len(gains), -1) @ wins[pone[:, None], dealer].reshape(-1, 3)
-    return results if seat == PONE else for_the_other(results)
+    counted_out = _out(gains, needs) - pegged_out
+    if seat == DEALER:
+        results, pegged_out, counted_out = (
+            for_the_other(results),
+            pegged_out[:, ::-1],
+            counted_out[:, ::-1],
+        )
+    return np.hstack([results, pegged_out, counted_out])
+
+
+def _out(gains: Floats, needs: IntPair) -> Floats:
+    """[hold, seat]: the chance that it has reached 121. Both never do."""
+    pone, dealer = gains[:, needs[PONE] :], gains[:, :, max(needs[DEALER], 0) :]
+    return np.stack([pone.sum(axis=(1, 2)), dealer.sum(axis=(1, 2))], axis=1)
 
 
 def _add_peg_outs(gains: Floats, seat: int, needs: IntPair, outlook: Outlook) -> None:

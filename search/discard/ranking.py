@@ -1,7 +1,7 @@
 """Value every way to keep four of six cards: hand, crib and pegging together, cut by cut."""
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Collection, Sequence
+from itertools import combinations, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +12,31 @@ from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
-from crib_peg.search.discard.outlook import Outlook, deal_results
+from crib_peg.search.discard.cuts import CutSearches
+from crib_peg.search.discard.outlook import Outlook, Outs, deal_results
 from crib_peg.search.discard.shows import Shows, Split
+from crib_peg.search.endgame.trigger import is_endgame
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import make_situation
-from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, Outcomes, outcomes_of
+from crib_peg.search.objectives import (
+    AGAINST,
+    FOR,
+    I_PEG_OUT,
+    OBJECTIVES,
+    SKUNKED,
+    THEY_PEG_OUT,
+    WIN,
+    Objective,
+    Outcomes,
+    outcomes_of,
+)
+from crib_peg.system.cores import on_every_core
 from crib_peg.tables.library import Tables
-from crib_peg.tables.rank_sets import FIRST, Floats, set_number
+from crib_peg.tables.rank_sets import FIRST, Flags, Floats, set_number
 from crib_peg.tables.wins import RESULTS
 
 _UNKNOWN = Opponent.named()
+_IN_THE_RUNNING = 0.5  # points behind the best, under solved play
 
 
 class Choice(NamedTuple):
@@ -32,7 +47,8 @@ class Choice(NamedTuple):
     hand: float
     crib: float  # negative when it is the opponent's
     pegging: float  # net
-    results: tuple[float, ...]  # with a score: my chances to win, to skunk and to be skunked
+    results: tuple[float, ...] = ()  # with a score: my chances to win, to skunk and to be skunked
+    outs: Outs | None = None  # with a score
 
     @property
     def points(self) -> float:
@@ -50,53 +66,116 @@ def rank_choices(
     start: IntPair | None,
     objective: str = "win",
     opponent: Opponent = _UNKNOWN,
+    *,
+    effort: int = 0,
+    wanted: Collection[Cards] | None = None,
 ) -> list[Choice]:
-    """Each different hold, best first. Without a score they are ranked by points."""
-    dealt = tuple(dealt)
+    """Each different hold, best first. Without a score they are ranked by points.
+
+    If only some holds are `wanted`, only those and any that may be best have their pegging
+    searched. The rest are a tenth of a point or so out.
+    """
+    dealt, objective = tuple(dealt), objective if start else "net"
     different_holds = dict.fromkeys(combinations(dealt, HOLD_SIZE))
     splits = [Split(kept, without(dealt, kept)) for kept in different_holds]
-    outlook, pegging = _pegging(tables, splits, seat, opponent)
-    shows = Shows(tables, splits, seat, start, opponent.holds)
-    hand, crib = shows.mean(shows.mine), shows.mean(shows.crib)
-    results = _results(tables, seat, start, outlook, shows) if start else np.zeros((len(splits), 0))
-    if seat == PONE:
-        crib = -crib
-    figures = zip(hand.tolist(), crib.tolist(), pegging.tolist(), strict=True)
-    choices = [
-        Choice(kept, thrown, *points, tuple(chances))
-        for (kept, thrown), points, chances in zip(splits, figures, results.tolist(), strict=True)
-    ]
-    order = OBJECTIVES[objective if start else "net"].best_first([c.outcomes for c in choices])
+    deal = _Deal(tables, splits, seat, start, opponent)
+    if start and effort and is_endgame(tables, Position.start(seat, splits[0].kept), start):
+        searches = CutSearches(tables, splits, seat, start, objective, opponent)
+        choices = list(map(_as_searched, deal.choices(), searches.outcomes(effort).tolist()))
+    else:
+        searched = np.ones(len(splits), bool)
+        if wanted is not None and opponent.may_be_solved:
+            searched = _in_the_running(deal.choices(), OBJECTIVES[objective])
+            searched |= [split.kept in wanted for split in splits]
+        choices = deal.choices(deal.searched_pegs(searched))
+    order = OBJECTIVES[objective].best_first([choice.outcomes for choice in choices])
     return [choices[index] for index in order]
 
 
-def _pegging(
-    tables: Tables, splits: list[Split], seat: int, opponent: Opponent
-) -> tuple[Outlook, Floats]:
-    """Each hold's outlook and net points: as stored, or against a given opponent as searched."""
-    holds = np.array([set_number(card.rank for card in split.kept) for split in splits])
-    holds -= FIRST[HOLD_SIZE]
-    outlook = Outlook.stored(tables.outlooks, seat, holds)
-    if opponent == _UNKNOWN:
-        return outlook, tables.pegging[seat, holds]
-    means = np.zeros((len(splits), 2))
-    for row, split in zip(means, splits, strict=True):
-        position = Position.start(seat, split.kept, split.thrown)
-        outcomes = search(make_situation(tables, position, opponent), "net", depth=0).outcomes
-        row[:] = outcomes[FOR], outcomes[AGAINST]
-    return outlook.with_means(means), means[:, 0] - means[:, 1]
+def _in_the_running(choices: list[Choice], objective: Objective) -> Flags:
+    merits = np.array([objective.merit(choice.outcomes) for choice in choices])
+    points = np.array([choice.points for choice in choices])
+    merit_of_a_point = np.ptp(merits) / max(np.ptp(points), 1)
+    running: Flags = merits >= merits.max() - _IN_THE_RUNNING * merit_of_a_point
+    return running
 
 
-def _results(tables: Tables, seat: int, start: IntPair, outlook: Outlook, shows: Shows) -> Floats:
-    """[split, result]. The cuts that peg alike for heels are played out together."""
-    pone, dealer = shows.by_seat()
-    heels = np.array([heels_points(cut.rank) for cut in shows.cuts])
-    results = np.zeros((len(pone), len(RESULTS)))
-    for points in sorted(set(heels.tolist())):
-        cuts = heels == points
-        chance = shows.chances[cuts].sum()
-        scores = (start[PONE], start[DEALER] + points)
-        by_cut = (pone[:, cuts], dealer[:, cuts])
-        shares = shows.chances[cuts] / chance
-        results += chance * deal_results(tables.wins, seat, scores, outlook, by_cut, shares)
-    return results.clip(0, 1)
+def _as_searched(estimate: Choice, outcomes: Outcomes) -> Choice:
+    """The search does not say which of the other wins come in this deal, so the estimate does."""
+    assert estimate.outs
+    win, i_peg, they_peg = outcomes[WIN], outcomes[I_PEG_OUT], outcomes[THEY_PEG_OUT]
+    usual_win, usual = estimate.results[0], estimate.outs
+    i_count = (win - i_peg) * _share(usual.i_count, usual_win - usual.i_peg)
+    they_count = (1 - win - they_peg) * _share(usual.they_count, 1 - usual_win - usual.they_peg)
+    return estimate._replace(
+        pegging=outcomes[FOR] - outcomes[AGAINST],
+        results=tuple(np.clip(outcomes[WIN : SKUNKED + 1], 0, 1).tolist()),
+        outs=Outs(*np.clip([i_peg, they_peg, i_count, they_count], 0, 1).tolist()),
+    )
+
+
+def _share(part: float, whole: float) -> float:
+    return min(part / whole, 1.0) if whole > 1e-9 else 0.0
+
+
+class _Deal:
+    """Six cards, valued from each hold's outlook."""
+
+    def __init__(
+        self,
+        tables: Tables,
+        splits: list[Split],
+        seat: int,
+        start: IntPair | None,
+        opponent: Opponent,
+    ) -> None:
+        self._tables, self._splits, self._seat, self._start = tables, splits, seat, start
+        self._opponent = opponent
+        holds = np.array([set_number(card.rank for card in split.kept) for split in splits])
+        self._outlook = Outlook.stored(tables.outlooks, seat, holds - FIRST[HOLD_SIZE])
+        self._shows = Shows(tables, splits, seat, start, opponent.holds)
+
+    def searched_pegs(self, searched: Flags) -> Floats:
+        """[split, mine or theirs]. Those not `searched` move from solved play as the rest do."""
+        pegs = self._outlook.means()
+        found = np.array(on_every_core(self._search, list(compress(self._splits, searched))))
+        pegs *= found.sum(axis=0) / pegs[searched].sum(axis=0)
+        pegs[searched] = found
+        return pegs
+
+    def _search(self, split: Split) -> tuple[float, float]:
+        position = Position.start(self._seat, split.kept, split.thrown)
+        situation = make_situation(self._tables, position, self._opponent)
+        outcomes = search(situation, "net", depth=0).outcomes
+        return outcomes[FOR], outcomes[AGAINST]
+
+    def choices(self, pegs: Floats | None = None) -> list[Choice]:
+        """With these mean pegs, or else those of solved play."""
+        shows = self._shows
+        mine, theirs = (self._outlook.means() if pegs is None else pegs).T
+        crib = shows.mean(shows.crib) * (-1 if self._seat == PONE else 1)
+        points = np.stack([shows.mean(shows.mine), crib, mine - theirs], axis=1).tolist()
+        choices = [Choice(*split, *each) for split, each in zip(self._splits, points, strict=True)]
+        if self._start is None:
+            return choices
+        outlook = self._outlook if pegs is None else self._outlook.with_means(pegs)
+        return [
+            choice._replace(results=tuple(each[: len(RESULTS)]), outs=Outs(*each[len(RESULTS) :]))
+            for choice, each in zip(choices, self._chances(self._start, outlook), strict=True)
+        ]
+
+    def _chances(self, start: IntPair, outlook: Outlook) -> list[list[float]]:
+        """As `deal_results`. The cuts that peg alike for heels are played out together."""
+        shows, wins = self._shows, self._tables.wins
+        pone, dealer = shows.by_seat
+        heels = np.array([heels_points(cut.rank) for cut in shows.cuts])
+        parts = []
+        for points in sorted(set(heels.tolist())):
+            cuts = heels == points
+            chance = shows.chances[cuts].sum()
+            scores = (start[PONE], start[DEALER] + points)
+            by_cut = (pone[:, cuts], dealer[:, cuts])
+            shares = shows.chances[cuts] / chance
+            parts.append(chance * deal_results(wins, self._seat, scores, outlook, by_cut, shares))
+        chances: list[list[float]] = np.sum(parts, axis=0).clip(0, 1).tolist()
+        return chances

@@ -1,6 +1,7 @@
 """The three shows that follow each way to split six cards, for every cut at once."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,7 @@ class Shows:
         means: Floats = show @ np.arange(COUNTS_TO) @ self.chances
         return means
 
+    @cached_property
     def by_seat(self) -> tuple[Floats, Floats]:
         """[split, cut, points]: pone's hand, and the dealer's hand and crib together."""
         theirs = their_distributions(self._their_holds, self._show.T, self.cuts, self._known)

@@ -4,7 +4,8 @@ Going down it carries a list of the rivals that play this way, each with a weigh
 what makes it fast. Coming up it carries a grid of what my hands are worth against them all.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.search.endgame.layout import (
     ALONE,
     EARLIER,
-    EARLIER_CHOICE,
     LAST,
     LAST_CARD,
     LAST_CHOICE,
@@ -72,7 +72,8 @@ FRAME = np.dtype(
 MOST_FRAMES, MOST_RIVALS, MOST_ROWS = 2 * N_ACTIONS, 100_000, 3_000
 MOST_LOOK_UPS = WIDTHS[HOLD_SIZE - 1]  # by a leaf, each rival has played a card
 
-_COPY = np.float32(1 / COPIES)  # so that my cards leave a rival's weight near its chance
+_single = cast("Callable[[float], float]", np.float32)  # or numba would widen to double precision
+_COPY = _single(1 / COPIES)  # so that my cards leave a rival's weight near its chance
 
 
 class Strategies(NamedTuple):
@@ -247,8 +248,8 @@ def _set_rival(target: Struct, rival: Struct, hand: int, weight: float) -> None:
 @step
 def _my_copies(pass_: Pass, frame: Struct, rival: Struct, rank: int) -> float:
     """Card removal: the share of a rank's cards that are left for me to hold."""
-    held = np.float32(pass_.layout.counts[rival.hold, as_index(rank)])
-    share: float = max(frame.deck[as_index(rank)] - held, np.float32(0)) * _COPY
+    held = _single(pass_.layout.counts[rival.hold, as_index(rank)])
+    share: float = max(frame.deck[as_index(rank)] - held, _single(0)) * _COPY
     return share
 
 
@@ -279,7 +280,7 @@ def _share_rivals(
 ) -> None:
     """Put each rival on the list of each action that it takes, and add that to their average."""
     regrets, averages, _ = pass_.strategies
-    rare = np.float32(pass_.rare)
+    rare = _single(pass_.rare)
     for action in range(N_ACTIONS):
         frame.counts[action] = 0
         frame.shares[action] = rare * _die(pass_, frame.offset[LAST] * N_ACTIONS + action)
@@ -300,7 +301,7 @@ def _share_rivals(
                 if weight == 0 or not frame.action <= rank < frame.end:
                     continue
                 if pass_.mode != BEST_RESPONSE:
-                    averages[as_index(entry + slot)] += weight * np.float32(pass_.weight)
+                    averages[as_index(entry + slot)] += weight * _single(pass_.weight)
                 if weight < rare:  # one is drawn each time that their weights add up to `rare`
                     frame.shares[rank] += weight
                     if frame.shares[rank] < rare:
@@ -329,18 +330,18 @@ def _die(pass_: Pass, place: int) -> float:
 @step
 def _normaliser(regrets: Chances, entry: int, options: int) -> tuple[float, float]:
     """The `scale` and `uniform` of `_chance`. With no positive regret, all cards are as likely."""
-    positive = np.float32(0)
+    positive = _single(0)
     for slot in range(HOLD_SIZE):  # a fixed length, which the compiler unrolls
         if slot < options:
-            positive += max(regrets[as_index(entry + slot)], np.float32(0))
+            positive += max(regrets[as_index(entry + slot)], _single(0))
     if positive > 1e-30:
-        return np.float32(1) / positive, np.float32(0)
-    return np.float32(0), np.float32(1) / np.float32(options)
+        return _single(1) / positive, _single(0)
+    return _single(0), _single(1) / _single(options)
 
 
 @step
 def _chance(regret: float, scale: float, uniform: float) -> float:
-    return max(regret, np.float32(0)) * scale + uniform
+    return max(regret, _single(0)) * scale + uniform
 
 
 @step
@@ -371,7 +372,7 @@ def _choose(pass_: Pass, rows: Chances, frame: Struct, state: Struct) -> None:
                 if slot < options:
                     regret = regrets[as_index(entry + slot)] + (values[slot] - usual)
                     discount = pass_.discounts[0] if regret > 0 else pass_.discounts[1]
-                    regrets[as_index(entry + slot)] = regret * np.float32(discount)
+                    regrets[as_index(entry + slot)] = regret * _single(discount)
             value = _mean_value(regrets, entry, options, values)
             entry += options
         rows[as_index(frame.grid * WIDE + layout.cells[as_index(hand)])] += value
@@ -389,7 +390,7 @@ def _card_value(
 @step
 def _mean_value(regrets: Chances, entry: int, options: int, values: tuple[float, ...]) -> float:
     scale, uniform = _normaliser(regrets, entry, options)
-    mean = np.float32(0)
+    mean = _single(0)
     for slot in range(HOLD_SIZE):
         if slot < options:
             mean += values[slot] * _chance(regrets[as_index(entry + slot)], scale, uniform)
@@ -477,7 +478,7 @@ def _my_last_card(pass_: Pass, memory: WalkMemory, frame: Struct, state: Struct)
         if after == NONE:
             continue
         hold = pass_.layout.sets[as_index(frame.seen)]["plus"][rank]
-        value, mine = np.float32(0), frame.pegs[0] + state.points[rank]
+        value, mine = _single(0), frame.pegs[0] + state.points[rank]
         for index in range(frame.rivals, frame.rivals + frame.count):
             rival: Struct = memory.rivals[as_index(index)]
             theirs, go = pegs_alone(pass_.layout, after, rival.hand)
@@ -513,7 +514,7 @@ def _settle(pass_: Pass, memory: WalkMemory, frame: Struct, state: Struct, node:
                 weight *= _my_copies(pass_, frame, rival, low)
             if size > 2:
                 second = _my_copies(pass_, frame, rival, high)
-                weight *= max(second - _COPY, np.float32(0)) if low == high else second
+                weight *= max(second - _COPY, _single(0)) if low == high else second
             store(
                 memory.places,
                 index,

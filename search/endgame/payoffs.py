@@ -1,16 +1,17 @@
 """The chance to win once the play is over, as a table that both players could work out."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE, JACK
+from crib_peg.cribbage.cards import HOLD_SIZE, JACK
 from crib_peg.cribbage.play import IntPair
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS
 from crib_peg.search.leaves import SIDE, Finish
 from crib_peg.search.objectives import POINT
 from crib_peg.tables.holds import CAN_FLUSH, HOLD_COUNTS, Chances
-from crib_peg.tables.kernels.integers import as_index, as_int
+from crib_peg.tables.kernels.integers import as_index
 from crib_peg.tables.kernels.jit import step
 from crib_peg.tables.kernels.lanes import (
     WIDE,
@@ -31,11 +32,12 @@ from crib_peg.tables.rank_sets import (
     sets_of_size,
 )
 
+_KINDS_BEFORE_THE_CUT = 32
 _TINY = 1e-100  # a weight, so that even a kind which cannot be dealt has a show
 
 
 class Payoffs(NamedTuple):
-    """For one seat, whose figure is the first of each pair. Holds that show alike are one *kind*."""
+    """For one seat, whose figure comes first in a pair. Holds that show alike are one *kind*."""
 
     needs: IntPair  # from the board after heels
     wins: Chances  # [the other's kind, its pegs, the other's pegs, its kind]
@@ -43,17 +45,33 @@ class Payoffs(NamedTuple):
     other_kinds: Ints
 
 
-def make_payoffs(
-    finish: Finish, counts: Ints, weights: Floats, extras: list[Floats]
-) -> tuple[Payoffs, Payoffs]:
-    """Each seat's payoffs.
+class Shows(NamedTuple):
+    """What one seat's holds may count."""
 
-    `finish` is pone's, `counts` is each hold's show without suits, `weights` is [seat, hold], and
-    `extras` is each seat's `extra_chances`.
-    """
-    (pone_kinds, pone_shows), (dealer_kinds, dealer_shows) = (
-        _kinds(counts, finish.needs[seat], weights[seat], extras[seat]) for seat in BOTH_SEATS
-    )
+    chances: Floats  # [hold, points]
+    traits: Ints  # [hold, trait]: holds with the same are of one kind, and show their mean
+    weights: Floats  # [hold]
+
+
+def shows_with_cut(counts: Ints, need: int, extras: Floats, weights: Floats) -> Shows:
+    """`counts` is each hold's show without suits, and `extras` its `extra_chances`."""
+    chances = np.zeros((len(counts), COUNTS_TO + max(EXTRAS)))
+    np.put_along_axis(chances, counts[:, None] + EXTRAS, extras, axis=1)
+    traits = np.stack([counts, HOLD_COUNTS[:, JACK] > 0, CAN_FLUSH], axis=1)
+    traits[counts >= need] = need  # the fewer the kinds, the more of `wins` stays in the cache
+    return Shows(chances[:, :COUNTS_TO], traits, weights)
+
+
+def shows_before_the_cut(chances: Floats, need: int, weights: Floats) -> Shows:
+    """Holds are told apart by how much of what they need they count, on average."""
+    counted = chances @ np.minimum(np.arange(COUNTS_TO), need)
+    steps = np.digitize(counted, np.linspace(counted.min(), counted.max(), _KINDS_BEFORE_THE_CUT))
+    return Shows(chances, steps[:, None], weights)
+
+
+def make_payoffs(finish: Finish, shows: Sequence[Shows]) -> tuple[Payoffs, Payoffs]:
+    """Each seat's payoffs. `finish` is pone's."""
+    (pone_kinds, pone_shows), (dealer_kinds, dealer_shows) = map(_kinds, shows)
     sides = [min(need + 1, SIDE) for need in finish.needs]  # pegs past 121 do not count
     pone, dealer, pone_show, dealer_show = np.ogrid[: sides[0], : sides[1], :COUNTS_TO, :COUNTS_TO]
     by_show = finish.results((pone, dealer), (pone_show, dealer_show))[..., 0]
@@ -67,22 +85,16 @@ def make_payoffs(
     )
 
 
-def _kinds(counts: Ints, need: int, weights: Floats, extras: Floats) -> tuple[Ints, Floats]:
-    """One seat's `kinds`, and [kind, points]: the chance of each show.
-
-    Holds that count out are all alike. The fewer the kinds, the more of `wins` stays in the cache.
-    """
-    traits = np.stack([counts, HOLD_COUNTS[:, JACK] > 0, CAN_FLUSH], axis=1)
-    traits[counts >= need] = need
-    kind = np.unique(traits, axis=0, return_inverse=True)[1].ravel()
-    shows = np.zeros((kind.max() + 1, COUNTS_TO))
-    points = (counts[:, None] + EXTRAS).clip(max=COUNTS_TO - 1)
-    np.add.at(shows, (kind[:, None], points), (weights[:, None] + _TINY) * extras)
+def _kinds(shows: Shows) -> tuple[Ints, Floats]:
+    """One seat's `kinds`, and [kind, points]: the chance of each show."""
+    kind = np.unique(shows.traits, axis=0, return_inverse=True)[1].ravel()
+    chances = np.zeros((kind.max() + 1, COUNTS_TO))
+    np.add.at(chances, kind, (shows.weights[:, None] + _TINY) * shows.chances)
     kinds = np.zeros((FIRST[-1], WIDE), np.int8)
     three = sets_of_size(HOLD_SIZE - 1)
     kinds[three, :N_RANKS] = kind[SETS["plus"][three] - FIRST[HOLD_SIZE]]
     kinds[HOLDS] = kind[:, None]
-    return kinds, shows / shows.sum(axis=1, keepdims=True)
+    return kinds, chances / chances.sum(axis=1, keepdims=True).clip(min=_TINY**2)
 
 
 @step

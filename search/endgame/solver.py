@@ -29,7 +29,8 @@ from crib_peg.tables.kernels.lanes import WIDE, new_wide_rows
 from crib_peg.tables.rank_sets import FIRST, HOLDS, N_RANKS, WIDTHS
 from crib_peg.tables.states import NONE
 
-# Both were chosen for the least exploitability in a given time, by `benchmarks/solver.py`.
+_EXTRA_ITERATIONS = 2  # beyond one for each unit of effort
+# These two were chosen for the least exploitability in a given time, by `benchmarks/solver.py`.
 _RARE = 6e-4  # in the first iteration. It shrinks as the answer gets finer
 _FIRST_WEIGHT = 0.3  # squared, that of the first pass, in which the other seat plays at random
 _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, so each pass draws other rivals
@@ -39,15 +40,15 @@ _ROOT_CELLS = WIDE * (_ROOT_ROWS + N_RANKS * WIDTHS[HOLD_SIZE - 2])  # its grid,
 
 
 def solve(
-    layout: Layout, endgame: Endgame, iterations: int, progress: Progress = no_progress
+    layout: Layout, endgame: Endgame, effort: int, progress: Progress = no_progress
 ) -> Solution:
-    """In each iteration the dealer learns, and then pone. A last pass adds pone's to the average."""
+    """In each iteration the dealer learns, and then pone. A last pass averages pone's play."""
     earlier, last = array_lengths(layout)
     strategies = Strategies(*(np.zeros(size, np.float32) for size in (earlier, earlier, last)))
-    passes = 2 * iterations
+    passes = 2 * (effort + _EXTRA_ITERATIONS)
     with threads() as pool:
         for done in range(passes + 1):
-            progress(done / passes, "")
+            progress(done / (passes + 1), "")
             iteration, seat = done // 2 + 1, PONE if done % 2 else DEALER
             pass_ = Pass(
                 layout,

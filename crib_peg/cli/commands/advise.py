@@ -10,7 +10,6 @@ import sys
 from argparse import Namespace
 
 from crib_peg import __version__
-from crib_peg.advice.results import Advice
 from crib_peg.api import jobs
 from crib_peg.cli.arguments import (
     Parser,
@@ -23,7 +22,8 @@ from crib_peg.cli.arguments import (
     add_tables_flag,
 )
 from crib_peg.cli.commands import COMMANDS
-from crib_peg.cli.terminal import console, die_on_interrupt, print_json
+from crib_peg.cli.render.meanwhile import show_meanwhile
+from crib_peg.cli.terminal import console, die_on_interrupt, print_json, showing_solves
 from crib_peg.requests.kinds import (
     AdviceRequest,
 )
@@ -71,17 +71,13 @@ def _add_range_flags(parser: Parser) -> None:
 def run(options: Namespace) -> int:
     die_on_interrupt()
     request = AdviceRequest.pick(vars(options))
+    is_watched = sys.stdout.isatty() and not options.json
+    with showing_solves():
+        advice = jobs.advise(request, show_meanwhile if is_watched else None)
     if options.json:
-        print_json(jobs.advise(request).to_dict())
+        print_json(advice.to_dict())
         return 0
-    advice = jobs.advise(request, _show_meanwhile if sys.stdout.isatty() else None)
     from crib_peg.cli.render.advice import show_advice
 
     show_advice(console(), advice, solved_mix=options.balanced)
     return 0
-
-
-def _show_meanwhile(quick: Advice) -> None:
-    from crib_peg.cli.render.advice import show_provisional
-
-    show_provisional(console(), quick)

@@ -5,14 +5,20 @@ examples:
   crib-peg discard 2h 5h 6h 9h Jc Kd --score '112*-115'
 """
 
+import sys
 from argparse import Namespace
 
 from crib_peg.api import jobs
-from crib_peg.cli.arguments import Parser, add_json_flag, add_opponent_flags, add_tables_flag
-from crib_peg.cli.terminal import console, die_on_interrupt, print_json
-from crib_peg.requests.kinds import (
-    DiscardRequest,
+from crib_peg.cli.arguments import (
+    Parser,
+    add_effort_flag,
+    add_json_flag,
+    add_opponent_flags,
+    add_tables_flag,
 )
+from crib_peg.cli.render.meanwhile import show_meanwhile
+from crib_peg.cli.terminal import console, die_on_interrupt, print_json, showing_solves
+from crib_peg.requests.kinds import DiscardRequest
 
 
 def add_arguments(parser: Parser) -> None:
@@ -31,13 +37,18 @@ def add_arguments(parser: Parser) -> None:
         "--objective", help="net (default); with a score win (default), match or money"
     )
     add_opponent_flags(parser)
+    add_effort_flag(parser)
     add_json_flag(parser)
     add_tables_flag(parser)
 
 
 def run(options: Namespace) -> int:
     die_on_interrupt()
-    advice = jobs.discard(DiscardRequest.pick(vars(options)))
+    is_watched = sys.stdout.isatty() and not options.json
+    with showing_solves():
+        advice = jobs.discard(
+            DiscardRequest.pick(vars(options)), show_meanwhile if is_watched else None
+        )
     if options.json:
         print_json(advice.to_dict())
     else:

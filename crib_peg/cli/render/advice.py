@@ -8,6 +8,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from crib_peg.advice.explain.words import percent
+from crib_peg.advice.precision import ROUGH, written_chance
 from crib_peg.advice.results import Advice, OpponentView, Play, Reply
 from crib_peg.cli.terminal import fitted
 from crib_peg.inference.styles import SOLVED
@@ -37,13 +38,6 @@ def show_advice(console: Console, advice: Advice, *, solved_mix: bool = False) -
             console.print(part)
 
 
-def show_provisional(console: Console, advice: Advice) -> None:
-    """One line to go on with, while an endgame is re-solved."""
-    card = f"the {advice.best}, and " if advice.best else ""
-    chance = percent(advice.win or 0)
-    console.print(f"At a glance: {card}you win about {chance}. Refining...", style="dim")
-
-
 def show_brief(console: Console, advice: Advice) -> None:
     """For a prompt, where the position is already in view."""
     if advice.best is None:
@@ -51,7 +45,7 @@ def show_brief(console: Console, advice: Advice) -> None:
         for reply in advice.replies[:_REPLIES_SHOWN]:
             answer = f" (answer {reply.answer})" if reply.answer else ""
             answers.append(f"{reply.card} {percent(reply.p)}{answer}")
-        chance = "" if advice.win is None else f" You win {percent(advice.win, 1)}."
+        chance = "" if advice.win is None else f" You win {_chance(advice, advice.win)}."
         console.print(f"Likeliest: {', '.join(answers)}.{chance}", style="dim")
     elif len(advice.plays) == 1:
         console.print(_headline(advice))
@@ -77,7 +71,7 @@ def _position(advice: Advice) -> Iterator[RenderableType]:
         pegged = f"Pegged: you {advice.pegged[0]}, they {advice.pegged[1]}."
         yield Text(f"Count {advice.count}. {pegged} {left}")
     if advice.score:
-        afresh = " The solved play is worked out afresh for it." if advice.resolved else ""
+        afresh = " The whole deal is solved for it." if advice.resolved else ""
         yield Text(f"Score: you {advice.score[0]}, they {advice.score[1]}.{afresh}")
     if advice.opponent.stated:
         yield Text(f"Taking it that {advice.opponent.stated}.")
@@ -95,7 +89,9 @@ def _verdict(
     console: Console, advice: Advice, *, solved_mix: bool = False
 ) -> Iterator[RenderableType]:
     if advice.best is None:
-        chance = "" if advice.win is None else f" You win {percent(advice.win, 1)} of the time."
+        chance = (
+            "" if advice.win is None else f" You win {_chance(advice, advice.win)} of the time."
+        )
         yield Text.assemble(
             ("Their turn." if advice.replies else "The pegging is over.", "bold"), chance
         )
@@ -127,7 +123,7 @@ def _play_row(advice: Advice, play: Play, *, solved_mix: bool) -> dict[str, str]
     if advice.objective in ("match", "money"):
         row[_aim(advice)] = _value(advice, play.value)
     if play.win is not None:
-        row["Win"] = percent(play.win, 1)
+        row["Win"] = written_chance(play.win, advice.precision)
         if any((each.skunk or 0) >= _WORTH_A_COLUMN for each in advice.plays):
             row["Skunk"] = f"{play.skunk:.1%}"
         if any((each.skunked or 0) >= _WORTH_A_COLUMN for each in advice.plays):
@@ -177,6 +173,12 @@ def _telling_replies(play: Play) -> list[tuple[str, Reply]]:
     return [(label, reply) for reply, label in labels.items()]
 
 
+def _chance(advice: Advice, chance: float) -> str:
+    """In a sentence."""
+    about = "about " if advice.precision == ROUGH else ""
+    return about + written_chance(chance, advice.precision)
+
+
 def _pegging(card: str, points: int) -> str:
     return f"{card} for {points}" if points else card
 
@@ -187,7 +189,7 @@ def _aim(advice: Advice) -> str:
 
 def _value(advice: Advice, value: float) -> str:
     if advice.objective == "win":
-        return percent(value, 1)
+        return written_chance(value, advice.precision)
     objective = OBJECTIVES[advice.objective]
     if advice.objective == "defense":  # shown as the points against
         return objective.written(-value)

@@ -2,7 +2,7 @@
 
 from rich.console import Console
 
-from crib_peg.advice.explain.words import percent
+from crib_peg.advice.precision import written_chance
 from crib_peg.advice.results import DiscardAdvice
 from crib_peg.cli.terminal import fitted
 from crib_peg.inference.styles import UNKNOWN
@@ -33,7 +33,7 @@ def show_discard(screen: Console, advice: DiscardAdvice, most: int | None = None
             "Total": f"{hold.total:+z.2f}",
         }
         if hold.win is not None:
-            row["Win"] = percent(hold.win, 1)
+            row["Win"] = written_chance(hold.win, advice.precision)
         if any((each.skunk or 0) >= _WORTH_A_COLUMN for each in shown):
             row["Skunk"] = f"{hold.skunk:.1%}"
         if any((each.skunked or 0) >= _WORTH_A_COLUMN for each in shown):

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
-from functools import partial
 
 from rich.console import Console
 from rich.text import Text
 
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.cli.render.advice import show_advice, show_brief, show_provisional
+from crib_peg.cli.render.advice import show_advice, show_brief
 from crib_peg.cli.render.discard import show_discard
+from crib_peg.cli.render.meanwhile import show_meanwhile
 from crib_peg.cli.terminal import counted
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.errors import CribPegError
@@ -34,7 +34,7 @@ class GameScreen:
         self._plain = screen.options.ascii_only or screen.options.legacy_windows
         self._drawn: tuple[object, ...] = ()
         if screen.is_terminal:
-            game.while_waiting(partial(show_provisional, screen))
+            game.while_waiting(show_meanwhile)
 
     def greet(self) -> None:
         view = self._game.view()

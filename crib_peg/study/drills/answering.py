@@ -29,10 +29,10 @@ Question = PlayQuestion | DiscardQuestion
 
 
 def read_question(position: Keywords, terms: AnalysisRequest) -> Question:
-    """`terms` has the tables, and how hard to re-solve before a card is called wrong."""
-    if "cards" in position:
-        return discard_question(DiscardRequest.parse(position).with_defaults(terms))
+    """`terms` has the tables, and how hard to solve an endgame before a choice is called wrong."""
     given = position | {"effort": terms.effort}
+    if "cards" in position:
+        return discard_question(DiscardRequest.parse(given).with_defaults(terms))
     question = play_question(AdviceRequest.parse(given).with_defaults(terms))
     if not question.position.my_turn or len(question.position.playable_ranks) < 2:
         raise InputError("there is no choice of card in it")

@@ -81,7 +81,7 @@ def _clear_holds(
             question = DiscardQuestion(
                 dealt, seat, start, objective, Opponent.named(), tables.folder
             )
-            choices = analyse_discard(question)
+            choices = analyse_discard(question, wanted=())
             losses = [hold_loss(OBJECTIVES[objective], choices, each.kept) for each in choices[1:]]
             margin = min(losses) / OBJECTIVES[objective].point
             is_clear = _least_margin(start) <= margin < _OBVIOUS

@@ -19,7 +19,7 @@ const pegging = (card, points) =>
 
 function valueColumn(advice) {
   const { term, written } = OBJECTIVES[advice.objective];
-  return [term, (choice) => h("b", {}, written(choice.value))];
+  return [term, (choice) => h("b", {}, written(choice.value, advice.precision))];
 }
 
 // Each of the two, where it matters.
@@ -86,7 +86,7 @@ function playTables(advice, choose) {
 export function playAdvice(advice, choose) {
   const board = [
     paragraphs([advice.board?.text, ...advice.reasons]),
-    advice.resolved && h("p.hint", {}, "The solved play is worked out afresh for this score."),
+    advice.resolved && h("p.hint", {}, "The whole deal is solved for this score."),
   ];
   if (advice.best) {
     const [first, more] = playTables(advice, choose);

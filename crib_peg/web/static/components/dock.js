@@ -3,6 +3,8 @@
 import { button, fill, h } from "../lib/dom.js";
 import { plainly, sentence } from "../lib/words.js";
 
+export const SOLVING = "A quick answer. Solving the deal…";
+
 export function dock(...controls) {
   const tip = h("div.tip", { "aria-live": "polite" });
   const progress = h("p.progress", { role: "status" });
@@ -21,6 +23,9 @@ export function dock(...controls) {
     },
     waiting(text = "") {
       fill(progress, text && h("span.working", {}, text));
+    },
+    progressed(text, share) {
+      fill(progress, h("span", {}, text), h("progress", { max: 1, value: share, "aria-label": text }));
     },
     failed(what, failure, retry) {
       fill(progress, h("span.error", {}, `${what}: ${failure.message}`), button("Try again", retry));

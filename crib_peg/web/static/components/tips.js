@@ -1,7 +1,7 @@
 // Advice in brief, for the dock: what to do, and the first reason for it.
 
 import { button, h } from "../lib/dom.js";
-import { label, listed, percent, plainly } from "../lib/words.js";
+import { ROUGH, chanceToWin, label, listed, percent, plainly } from "../lib/words.js";
 import { keepName } from "./advice.js";
 import { chips } from "./cards.js";
 
@@ -19,7 +19,9 @@ export function tip(verdict, reasons = [], action = null) {
 
 // `notes` say what the advice is not.
 export function playTip(advice, choose, notes = []) {
-  const chance = advice.win !== null && `You win ${percent(advice.win, 1)} of the time.`;
+  const about = advice.precision === ROUGH ? "about " : "";
+  const chance =
+    advice.win !== null && `You win ${about}${chanceToWin(advice.win, advice.precision)} of the time.`;
   const remarks = [...notes, ...advice.notes, advice.opponent.stated && `If ${advice.opponent.stated}:`];
   if (advice.best) {
     const [top] = advice.plays;

@@ -1,5 +1,7 @@
 // The server's routes. A failure is an Error whose message is for the user, with its `field`.
 
+const PAUSE = 150; // milliseconds between the requests for a long job
+
 export async function api(path, body, signal) {
   const sent = body instanceof Blob ? body : JSON.stringify(body);
   let response;
@@ -19,7 +21,17 @@ export async function api(path, body, signal) {
   return answer;
 }
 
-// Each call gives a signal, and aborts the one before: the server then drops that re-solve.
+// Ask again until the answer comes. Meanwhile, `report` is told how far the server has got.
+export async function longJob(path, body, signal, report) {
+  for (;;) {
+    const answer = await api(path, body, signal);
+    if (!answer.waiting) return answer;
+    report(answer.waiting);
+    await new Promise((resume) => setTimeout(resume, PAUSE));
+  }
+}
+
+// Each call gives a signal, and aborts the one before: the server then drops that solve.
 export function latestOnly() {
   let last = null;
   return () => {

@@ -1,6 +1,6 @@
 // What each figure means, and how each objective's value is written.
 
-import { percent, signed } from "./words.js";
+import { chanceToWin, signed } from "./words.js";
 
 export const TERMS = {
   Net: "The points that you peg from here to the end of the play, less theirs, on average.",
@@ -34,7 +34,7 @@ export const OBJECTIVES = {
   net: { name: "Net points", term: "Net", written: (value) => signed(value) },
   offense: { name: "My points", term: "For", written: (value) => value.toFixed(2) },
   defense: { name: "Fewest for them", term: "Against", written: (value) => Math.abs(value).toFixed(2) },
-  win: { name: "The win", term: "Win", written: (value) => percent(value, 1) },
+  win: { name: "The win", term: "Win", written: chanceToWin },
   match: { name: "Tournament points", term: "Points", written: (value) => value.toFixed(3) },
   money: { name: "Money", term: "Stake", written: (value) => signed(value, 3) },
 };

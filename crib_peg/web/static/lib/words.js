@@ -3,6 +3,7 @@
 export const RANKS = [..."A23456789TJQK"];
 export const SUITS = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
 export const [KEPT, DISCARDED, DEALT] = [4, 2, 6];
+export const [ROUGH, SOLVED] = [0.05, 0.01];
 const NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const SIGNS = { c: "♣", d: "♦", h: "♥", s: "♠" };
 
@@ -56,6 +57,13 @@ export function percent(chance, places = 0) {
   if (chance > 1e-9 && shown < step / 2) return `<${step.toFixed(places)}%`;
   if (chance < 1 - 1e-9 && shown > 100 - step / 2) return `>${(100 - step).toFixed(places)}%`;
   return `${shown.toFixed(places)}%`;
+}
+
+// A chance to win, as finely as it is known: advice gives that `precision`. Near 0 or 1 it is surer.
+export function chanceToWin(chance, precision = 0) {
+  const doubt = Math.min(chance, 1 - chance);
+  if (precision >= ROUGH && doubt >= 2 * ROUGH) return percent(Math.round(chance / ROUGH) * ROUGH);
+  return percent(chance, precision >= SOLVED && doubt >= 2 * SOLVED ? 0 : 1);
 }
 
 export function signed(value, places = 2) {

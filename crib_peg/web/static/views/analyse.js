@@ -3,18 +3,18 @@
 import { discardAdvice, keepName, playAdvice } from "../components/advice.js";
 import { analyseTable } from "../components/analyse_table.js";
 import { belief } from "../components/belief.js";
-import { dock, screen } from "../components/dock.js";
+import { SOLVING, dock, screen } from "../components/dock.js";
 import { keypad } from "../components/keypad.js";
 import { profilePanel } from "../components/profile.js";
 import { setup } from "../components/setup.js";
 import { discardTip, playTip, tip } from "../components/tips.js";
-import { api, inTurn, latestOnly } from "../lib/api.js";
+import { api, inTurn, latestOnly, longJob } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
 import * as edit from "../lib/position.js";
 import { updateTabs } from "../lib/tabs.js";
 import { cardsIn, sameRanks } from "../lib/words.js";
 
-const PAUSE = 300; // milliseconds without a tap, before a re-solve is asked for
+const PAUSE = 300; // milliseconds without a tap, before a solve is asked for
 const EXAMPLE = {
   hand: "4h 7c 7d 8s",
   dead: "9d Qs",
@@ -33,6 +33,12 @@ const UNREAD = {
   advice: null,
 };
 const resolved = new Map(); // answers by their request, so that Back finds them again
+const thorough = new Set(); // the deals that the player has asked to have solved more exactly
+
+const dealOf = ({ position, answer }) =>
+  JSON.stringify([answer.start_score, answer.seat, position.cut?.[0]]);
+const isQuick = ({ advice, holds }) => Boolean((advice ?? holds)?.provisional);
+const mayBeFiner = ({ advice, isThorough }) => Boolean(advice?.resolved) && !isThorough;
 
 function prompt({ position, answer: { table } }) {
   const slot = edit.slotOf(position);
@@ -131,18 +137,31 @@ export function analyseView() {
     );
     docked.waiting();
     draw();
-    if (study.answer.advice?.provisional) {
-      docked.waiting("A quick answer. Re-solving for the score…");
+    if (isQuick(study.answer) || (thorough.has(dealOf(study)) && mayBeFiner(study.answer))) {
+      docked.waiting(SOLVING);
       setTimeout(() => refine(signal), PAUSE);
     }
+  }
+
+  function solveThoroughly() {
+    thorough.add(dealOf(study));
+    draw();
+    refine(fresh());
   }
 
   async function refine(signal) {
     const request = edit.request(study.position);
     if (signal.aborted || !details.isConnected) return;
-    docked.waiting("A quick answer. Re-solving for the score…");
+    const report = ({ share }) => signal.aborted || docked.progressed("Solving more exactly…", share);
     try {
-      const answer = await api("analysis", request, signal);
+      let answer;
+      if (study.answer.advice && thorough.has(dealOf(study))) {
+        report({ share: 0 });
+        answer = { ...(await longJob("solve", request, signal, report)), isThorough: true };
+      } else {
+        docked.waiting(SOLVING);
+        answer = await api("analysis", request, signal);
+      }
       resolved.set(JSON.stringify(request), answer);
       if (signal.aborted) return;
       study = { ...study, answer };
@@ -190,6 +209,7 @@ export function analyseView() {
         "div.actions",
         {},
         !position.hand && h("a.button", { href: edit.address(EXAMPLE) }, "Try an example"),
+        mayBeFiner(answer) && !thorough.has(dealOf(study)) && button("Solve it more exactly", solveThoroughly),
         holds && button("Back to the play", () => change(() => ({ discards: "" }))),
         !holds &&
           edit.hasSix(position) &&

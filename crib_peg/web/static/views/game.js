@@ -4,7 +4,7 @@ import { discardAdvice, playAdvice } from "../components/advice.js";
 import { belief } from "../components/belief.js";
 import { corrections } from "../components/corrections.js";
 import * as counting from "../components/counting.js";
-import { dock, screen } from "../components/dock.js";
+import { SOLVING, dock, screen } from "../components/dock.js";
 import { gameNotes, newsOf } from "../components/game_notes.js";
 import { needsKeypad, stageButtons, stagePrompt, stageTip } from "../components/game_stage.js";
 import { gameTable, myCards, theirName } from "../components/game_table.js";
@@ -97,13 +97,13 @@ export function gameView(id) {
     if (willAdvise) advise(signal);
   }
 
-  // The quick answer is shown first, and a re-solved one takes its place.
+  // The quick answer is shown first, and a solved one takes its place.
   async function advise(signal = fresh()) {
     async function ask(route) {
       const found = await api(`games/${id}/${route}`, undefined, signal);
       if (signal.aborted) return;
       advice = found.advice;
-      docked.waiting(advice?.provisional && "A quick answer. Re-solving for the score…");
+      docked.waiting(advice?.provisional && SOLVING);
       draw();
     }
     try {

@@ -1,0 +1,138 @@
+"""A hold in an endgame is worth the mean, over the cuts, of the advice for its play."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import numpy as np
+
+from crib_peg.cribbage.board import GAME, heels_points, is_pegged_out
+from crib_peg.cribbage.cards import HOLD_SIZE, PONE, Card
+from crib_peg.cribbage.play import IntPair
+from crib_peg.cribbage.position import Position
+from crib_peg.inference.prior import unseen
+from crib_peg.inference.styles import Opponent
+from crib_peg.search.discard.shows import Split
+from crib_peg.search.endgame.effort import DEFAULT_EFFORT, THOROUGH_EFFORT
+from crib_peg.search.endgame.store import Problem, solved_strategy
+from crib_peg.search.endgame.trigger import is_endgame
+from crib_peg.search.expectimax.search import search
+from crib_peg.search.expectimax.situation import make_situation
+from crib_peg.search.keeping import typical_counts
+from crib_peg.search.objectives import I_PEG_OUT, MASS, OBJECTIVES, SKUNKED, THEY_PEG_OUT, WIN
+from crib_peg.system.cores import on_every_core
+from crib_peg.system.progress import solve_progress, watching_solves
+from crib_peg.tables.kernels.lanes import WIDTH
+from crib_peg.tables.library import Tables
+from crib_peg.tables.rank_sets import FIRST, Floats, set_number
+from crib_peg.tables.strategy import Strategy
+from crib_peg.tables.wins import for_the_other
+
+_IN_THE_RUNNING = 0.8  # typical points behind the best, when few cuts have been searched
+_MOST_RUNNING = 4  # holds
+_STRONG_CUT = 1  # points more than the median cut gives the usual hand. Only a 5 does
+
+
+class CutSearches:
+    """One player's searches, for any split of their six cards and any cut. None is made twice."""
+
+    def __init__(
+        self,
+        tables: Tables,
+        splits: Sequence[Split],
+        seat: int,
+        start: IntPair,
+        objective: str,
+        opponent: Opponent,
+    ) -> None:
+        self._tables, self._splits, self._seat, self._start = tables, splits, seat, start
+        self._objective, self._opponent = objective, opponent
+        deck = unseen(splits[0].kept + splits[0].thrown)
+        self._chances = {rank: deck[rank] / deck.sum() for rank in np.flatnonzero(deck).tolist()}
+        self._outcomes: dict[tuple[int, int], Floats] = {}  # by split and cut
+
+    def outcomes(self, effort: int) -> Floats:
+        """[split, outcome]."""
+        every_split = range(len(self._splits))
+        if effort >= THOROUGH_EFFORT:
+            self._search_with_each_solved()
+            return np.array([self._mean(split, self._chances) for split in every_split])
+
+        solved = self._solved(None, max(effort - 2, 1))  # the searches take the time that is saved
+        groups = [self._like_cuts(split) for split in self._splits]
+        self._search([(split, cut) for split in every_split for cut in groups[split]], solved)
+        outcomes = np.array([self._mean(split, groups[split]) for split in every_split])
+
+        objective = OBJECTIVES[self._objective]
+        least = max(map(objective.value, outcomes)) - _IN_THE_RUNNING * objective.point
+        best = objective.best_first(outcomes.tolist())[:_MOST_RUNNING]
+        running = [split for split in best if objective.value(outcomes[split]) >= least]
+        self._search([(split, cut) for split in running for cut in self._chances], solved)
+        outcomes[running] = [self._mean(split, self._chances) for split in running]
+        return outcomes
+
+    def _search_with_each_solved(self) -> None:
+        """Exactly as the default advice will be."""
+        progress = solve_progress.get()
+        for done, cut in enumerate(self._chances):
+
+            def report(share: float, status: str, done: int = done) -> None:
+                progress((done + share) / (len(self._chances) + 1), status)
+
+            with watching_solves(report):
+                solved = self._solved(cut, DEFAULT_EFFORT)
+            self._search([(split, cut) for split in range(len(self._splits))], solved)
+        progress(1.0, "")
+
+    def _solved(self, cut: int | None, effort: int) -> Strategy | None:
+        position = self._position(0, cut)
+        if not self._opponent.may_be_solved or is_pegged_out(self._start, position):
+            return None
+        if not is_endgame(self._tables, position, self._start):
+            return None
+        problem = Problem.against(self._opponent.holds, self._seat, self._start, cut, effort)
+        return solved_strategy(self._tables, problem)
+
+    def _like_cuts(self, split: Split) -> dict[int, float]:
+        """One cut to stand for each group that is alike for both hands, with the group's chance."""
+        hold = set_number(card.rank for card in split.kept) - FIRST[HOLD_SIZE]
+        mine = np.minimum(self._tables.outlooks.show[hold], GAME - self._start[self._seat])
+        theirs = typical_counts(self._tables)
+        groups = defaultdict(list)
+        for cut in sorted(self._chances, key=lambda rank: float(theirs[rank])):
+            is_strong = theirs[cut] > np.median(theirs) + _STRONG_CUT
+            groups[mine[cut], is_strong, heels_points(cut)].append(cut)
+        return {
+            cuts[len(cuts) // 2]: sum(self._chances[cut] for cut in cuts)
+            for cuts in groups.values()
+        }
+
+    def _mean(self, split: int, chances: dict[int, float]) -> Floats:
+        by_cut = [self._outcomes[split, cut] for cut in chances]
+        mean: Floats = np.average(by_cut, axis=0, weights=list(chances.values()))
+        return mean
+
+    def _search(self, cases: Iterable[tuple[int, int]], solved: Strategy | None) -> None:
+        # By cut, so that each prior is worked out once.
+        new = sorted(set(cases) - self._outcomes.keys(), key=lambda case: case[::-1])
+        if new:
+            found = on_every_core(partial(self._search_one, solved), new)
+            self._outcomes.update(zip(new, found, strict=True))
+
+    def _search_one(self, solved: Strategy | None, case: tuple[int, int]) -> Floats:
+        position = self._position(*case)
+        if is_pegged_out(self._start, position):
+            return self._after_heels()
+        situation = make_situation(self._tables, position, self._opponent, self._start, solved)
+        return np.array(search(situation, self._objective, depth=0).outcomes)
+
+    def _after_heels(self) -> Floats:
+        """The outcomes when the cut has won the game."""
+        outcomes, for_pone = np.zeros(WIDTH), self._tables.wins[self._start[PONE], GAME]
+        outcomes[WIN : SKUNKED + 1] = for_pone if self._seat == PONE else for_the_other(for_pone)
+        outcomes[[MASS, THEY_PEG_OUT if self._seat == PONE else I_PEG_OUT]] = 1
+        return outcomes
+
+    def _position(self, split: int, cut: int | None) -> Position:
+        kept, thrown = self._splits[split]
+        return Position.start(self._seat, kept, thrown, None if cut is None else Card(cut))

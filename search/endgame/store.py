@@ -1,0 +1,112 @@
+"""Each endgame's solution: made once, by whichever thread first needs it, and then kept."""
+
+import threading
+from collections import deque
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from crib_peg.cribbage.cards import PONE
+from crib_peg.cribbage.play import IntPair
+from crib_peg.search.endgame.game import Endgame
+from crib_peg.search.endgame.layout import layout_of
+from crib_peg.search.endgame.solution import Solution, SolvedStrategy
+from crib_peg.search.endgame.solver import solve
+from crib_peg.system.cache import Cache
+from crib_peg.system.progress import solve_progress, watching_solves
+from crib_peg.tables.folders import table_paths
+from crib_peg.tables.library import Tables
+
+CACHE_BYTES = 200_000_000  # of solutions on disk
+_IN_MEMORY = 3  # solutions
+_PATIENCE = 0.1  # seconds between reports on another thread's solve
+
+
+class Problem(NamedTuple):
+    """All that a solution depends on. Nothing in it is hidden from either player."""
+
+    start: IntPair  # the board before the cut, by seat
+    cut: int | None  # None for the discard, where the play is solved with the cut unseen
+    models: tuple[str, str]  # how each seat keeps
+    effort: int
+
+    @classmethod
+    def against(
+        cls, holds: str, seat: int, start: IntPair, cut: int | None, effort: int
+    ) -> "Problem":
+        """For the player in `seat`, whose opponent keeps by the model `holds`."""
+        return cls(start, cut, ("sound", holds) if seat == PONE else (holds, "sound"), effort)
+
+
+_recent: deque[tuple[Tables, Problem, Solution]] = deque(maxlen=_IN_MEMORY)
+_solving = threading.Lock()  # one solve takes every core, so others wait their turn
+_share_done = [0.0]  # of that one
+
+
+@lru_cache(maxsize=1)  # it grows by each opening that is read, so only the latest is kept
+def solved_strategy(tables: Tables, problem: Problem) -> SolvedStrategy:
+    return SolvedStrategy(tables, solution_of(tables, problem))
+
+
+def solution_of(tables: Tables, problem: Problem) -> Solution:
+    if solution := kept_solution(tables, problem):
+        return solution
+    progress = solve_progress.get()
+
+    def report(share: float, status: str) -> None:
+        _share_done[0] = share
+        progress(share, status)
+
+    while not _solving.acquire(timeout=_PATIENCE):
+        progress(min(_share_done[0], 0.99), "")
+    try:
+        solution = kept_solution(tables, problem)  # that may have been this very one
+        if solution is None:
+            report(0.0, "")
+            endgame = Endgame(tables, problem.start, problem.cut, problem.models)
+            solution = solve(layout_of(tables), endgame, problem.effort, report)
+            _recent.append((tables, problem, solution))
+            _on_disk(tables).put(problem, solution)
+    finally:
+        _solving.release()
+    progress(1.0, "")
+    return solution
+
+
+def kept_solution(tables: Tables, problem: Problem) -> Solution | None:
+    """From memory or the cache folder, if it is in either."""
+    for *key, solution in list(_recent):
+        if key == [tables, problem]:
+            return solution
+    found: Solution | None = _on_disk(tables).get(problem)
+    if found:
+        _recent.append((tables, problem, found))
+    return found
+
+
+def _on_disk(tables: Tables) -> Cache:
+    return Cache("endgames", table_paths(tables.folder), CACHE_BYTES)
+
+
+class SolverAhead:
+    """Works on one problem at a time in the background, so that nobody need wait for it."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._wanted: Problem | None = None
+
+    def want(self, problem: Problem | None) -> None:
+        """Any other that it is working on is given up."""
+        is_new = problem != self._wanted
+        self._wanted = problem
+        if problem and is_new:
+            threading.Thread(target=self._solve, args=(problem,), daemon=True).start()
+
+    def _solve(self, problem: Problem) -> None:
+        def stop_if_unwanted(share: float, status: str) -> None:
+            if self._wanted != problem:
+                raise InterruptedError
+
+        # Any other error comes again to whoever asks for this solution, and is reported there.
+        with suppress(Exception), watching_solves(stop_if_unwanted):
+            solution_of(self._tables, problem)
