@@ -12,9 +12,10 @@ Outcomes = Sequence[float]  # indexed by those
 
 # What a point is worth, in wins: just enough to choose among holds or cards that win equally often.
 POINT = 1e-5
+TIE = 1e-7  # values this near are equal: the win table is in single precision
+DECIDED = 0.001  # with a smaller chance to win, or to lose, the game is as good as over
+MIXED_WITHIN = 2  # close calls: a card that is further behind is never advised
 _CLOSE_SKUNKS = 0.01  # choices whose skunk chances differ by more are no close call
-_DECIDED = 0.01  # a chance to win, or to lose, so small that every choice is close in it
-_SAME = 1e-3  # a shortfall
 _DIGITS = 13  # merits that agree to so many places are a tie
 
 
@@ -22,12 +23,12 @@ class Objective(NamedTuple):
     """A choice's *value* is the weighting of its outcomes by `stakes`.
 
     Its *merit* adds the weighting by `tie_breaks`. The best choice is the one of most merit, among
-    those whose value is within `close` of the highest.
+    those of the highest value and any that are worth taking for the skunk.
     """
 
     stakes: Mapping[int, float]
     tie_breaks: Mapping[int, float]
-    close: float
+    close: float  # the gap in value that is a close call; with a score, at even chances
     point: float  # the value of a typical point, by which errors are graded
     heading: str  # of its value, in a table
     aim: str = ""  # as in "Lead the K, for offense"
@@ -36,33 +37,62 @@ class Objective(NamedTuple):
     def needs_score(self) -> bool:
         return WIN in self.stakes
 
+    @property
+    def results(self) -> list[int]:
+        """The results of the game that its value depends on."""
+        return [result for result in (WIN, SKUNK, SKUNKED) if result in self.stakes]
+
     def value(self, outcomes: Outcomes) -> float:
         return _weighted(self.stakes, outcomes)
 
     def merit(self, outcomes: Outcomes) -> float:
         return self.value(outcomes) + _weighted(self.tie_breaks, outcomes)
 
+    def doubt(self, outcomes: Outcomes) -> float:
+        """What is still at stake: how far its least sure result is from certain, up to a half."""
+        return max(min(outcomes[result], 1 - outcomes[result]) for result in self.results)
+
+    def is_decided(self, outcomes: Outcomes) -> bool:
+        return self.needs_score and self.doubt(outcomes) < DECIDED
+
     def best_first(self, choices: Sequence[Outcomes]) -> list[int]:
         """The choices' indexes. Exact ties keep their order."""
+        left, order = list(range(len(choices))), []
         values = [self.value(outcomes) for outcomes in choices]
-        least_close = max(values) - self.close
+        merits = [round(self.merit(outcomes), _DIGITS) for outcomes in choices]
+        while left:
+            top = max(left, key=values.__getitem__)
+            eligible = [
+                index
+                for index in left
+                if values[top] - values[index] < TIE
+                or self._is_for_the_skunk(choices[top], choices[index])
+            ]
+            order.append(max(eligible, key=merits.__getitem__))
+            left.remove(order[-1])
+        return order
 
-        def order(index: int) -> tuple[bool, float]:
-            if values[index] <= least_close:
-                return True, -round(values[index], _DIGITS)
-            return False, -round(self.merit(choices[index]), _DIGITS)
-
-        return sorted(range(len(choices)), key=order)
+    def _is_for_the_skunk(self, top: Outcomes, other: Outcomes) -> bool:
+        """Whether a choice does better on skunks, and gives up only what hardly matters now."""
+        return (
+            SKUNKED in self.tie_breaks
+            and skunk_balance(other) - skunk_balance(top) > TIE
+            and self.value(top) - self.value(other) < DECIDED
+            and self.is_decided(top)
+        )
 
     def shortfall(self, best: Outcomes, other: Outcomes) -> float:
-        """How far a choice is behind the best one. Below 1, it is a close call."""
-        behind = max(0.0, (self.value(best) - self.value(other)) / self.close)
+        """How far a choice is behind the best one, in close calls. Below 1, it is one."""
+        gap = self.value(best) - self.value(other)
+        if not self.needs_score:
+            return max(0.0, gap / self.close)
+        behind = 0.0
+        if gap >= TIE:
+            behind = gap / (self.close * 2 * max(self.doubt(best), TIE))
         if SKUNKED in self.tie_breaks:
             behind = max(behind, (skunk_balance(best) - skunk_balance(other)) / _CLOSE_SKUNKS)
-        is_decided = min(best[WIN], 1 - best[WIN]) < _DECIDED
-        if self.needs_score and (is_decided or behind < _SAME):  # then it is played for points
-            net = OBJECTIVES["net"]
-            behind = max(behind, net.shortfall(best, other))
+        if gap < TIE or self.is_decided(best):  # then it is played for points
+            behind = max(behind, OBJECTIVES["net"].shortfall(best, other))
         return behind
 
     def written(self, value: float, *, signed: bool = False) -> str:
@@ -71,6 +101,9 @@ class Objective(NamedTuple):
         if not self.needs_score:
             return f"{value:{sign}z.2f}"
         return f"{value:z.1%}" if self is OBJECTIVES["win"] else f"{value:{sign}z.3f}"
+
+    def is_written_as_zero(self, difference: float) -> bool:
+        return self.written(abs(difference)) == self.written(0)
 
 
 def outcomes_of(results: Sequence[float], net: float = 0.0) -> tuple[float, ...]:
@@ -91,7 +124,7 @@ def _weighted(weights: Mapping[int, float], outcomes: Outcomes) -> float:
 
 _BY_NET = {FOR: 1e-10, AGAINST: -1e-10}
 _BY_POINTS = {FOR: POINT, AGAINST: -POINT}
-# Four points of skunk chance outweigh any difference in wins that is a close call.
+# Two points of skunk chance outweigh all that is left of a decided game.
 _WIN_TIES = {SKUNK: 0.05, SKUNKED: -0.05, **_BY_POINTS}
 _MATCH_TIES = {SKUNK: 0.1, SKUNKED: -0.1, **_BY_POINTS}
 _MONEY = {MASS: -1, WIN: 2, SKUNK: 1, SKUNKED: -1}

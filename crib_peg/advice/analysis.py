@@ -1,11 +1,16 @@
 """The search of one position, as values. Advice, the coach, reviews and players all read it."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from math import inf
 from typing import NamedTuple
 
-import numpy as np
-
-from crib_peg.advice.mixing import advised_shares
+from crib_peg.advice.mixing import (
+    Mix,
+    advised_mix,
+    is_last_choice,
+    most_played,
+    usual_mix_may_lead,
+)
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.belief import opening_of
 from crib_peg.requests.questions import PlayQuestion
@@ -13,7 +18,7 @@ from crib_peg.search.expectimax.lines import Line
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import Situation, make_situation
 from crib_peg.search.keeping import is_near_the_end
-from crib_peg.search.objectives import OBJECTIVES, WIN, Objective, outcomes_of
+from crib_peg.search.objectives import OBJECTIVES, TIE, WIN, Objective, outcomes_of
 from crib_peg.search.resolve.resolver import DECIDED, is_endgame, resolved_strategy
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import set_number
@@ -21,29 +26,47 @@ from crib_peg.tables.strategy import Bytes, Strategy, mix
 
 EXPLAINED_DEPTH = 3  # my card, their reply, my answer
 
-Mix = dict[int, float]  # how often each rank is played
 
-
-class PlayAnalysis(NamedTuple):
+class _Searched(NamedTuple):
     question: PlayQuestion
     tables: Tables
     situation: Situation
     root: Line
 
-    @property
+
+class PlayAnalysis(_Searched):
+    """A searched position, and the advice that follows from it."""
+
+    @cached_property
     def cards(self) -> list[Line]:
-        """A line for each rank that I can play, best first. There is none unless it is my turn."""
-        return [line for line in self.root.next if line.by_me and line.action != GO]
+        """A line for each rank that I can play: the advised one, and then the others, best first.
+
+        There is none unless it is my turn.
+        """
+        if len(self._best_first) < 2 or not self.usual_mix_may_lead:
+            return self._best_first
+        advised = most_played(self.advised_mix())
+        return sorted(self._best_first, key=lambda line: line.action != advised)
 
     @property
     def objective(self) -> Objective:
         return OBJECTIVES[self.question.objective]
 
-    @property
+    @cached_property
     def close_cards(self) -> list[Line]:
-        """The best card and those that are all but as good, if there are any such."""
-        close = [line for line in self.cards if self.shortfall(line) < 1]
+        """The advised card and those that are all but as good as the best, if there are any."""
+        close = [
+            line
+            for line in self.cards
+            if line is self.cards[0] or self._shortfalls[line.action] < 1
+        ]
         return close if len(close) > 1 else []
+
+    @property
+    def usual_mix_may_lead(self) -> bool:
+        """Whether, before the last choice, the advised card may be a hair behind the best."""
+        opponent, objective = self.question.opponent, self.question.objective
+        return not self.situation.resolved and usual_mix_may_lead(opponent, objective)
 
     @property
     def belief_heeds_score(self) -> bool:
@@ -52,9 +75,6 @@ class PlayAnalysis(NamedTuple):
 
     def card(self, rank: int) -> Line:
         return next(line for line in self.cards if line.action == rank)
-
-    def shortfall(self, line: Line) -> float:
-        return self.objective.shortfall(self.cards[0].outcomes, line.outcomes)
 
     def solved_mix(self) -> Mix:
         """How often the solved strategy plays each rank, when it is my turn."""
@@ -68,19 +88,46 @@ class PlayAnalysis(NamedTuple):
         return self._stored_mix(self.tables.restricted)
 
     def advised_mix(self) -> Mix:
-        """How often to play each rank here. Against a style that cannot read us, never mix."""
-        cards, opponent = self.cards, self.question.opponent
-        if not opponent.may_be_solved:
-            return {line.action: float(line is cards[0]) for line in cards}
-        if self.situation.resolved or not opponent.may_read_us:
-            base = self.solved_mix()
-        else:
-            base = self.usual_mix()
-        shares = advised_shares(
-            np.array([base[line.action] for line in cards]),
-            np.array([self.shortfall(line) for line in cards]),
-        )
-        return dict(zip((line.action for line in cards), shares.tolist(), strict=True))
+        """How often to play each rank here. Against a style that plays by habit, never mix."""
+        if not self.question.opponent.may_be_solved:
+            return self._only_the_best()
+        best_leads = self._is_last_choice or not self.usual_mix_may_lead
+        return advised_mix(self._starting_mix(), self._shortfalls, best_leads=best_leads)
+
+    def _starting_mix(self) -> Mix:
+        """The stored mixes were solved for points. For the win, they only vary close calls."""
+        if self.situation.resolved:
+            return self.solved_mix()
+        stored = self.usual_mix() if self.question.opponent.may_read_us else self.solved_mix()
+        if not self.objective.needs_score:
+            return stored
+        if self.belief_heeds_score:
+            return self._only_the_best()
+        return {rank: stored[rank] if self._shortfalls[rank] < 1 else 0.0 for rank in stored}
+
+    def _only_the_best(self) -> Mix:
+        return {line.action: float(line is self._best_first[0]) for line in self._best_first}
+
+    @cached_property
+    def _best_first(self) -> list[Line]:
+        return [line for line in self.root.next if line.by_me and line.action != GO]
+
+    @cached_property
+    def _shortfalls(self) -> dict[int, float]:
+        """By rank, best first. With nothing left to hide, no chance to win is given up at all."""
+        best, shortfalls = self._best_first[0], {}
+        is_strict = self.objective.needs_score and (self._is_last_choice or best.wins_game)
+        for line in self._best_first:
+            if is_strict and best.value - line.value >= TIE:
+                shortfalls[line.action] = inf
+            else:
+                shortfalls[line.action] = self.objective.shortfall(best.outcomes, line.outcomes)
+        return shortfalls
+
+    @property
+    def _is_last_choice(self) -> bool:
+        left, seat = self.question.position.play.left, self.question.position.seat
+        return is_last_choice(left[seat], left[1 - seat])
 
     @property
     def _held(self) -> int:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from crib_peg.advice.analysis import (
-    Mix,
     PlayAnalysis,
     analyse_play,
     analyse_quickly,
@@ -13,12 +12,14 @@ from crib_peg.advice.analysis import (
     draw,
     is_worth_resolving,
 )
+from crib_peg.advice.answers import answered_replies
 from crib_peg.advice.explain.belief import view_opponent
 from crib_peg.advice.explain.board import board_in_the_play
 from crib_peg.advice.explain.cards import CardReasons
 from crib_peg.advice.explain.mix import headline, why_not_the_usual
-from crib_peg.advice.explain.replies import my_answer, risk, their_replies
+from crib_peg.advice.explain.replies import risk
 from crib_peg.advice.explain.score import score_reasons
+from crib_peg.advice.mixing import Mix
 from crib_peg.advice.results import Advice, Play, Reply, list_moves
 from crib_peg.advice.warm_up import compile_the_rest
 from crib_peg.cribbage.board import GAME
@@ -84,7 +85,7 @@ def play_advice(analysis: PlayAnalysis) -> Advice:
         resolved=situation.resolved is not None,
         reasons=reasons,
         plays=plays,
-        replies=_replies(root),
+        replies=_replies(analysis, None),
         opponent=view_opponent(question, situation.inference),
         notes=notes,
         hand=spell(position.hand),
@@ -114,7 +115,7 @@ def _plays(analysis: PlayAnalysis, advised: Mix, reasons: CardReasons) -> tuple[
             mix=solved[line.action],
             points=line.points,
             close=line in close,
-            replies=_replies(line),
+            replies=_replies(analysis, line),
             advised=advised[line.action],
             risk=risk(line),
             go=round(line.go, 6),  # sums of single precision fall just short of 1
@@ -128,10 +129,9 @@ def _chance(question: PlayQuestion, line: Line, outcome: int) -> float | None:
     return None if question.start is None else min(1.0, max(0.0, line.outcomes[outcome]))
 
 
-def _replies(line: Line) -> tuple[Reply, ...]:
+def _replies(analysis: PlayAnalysis, card: Line | None) -> tuple[Reply, ...]:
     replies = []
-    for reply in their_replies(line):
-        answer = my_answer(reply)
+    for reply, answer in answered_replies(analysis, card):
         replies.append(
             Reply(
                 card="go" if reply.action == GO else RANKS[reply.action],

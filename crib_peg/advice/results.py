@@ -44,7 +44,7 @@ class Reply:
     card: str  # a rank, or "go"
     p: float
     points: int  # what it pegs for them at once
-    answer: str | None  # my best card after it; None if I cannot play one next
+    answer: str | None  # the card that I am then advised; None if I cannot play one next
     answer_points: int
     value: float  # of the objective, if they do this
 
@@ -68,7 +68,7 @@ class Play:
     advised: float = 0.0  # how often our own mixed strategy plays it against this opponent
     risk: float = 0.0  # the chance that their reply scores at once
     go: float = 0.0  # the chance that I take the go or 31 of this count
-    reason: str | None = None  # why it is behind the best card
+    reason: str | None = None  # why the advised card comes before it
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,11 @@
 from functools import lru_cache
 
 from crib_peg.advice.analysis import analyse_play, draw, resolve
+from crib_peg.advice.mixing import later_card, usual_mix_may_lead
 from crib_peg.cribbage.cards import HOLD_SIZE, Cards
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
+from crib_peg.inference.belief import opening_of
 from crib_peg.players.keeping import keep_for_points
 from crib_peg.players.protocol import Briefing, Player
 from crib_peg.players.specs import SearcherSpec
@@ -15,12 +17,15 @@ from crib_peg.search.expectimax.search import Plan
 from crib_peg.search.expectimax.situation import make_situation
 from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.tables.library import Tables
+from crib_peg.tables.rank_sets import set_number
+from crib_peg.tables.states import Cursor
 
 
 class Searcher(Player):
     """It searches at its first choice in a deal, and that tree holds all its later ones.
 
-    One that re-solves, varies its cards or infers nothing searches at every choice.
+    One that varies its cards or infers nothing searches at every choice. So does one that plays to
+    the score, since each card of theirs changes what their crib is likely to be.
     """
 
     def __init__(self, tables: Tables, spec: SearcherSpec) -> None:
@@ -44,17 +49,20 @@ class Searcher(Player):
         if len(position.playable_ranks) == 1:
             return position.playable_ranks[0]
         start = briefing.start if self._heeds_score else None
-        if self._spec.vary or (self._spec.inference and self._spec.effort and start):
+        if self._spec.vary or (self._spec.inference and start):
             analysis = analyse_play(_question(self._tables, self._spec, position, start), depth=1)
             if self._spec.vary:
                 return draw(analysis.advised_mix(), briefing.die_for(position))
             return analysis.cards[0].action
-        best = self._plans[seat].card(position) if seat in self._plans else None
-        if best is None:
+        nets = self._plans[seat].nets(position) if seat in self._plans else {}
+        if not nets:
             self._plans[seat] = _plan(self._tables, self._spec, position, start)
-            best = self._plans[seat].card(position)
-        assert best is not None
-        return best
+            nets = self._plans[seat].nets(position)
+        if not usual_mix_may_lead(self._spec.model, self._spec.objective):
+            return next(iter(nets))
+        cursor = Cursor.reached(self._tables.states, (move.action for move in position.moves))
+        held = set_number(card.rank for card in position.held)
+        return later_card(self._tables, opening_of(position), cursor, held, nets)
 
     def close(self) -> None:
         pass

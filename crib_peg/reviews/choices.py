@@ -144,6 +144,8 @@ def price_card(analysis: PlayAnalysis, rank: int, entry: ReadDeal) -> PricedCard
     view, best, chosen = question.position, analysis.cards[0], analysis.card(rank)
     win, win_cost = _wins(best.outcomes, chosen.outcomes, question.start)
     most_net = max(line.most_net for line in analysis.cards)
+    if question.objective == "net":  # whose advised card may be a hair behind the best
+        most_net = best.most_net
     decision = Decision(
         deal=entry.number,
         player=entry.player(view.seat),
@@ -156,7 +158,7 @@ def price_card(analysis: PlayAnalysis, rank: int, entry: ReadDeal) -> PricedCard
         played=write_play(view.moves),
         chosen=RANKS[rank],
         best=RANKS[best.action],
-        cost=0.0 if chosen is best else most_net - chosen.most_net,
+        cost=0.0 if chosen is best else max(0.0, most_net - chosen.most_net),
         win=win,
         win_cost=win_cost,
         is_error=False,

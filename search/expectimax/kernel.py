@@ -10,7 +10,7 @@ from crib_peg.inference.policy import RANK_ROWS, Policy, split, split_last_choic
 from crib_peg.search.endings import ending, is_ending, last_go, new_endings, new_last_gos, play_out
 from crib_peg.search.expectimax.lines import LineTable, write_lines
 from crib_peg.search.leaves import Leaves, after_the_show, ending_row, is_won
-from crib_peg.search.objectives import AGAINST, FOR, MASS
+from crib_peg.search.objectives import AGAINST, DECIDED, FOR, MASS, SKUNK, SKUNKED, TIE, WIN
 from crib_peg.tables.kernels.integers import as_index, as_int
 from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.kernels.lanes import (
@@ -115,7 +115,8 @@ class Preference(NamedTuple):
 
     values: Floats
     merits: Floats
-    close: float
+    minds_skunks: bool  # whether they are among its tie-breaks
+    answer_margin: float  # after the root, lines are kept for my cards this near the best
 
 
 class Task(NamedTuple):
@@ -134,7 +135,9 @@ def search_tree(task: Task, preference: Preference) -> int:
     size = _grow(task)
     memory = task.memory
     _back_up(memory, size, preference)
-    write_lines(memory.top, memory.nodes, memory.outcomes, preference.values)
+    write_lines(
+        memory.top, memory.nodes, memory.outcomes, preference.values, preference.answer_margin
+    )
     return size
 
 
@@ -372,37 +375,71 @@ def _back_up(memory: SearchMemory, size: int, preference: Preference) -> None:
 @step
 def _sum_children(memory: SearchMemory, node: Struct, index: int) -> None:
     """At their turn. Each child's outcomes are already weighted by its chance."""
-    outcomes, net = load(memory.outcomes, index), node.net
+    outcomes, net, go = load(memory.outcomes, index), node.net, node.go
     for child in range(node.first, node.first + node.children):
         outcomes += load(memory.outcomes, child)
         net += memory.nodes[child]["net"]
-        node.go += memory.nodes[child]["go"]
+        go += memory.nodes[child]["go"]
     store(memory.outcomes, index, outcomes)
-    node.net = net
+    node.net, node.go = net, go
 
 
 @step
 def _take_best_child(
     memory: SearchMemory, node: Struct, index: int, preference: Preference
 ) -> None:
-    """At my turn, by the rule of `Objective.best_first`. The children all have the same mass."""
-    best, children = as_int(node.first), range(node.first, node.first + node.children)
-    mass, best_value, best_merit, best_net = memory.outcomes[best, MASS], -np.inf, -np.inf, -np.inf
-    for child in children:
-        best_net = max(best_net, memory.nodes[child]["net"])
-        best_value = max(best_value, _weighted(memory, child, preference.values))
-    for child in children:
-        is_close = (
-            _weighted(memory, child, preference.values) > best_value - preference.close * mass
-        )
-        merit = _weighted(memory, child, preference.merits)
-        if is_close and merit > best_merit + _ROUNDING * mass:
-            best, best_merit = child, merit
+    """At my turn. The children all have the same mass."""
+    best = as_int(node.first)
+    best_net = memory.nodes[best]["net"]
+    if node.children > 1:
+        for child in range(best + 1, best + node.children):
+            best_net = max(best_net, memory.nodes[child]["net"])
+        best = _best_child(memory, node, preference)
     store(memory.outcomes, index, load(memory.outcomes, best))
     node.net, node.go = best_net, memory.nodes[best]["go"]
     node.best_child = best - node.first
-    if mass > 0:
+    if memory.outcomes[best, MASS] > 0:
         node.best = memory.nodes[best]["action"]
+
+
+@step
+def _best_child(memory: SearchMemory, node: Struct, preference: Preference) -> int:
+    """By the rule of `Objective.best_first`."""
+    top, children = as_int(node.first), range(node.first, node.first + node.children)
+    mass, top_value, second_value = memory.outcomes[top, MASS], -np.inf, -np.inf
+    for child in children:
+        value = _weighted(memory, child, preference.values)
+        top = child if value > top_value else top
+        top_value, second_value = max(top_value, value), max(second_value, min(top_value, value))
+    plays_for_skunks = preference.minds_skunks and _is_decided(memory, top, preference)
+    if top_value - second_value >= TIE * mass and not plays_for_skunks:
+        return top
+    best, best_merit = top, -np.inf
+    for child in children:
+        gap = top_value - _weighted(memory, child, preference.values)
+        is_eligible = gap < TIE * mass
+        if plays_for_skunks and gap < DECIDED * mass:
+            is_eligible |= _skunk_balance(memory, child) - _skunk_balance(memory, top) > TIE * mass
+        merit = _weighted(memory, child, preference.merits)
+        if is_eligible and merit > best_merit + _ROUNDING * mass:
+            best, best_merit = child, merit
+    return best
+
+
+@step
+def _is_decided(memory: SearchMemory, index: int, preference: Preference) -> bool:
+    mass = memory.outcomes[index, MASS]
+    for result in range(WIN, SKUNKED + 1):
+        chance = memory.outcomes[index, result]
+        if preference.values[result] and min(chance, mass - chance) >= DECIDED * mass:
+            return False
+    return True
+
+
+@step
+def _skunk_balance(memory: SearchMemory, index: int) -> float:
+    balance: float = memory.outcomes[index, SKUNK] - memory.outcomes[index, SKUNKED]
+    return balance
 
 
 @step

@@ -16,14 +16,20 @@ from crib_peg.players.protocol import Briefing
 from crib_peg.requests.questions import PlayQuestion
 
 
-@given(st.lists(st.tuples(st.floats(0, 1), st.floats(0, 4)), min_size=1, max_size=4))
-def test_the_advised_shares_are_a_mix_without_clearly_worse_cards(cards):
+@given(st.lists(st.tuples(st.floats(0, 1), st.floats(0, 4)), min_size=1, max_size=4), st.booleans())
+def test_the_advised_shares_are_a_mix_without_clearly_worse_cards(cards, best_leads):
     usual, shortfalls = np.array(cards).T
     shortfalls[0] = 0
-    shares = advised_shares(usual, shortfalls)
+    shares = np.array(advised_shares(usual.tolist(), shortfalls.tolist(), best_leads))
     assert shares.sum() == pytest.approx(1)
     assert (shares[shortfalls < 1] > 0).all()
     assert (shares[shortfalls >= 2] == 0).all()
+    assert shares[0] == shares.max() or not best_leads
+
+
+def test_only_cards_that_outweigh_the_best_are_levelled_with_it():
+    shares = advised_shares([0.1, 0.7, 0.2], [0, 0.5, 0.5], best_leads=True)
+    assert shares == pytest.approx([0.4, 0.4, 0.2])
 
 
 def test_the_values_the_mix_and_the_headline_tell_one_story():
@@ -33,7 +39,8 @@ def test_the_values_the_mix_and_the_headline_tell_one_story():
             advice = play_advice(analyse_play(PlayQuestion(stage.mover, Opponent.named())))
             best = advice.plays[0]
             assert sum(play.advised for play in advice.plays) == pytest.approx(1)
-            assert all(best.value - play.value < 0.1 for play in advice.plays if play.advised)
+            most = max(play.value for play in advice.plays)
+            assert all(most - play.value < 0.1 for play in advice.plays if play.advised)
             if best.advised < 0.85:
                 assert "vary them" in advice.headline
                 varied += 1
@@ -69,7 +76,7 @@ def test_only_one_mix_can_be_drawn_from():
         advise("A4KK", vary=True, balanced=True)
 
 
-def test_against_a_style_that_cannot_read_us_there_is_no_need_to_mix():
+def test_against_a_style_that_plays_by_habit_there_is_no_need_to_mix():
     advice = advise(mixed_hand(), opponent="greedy")
     assert advice.plays[0].advised == 1
     assert "vary" not in advice.headline
@@ -93,12 +100,6 @@ def test_the_expert_plays_by_the_advised_mix(tables):
     ]
     for rank, share in analysis.advised_mix().items():
         assert played.count(rank) / 50 == pytest.approx(share, abs=0.021), RANKS[rank]
-
-
-def test_the_headline_names_the_mix_s_main_card_where_that_is_another():
-    advice = advise("A778", played="7 7", opponent="solved", slip=0)
-    main = max(advice.plays, key=lambda play: play.advised)
-    assert main.card == advice.best or f"play the {main.card} more often" in advice.headline
 
 
 def test_a_decided_game_is_mixed_only_among_cards_that_are_close_in_points():

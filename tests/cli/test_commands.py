@@ -71,7 +71,7 @@ def test_cards_within_a_twentieth_of_a_point_are_marked_close(command):
 
 def test_frames_on_request():
     advice = crib_peg.advise("A4KK")
-    assert advice.plays_frame()["net"].idxmax() == advice.best
+    assert advice.plays_frame()["advised"].idxmax() == advice.best
     assert advice.ranks_frame().loc["5", "p"] == advice.opponent.ranks["5"]
     assert advice.holds_frame()["p"].is_monotonic_decreasing
 

@@ -28,9 +28,9 @@ def test_each_hold_has_the_advice_against_that_opponent(replies):
 
 
 def test_a_lead_has_the_advice():
-    (values,) = cards._search_holds(None, cards.Opponent.named(), None, [(0, 3, 12, 12)])
+    (advised,) = cards._search_holds(None, cards.Opponent.named(), None, [(0, 3, 12, 12)])
     plays = crib_peg.advise("A4KK", pone=True).plays
-    assert [(RANKS[rank], pytest.approx(net)) for rank, net in values.items()] == [
+    assert [(RANKS[rank], pytest.approx(net)) for rank, net in advised.values.items()] == [
         (play.card, play.net) for play in plays
     ]
 

@@ -17,6 +17,7 @@ from crib_peg.search.objectives import (
     SKUNK,
     SKUNKED,
     THEY_PEG_OUT,
+    TIE,
     Objective,
     skunk_balance,
 )
@@ -48,7 +49,7 @@ class _Factor(NamedTuple):
 
 
 class CardReasons:
-    """Why the best card of an analysis is ahead of each other one."""
+    """Why the advised card of an analysis comes before each other one."""
 
     def __init__(self, analysis: PlayAnalysis) -> None:
         self._analysis, self._cards = analysis, analysis.cards
@@ -72,7 +73,32 @@ class CardReasons:
         if other.action not in self._factors:
             groups = (self._groups_of(best), self._groups_of(other))
             self._factors[other.action] = sorted(_factors(objective, (best, other), groups))
-        return _compare(objective, best, other, self._factors[other.action], is_popular=is_popular)
+        factors, gap = self._factors[other.action], best.value - other.value
+        rival = f"the {RANKS[other.action]}"
+        if is_popular:
+            rival += ", which most people would play"
+        if self._is_level(other):
+            detail = _tie_break(best, other) or _balance(objective, factors)
+            return f"The {RANKS[best.action]} is worth about as much as {rival}{detail}."
+        if is_popular:
+            rival += ","
+        if gap < 0:
+            return (
+                f"The {RANKS[best.action]} is {amount(objective, -gap)} behind {rival} this once, "
+                "but as a habit it is harder to exploit."
+            )
+        opening = f"The {RANKS[best.action]} beats {rival} by {amount(objective, gap)}"
+        return _with_causes(opening, best, other, factors)
+
+    def _is_level(self, other: Line) -> bool:
+        """Whether the gap in value is nothing to speak of, for what is still at stake."""
+        best, objective = self._cards[0], self._analysis.objective
+        gap = best.value - other.value
+        if objective.is_decided(best.outcomes) and _saves_skunks(best, other):
+            return True
+        if gap < TIE:  # with a score, the advised card is only ever behind for the skunk
+            return objective.needs_score or objective.is_written_as_zero(gap)
+        return objective.is_written_as_zero(gap) and other in self._analysis.close_cards
 
     def _groups_of(self, card: Line) -> dict[str, ReplyGroup]:
         if card.action not in self._groups:
@@ -81,19 +107,9 @@ class CardReasons:
         return self._groups[card.action]
 
 
-def _compare(
-    objective: Objective, best: Line, other: Line, factors: list[_Factor], *, is_popular: bool
-) -> str:
-    """`factors` are in rising order of gain."""
-    name, other_name = RANKS[best.action], RANKS[other.action]
-    rival = f"the {other_name}" + (", which most people would play" if is_popular else "")
-    gap = best.value - other.value
-    is_level = objective.written(max(gap, 0)) == objective.written(0)
-    if is_level or _is_for_the_skunk(objective, best, other):
-        detail = _tie_break(best, other) or _balance(objective, factors)
-        return f"The {name} is worth about as much as {rival}{detail}."
-
-    opening = f"The {name} beats {rival}{',' if is_popular else ''} by {amount(objective, gap)}"
+def _with_causes(opening: str, best: Line, other: Line, factors: list[_Factor]) -> str:
+    """`opening` says that one card beats the other. `factors` are in rising order of gain."""
+    other_name, gap = RANKS[other.action], best.value - other.value
     if best.wins_game:
         return f"{opening}: it wins the game."
     first, last = factors[-1], factors[0]
@@ -123,9 +139,8 @@ def _popular_card(analysis: PlayAnalysis) -> Line:
     return max(analysis.cards, key=lambda line: round(chances[line.action], 9))
 
 
-def _is_for_the_skunk(objective: Objective, best: Line, other: Line) -> bool:
-    saves_skunks = skunk_balance(best.outcomes) - skunk_balance(other.outcomes) >= _CHANCE_GAP
-    return saves_skunks and best.value - other.value < objective.close
+def _saves_skunks(best: Line, other: Line) -> bool:
+    return skunk_balance(best.outcomes) - skunk_balance(other.outcomes) >= _CHANCE_GAP
 
 
 def _tie_break(best: Line, other: Line) -> str:

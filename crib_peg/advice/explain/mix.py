@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 
-from crib_peg.advice.analysis import Mix, PlayAnalysis, analyse_play, without_the_score
+from crib_peg.advice.analysis import PlayAnalysis, analyse_play, without_the_score
 from crib_peg.advice.explain.words import listed, percent
+from crib_peg.advice.mixing import Mix
 from crib_peg.cribbage.cards import RANKS
 from crib_peg.inference.statements import NO_STATEMENT
 from crib_peg.inference.styles import Opponent
 from crib_peg.requests.questions import PlayQuestion
+from crib_peg.search.objectives import TIE
 
 _WORTH_VARYING = 0.05  # a card's share of the mix
+_MOSTLY = 2 / 3  # likewise
 _MOVED = 0.3  # of the mix, from some cards to others
 
 
@@ -32,16 +35,15 @@ def headline(analysis: PlayAnalysis, advised: Mix, rank: int) -> str:
     if len(equals) < 2 or card not in equals:
         return f"{words}."
     names = listed([RANKS[line.action] for line in equals])
-    if all(abs(line.value - card.value) < 1e-9 for line in equals):
+    if all(abs(line.value - card.value) < TIE for line in equals):
         verdict = f"The {names} are exactly as good"
     else:
         verdict = f"The {names} are about equal"
     if not analysis.question.opponent.may_be_solved:
         return f"{words}. {verdict}."
-    main = max(advised, key=advised.__getitem__)
-    if advised[main] - advised[rank] >= _MOVED:
-        habit = f"to stay hard to read, vary them and play the {RANKS[main]} more often"
-        return f"{words}. {verdict}, so either will do now; {habit}."
+    main = analysis.cards[0].action
+    if advised[main] >= _MOSTLY:
+        return f"{words}. {verdict}: vary them, but mostly play the {RANKS[main]}."
     return f"{words}. {verdict}: vary them."
 
 

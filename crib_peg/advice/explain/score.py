@@ -48,9 +48,10 @@ def score_reasons(analysis: PlayAnalysis) -> tuple[str, ...]:
         *skunk_stakes(scores, root.outcomes),
     )
     if len(analysis.cards) > 1 and analysis.objective.needs_score:
+        best = analysis.cards[0]
         for_points = analysis.card(without_the_score(analysis).cards[0].action)
-        if analysis.shortfall(for_points) >= _VISIBLE:
-            return (*_change(analysis.cards[0], for_points, analysis.objective), *stakes)
+        if analysis.objective.shortfall(best.outcomes, for_points.outcomes) >= _VISIBLE:
+            return (*_change(best, for_points, analysis.objective), *stakes)
     return stakes
 
 
@@ -60,7 +61,7 @@ def _change(best: Line, for_points: Line, objective: Objective) -> Iterator[str]
     worse = f", but it wins {theirs[WIN]:.1%} against the {card}'s {ours[WIN]:.1%}"
     if SKUNK in objective.stakes:
         worse = f", but it is worth {for_points.value:.3f} against the {card}'s {best.value:.3f}"
-    if best.value - for_points.value < _VISIBLE * objective.close:  # the skunk has decided it
+    if best.value - for_points.value < _VISIBLE * objective.close:  # too little to show
         worse = ""
     yield f"The score changes the card: play for points starts with the {other}{worse}."
     moved = [

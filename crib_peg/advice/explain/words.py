@@ -23,8 +23,10 @@ def with_article(cards: str) -> str:
 
 
 def amount(objective: Objective, difference: float) -> str:
-    """A difference in value, with its unit."""
+    """A difference in value, with its unit. Never 0 for what is only nearly so."""
     written = objective.written(difference)
+    if difference > 0 and objective.is_written_as_zero(difference):
+        written = f"less than {objective.written(0.001 if objective.needs_score else 0.01)}"
     if not objective.needs_score:
         return f"{written} points"
     if objective is OBJECTIVES["win"]:

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from crib_peg.advice.analysis import analyse_quickly
+from crib_peg.advice.grades import card_loss
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS, VALUES, Card, spell_ranks
 from crib_peg.cribbage.play import FIFTEEN
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.prior import unseen
 from crib_peg.inference.styles import Opponent
 from crib_peg.requests.questions import PlayQuestion
-from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.study.charts.results import LEADS, REPLIES, CardChart, ChartHold, ChartRule
 from crib_peg.study.charts.rules import NO_CARD, Rule, apply_rules, find_rules
 from crib_peg.system.folders import Folder
@@ -25,7 +26,14 @@ from crib_peg.tables.rank_sets import HOLDS, MEMBERS, N_RANKS
 _HOLDS_A_TASK = 70
 
 _Hold = tuple[int, ...]
-_Values = dict[int, float]  # by rank, best first
+
+
+class _Advised(NamedTuple):
+    """One hold's cards. Each is by rank, with the advised card first."""
+
+    values: dict[int, float]
+    losses: dict[int, float]
+    close: list[int]
 
 
 def card_chart(
@@ -36,16 +44,16 @@ def card_chart(
     order = [number for number in np.argsort(-kept, kind="stable") if kept[number] > 0]
     holds, shares = [MEMBERS[HOLDS][number] for number in order], kept[order] / kept.sum()
 
-    values: list[_Values] = []
+    advised: list[_Advised] = []
     progress(0, "starting")
     search = partial(_search_holds, lead, opponent, tables)
     for some in shared_out(search, batches(holds, _HOLDS_A_TASK), workers):
-        values += some
-        progress(len(values) / len(holds), f"{len(values):,} holds")
+        advised += some
+        progress(len(advised) / len(holds), f"{len(advised):,} holds")
 
     losses = np.zeros((len(holds), N_RANKS))
-    for row, by_rank in zip(losses, values, strict=True):
-        row[list(by_rank)] = max(by_rank.values()) - np.array(list(by_rank.values()))
+    for row, each in zip(losses, advised, strict=True):
+        row[list(each.losses)] = list(each.losses.values())
     rules = find_rules(HOLD_COUNTS[order], losses, shares, "play" if lead else "lead")
     places, cards = apply_rules(rules)
     costs = losses[np.arange(len(holds)), cards]
@@ -54,7 +62,7 @@ def card_chart(
         own = shares * (places == place)
         share, cost = float(own.sum()), float(own @ costs / own.sum())
         charted_rules.append(ChartRule(place + 1, rule.text + _scoring(lead, rule), share, cost))
-    columns = (holds, shares.tolist(), values, places.tolist(), cards.tolist())
+    columns = (holds, shares.tolist(), advised, places.tolist(), cards.tolist())
     return CardChart(
         name=REPLIES if lead else LEADS,
         lead=str(lead) if lead else None,
@@ -67,13 +75,16 @@ def card_chart(
 
 def _search_holds(
     lead: Card | None, opponent: Opponent, tables: Folder | None, holds: Sequence[_Hold]
-) -> list[_Values]:
-    values = []
+) -> list[_Advised]:
+    advised = []
     for hold in holds:
         position = Position.start(DEALER if lead else PONE, tuple(map(Card, hold)))
         question = PlayQuestion(position.after(lead) if lead else position, opponent, tables=tables)
-        values.append({line.action: line.value for line in analyse_quickly(question, 1).cards})
-    return values
+        analysis = analyse_quickly(question, depth=1)
+        values = {line.action: line.value for line in analysis.cards}
+        losses = {rank: card_loss(analysis, rank) for rank in values}
+        advised.append(_Advised(values, losses, [line.action for line in analysis.close_cards]))
+    return advised
 
 
 def _scoring(lead: Card | None, rule: Rule) -> str:
@@ -87,19 +98,17 @@ def _scoring(lead: Card | None, rule: Rule) -> str:
     return " That makes 15." if makes_15 else ""
 
 
-def _charted(hold: _Hold, share: float, values: _Values, place: int, card: int) -> ChartHold:
-    best, *others = values
-    close = [
-        RANKS[rank] for rank in others if values[best] - values[rank] < OBJECTIVES["net"].close
-    ]
+def _charted(hold: _Hold, share: float, advised: _Advised, place: int, card: int) -> ChartHold:
+    values = advised.values
+    best = next(iter(values))
     return ChartHold(
         hold=spell_ranks(hold),
         share=share,
         best=RANKS[best],
         net=values[best],
-        close=tuple(close),
+        close=tuple(RANKS[rank] for rank in advised.close[1:]),
         rule=place + 1,
         rule_card=RANKS[card],
-        rule_cost=max(0.0, values[best] - values[card]),
+        rule_cost=advised.losses[card],
         values={RANKS[rank]: value for rank, value in values.items()},
     )

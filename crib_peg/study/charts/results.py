@@ -26,7 +26,7 @@ class ChartRule:
     number: int
     text: str
     share: float  # of hands, which go by it
-    cost: float  # the points that it loses beside the best card, in each of those
+    cost: float  # the points that it loses beside the advised card, in each of those
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,12 @@ from crib_peg.search.simulate.dealing import deal_for_referee, keep_best, shuffl
 
 
 def test_plans_played_in_bulk_peg_what_the_referee_gives_their_searchers(tables):
+    """For offense, as for the win, a searcher always plays the card of highest value."""
     deals = shuffle(9, 0, 12)
     kept = keep_best(deals, tables.crib)
-    searcher = make_player(tables, read_player("search"))
+    searcher = make_player(tables, read_player("search:objective=offense"))
     plans = [
-        Plan(make_situation(tables, view, Opponent.named()), "net")
+        Plan(make_situation(tables, view, Opponent.named()), "offense")
         for index in range(12)
         for view in deal_for_referee(deals, kept, index).views
     ]

@@ -92,8 +92,11 @@ def test_a_plan_plays_as_a_fresh_search_would(tables):
             for view in (stage.mover for stage in stages[:-1] if stage.mover.seat == seat):
                 if len(view.held) > 1:
                     lines = search(make_situation(tables, view, opponent), "net").next
-                    planned = next(line for line in lines if line.action == plan.card(view))
-                    assert planned.value == pytest.approx(lines[0].value)
+                    nets = plan.nets(view)
+                    best = next(iter(nets.values()))
+                    assert {rank: best - net for rank, net in nets.items()} == pytest.approx(
+                        {line.action: lines[0].value - line.value for line in lines}, abs=1e-9
+                    )
 
 
 def test_each_objective_is_best_at_its_own_aim():
