@@ -66,7 +66,9 @@ def solution_of(tables: Tables, problem: Problem) -> Solution:
             endgame = Endgame(tables, problem.start, problem.cut, problem.models)
             solution = solve(layout_of(tables), endgame, problem.effort, report)
             _recent.append((tables, problem, solution))
-            _on_disk(tables).put(problem, solution)
+            # Compressing it takes a tenth as long as solving, which the answer need not wait for.
+            saver = _on_disk(tables).put
+            threading.Thread(target=saver, args=(problem, solution), daemon=False).start()
     finally:
         _solving.release()
     progress(1.0, "")
