@@ -39,10 +39,11 @@ def calls(number):
     score = f"{110 + number % 7}-{110 + number // 2 % 7}"
     yield "a lead", "advise", lead
     yield "a lead for the win", "advise", lead | {"score": f"{40 + number}-50"}
-    yield "a discard", "discard", {"cards": f"{hand}7K", "score": f"{80 + number}-112*"}
-    for cards, played in enumerate(("", f"{hand[0]} 3", f"{hand[0]} 3 {hand[1]} 2")):
-        asked = lead | {"played": played, "start_score": score, "cut": "689"[cards]}
-        yield f"a re-solve after {2 * cards} cards", "advise", asked
+    yield "a discard", "discard", {"cards": f"{hand}7K", "score": f"{40 + number}-50*"}
+    yield "a discard in an endgame", "discard", {"cards": f"{hand}7K", "score": f"{score}*"}
+    endgame = lead | {"start_score": score}
+    yield "a lead in an endgame", "advise", endgame | {"cut": "6"}
+    yield "a reply in an endgame", "advise", endgame | {"cut": "8", "played": "3", "pone": False}
 
 
 def in_checkout(folder):
@@ -123,11 +124,13 @@ def main():
     parser.add_argument("--rounds", type=int, default=12)
     options = parser.parse_args()
     folders = (HERE, options.other)
-    report("a lead through engine", leads(folders, 2 * options.rounds))
-    for title, pairs in functions(folders, options.rounds).items():
-        report(title, pairs)
-    report("the whole command", commands(folders, options.rounds))
-    report("a review of 1,000 deals", reviews(folders, options.rounds // 4))
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["CRIB_PEG_CACHE"] = cache  # so that no endgame is already solved
+        report("a lead through engine", leads(folders, 2 * options.rounds))
+        for title, pairs in functions(folders, options.rounds).items():
+            report(title, pairs)
+        report("the whole command", commands(folders, options.rounds))
+        report("a review of 1,000 deals", reviews(folders, options.rounds // 4))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import timeit
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from statistics import median
@@ -30,6 +31,10 @@ from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.inference.belief import infer
 from crib_peg.search.cfr.abstract_game import AbstractGame
 from crib_peg.search.cfr.solver import Solver
+from crib_peg.search.endgame.effort import DEFAULT_EFFORT, THOROUGH_EFFORT
+from crib_peg.search.endgame.game import Endgame
+from crib_peg.search.endgame.layout import layout_of
+from crib_peg.search.endgame.solver import iterations, solve
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import Situation, make_situation
 from crib_peg.system.cores import cores
@@ -81,19 +86,13 @@ def scores():
     for name, low in (("mid-game", 40), ("near the end", 105)):
         boards = cycle(f"{a}-{b}*" for a in range(low, low + 15) for b in range(low, low + 15))
         lead = milliseconds(lambda b=boards: crib_peg.advise(**LEAD, score=next(b), effort=0))
-        discard = milliseconds(lambda b=boards: crib_peg.discard("A3579K", score=next(b)), 20)
+        discard = milliseconds(
+            lambda b=boards: crib_peg.discard("A3579K", score=next(b), effort=0), 20
+        )
         print(f"for the win, {name}: all of advise() for a lead {lead}; discard {discard}")
     asked = read_question(LEAD | {"score": "110-110"})
     situation = make_situation(open_tables(), asked.position, asked.opponent, asked.start)
     print(f"for the win, the search alone: {milliseconds(lambda: search(situation, 'win'))}")
-    boards = iter(f"{a}-{b}*" for a in range(110, 116) for b in range(110, 116))
-    for played in ("", "4", "4 3", "4 3 A 2"):
-        flags = LEAD | {"played": played}
-        seconds = timeit.repeat(
-            lambda f=flags: crib_peg.advise(**f, start_score=next(boards)), number=1, repeat=6
-        )[1:]
-        took = f"{median(seconds):.1f} s, at most {max(seconds):.1f}"
-        print(f"re-solving after {played or 'no card'}: {took}")
 
 
 def games():
@@ -126,7 +125,22 @@ def solver():
     learner = Solver(AbstractGame(open_tables()))
     learner.iterate()
     seconds = median(timeit.repeat(learner.iterate, number=1, repeat=3))
-    print(f"an iteration of the solver on {cores()} cores: {seconds:.1f} s")
+    print(f"an iteration of the solver for points, on {cores()} cores: {seconds:.2f} s")
+    layout, endgame = layout_of(open_tables()), Endgame(open_tables(), (113, 113), 7)
+    for effort in (DEFAULT_EFFORT, THOROUGH_EFFORT):
+        seconds = median(timeit.repeat(partial(solve, layout, endgame, effort), number=1, repeat=3))
+        print(f"and for the win, at effort {effort}: {seconds / iterations(effort):.2f} s")
+
+
+def endgames():
+    """A lead that has to be solved, and another of the same deal, each as a whole command."""
+    with tempfile.TemporaryDirectory() as scratch:
+        process([*EXAMPLE, "--score", "117-117"], CRIB_PEG_CACHE=scratch)
+        for effort in (DEFAULT_EFFORT, THOROUGH_EFFORT):
+            asked = [*EXAMPLE, "--score", "113-113", "--effort", str(effort)]
+            for name in ("solved", "from the cache"):
+                seconds, memory = process(asked, CRIB_PEG_CACHE=scratch)
+                print(f"effort {effort}, {name}: {seconds:.1f} s, {memory:.0f} MB")
 
 
 def commands():
@@ -171,13 +185,12 @@ def tables():
             print(f"{name}: {'the same checksum' if same else 'another checksum'}")
         header = store.read_header(built.path("strategy")).parameters
         print(f"the strategy's exploitability: {header['exploitability']}")
-        for name in ("pegging", "wins"):
-            gaps = np.abs(getattr(built, name) - getattr(shipped, name))
-            print(f"{name} differs by {gaps.mean():.6f} on average, and {gaps.max():.6f} at most")
+        gaps = np.abs(built.wins - shipped.wins)
+        print(f"wins differs by {gaps.mean():.6f} on average, and {gaps.max():.6f} at most")
 
 
 if __name__ == "__main__":
-    usual = (searches, scores, games, commands, solver, matches)
+    usual = (searches, scores, games, commands, solver, endgames, matches)
     parts = {part.__name__: part for part in (*usual, tables)}
     for name in list(parts) if sys.argv[1:] == ["all"] else sys.argv[1:] or list(parts)[:-1]:
         parts[name]()

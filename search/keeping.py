@@ -211,14 +211,6 @@ def usual_points(tables: Tables) -> list[tuple[Floats, Floats]]:
     return distributions
 
 
-@lru_cache(maxsize=2)
-def typical_counts(tables: Tables) -> Floats:
-    """[cut]: what pone's usual hand counts with it, without suits."""
-    weights = weigh(tables.holds.best[PONE], FULL_DECK).sum(axis=0)
-    counts: Floats = weights @ tables.outlooks.show / weights.sum()
-    return counts
-
-
 class TypicalShows(NamedTuple):
     """Distributions of the shows over every cut, when both players keep their best holds."""
 

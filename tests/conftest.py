@@ -1,10 +1,12 @@
 import os
+import threading
 
 import pytest
 from harness import serving
 from hypothesis import HealthCheck, settings
 
 from crib_peg.cli.main import main
+from crib_peg.search.endgame import store
 from crib_peg.system.start_up import speed_up_imports
 from crib_peg.tables.library import open_tables
 
@@ -50,3 +52,35 @@ def command(capsys, monkeypatch):
         return status, *capsys.readouterr()
 
     return run
+
+
+class Solves:
+    """The endgames that have been solved, rather than found in memory or the cache."""
+
+    def __init__(self, tmp_path_factory):
+        self.made, self._folders = [], tmp_path_factory
+        self.forget()
+
+    def forget(self, *, on_disk=True):
+        for thread in threading.enumerate():
+            if thread.name == store.SAVING:
+                thread.join()
+        store._recent.clear()
+        store.solved_strategy.cache_clear()
+        if on_disk:
+            self.folder = self._folders.mktemp("cache")
+
+
+@pytest.fixture
+def solves(tmp_path_factory, monkeypatch):
+    """Starts with nothing solved."""
+    solves, solve = Solves(tmp_path_factory), store.solve_problem
+
+    def watched(tables, problem, progress):
+        solution = solve(tables, problem, progress)
+        solves.made.append(problem)
+        return solution
+
+    monkeypatch.setattr(store, "solve_problem", watched)
+    monkeypatch.setattr("crib_peg.system.cache.cache_folder", lambda: solves.folder)
+    return solves

@@ -1,13 +1,12 @@
 """A hold in an endgame is worth the mean, over the cuts, of the advice for its play."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 
 import numpy as np
 
-from crib_peg.cribbage.board import GAME, heels_points, is_pegged_out
-from crib_peg.cribbage.cards import HOLD_SIZE, PONE, Card
+from crib_peg.cribbage.board import GAME, is_pegged_out
+from crib_peg.cribbage.cards import PONE, Card
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.prior import unseen
@@ -18,19 +17,18 @@ from crib_peg.search.endgame.store import Problem, solved_strategy
 from crib_peg.search.endgame.trigger import is_endgame
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import make_situation
-from crib_peg.search.keeping import typical_counts
 from crib_peg.search.objectives import I_PEG_OUT, MASS, OBJECTIVES, SKUNKED, THEY_PEG_OUT, WIN
 from crib_peg.system.cores import on_every_core
 from crib_peg.system.progress import solve_progress, watching_solves
 from crib_peg.tables.kernels.lanes import WIDTH
 from crib_peg.tables.library import Tables
-from crib_peg.tables.rank_sets import FIRST, Floats, set_number
+from crib_peg.tables.rank_sets import Floats
 from crib_peg.tables.strategy import Strategy
-from crib_peg.tables.wins import for_the_other
+from crib_peg.tables.wins import WIN_RESULT, for_the_other
 
 _IN_THE_RUNNING = 0.8  # typical points behind the best, when few cuts have been searched
-_MOST_RUNNING = 4  # holds
-_STRONG_CUT = 1  # points more than the median cut gives the usual hand. Only a 5 does
+_MOST_RUNNING = 3  # holds
+_GROUPS = 3  # of cuts
 
 
 class CutSearches:
@@ -51,17 +49,21 @@ class CutSearches:
         self._chances = {rank: deck[rank] / deck.sum() for rank in np.flatnonzero(deck).tolist()}
         self._outcomes: dict[tuple[int, int], Floats] = {}  # by split and cut
 
-    def outcomes(self, effort: int) -> Floats:
-        """[split, outcome]."""
+    def outcomes(self, effort: int, estimates: Floats) -> Floats:
+        """[split, outcome]. `estimates` is [split, cut, result], from the stored outlooks."""
         every_split = range(len(self._splits))
         if effort >= THOROUGH_EFFORT:
             self._search_with_each_solved()
             return np.array([self._mean(split, self._chances) for split in every_split])
 
         solved = self._solved(None, max(effort - 2, 1))  # the searches take the time that is saved
-        groups = [self._like_cuts(split) for split in self._splits]
-        self._search([(split, cut) for split in every_split for cut in groups[split]], solved)
-        outcomes = np.array([self._mean(split, groups[split]) for split in every_split])
+        samples = [self._sample_cuts(each[:, WIN_RESULT]) for each in estimates]
+        self._search([(split, cut) for split in every_split for cut in samples[split]], solved)
+        outcomes = np.array([self._mean(split, samples[split]) for split in every_split])
+        # The estimates say how the sampled cuts differ from the rest.
+        for split, sample in enumerate(samples):
+            missed = [chance - sample.get(cut, 0.0) for cut, chance in self._chances.items()]
+            outcomes[split, WIN : SKUNKED + 1] += missed @ estimates[split]
 
         objective = OBJECTIVES[self._objective]
         least = max(map(objective.value, outcomes)) - _IN_THE_RUNNING * objective.point
@@ -93,18 +95,13 @@ class CutSearches:
         problem = Problem.against(self._opponent.holds, self._seat, self._start, cut, effort)
         return solved_strategy(self._tables, problem)
 
-    def _like_cuts(self, split: Split) -> dict[int, float]:
-        """One cut to stand for each group that is alike for both hands, with the group's chance."""
-        hold = set_number(card.rank for card in split.kept) - FIRST[HOLD_SIZE]
-        mine = np.minimum(self._tables.outlooks.show[hold], GAME - self._start[self._seat])
-        theirs = typical_counts(self._tables)
-        groups = defaultdict(list)
-        for cut in sorted(self._chances, key=lambda rank: float(theirs[rank])):
-            is_strong = theirs[cut] > np.median(theirs) + _STRONG_CUT
-            groups[mine[cut], is_strong, heels_points(cut)].append(cut)
+    def _sample_cuts(self, wins: Floats) -> dict[int, float]:
+        """One cut to stand for each group that wins about as often, with the group's chance."""
+        cuts, order = np.array(list(self._chances)), np.argsort(wins, kind="stable")
+        widest_gaps = np.argsort(-np.diff(wins[order]), kind="stable")[: _GROUPS - 1]
+        groups = [each.tolist() for each in np.split(cuts[order], np.sort(widest_gaps) + 1)]
         return {
-            cuts[len(cuts) // 2]: sum(self._chances[cut] for cut in cuts)
-            for cuts in groups.values()
+            group[len(group) // 2]: sum(self._chances[cut] for cut in group) for group in groups
         }
 
     def _mean(self, split: int, chances: dict[int, float]) -> Floats:

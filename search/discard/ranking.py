@@ -81,7 +81,8 @@ def rank_choices(
     deal = _Deal(tables, splits, seat, start, opponent)
     if start and effort and is_endgame(tables, Position.start(seat, splits[0].kept), start):
         searches = CutSearches(tables, splits, seat, start, objective, opponent)
-        choices = list(map(_as_searched, deal.choices(), searches.outcomes(effort).tolist()))
+        outcomes = searches.outcomes(effort, deal.results_by_cut(start))
+        choices = list(map(_as_searched, deal.choices(), outcomes.tolist()))
     else:
         searched = np.ones(len(splits), bool)
         if wanted is not None and opponent.may_be_solved:
@@ -164,18 +165,27 @@ class _Deal:
             for choice, each in zip(choices, self._chances(self._start, outlook), strict=True)
         ]
 
+    def results_by_cut(self, start: IntPair) -> Floats:
+        """[split, cut, result], under solved play."""
+        each_cut = np.eye(len(self._shows.cuts), dtype=bool)
+        by_cut = [self._with_cuts(start, self._outlook, cut) for cut in each_cut]
+        return np.stack(by_cut, axis=1)[:, :, : len(RESULTS)]
+
     def _chances(self, start: IntPair, outlook: Outlook) -> list[list[float]]:
-        """As `deal_results`. The cuts that peg alike for heels are played out together."""
-        shows, wins = self._shows, self._tables.wins
-        pone, dealer = shows.by_seat
-        heels = np.array([heels_points(cut.rank) for cut in shows.cuts])
-        parts = []
-        for points in sorted(set(heels.tolist())):
-            cuts = heels == points
-            chance = shows.chances[cuts].sum()
-            scores = (start[PONE], start[DEALER] + points)
-            by_cut = (pone[:, cuts], dealer[:, cuts])
-            shares = shows.chances[cuts] / chance
-            parts.append(chance * deal_results(wins, self._seat, scores, outlook, by_cut, shares))
+        """The cuts that peg alike for heels are played out together."""
+        heels = np.array([heels_points(cut.rank) for cut in self._shows.cuts])
+        parts = [
+            self._shows.chances[cuts].sum() * self._with_cuts(start, outlook, cuts)
+            for cuts in (heels == points for points in np.unique(heels))
+        ]
         chances: list[list[float]] = np.sum(parts, axis=0).clip(0, 1).tolist()
         return chances
+
+    def _with_cuts(self, start: IntPair, outlook: Outlook, cuts: Flags) -> Floats:
+        """As `deal_results`, given that the cut is one of these, which peg alike for heels."""
+        shows = self._shows
+        heels = heels_points(shows.cuts[cuts.argmax()].rank)
+        scores, (pone, dealer) = (start[PONE], start[DEALER] + heels), shows.by_seat
+        shares = shows.chances[cuts] / shows.chances[cuts].sum()
+        by_cut = (pone[:, cuts], dealer[:, cuts])
+        return deal_results(self._tables.wins, self._seat, scores, outlook, by_cut, shares)

@@ -33,6 +33,7 @@ from crib_peg.tables.rank_sets import (
 )
 
 _KINDS_BEFORE_THE_CUT = 32
+_PEGS_DECAY = 0.75  # roughly, the chance of pegging one more point
 _TINY = 1e-100  # a weight, so that even a kind which cannot be dealt has a show
 
 
@@ -85,6 +86,14 @@ def make_payoffs(finish: Finish, shows: Sequence[Shows]) -> tuple[Payoffs, Payof
     )
 
 
+def centred(payoffs: Payoffs) -> Payoffs:
+    """Less what each two kinds usually win. No play changes that, so it would only add noise."""
+    own, other = (_PEGS_DECAY ** np.arange(side) for side in payoffs.wins.shape[1:3])
+    weights = np.outer(own, other)[:, :, None] / (own.sum() * other.sum())
+    usual = (payoffs.wins * weights).sum(axis=(1, 2), keepdims=True)
+    return payoffs._replace(wins=(payoffs.wins - usual).astype(np.float32))
+
+
 def _kinds(shows: Shows) -> tuple[Ints, Floats]:
     """One seat's `kinds`, and [kind, points]: the chance of each show."""
     kind = np.unique(shows.traits, axis=0, return_inverse=True)[1].ravel()
@@ -120,7 +129,7 @@ def win_places(
     """
     own_need, other_need = payoffs.needs[0] - pegs[0], payoffs.needs[1] - pegs[1]
     signed = load_wide(ending.own, 0)
-    # Whoever reaches 121 first stops the other.
+    # Whoever reaches 121 first wins. The loser's last pegs are left out: they only break ties.
     other = where_less(larger(signed, 0), own_need, load_wide(ending.other, 0), 0)
     own = where_less(other, other_need, larger(signed, 0 - signed), 0)
     _, own_side, other_side, kinds = payoffs.wins.shape

@@ -21,6 +21,7 @@ from crib_peg.search.endgame.kernel import (
     WalkMemory,
 )
 from crib_peg.search.endgame.layout import Layout, array_lengths
+from crib_peg.search.endgame.payoffs import centred
 from crib_peg.search.endgame.solution import Solution
 from crib_peg.system.cores import threads
 from crib_peg.system.progress import Progress, no_progress
@@ -29,14 +30,18 @@ from crib_peg.tables.kernels.lanes import WIDE, new_wide_rows
 from crib_peg.tables.rank_sets import FIRST, HOLDS, N_RANKS, WIDTHS
 from crib_peg.tables.states import NONE
 
-_EXTRA_ITERATIONS = 2  # beyond one for each unit of effort
-# These two were chosen for the least exploitability in a given time, by `benchmarks/solver.py`.
+# These two give the least exploitability in a given time: `benchmarks/endgames.py exploit`.
 _RARE = 6e-4  # in the first iteration. It shrinks as the answer gets finer
-_FIRST_WEIGHT = 0.3  # squared, that of the first pass, in which the other seat plays at random
+_FIRST_WEIGHT = 0.5  # cubed, that of the first pass, in which the other seat plays at random
 _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, so each pass draws other rivals
 
 _ROOT_ROWS = WIDTHS[HOLD_SIZE - 1]
 _ROOT_CELLS = WIDE * (_ROOT_ROWS + N_RANKS * WIDTHS[HOLD_SIZE - 2])  # its grid, and the leads'
+
+
+def iterations(effort: int) -> int:
+    """6 at the default effort, and 30 at a thorough one."""
+    return 2 + effort + effort**2 // 20
 
 
 def solve(
@@ -45,18 +50,19 @@ def solve(
     """In each iteration the dealer learns, and then pone. A last pass averages pone's play."""
     earlier, last = array_lengths(layout)
     strategies = Strategies(*(np.zeros(size, np.float32) for size in (earlier, earlier, last)))
-    passes = 2 * (effort + _EXTRA_ITERATIONS)
+    passes = 2 * iterations(effort)
+    payoffs = [centred(each) for each in endgame.payoffs]
     with threads() as pool:
         for done in range(passes + 1):
             progress(done / (passes + 1), "")
             iteration, seat = done // 2 + 1, PONE if done % 2 else DEALER
             pass_ = Pass(
                 layout,
-                endgame.payoffs[seat],
+                payoffs[seat],
                 strategies,
                 seat,
                 mode=LEARN if done < passes else AVERAGE,
-                weight=(done + _FIRST_WEIGHT) ** 2,
+                weight=(done + _FIRST_WEIGHT) ** 3,
                 discounts=discounts(iteration)[:2],
                 rare=_RARE / iteration,
                 die=iteration * _GOLDEN % 1,

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import PONE
@@ -13,11 +13,12 @@ from crib_peg.search.endgame.layout import layout_of
 from crib_peg.search.endgame.solution import Solution, SolvedStrategy
 from crib_peg.search.endgame.solver import solve
 from crib_peg.system.cache import Cache
-from crib_peg.system.progress import solve_progress, watching_solves
+from crib_peg.system.progress import Progress, solve_progress, watching_solves
 from crib_peg.tables.folders import table_paths
 from crib_peg.tables.library import Tables
 
 CACHE_BYTES = 200_000_000  # of solutions on disk
+SAVING = "saving a solution"  # the name of a thread
 _IN_MEMORY = 3  # solutions
 _PATIENCE = 0.1  # seconds between reports on another thread's solve
 
@@ -63,16 +64,20 @@ def solution_of(tables: Tables, problem: Problem) -> Solution:
         solution = kept_solution(tables, problem)  # that may have been this very one
         if solution is None:
             report(0.0, "")
-            endgame = Endgame(tables, problem.start, problem.cut, problem.models)
-            solution = solve(layout_of(tables), endgame, problem.effort, report)
+            solution = solve_problem(tables, problem, report)
             _recent.append((tables, problem, solution))
             # Compressing it takes a tenth as long as solving, which the answer need not wait for.
-            saver = _on_disk(tables).put
-            threading.Thread(target=saver, args=(problem, solution), daemon=False).start()
+            save = partial(_on_disk(tables).put, problem, solution)
+            threading.Thread(target=save, name=SAVING, daemon=False).start()
     finally:
         _solving.release()
     progress(1.0, "")
     return solution
+
+
+def solve_problem(tables: Tables, problem: Problem, progress: Progress) -> Solution:
+    endgame = Endgame(tables, problem.start, problem.cut, problem.models)
+    return solve(layout_of(tables), endgame, problem.effort, progress)
 
 
 def kept_solution(tables: Tables, problem: Problem) -> Solution | None:

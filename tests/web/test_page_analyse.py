@@ -91,14 +91,24 @@ def test_a_re_solve_outlasts_back_and_says_when_it_fails(page):
     check_layout(page, "Try again")
     page.unroute("**/api/analysis")
     tap(page, "Try again")
-    expect(page.locator(".advice")).to_contain_text("worked out afresh")
+    expect(page.locator(".advice")).to_contain_text("solved for this score")
     expect(page.locator(".advice")).to_contain_text("Play off")
     page.route("**/api/analysis", refuse_re_solves)
     tap(page, "Play it")
     expect(verdict(page)).to_have_text("Their turn")
     page.go_back()
     expect(verdict(page)).to_have_text("Play the 4")
-    expect(page.locator(".advice")).to_contain_text("worked out afresh")
+    expect(page.locator(".advice")).to_contain_text("solved for this score")
+
+
+def test_a_button_solves_the_deal_more_exactly(page):
+    page.goto("/#/analyse?hand=458K&cut=5&played=9&seat=dealer&score=119-119")
+    tap(page, "Solve it more exactly")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    check_layout(page, "Play it")
+    expect(page.get_by_role("progressbar")).to_be_hidden()
+    expect(page.locator(".advice")).to_contain_text("solved for this score")
+    expect(page.get_by_role("button", name="Solve it more exactly")).to_be_hidden()
 
 
 def test_an_aim_that_needs_the_score_says_so(page):

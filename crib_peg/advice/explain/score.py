@@ -58,7 +58,7 @@ def score_reasons(analysis: PlayAnalysis) -> tuple[str, ...]:
 def _change(best: Line, for_points: Line, objective: Objective) -> Iterator[str]:
     card, other = RANKS[best.action], RANKS[for_points.action]
     ours, theirs = best.outcomes, for_points.outcomes
-    worse = f", but it wins {theirs[WIN]:.1%} against the {card}'s {ours[WIN]:.1%}"
+    worse = f", but it is {ours[WIN] - theirs[WIN]:.1%} behind the {card} in win chance"
     if SKUNK in objective.stakes:
         worse = f", but it is worth {for_points.value:.3f} against the {card}'s {best.value:.3f}"
     if best.value - for_points.value < _VISIBLE * objective.close:  # too little to show

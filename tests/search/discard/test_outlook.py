@@ -29,17 +29,19 @@ def outlook_of(plays):
     "scores", [(60, 70), (88, 116), (117, 87), (118, 118), (110, 89), (80, 122)]
 )
 def test_the_results_are_those_of_every_deal_pegged_in_order(tables, seat, scores):
-    expected = 0
+    expected, outs = 0, np.zeros((2, 2))  # by the play or a show, and by me or them
     for play, (pone, p), (dealer, q) in product(PLAYS, *(show.items() for show in SHOWS)):
         pegs = [Peg(seat if each > 0 else 1 - seat, abs(each), "") for each in play]
-        shows = [Peg(PONE, pone, ""), Peg(DEALER, dealer, "")]
-        end = race((scores[PONE], min(scores[DEALER], GAME)), [Peg(DEALER, 0, ""), *pegs, *shows])[
-            0
-        ]
+        shows = [Peg(PONE, pone, "show"), Peg(DEALER, dealer, "show")]
+        start = (scores[PONE], min(scores[DEALER], GAME))
+        end, winner = race(start, [Peg(DEALER, 0, ""), *pegs, *shows])
+        if winner:
+            outs[int(winner.reason == "show"), int(winner.seat != seat)] += p * q / len(PLAYS)
         expected += p * q / len(PLAYS) * tables.wins[end]
     shows = tuple(np.array([[[show.get(points, 0) for points in range(30)]]]) for show in SHOWS)
     found = deal_results(tables.wins, seat, scores, outlook_of(PLAYS), shows, np.ones(1))[0]
-    assert found == pytest.approx(expected if seat == PONE else for_the_other(expected))
+    assert found[:3] == pytest.approx(expected if seat == PONE else for_the_other(expected))
+    assert found[3:] == pytest.approx(outs.ravel())
 
 
 def test_an_outlook_can_be_moved_to_other_means(tables):
@@ -52,10 +54,14 @@ def test_an_outlook_can_be_moved_to_other_means(tables):
     assert stored.with_means(own).first[:, :-1, :-1] == pytest.approx(stored.first[:, :-1, :-1])
 
 
-def test_against_a_named_opponent_each_hold_s_pegging_is_searched():
-    hold = discard("A49QKK", opponent="greedy").holds[0]
-    searched = advise(hold.keep, dead=hold.discard, opponent="greedy").plays[0]
-    assert hold.pegging == pytest.approx(searched.net)
+@pytest.mark.parametrize("opponent", [None, "greedy"])
+def test_each_hold_s_pegging_is_that_of_the_advice(opponent):
+    for hold in discard("A49QKK", opponent=opponent).holds:
+        plays = advise(hold.keep, dead=hold.discard, opponent=opponent).plays
+        assert hold.pegging == pytest.approx(max(play.net for play in plays))
+
+
+def test_a_weak_opponent_raises_a_hold_s_chance():
     wins = [discard("A49QKK", score="117*-117", opponent=n).holds[0].win for n in ("random", None)]
     assert wins[0] > wins[1] + 0.01
 

@@ -25,7 +25,11 @@ def test_a_discard_s_chance_is_what_playing_it_out_gives(tables):
         wins = playouts.mean_results(tables.wins, played, start)[WIN_RESULT]
         keep = spell(Card(*divmod(card, 4)) for card in kept.holds[0, seat].tolist())
         advice = discard(
-            "Ac4d5h9sQdKh", dealer=seat == DEALER, score=f"{start[seat]}-{start[1 - seat]}"
+            "Ac4d5h9sQdKh",
+            dealer=seat == DEALER,
+            score=f"{start[seat]}-{start[1 - seat]}",
+            opponent="solved",
+            effort=0,
         )
         expected = wins if seat == DEALER else 1 - wins
         assert next(h.win for h in advice.holds if h.keep == keep) == pytest.approx(
