@@ -52,7 +52,9 @@ def in_checkout(folder):
 
 def timed(worker, function, keywords):
     print(json.dumps([function, keywords]), file=worker.stdin, flush=True)
-    return float(worker.stdout.readline())
+    seconds = float(worker.stdout.readline())
+    time.sleep(seconds / 4)  # a solution is saved after its answer, which would slow the next call
+    return seconds
 
 
 def command_seconds(folder, *arguments):

@@ -31,7 +31,7 @@ from crib_peg.tables.rank_sets import FIRST, HOLDS, N_RANKS, WIDTHS
 from crib_peg.tables.states import NONE
 
 # These two give the least exploitability in a given time: `benchmarks/endgames.py exploit`.
-_RARE = 6e-4  # in the first iteration. It shrinks as the answer gets finer
+_RARE = 7e-4  # in the first iteration. It shrinks as the answer gets finer
 _FIRST_WEIGHT = 0.5  # cubed, that of the first pass, in which the other seat plays at random
 _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, so each pass draws other rivals
 
