@@ -7,14 +7,14 @@ solved mix plays at least half the time is priced 0.1 or more below the best, ag
 import argparse
 
 from crib_peg.advice.analysis import analyse_play
-from crib_peg.advice.grades import card_loss, grade_card
 from crib_peg.cribbage.cards import Card
+from crib_peg.grading.judge import judge
 from crib_peg.inference.styles import Opponent
+from crib_peg.players.factory import make_player
 from crib_peg.players.protocol import Briefing
-from crib_peg.players.seating import make_player
 from crib_peg.players.specs import read_player
 from crib_peg.requests.questions import PlayQuestion
-from crib_peg.search.simulate.dealing import deal_for_referee, keep_best, shuffle
+from crib_peg.search.simulate.deals import deal_for_referee, keep_best, shuffle
 from crib_peg.tables.library import open_tables
 
 
@@ -34,14 +34,14 @@ def choices(style, seed, count):
 
 
 def is_graded(view, rank):
-    return grade_card(analyse_play(PlayQuestion(view, Opponent.named())), rank).name is not None
+    return judge(PlayQuestion(view, Opponent.named()), (Card(rank),)).grade is not None
 
 
 def mix_disagrees(view):
     question = PlayQuestion(view._replace(dead=(), cut=None), Opponent.named("solved", slip=0))
     analysis = analyse_play(question, depth=1)
     main_cards = [rank for rank, share in analysis.solved_mix().items() if share >= 0.5]
-    return any(card_loss(analysis, rank) >= 0.1 for rank in main_cards)
+    return any(analysis.loss(rank) >= 0.1 for rank in main_cards)
 
 
 def report(title, flags):

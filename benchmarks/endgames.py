@@ -20,7 +20,6 @@ import numpy as np
 
 import crib_peg
 from crib_peg.advice.analysis import analyse_play
-from crib_peg.advice.grades import card_loss
 from crib_peg.cribbage.board import GAME, SKUNK, heels_points, is_pegged_out
 from crib_peg.cribbage.cards import DEALER, PONE, Card
 from crib_peg.cribbage.deal import Deal
@@ -28,17 +27,17 @@ from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.prior import unseen
 from crib_peg.inference.styles import SOLVED, UNKNOWN_SHARES, Opponent
+from crib_peg.players.factory import make_player
 from crib_peg.players.protocol import Briefing
-from crib_peg.players.seating import make_player
 from crib_peg.players.specs import StyleSpec
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.discard.ranking import rank_choices
-from crib_peg.search.endgame.effort import DEFAULT_EFFORT, THOROUGH_EFFORT
+from crib_peg.search.endgame import DEFAULT_EFFORT, THOROUGH_EFFORT
 from crib_peg.search.endgame.game import Endgame
 from crib_peg.search.endgame.layout import layout_of
 from crib_peg.search.endgame.solver import exploitability, solve
 from crib_peg.search.endgame.trigger import is_endgame
-from crib_peg.search.simulate.dealing import as_cards, shuffle
+from crib_peg.search.simulate.deals import as_cards, shuffle
 from crib_peg.system.intervals import Z_95
 from crib_peg.tables.library import open_tables
 
@@ -151,14 +150,11 @@ def gain_in_one_deal(tables, start, deal, briefing, spec):
                 yield deal, rank
             deal = deal.after(view.seat, Card(rank))
 
+    def priced(view):
+        return analyse_play(PlayQuestion(view, spec.model, "win", start, spec.effort), 1)
+
     def loss(deal, effort):
-        return sum(
-            card_loss(
-                analyse_play(PlayQuestion(each.mover, spec.model, "win", start, spec.effort), 1),
-                rank,
-            )
-            for each, rank in choices(deal, effort)
-        )
+        return sum(priced(each.mover).loss(rank) for each, rank in choices(deal, effort))
 
     for each, rank in choices(deal, 0):
         if my_card(each.mover, DEFAULT_EFFORT) != rank:

@@ -10,7 +10,7 @@ from crib_peg.cribbage.cards import DEALER, PONE, RANKS, VALUES
 from crib_peg.cribbage.play import GO, PlayState, card_points, pair_length
 from crib_peg.inference.habits import Club, make_habits
 from crib_peg.inference.styles import Opponent
-from crib_peg.search.simulate.dealing import keep_best, shuffle
+from crib_peg.search.simulate.deals import keep_best, shuffle
 from crib_peg.search.simulate.styles import StyleSampler, play_styles
 from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, weigh
 from crib_peg.tables.library import open_tables

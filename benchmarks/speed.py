@@ -31,7 +31,7 @@ from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.inference.belief import infer
 from crib_peg.search.cfr.abstract_game import AbstractGame
 from crib_peg.search.cfr.solver import Solver
-from crib_peg.search.endgame.effort import DEFAULT_EFFORT, THOROUGH_EFFORT
+from crib_peg.search.endgame import DEFAULT_EFFORT, THOROUGH_EFFORT
 from crib_peg.search.endgame.game import Endgame
 from crib_peg.search.endgame.layout import layout_of
 from crib_peg.search.endgame.solver import iterations, solve

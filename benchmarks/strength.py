@@ -11,9 +11,9 @@ import numpy as np
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.inference.styles import STYLES
 from crib_peg.matches.referee import play_deal
-from crib_peg.players.seating import make_player
+from crib_peg.players.factory import make_player
 from crib_peg.players.specs import read_player
-from crib_peg.search.simulate.dealing import keep_best, shuffle
+from crib_peg.search.simulate.deals import keep_best, shuffle
 from crib_peg.system.cores import cores
 from crib_peg.system.intervals import Z_95
 from crib_peg.system.workers import local_cores

@@ -23,7 +23,7 @@ from speed import COMMAND, process
 
 import crib_peg
 from crib_peg.players.levels import LEVELS
-from crib_peg.search.endgame.effort import DEFAULT_EFFORT
+from crib_peg.search.endgame import DEFAULT_EFFORT
 from crib_peg.study.habits import THEMES
 from crib_peg.system.cores import cores
 from crib_peg.system.folders import cache_folder
@@ -77,7 +77,7 @@ def speed(options):
     process([*COMMAND, "stats", paths[0]])  # to compile
     for some in (paths[1 : 1 + len(paths) // 10], paths):
         for what in ("judged", "reopened"):
-            seconds, memory = process([*COMMAND, "stats", *some])
+            seconds, memory = process([*COMMAND, "stats", *some, "--effort", str(DEFAULT_EFFORT)])
             print(f"{len(some):,} games {what}: {seconds:.1f} s, {memory:.0f} MB", flush=True)
         shutil.rmtree(cache_folder() / "study")
     for arguments in (["leads"], ["replies", "4"], ["board"]):

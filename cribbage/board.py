@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import DEALER, JACK, PONE
+from crib_peg.cribbage.cards import DEALER, JACK, PONE, player_name
 from crib_peg.cribbage.errors import Field, IllegalError
 from crib_peg.cribbage.play import IntPair, with_seat
 from crib_peg.cribbage.position import Position
@@ -79,7 +79,7 @@ def board_at_start(now: IntPair, position: Position) -> IntPair:
     pegged = race((0, 0), pegs_so_far(position))[0]
     for seat in (PONE, DEALER):
         if now[seat] < pegged[seat]:
-            who = "you" if seat == position.seat else "they"
+            who = player_name(seat, position.seat)
             raise IllegalError(
                 Field("score"),
                 f" has {now[seat]} where {who} have pegged {pegged[seat]} this deal: "
@@ -90,5 +90,5 @@ def board_at_start(now: IntPair, position: Position) -> IntPair:
 
 
 def _winner(position: Position, peg: Peg) -> str:
-    who = "you" if peg.seat == position.seat else "they"
+    who = player_name(peg.seat, position.seat)
     return f"{who} reached {GAME} with {peg.reason.replace('_', ' ')}"

@@ -17,6 +17,7 @@ DISCARD_SIZE = 2
 DEALT_SIZE = HOLD_SIZE + DISCARD_SIZE
 
 BOTH_SEATS = PONE, DEALER = 0, 1
+PLAYERS = ("you", "they")
 SEATS = ("pone", "dealer")
 
 
@@ -48,3 +49,7 @@ def plural(rank: int) -> str:
 
 def in_order(cards: Iterable[Card]) -> tuple[Card, ...]:
     return tuple(sorted(cards, key=lambda card: (card.rank, str(card))))
+
+
+def player_name(seat: int, my_seat: int) -> str:
+    return PLAYERS[seat != my_seat]

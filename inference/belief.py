@@ -14,9 +14,9 @@ from crib_peg.inference.policy import NO_STRATEGY, SCRATCH, Policy, as_lanes, ma
 from crib_peg.inference.prior import PossibleDeals, unseen, with_suits
 from crib_peg.inference.statements import NO_STATEMENT, TEN_CARDS, Ranks, Statement
 from crib_peg.inference.styles import STYLES, Opponent
+from crib_peg.kernels.jit import kernel
+from crib_peg.kernels.lanes import WIDTH, new_rows
 from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, flush_share
-from crib_peg.tables.kernels.jit import kernel
-from crib_peg.tables.kernels.lanes import WIDTH, new_rows
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import (
     COUNTS,

@@ -11,7 +11,7 @@ import numpy as np
 from crib_peg.cribbage.cards import HOLD_SIZE, RANKS
 from crib_peg.cribbage.traits import Trait
 from crib_peg.inference.styles import STYLES
-from crib_peg.tables.kernels.lanes import new_rows
+from crib_peg.kernels.lanes import new_rows
 from crib_peg.tables.rank_sets import N_RANKS, Floats, Ints
 
 _TRAIT_SETS = np.arange(2 ** len(Trait))  # every combination of traits, as bits

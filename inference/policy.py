@@ -21,9 +21,8 @@ from crib_peg.inference.habits import (
     HABITS,
     Habits,
 )
-from crib_peg.tables.kernels.integers import as_index, as_int
-from crib_peg.tables.kernels.jit import step
-from crib_peg.tables.kernels.lanes import (
+from crib_peg.kernels.jit import as_index, as_int, step
+from crib_peg.kernels.lanes import (
     WIDTH,
     Lanes,
     larger,

@@ -4,9 +4,8 @@ import numpy as np
 
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import GO
-from crib_peg.tables.kernels.integers import as_index, as_int
-from crib_peg.tables.kernels.jit import kernel, step
-from crib_peg.tables.kernels.lanes import WIDTH
+from crib_peg.kernels.jit import as_index, as_int, kernel, step
+from crib_peg.kernels.lanes import WIDTH
 from crib_peg.tables.rank_sets import N_RANKS, Ints, Struct, Structs
 from crib_peg.tables.states import NONE, pegged
 

@@ -8,11 +8,10 @@ from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import IntPair
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS
+from crib_peg.kernels.jit import as_index, step
+from crib_peg.kernels.lanes import WIDTH, Lanes, load, new_rows
 from crib_peg.search.endings import NO_LIMIT
 from crib_peg.search.objectives import I_PEG_OUT, SKUNKED, THEY_PEG_OUT, WIN
-from crib_peg.tables.kernels.integers import as_index
-from crib_peg.tables.kernels.jit import step
-from crib_peg.tables.kernels.lanes import WIDTH, Lanes, load, new_rows
 from crib_peg.tables.rank_sets import Floats, Ints
 from crib_peg.tables.wins import WinTable, for_the_other
 

@@ -18,9 +18,8 @@ import numpy as np
 
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import GO, IntPair
+from crib_peg.kernels.jit import as_int, kernel, step
 from crib_peg.tables import store
-from crib_peg.tables.kernels.integers import as_int
-from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.rank_sets import N_RANKS, SETS, Ints, Struct, Structs
 
 N_ACTIONS = GO + 1

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crib_peg.cribbage.errors import TableError
+from crib_peg.system.safe_writes import replacing
 from crib_peg.system.shell import quote_argument
-from crib_peg.system.writing import replacing
 from crib_peg.tables.catalogue import CATALOGUE
 from crib_peg.tables.folders import SHIPPED
 

@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 from math import inf
 from typing import NamedTuple
 
-from crib_peg.advice.mixing import (
+from crib_peg.advice.mix import (
     Mix,
     advised_mix,
     is_last_choice,
@@ -19,7 +19,7 @@ from crib_peg.search.endgame.trigger import DECIDED, is_endgame
 from crib_peg.search.expectimax.lines import Line
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import Situation, make_situation
-from crib_peg.search.keeping import is_near_the_end
+from crib_peg.search.hold_estimates import keeps_for_the_win
 from crib_peg.search.objectives import OBJECTIVES, TIE, WIN, Objective, outcomes_of
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import set_number
@@ -72,10 +72,14 @@ class PlayAnalysis(_Searched):
     @property
     def belief_heeds_score(self) -> bool:
         start = self.question.start
-        return bool(start and (self.situation.resolved or is_near_the_end(start)))
+        return bool(start and (self.situation.resolved or keeps_for_the_win(start)))
 
     def card(self, rank: int) -> Line:
         return next(line for line in self.cards if line.action == rank)
+
+    def loss(self, rank: int) -> float:
+        """Of the objective, beside the advised card."""
+        return max(0.0, self.cards[0].value - self.card(rank).value)
 
     def solved_mix(self) -> Mix:
         """How often the solved strategy plays each rank, when it is my turn."""

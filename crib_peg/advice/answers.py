@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from crib_peg.advice.analysis import PlayAnalysis
 from crib_peg.advice.explain.replies import my_answer, their_replies
-from crib_peg.advice.mixing import later_card
+from crib_peg.advice.mix import later_card
 from crib_peg.inference.belief import opening_of
 from crib_peg.search.expectimax.lines import Line
 from crib_peg.tables.rank_sets import set_number

@@ -1,7 +1,8 @@
 """Advice on a discard."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from crib_peg.advice.explain.board import board_at_the_discard, skunk_stakes
 from crib_peg.advice.explain.holds import compare_holds
@@ -12,9 +13,21 @@ from crib_peg.cribbage.position import Position
 from crib_peg.requests.questions import DiscardQuestion
 from crib_peg.search.discard.ranking import Choice, rank_choices
 from crib_peg.search.endgame.trigger import is_endgame
-from crib_peg.search.keeping import is_near_the_end
+from crib_peg.search.hold_estimates import keeps_for_the_win
 from crib_peg.search.objectives import OBJECTIVES, Objective
 from crib_peg.tables.library import open_tables
+
+
+class DiscardAnalysis(NamedTuple):
+    question: DiscardQuestion
+    choices: list[Choice]  # each different hold, best first
+
+    @property
+    def objective(self) -> Objective:
+        return OBJECTIVES[self.question.objective]
+
+    def choice(self, kept: Cards) -> Choice:
+        return next(choice for choice in self.choices if choice.kept == kept)
 
 
 def advise_discard(
@@ -23,7 +36,7 @@ def advise_discard(
     """`meanwhile` is given the quick answer, if there will be a wait for a better one."""
     if meanwhile and (quick := provisional_discard(question)):
         meanwhile(quick)
-    return discard_advice(question, analyse_discard(question))
+    return discard_advice(analyse_discard(question))
 
 
 def provisional_discard(question: DiscardQuestion) -> DiscardAdvice | None:
@@ -41,22 +54,25 @@ def is_endgame_discard(question: DiscardQuestion) -> bool:
 
 def analyse_discard(
     question: DiscardQuestion, wanted: Collection[Cards] | None = None
-) -> list[Choice]:
-    """Each different hold, best first. `wanted` is as in `rank_choices`."""
-    dealt, seat, start, objective, opponent, folder, _, effort = question
-    return rank_choices(
+) -> DiscardAnalysis:
+    """`wanted` is as in `rank_choices`."""
+    dealt, seat, start, objective, opponent, folder, _, effort, thrown = question
+    choices = rank_choices(
         open_tables(folder), dealt, seat, start, objective, opponent, effort=effort, wanted=wanted
     )
+    still_open = [each for each in choices if all(card in each.thrown for card in thrown)]
+    return DiscardAnalysis(question, still_open)
 
 
-def discard_advice(question: DiscardQuestion, choices: Sequence[Choice]) -> DiscardAdvice:
+def discard_advice(analysis: DiscardAnalysis) -> DiscardAdvice:
+    question, choices = analysis
     seat, start = question.seat, question.start
-    holds = tuple(_hold(OBJECTIVES[question.objective], choice) for choice in choices)
+    holds = tuple(_hold(analysis.objective, choice) for choice in choices)
     score, board = None, None
     precision = EXACT
     if is_endgame_discard(question):
         precision = SOLVED if question.effort else ROUGH
-    reasons = list(_why_best(question, choices))
+    reasons = list(_why_best(analysis))
     if start:
         score = (start[seat], start[1 - seat])
         board = board_at_the_discard(open_tables(question.tables), seat, start, question.objective)
@@ -97,15 +113,14 @@ def _hold(objective: Objective, choice: Choice) -> Discard:
     )
 
 
-def _why_best(question: DiscardQuestion, choices: Sequence[Choice]) -> Iterator[str]:
+def _why_best(analysis: DiscardAnalysis) -> Iterator[str]:
     """The best hold beside the one that is best for points, or else beside the next."""
-    objective = OBJECTIVES[question.objective]
+    (question, choices), objective = analysis, analysis.objective
     best, for_points = choices[0], max(choices, key=lambda choice: choice.points)
-    if objective.needs_score and question.start and is_near_the_end(question.start):
+    if objective.needs_score and question.start and keeps_for_the_win(question.start):
         # Their discards, and so the crib, heed the score too. A player would check without it.
-        by_hold = {choice.kept: choice for choice in choices}
         scoreless = analyse_discard(question._replace(start=None, objective="net"), wanted=())
-        for_points = next(by_hold[each.kept] for each in scoreless if each.kept in by_hold)
+        for_points = analysis.choice(scoreless.choices[0].kept)
     if objective.shortfall(best.outcomes, for_points.outcomes) >= 1:
         yield f"The score changes the hold: {spell(for_points.kept)} is best for points."
     if len(choices) > 1:

@@ -19,7 +19,7 @@ from crib_peg.advice.explain.cards import CardReasons
 from crib_peg.advice.explain.mix import headline, why_not_the_usual
 from crib_peg.advice.explain.replies import risk
 from crib_peg.advice.explain.score import score_reasons
-from crib_peg.advice.mixing import Mix
+from crib_peg.advice.mix import Mix
 from crib_peg.advice.precision import EXACT, ROUGH, SOLVED
 from crib_peg.advice.results import Advice, Play, Reply, list_moves
 from crib_peg.advice.warm_up import compile_the_rest
@@ -28,11 +28,11 @@ from crib_peg.cribbage.cards import RANKS, SEATS, spell, spell_ranks
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.belief import Inference
+from crib_peg.kernels.jit import has_compiled
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.endgame.store import kept_solution
 from crib_peg.search.expectimax.lines import Line
 from crib_peg.search.objectives import AGAINST, FOR, SKUNK, SKUNKED, WIN
-from crib_peg.tables.kernels.jit import has_compiled
 from crib_peg.tables.library import open_tables
 
 

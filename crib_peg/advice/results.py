@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from crib_peg.cribbage.cards import player_name
 from crib_peg.cribbage.position import Position
 from crib_peg.system.plain import to_plain
 
@@ -10,7 +11,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-PLAYERS = ("you", "they")
 _NOT_FIGURES = ("replies", "reason")
 
 
@@ -22,10 +22,6 @@ class Played:
     card: str  # or "go"
     count: int
     points: int
-
-
-def player_name(seat: int, my_seat: int) -> str:
-    return "you" if seat == my_seat else "they"
 
 
 def list_moves(position: Position) -> tuple[Played, ...]:

@@ -9,11 +9,11 @@ from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, Card
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import infer
 from crib_peg.inference.styles import Opponent
+from crib_peg.kernels.jit import has_compiled
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.endgame.store import Problem, solved_strategy
-from crib_peg.search.keeping import usual_points
+from crib_peg.search.hold_estimates import usual_points
 from crib_peg.system.folders import Folder
-from crib_peg.tables.kernels.jit import has_compiled
 from crib_peg.tables.library import Tables, open_tables
 
 

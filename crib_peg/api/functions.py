@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.api import jobs
 from crib_peg.cribbage.errors import unknown_name
-from crib_peg.games.opening import open_game, resume_game
+from crib_peg.games.start import open_game, resume_game
 from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
 from crib_peg.matches.settings import DEFAULT_DEALS, DEFAULT_GAMES, match_settings
 from crib_peg.people.store import Profile, all_people
 from crib_peg.players.protocol import Player
 from crib_peg.players.specs import DEFAULT_TIMEOUT
+from crib_peg.readers.files import read_paths
+from crib_peg.readers.formats import read_source, require_deals
 from crib_peg.requests.kinds import (
     FOLLOW_MODE,
     PLAY_MODE,
@@ -26,9 +28,7 @@ from crib_peg.requests.kinds import (
     SettingsRequest,
     TablesRequest,
 )
-from crib_peg.reviews.files import read_paths
 from crib_peg.reviews.results import Review
-from crib_peg.reviews.sources import read_source, require_deals
 from crib_peg.system.cores import cores
 from crib_peg.system.folders import FilePath, Folder
 from crib_peg.system.progress import no_progress
@@ -70,30 +70,7 @@ def advise(
     tables: Folder | None = None,
 ) -> Advice:
     """Rank my legal cards. The arguments are the command's flags, in the same notation."""
-    given = {
-        "hand": hand,
-        "dead": dead,
-        "cut": cut,
-        "played": played,
-        "dealer": dealer,
-        "pone": pone,
-        "score": score,
-        "start_score": start_score,
-        "objective": objective,
-        "opponent": opponent,
-        "slip": slip,
-        "holds": holds,
-        "effort": effort,
-        "has": has,
-        "lacks": lacks,
-        "ask": ask,
-        "all_holds": all_holds,
-        "vary": vary,
-        "balanced": balanced,
-        "seed": seed,
-        "tables": tables,
-    }
-    return jobs.advise(AdviceRequest.parse(given))
+    return jobs.advise(AdviceRequest.pick(locals()))
 
 
 def discard(
@@ -111,20 +88,7 @@ def discard(
     tables: Folder | None = None,
 ) -> DiscardAdvice:
     """Rank the ways to keep four of these six cards: by points, or with a score by wins."""
-    given = {
-        "cards": cards,
-        "dealer": dealer,
-        "pone": pone,
-        "score": score,
-        "start_score": start_score,
-        "objective": objective,
-        "opponent": opponent,
-        "slip": slip,
-        "holds": holds,
-        "effort": effort,
-        "tables": tables,
-    }
-    return jobs.discard(DiscardRequest.parse(given))
+    return jobs.discard(DiscardRequest.pick(locals()))
 
 
 def follow(
@@ -146,24 +110,7 @@ def follow(
     tables: Folder | None = None,
 ) -> "Game":
     """Play along with a game on a real table, from its start or from any score and position."""
-    given = {
-        "mode": FOLLOW_MODE,
-        "hand": hand,
-        "dead": dead,
-        "cut": cut,
-        "played": played,
-        "dealer": dealer,
-        "pone": pone,
-        "score": score,
-        "start_score": start_score,
-        "objective": objective,
-        "opponent": opponent,
-        "slip": slip,
-        "holds": holds,
-        "effort": effort,
-        "tables": tables,
-    }
-    return open_game(GameRequest.parse(given), save=save)
+    return open_game(GameRequest.pick(locals() | {"mode": FOLLOW_MODE}), save=save)
 
 
 def play(
@@ -181,32 +128,19 @@ def play(
     tables: Folder | None = None,
 ) -> "Game":
     """Play a game against the program."""
-    given = {
-        "mode": PLAY_MODE,
-        "level": level,
-        "seed": seed,
-        "dealer": dealer,
-        "pone": pone,
-        "score": score,
-        "opponent": opponent,
-        "objective": objective,
-        "tutor": tutor,
-        "effort": effort,
-        "tables": tables,
-    }
-    return open_game(GameRequest.parse(given), save=save)
+    return open_game(GameRequest.pick(locals() | {"mode": PLAY_MODE}), save=save)
 
 
 def resume(
     path: FilePath | None = None, *, effort: int | None = None, tables: Folder | None = None
 ) -> "Game":
     """Take up the game in this record, or else the last that is unfinished."""
-    changes = SettingsRequest.parse({"effort": effort, "tables": tables})
+    changes = SettingsRequest.pick(locals())
     return resume_game(None if path is None else Path(path), changes)
 
 
 def workers_asked(workers: int | None) -> int | None:
-    return MatchRequest.parse({"workers": workers}).workers
+    return MatchRequest.pick(locals()).workers
 
 
 def review(
@@ -222,21 +156,13 @@ def review(
     workers: int | None = None,
 ) -> Review:
     """Price each choice in a record or in typed deals. For files, pass a `Path` or a list."""
-    given = {
-        "opponent": opponent,
-        "slip": slip,
-        "holds": holds,
-        "objective": objective,
-        "effort": effort,
-        "tables": tables,
-    }
-    request = ReviewRequest.parse(given)
+    request = ReviewRequest.pick(locals())
     if isinstance(source, str):
         deals = read_source(source)
     else:
         paths = [source] if isinstance(source, os.PathLike) else source
         deals = require_deals(read_paths(paths).deals)
-    return jobs.review(deals, request, progress, workers_asked(workers) or cores()).review
+    return jobs.review(deals, request, progress, workers_asked(workers) or cores())
 
 
 def profiles() -> list[Profile]:
@@ -262,19 +188,8 @@ def match(
 
     The result is the same for any `workers`. With an `executor`, `workers` is how many it has.
     """
-    given = {
-        "a": a,
-        "b": b,
-        "deals": deals,
-        "seed": seed,
-        "workers": workers,
-        "log": log,
-        "timeout": timeout,
-        "discards": discards,
-        "tables": tables,
-    }
-    settings = match_settings(MatchRequest.parse(given))
-    from crib_peg.matches.running import run_match
+    settings = match_settings(MatchRequest.pick(locals()))
+    from crib_peg.matches.runner import run_match
 
     return unless_interrupted(run_match(settings, executor, log, progress).result)
 
@@ -295,21 +210,9 @@ def match_games(
     progress: Callable[[GamesResult], None] | None = None,
 ) -> GamesResult:
     """As `match`, but whole games, each played twice with the players changing places."""
-    given = {
-        "a": a,
-        "b": b,
-        "games": games,
-        "start_score": start_score,
-        "effort": effort,
-        "seed": seed,
-        "workers": workers,
-        "timeout": timeout,
-        "discards": discards,
-        "tables": tables,
-    }
-    request = MatchRequest.parse(given).with_defaults(MatchRequest(games=DEFAULT_GAMES))
+    request = MatchRequest.pick(locals()).with_defaults(MatchRequest(games=DEFAULT_GAMES))
     settings = match_settings(request)
-    from crib_peg.matches.running import run_games
+    from crib_peg.matches.runner import run_games
 
     return unless_interrupted(run_games(settings, executor, progress))
 
@@ -333,7 +236,7 @@ def table(name: str = "holds", *, tables: Folder | None = None) -> "pd.DataFrame
     """What `crib-peg tables export` writes: `holds`, `crib`, `pegging`, `strategy` or `wins`."""
     if name not in EXPORTS:
         raise unknown_name("table", name, EXPORTS)
-    found = table_folder(TablesRequest.parse({"tables": tables}).tables)
+    found = table_folder(TablesRequest.pick(locals()).tables)
     from crib_peg.api.exports import export
 
     return export(name, found)

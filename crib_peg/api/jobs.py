@@ -15,8 +15,8 @@ from crib_peg.tables.folders import table_folder
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from crib_peg.reviews.sources import DealsRead
-    from crib_peg.reviews.verdicts import Report
+    from crib_peg.readers.results import DealsRead
+    from crib_peg.reviews.results import Review
 
 
 def advise(request: AdviceRequest, meanwhile: Callable[[Advice], None] | None = None) -> Advice:
@@ -42,9 +42,9 @@ def review(
     request: ReviewRequest,
     progress: Progress = no_progress,
     workers: "int | Executor" = 1,
-) -> "Report":
+) -> "Review":
     opponent_asked(request)
     table_folder(request.tables)
-    from crib_peg.reviews.reviewing import review_deals
+    from crib_peg.reviews.summary import review_deals
 
     return review_deals(deals, request, progress, workers)

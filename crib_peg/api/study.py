@@ -10,6 +10,7 @@ from crib_peg.api import study_jobs
 from crib_peg.api.functions import Bot, unless_interrupted, workers_asked
 from crib_peg.matches.settings import DEFAULT_RATED_DEALS, rating_settings
 from crib_peg.players.specs import DEFAULT_TIMEOUT
+from crib_peg.readers.files import Source, list_files, list_text
 from crib_peg.requests.kinds import (
     ChartRequest,
     DrillRequest,
@@ -18,7 +19,6 @@ from crib_peg.requests.kinds import (
     PersonRequest,
     StatsRequest,
 )
-from crib_peg.reviews.files import Source, list_files, list_text
 from crib_peg.study.charts.results import BoardChart, CardChart
 from crib_peg.study.profiles import GamePlan, Learnt
 from crib_peg.study.rating import Rating, rate_player
@@ -49,22 +49,14 @@ def stats(
     seat: str | None = None,
     first_seat: str | None = None,
     player: str | None = None,
+    effort: int | None = None,
     tables: Folder | None = None,
     progress: Progress = no_progress,
     workers: int | None = None,
 ) -> Stats:
     """Skill, luck and leaks, over all my records or the deals that `review` would read."""
-    given = {
-        "since": since,
-        "until": until,
-        "opponent": opponent,
-        "seat": seat,
-        "first_seat": first_seat,
-        "player": player,
-        "tables": tables,
-    }
     files = None if source is None else _files(source)
-    return study_jobs.stats(files, StatsRequest.parse(given), progress, workers_asked(workers))
+    return study_jobs.stats(files, StatsRequest.pick(locals()), progress, workers_asked(workers))
 
 
 def drill(
@@ -77,7 +69,7 @@ def drill(
     progress: Progress = no_progress,
 ) -> "Drill":
     """Practise my errors in those deals, or in all my records, or fresh positions on a theme."""
-    request = DrillRequest.parse({"theme": theme, "seed": seed, "effort": effort, "tables": tables})
+    request = DrillRequest.pick(locals())
     return study_jobs.drill(None if source is None else _files(source), request, progress)
 
 
@@ -92,15 +84,7 @@ def chart(
     progress: Progress = no_progress,
 ) -> CardChart | BoardChart:
     """`leads` from every hold, `replies` to a lead, or the `board`."""
-    given = {
-        "name": name,
-        "lead": lead,
-        "opponent": opponent,
-        "slip": slip,
-        "holds": holds,
-        "tables": tables,
-    }
-    return study_jobs.chart(ChartRequest.parse(given), progress)
+    return study_jobs.chart(ChartRequest.pick(locals()), progress)
 
 
 def learn(
@@ -112,7 +96,7 @@ def learn(
     progress: Progress = no_progress,
 ) -> Learnt:
     """Add deals against a person to their profile. `seat` is mine, in any that do not say."""
-    request = LearnRequest.parse({"name": name, "seat": seat, "tables": tables})
+    request = LearnRequest.pick(locals())
     return study_jobs.learn(_files(source), request, progress)
 
 
@@ -120,7 +104,7 @@ def game_plan(
     name: str, *, tables: Folder | None = None, progress: Progress = no_progress
 ) -> GamePlan:
     """How to play a person who has a profile, and what that is worth."""
-    return study_jobs.game_plan(PersonRequest.parse({"name": name, "tables": tables}), progress)
+    return study_jobs.game_plan(PersonRequest.pick(locals()), progress)
 
 
 def rate(
@@ -135,15 +119,7 @@ def rate(
     progress: Progress = no_progress,
 ) -> Rating:
     """A player's net points a deal against `solved`, from what its cards cost. It is as `match`."""
-    given = {
-        "a": player,
-        "deals": deals,
-        "seed": seed,
-        "workers": workers,
-        "timeout": timeout,
-        "tables": tables,
-    }
-    settings = rating_settings(MatchRequest.parse(given))
+    settings = rating_settings(MatchRequest.pick(locals() | {"a": player}))
     return unless_interrupted(rate_player(settings, executor, progress))
 
 

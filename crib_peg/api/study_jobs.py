@@ -9,6 +9,8 @@ from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
 from crib_peg.games.records import all_records
 from crib_peg.inference.styles import OPPONENTS
 from crib_peg.people.store import HOW_TO_START, Person, find_person, known_names
+from crib_peg.readers.files import Source, list_files, read_sources
+from crib_peg.readers.formats import require_deals
 from crib_peg.requests.kinds import (
     ChartRequest,
     DrillRequest,
@@ -17,8 +19,6 @@ from crib_peg.requests.kinds import (
     StatsRequest,
 )
 from crib_peg.requests.questions import opponent_asked
-from crib_peg.reviews.files import Source, list_files, read_sources
-from crib_peg.reviews.sources import require_deals
 from crib_peg.study.charts.results import BOARD, CHARTS, LEADS, REPLIES, BoardChart, CardChart
 from crib_peg.study.habits import LIKE_MY_LEAKS, theme_named
 from crib_peg.study.profiles import GamePlan, Learnt
@@ -56,7 +56,7 @@ def drill(files: Files, request: DrillRequest, progress: Progress) -> "Drill":
     table_folder(request.tables)
     season = None
     if files is not None or request.theme in (None, LIKE_MY_LEAKS):
-        season = stats(files, StatsRequest(tables=request.tables), progress)
+        season = stats(files, StatsRequest(tables=request.tables, effort=request.effort), progress)
     from crib_peg.study.drills.drill import Drill
 
     return Drill(request, season, only_these=files is not None)
@@ -95,7 +95,7 @@ def learn(files: Sequence[Source], request: LearnRequest, progress: Progress) ->
         raise InputError("give a person's name, which cannot be that of a style", field="name")
     table_folder(request.tables)
     deals = require_deals(read_sources(files).deals)
-    from crib_peg.study.learning import learn_person
+    from crib_peg.study.written_profiles import learn_person
 
     return learn_person(request.name, deals, request, progress)
 
@@ -105,9 +105,9 @@ def game_plan(request: PersonRequest, progress: Progress) -> GamePlan:
     opponent = person.evidence().opponent(person.name)
 
     def work_out() -> GamePlan:
-        from crib_peg.study import scouting
+        from crib_peg.study import game_plans
 
-        return scouting.game_plan(opponent, request.tables, progress, cores())
+        return game_plans.game_plan(opponent, request.tables, progress, cores())
 
     return Cache("study", table_paths(request.tables)).remembered(("plan", opponent), work_out)
 

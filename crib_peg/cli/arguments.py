@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from crib_peg.cribbage.errors import InputError, quoted, unknown_name
 from crib_peg.inference.styles import DEFAULT_SLIP, OPPONENTS
-from crib_peg.search.endgame.effort import DEFAULT_EFFORT, MOST_EFFORT
+from crib_peg.search.endgame import DEFAULT_EFFORT, MOST_EFFORT
 
 
 class Parser(argparse.ArgumentParser):

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, cast
 from crib_peg.cli.arguments import Parser
 from crib_peg.cli.terminal import console, dying_on_interrupt, showing_solves
 from crib_peg.cribbage.errors import CribPegError, InputError
-from crib_peg.games.opening import not_on_resuming, open_game, resume_game
-from crib_peg.games.typed import PROMPT_WORDS
+from crib_peg.games.entries import PROMPT_WORDS
+from crib_peg.games.start import not_on_resuming, open_game, resume_game
+from crib_peg.requests.error_text import in_words
 from crib_peg.requests.kinds import GameRequest
-from crib_peg.requests.wording import in_words
 from crib_peg.system.shell import quote_argument
 from crib_peg.system.text import LONGEST_LINE, read_lines
 

@@ -1,98 +1,84 @@
 """Advice for the user in a game, and how a choice compares with the best one."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
-from crib_peg.advice.analysis import PlayAnalysis, analyse_play, analyse_quickly
-from crib_peg.advice.discard import analyse_discard, discard_advice, is_endgame_discard
-from crib_peg.advice.explain.cards import CardReasons
-from crib_peg.advice.explain.holds import compare_holds
-from crib_peg.advice.grade_scale import grade_of
-from crib_peg.advice.grades import Grade, card_loss, choice_of, grade_card, grade_hold
+from crib_peg.advice.analysis import analyse_play
+from crib_peg.advice.discard import (
+    DiscardAnalysis,
+    analyse_discard,
+    discard_advice,
+    provisional_discard,
+)
 from crib_peg.advice.play import play_advice, provisional_advice
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.cribbage.cards import DEALT_SIZE, RANKS, Card, Cards, spell
+from crib_peg.cribbage.cards import DEALT_SIZE, Card, Cards, spell
 from crib_peg.cribbage.deck import matched, without
 from crib_peg.games.events import Event
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import KEEP, PLAY, GameState
+from crib_peg.grading.judge import judge
+from crib_peg.grading.scale import with_its_article
+from crib_peg.grading.verdict import Analysis, prices, why_behind
 from crib_peg.inference.styles import Opponent
-from crib_peg.requests.questions import DiscardQuestion, PlayQuestion, discard_objective
-from crib_peg.search.discard.ranking import Choice
-from crib_peg.search.objectives import OBJECTIVES
+from crib_peg.requests.questions import DiscardQuestion, PlayQuestion, Question, discard_objective
 
 
-class DiscardHint(NamedTuple):
-    advice: DiscardAdvice
-    choices: list[Choice]
-    question: DiscardQuestion
+class Hint(NamedTuple):
+    advice: Advice | DiscardAdvice
+    analysis: Analysis
     state: GameState
-
-    @property
-    def event(self) -> Event:
-        """The one that takes the advice."""
-        return Event("keep", self.choices[0].kept)
-
-    def compare(self, event: Event) -> str:
-        best, chosen = self.choices[0], choice_of(self.choices, _kept(self.state, event))
-        if chosen is best:
-            return f"Keeping {spell(best.kept)} is best."
-        return compare_holds(OBJECTIVES[self.question.objective], best, chosen)
-
-
-class PlayHint(NamedTuple):
-    advice: Advice
-    analysis: PlayAnalysis
 
     @property
     def event(self) -> Event | None:
         """The one that takes the advice, or None on their turn."""
+        if isinstance(self.analysis, DiscardAnalysis):
+            return Event("keep", self.analysis.choices[0].kept)
         if not self.analysis.cards:
             return None
         best = Card(self.analysis.cards[0].action)
-        return Event("me", matched(self.analysis.question.position.held, [best]))
+        return Event("me", matched(self.state.my_position.held, [best]))
 
     def compare(self, event: Event) -> str:
-        chosen = self.analysis.card(event.cards[0].rank)
-        if chosen is self.analysis.cards[0]:
-            return f"The {RANKS[chosen.action]} is best."
-        return CardReasons(self.analysis).why_behind(chosen)
+        name, (chosen,) = _choice(self.state, event)
+        if chosen == next(iter(prices(self.analysis))):
+            return f"{name} is best."
+        return why_behind(self.analysis, chosen)
 
 
-Hint = DiscardHint | PlayHint
-Question = DiscardQuestion | PlayQuestion
-
-
-def tutor_warning(question: Question, state: GameState, choice: Event) -> str | None:
-    """If the choice is an error. One that the quick answer passes needs no wait."""
+def hint_for(question: Question, state: GameState) -> Hint:
     if isinstance(question, DiscardQuestion):
-        choices = _still_open(analyse_discard(question), state.first_discard)
-        if choice.kind == "discard":  # one card, which is as good as the best hold without it
-            kept = _still_open(choices, state.after(choice).first_discard)[0].kept
-            return _warning(
-                f"Discarding the {choice.cards[0]}", grade_hold(question, choices, kept)
-            )
-        kept = _kept(state, choice)
-        return _warning(f"Keeping {spell(kept)}", grade_hold(question, choices, kept))
-    rank, quick = choice.cards[0].rank, analyse_quickly(question, depth=1)
-    if grade_of(quick.objective, card_loss(quick, rank)) is None:
+        holds = analyse_discard(question)
+        return Hint(discard_advice(holds), holds, state)
+    analysis = analyse_play(question)
+    return Hint(play_advice(analysis), analysis, state)
+
+
+def quick_advice(question: Question) -> Advice | DiscardAdvice | None:
+    """The quick answer, if a better one will follow it."""
+    if isinstance(question, DiscardQuestion):
+        return provisional_discard(question)
+    return provisional_advice(question)
+
+
+def tutor_warning(question: Question, state: GameState, event: Event) -> str | None:
+    """If the choice has a grade."""
+    name, meant = _choice(state, event)
+    verdict = judge(question, *meant)
+    if verdict.grade is None:
         return None
-    return _warning(f"The {RANKS[rank]}", grade_card(analyse_play(question), rank))
+    return f"{name} is {with_its_article(verdict.grade)}. {verdict.reason()}"
 
 
-def _still_open(choices: list[Choice], in_the_crib: Cards) -> list[Choice]:
-    return [each for each in choices if all(card in each.thrown for card in in_the_crib)]
-
-
-def _kept(state: GameState, event: Event) -> Cards:
-    return without(state.dealt, state.after(event).my_position.dead)
-
-
-def _warning(choice: str, grade: Grade) -> str | None:
-    if grade.name is None:
-        return None
-    verdict = grade.name if grade.name == "doubtful" else f"a {grade.name}"
-    return f"{choice} is {verdict}. {grade.reason}"
+def _choice(state: GameState, event: Event) -> tuple[str, list[Cards]]:
+    """In words, and as the judge takes it. A first discard may lead to any hold without it."""
+    if event.kind == "discard":
+        rest = without(state.dealt, state.after(event).first_discard)
+        return f"Discarding the {event.cards[0]}", [without(rest, [card]) for card in rest]
+    if state.stage == KEEP:
+        kept = without(state.dealt, state.after(event).my_position.dead)
+        return f"Keeping {spell(kept)}", [kept]
+    card = Card(event.cards[0].rank)
+    return f"The {card}", [(card,)]
 
 
 def question_at(
@@ -103,7 +89,9 @@ def question_at(
     if state.stage == KEEP and len(state.dealt) == DEALT_SIZE:
         objective = discard_objective(objective, state.board)
         discard = DiscardQuestion(state.dealt, state.seat, state.board, objective, opponent)
-        return discard._replace(tables=settings.tables, effort=settings.effort)
+        return discard._replace(
+            tables=settings.tables, effort=settings.effort, thrown=state.first_discard
+        )
     if state.stage != PLAY:
         return None
     awaits_their_lead = not (state.my_position.my_turn or state.my_position.moves)
@@ -112,20 +100,3 @@ def question_at(
         state.my_position, opponent, objective, state.board, effort, tables=settings.tables
     )
     return play.as_far_as_known()
-
-
-def quick_advice(question: Question, state: GameState) -> Advice | DiscardAdvice | None:
-    """The quick answer, if a better one will follow it."""
-    if isinstance(question, PlayQuestion):
-        return provisional_advice(question)
-    if not (question.effort and is_endgame_discard(question)):
-        return None
-    return replace(hint_for(question._replace(effort=0), state).advice, provisional=True)
-
-
-def hint_for(question: Question, state: GameState) -> Hint:
-    if isinstance(question, DiscardQuestion):
-        choices = _still_open(analyse_discard(question), state.first_discard)
-        return DiscardHint(discard_advice(question, choices), choices, question, state)
-    analysis = analyse_play(question)
-    return PlayHint(play_advice(analysis), analysis)

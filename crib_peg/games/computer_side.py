@@ -5,7 +5,7 @@ from crib_peg.cribbage.deck import matched, without
 from crib_peg.games.events import Event
 from crib_peg.games.state import CUT, DEALT, PLAY, SHOW, GameState
 from crib_peg.players.protocol import Briefing, Player
-from crib_peg.search.simulate.dealing import as_cards, shuffle
+from crib_peg.search.simulate.deals import as_cards, shuffle
 
 
 class ComputerSide:

@@ -6,9 +6,9 @@ from crib_peg.cribbage.cards import DEALER, PONE, Card
 from crib_peg.cribbage.errors import InputError
 from crib_peg.cribbage.notation.scores import parse_score
 from crib_peg.cribbage.notation.tokens import parse_cards
+from crib_peg.games.entries import next_deal
 from crib_peg.games.events import ME, THEM, Event
 from crib_peg.games.state import KEEP, GameState
-from crib_peg.games.typed import next_deal
 
 _PLAYERS = {"i": ME, "me": ME, "my": ME, "they": THEM, "them": THEM, "their": THEM}
 _DEALER = re.compile(r"(?:dealer:? (?:is )?)?(me|them)|(i|they) deal|(my|their) (?:deal|crib)")

@@ -13,28 +13,27 @@ from crib_peg.cribbage.errors import InputError, RenegeError
 from crib_peg.cribbage.notation.plays import write_entries
 from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.notation.tokens import tidy
-from crib_peg.games.coach import Hint, Question, hint_for, question_at, quick_advice, tutor_warning
+from crib_peg.games.coach import Hint, hint_for, question_at, quick_advice, tutor_warning
 from crib_peg.games.computer_side import ComputerSide
 from crib_peg.games.corrections import is_correction, read_correction, reneged_card
+from crib_peg.games.entries import HELP, next_deal, read_entry, read_move, with_suggestion
 from crib_peg.games.events import Event
 from crib_peg.games.pending import CHOOSE_AGAIN, RENEGE, TUTOR, Pending
+from crib_peg.games.profile_deals import watched_deals
 from crib_peg.games.record_file import Record
 from crib_peg.games.records import Rewind, Step, last_state
-from crib_peg.games.reneges import replay_from_go
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import CUT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
-from crib_peg.games.supposing import read_statement
-from crib_peg.games.typed import HELP, next_deal, read_entry, read_move, with_suggestion
-from crib_peg.games.undo import undo_last_entry
+from crib_peg.games.undo import replay_from_go, undo_last_entry
 from crib_peg.games.views import GameView, LogLine, Response, usual_count, view_game
-from crib_peg.games.watched import watched_deals
+from crib_peg.games.what_if import read_statement
 from crib_peg.inference.statements import Statement, check_statement
 from crib_peg.inference.styles import UNKNOWN, Opponent
 from crib_peg.people.store import find_person
 from crib_peg.people.watcher import Watcher
 from crib_peg.players.computer import computer_player
 from crib_peg.requests.kinds import FOLLOW_MODE
-from crib_peg.requests.questions import DiscardQuestion, PlayQuestion, adjusted
+from crib_peg.requests.questions import DiscardQuestion, PlayQuestion, Question, adjusted
 from crib_peg.search.endgame.store import SolverAhead
 from crib_peg.tables.library import open_tables
 
@@ -104,7 +103,7 @@ class Game:
         """On the discard or the play, at those stages. `quick` does not wait for a solve."""
         state = self._state
         question = self._question_at(state)
-        if quick and question and (provisional := quick_advice(question, state)):
+        if quick and question and (provisional := quick_advice(question)):
             return provisional
         hint = self._hint()
         return hint.advice if hint else None
@@ -395,7 +394,7 @@ class Game:
         if question is None:
             return None
         may_wait = isinstance(question, DiscardQuestion) or must_wait(question)
-        if self._meanwhile and may_wait and (quick := quick_advice(question, state)):
+        if self._meanwhile and may_wait and (quick := quick_advice(question)):
             self._meanwhile(quick)
         return hint_for(question, state)
 

@@ -26,8 +26,8 @@ from crib_peg.games.records import (
 )
 from crib_peg.games.state import OVER
 from crib_peg.system.locks import LockedError, is_locked, open_locked
+from crib_peg.system.safe_writes import atomic_write, make_folder, sync_file, sync_folder
 from crib_peg.system.text import TextLine, decoded, numbered, read_file
-from crib_peg.system.writing import atomic_write, make_folder, sync_file, sync_folder
 
 _TITLE_VERSION = re.compile(rb"(?im)^[^#\r\n]*?crib-peg\s+record\s+([0-9]+)")
 _log = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from crib_peg.games.events import Event, parse_event
 from crib_peg.games.pending import WARNING, Pending, parse_pending
 from crib_peg.games.settings import RECORDED
 from crib_peg.games.state import GameState
-from crib_peg.requests.wording import in_words
+from crib_peg.requests.error_text import in_words
 from crib_peg.system.folders import data_folder
 from crib_peg.system.text import TextLine, numbered
 

@@ -8,7 +8,7 @@ from crib_peg.cribbage.errors import Field, InputError, unknown_name
 from crib_peg.inference.styles import OPPONENTS, STYLES, UNKNOWN
 from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS, Level
 from crib_peg.requests.kinds import MODES, PLAY_MODE, SettingsRequest
-from crib_peg.search.endgame.effort import DEFAULT_EFFORT
+from crib_peg.search.endgame import DEFAULT_EFFORT
 from crib_peg.tables.folders import table_folder
 
 _SEEDS = 10**9

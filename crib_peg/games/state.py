@@ -31,7 +31,7 @@ from crib_peg.cribbage.errors import IllegalError
 from crib_peg.cribbage.play import IntPair, card_combinations, with_seat
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.show import MOST_POINTS, could_count, show_combinations, show_points
-from crib_peg.games.calling import (
+from crib_peg.games.calls import (
     Calls,
     calls_for_points,
     peg_calls,

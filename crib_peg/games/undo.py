@@ -1,15 +1,17 @@
-"""How far `undo` goes back: to before the user's last entry, with all that followed from it."""
+"""Going back in a game: to before the user's last entry, or to a false go."""
 
 from collections.abc import Sequence
 
-from crib_peg.cribbage.cards import HOLD_SIZE
-from crib_peg.cribbage.errors import InputError
+from crib_peg.cribbage.cards import HOLD_SIZE, Card
+from crib_peg.cribbage.errors import IllegalError, InputError
 from crib_peg.games.records import Rewind, Step, last_state
+from crib_peg.games.state import PLAY
 
 _CHOICES = ("discard", "keep", "me")  # all that the user enters against the program
 
 
 def undo_last_entry(steps: Sequence[Step], *, following: bool) -> Rewind:
+    """With all that followed from it."""
     for at in reversed(range(len(steps))):
         if not _is_an_entry(steps, at, following):
             continue
@@ -40,3 +42,29 @@ def _goes_with_the_next(step: Step) -> bool:
     """An implied go, and a deal with one discard known, were no entries of their own."""
     event = step.event
     return event is not None and (event.unsaid or len(event.cards) == HOLD_SIZE + 1)
+
+
+def replay_from_go(steps: Sequence[Step], card: Card) -> Rewind:
+    """From their first go at which this card would have fitted. Changes to the board are kept."""
+    if not steps or steps[-1].state.stage != PLAY:
+        raise IllegalError("replay is for a renege in the play; undo takes back the last entry")
+    place = steps[-1].state.my_position.check_renege(card)
+    length = len(steps)
+    while len(steps[length - 1].state.my_position.moves) > place:
+        length -= 1
+
+    state, events, lines = steps[length - 1].state, [], ["Back to before their go."]
+    for before, (event, after) in zip(steps[length - 1 :], steps[length:], strict=False):
+        assert event is not None
+        if event.kind == "score":  # it included points that are now taken back: keep its change
+            moved = zip(state.scores, before.state.scores, after.scores, strict=True)
+            mine, theirs = (max(0, now + new - old) for now, old, new in moved)
+            event = event._replace(scores=(mine, theirs))
+        if event.kind in ("score", "penalty"):
+            events.append(event)
+            state = state.after(event)
+        elif event.kind in ("muggins", "dead"):
+            lines.append(f"Taken back with the cards: {after.news[0]}")
+    if events:
+        lines.append("What was entered on the board since then still stands.")
+    return Rewind(length, events, lines)

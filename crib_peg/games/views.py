@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from crib_peg.advice.results import PLAYERS, Advice, DiscardAdvice, Played, list_moves, player_name
+from crib_peg.advice.results import Advice, DiscardAdvice, Played, list_moves
 from crib_peg.cribbage.board import GAME, SHOWS
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, SEATS, Cards
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PLAYERS, SEATS, Cards, player_name
 from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.show import NOBS, could_count, show_combinations, show_points
-from crib_peg.games.calling import Call, show_calls
+from crib_peg.games.calls import Call, show_calls
 from crib_peg.games.pending import CHOOSE_AGAIN, RENEGE, Pending
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState

@@ -15,7 +15,7 @@ from crib_peg.cribbage.cards import DEALER, PONE, RANKS, SEATS, SUITS
 from crib_peg.cribbage.errors import Field, InputError, TableError
 from crib_peg.matches.settings import MatchSettings
 from crib_peg.matches.shards import PlayedDeals
-from crib_peg.system.writing import replacing
+from crib_peg.system.safe_writes import replacing
 from crib_peg.tables.rank_sets import Ints
 
 VERSION = 1

@@ -12,7 +12,7 @@ from crib_peg.matches.settings import MatchSettings
 from crib_peg.matches.shards import Shard, checked_tables
 from crib_peg.players.guests import GuestError
 from crib_peg.players.protocol import Player
-from crib_peg.search.simulate.dealing import shuffle
+from crib_peg.search.simulate.deals import shuffle
 from crib_peg.tables.rank_sets import Ints
 
 _MOST_DEALS = 256  # set aside in the seed's series; the dealer always pegs, so none is longer

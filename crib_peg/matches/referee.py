@@ -8,10 +8,10 @@ from crib_peg.cribbage.cards import BOTH_SEATS, Card
 from crib_peg.cribbage.deal import Deal
 from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.play import IntPair
+from crib_peg.players.factory import make_player
 from crib_peg.players.protocol import Briefing, Player
-from crib_peg.players.seating import make_player
 from crib_peg.players.specs import PlayerSpec
-from crib_peg.search.simulate.dealing import Deals, Kept, as_cards, deal_for_referee
+from crib_peg.search.simulate.deals import Deals, Kept, as_cards, deal_for_referee
 from crib_peg.tables.library import Tables
 
 

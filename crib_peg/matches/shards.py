@@ -13,7 +13,7 @@ from crib_peg.matches.referee import play_deal, seated
 from crib_peg.matches.settings import MatchSettings
 from crib_peg.players.guests import GuestError
 from crib_peg.players.specs import ExternalSpec, StyleSpec
-from crib_peg.search.simulate.dealing import Deals, Kept, keep_best, shuffle
+from crib_peg.search.simulate.deals import Deals, Kept, keep_best, shuffle
 from crib_peg.search.simulate.styles import StyleSampler, play_styles, seat_totals
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import N_RANKS, Ints

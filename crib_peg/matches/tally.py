@@ -10,8 +10,7 @@ from crib_peg.matches.games import PlayedGames
 from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResult, Side
 from crib_peg.matches.settings import MatchSettings
 from crib_peg.matches.shards import PlayedDeals
-from crib_peg.search.objectives import OBJECTIVES, WIN
-from crib_peg.search.objectives import SKUNK as SKUNKING
+from crib_peg.search.objectives import OBJECTIVES, SKUNK as SKUNKING, WIN
 from crib_peg.system.intervals import Z_95
 from crib_peg.tables.rank_sets import Ints
 

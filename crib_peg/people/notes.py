@@ -12,7 +12,7 @@ from crib_peg.cribbage.position import Position
 from crib_peg.people.names import name_key, person_name
 from crib_peg.people.store import WRITTEN, forget_game
 from crib_peg.system.folders import data_folder
-from crib_peg.system.writing import replacing
+from crib_peg.system.safe_writes import replacing
 
 VERSION = 1
 

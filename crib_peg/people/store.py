@@ -5,7 +5,6 @@ import hashlib
 import json
 import math
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
@@ -18,7 +17,7 @@ from crib_peg.people.evidence import SLIPS, Evidence
 from crib_peg.people.names import name_key, person_name
 from crib_peg.system.folders import data_folder
 from crib_peg.system.plain import to_plain
-from crib_peg.system.writing import atomic_write
+from crib_peg.system.safe_writes import atomic_write
 
 VERSION = 1
 HOW_TO_START = "crib-peg follow --opponent NAME starts one, or crib-peg profiles learn NAME FILE"
@@ -70,21 +69,16 @@ class Person(NamedTuple):
 
 
 def find_person(name: str) -> Person | None:
-    return _read_person(_folders_by_person().get(_folder(name), []))
+    folder = _folder(name)
+    return _read_person(folder) if folder in _folders() else None
 
 
 def all_people() -> list[Person]:
-    return [
-        person for folders in _folders_by_person().values() if (person := _read_person(folders))
-    ]
+    return [person for folder in _folders() if (person := _read_person(folder))]
 
 
 def known_names() -> list[str]:
-    names = []
-    for folders in _folders_by_person().values():
-        if spellings := [name for folder in folders if (name := _name_in(folder))]:
-            names.append(_fullest(spellings))
-    return names
+    return [name for folder in _folders() if (name := _name_in(folder))]
 
 
 def save_game(name: str, game: str, evidence: Evidence) -> Path:
@@ -128,7 +122,33 @@ def _files_of(game: str) -> list[Path]:
 
 
 def _folders() -> list[Path]:
-    return sorted((data_folder() / "profiles").glob("*/"))
+    """One for each person."""
+    profiles = data_folder() / "profiles"
+    for folder in sorted(profiles.glob("*/")):
+        _migrate(folder)
+    return sorted(profiles.glob("*/"))
+
+
+def _migrate(folder: Path) -> None:
+    """Version 0.1 gave each spelling of a name a folder. Move its games to the person's own.
+
+    A game that is in both was resumed, so the person's folder has the later file.
+    """
+    name = _name_in(folder)
+    if name is None or (own := _folder(name)) == folder:
+        return
+    try:
+        own.mkdir(exist_ok=True)
+        for path in folder.glob("*.json"):
+            with suppress(FileNotFoundError):  # another process has just moved it
+                if (own / path.name).exists():
+                    path.unlink()
+                else:
+                    path.rename(own / path.name)
+    except OSError as error:
+        raise RecordError(f"cannot move the profile {folder} to {own}: {error.strerror}") from None
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def _folder(name: str) -> Path:
@@ -138,16 +158,6 @@ def _folder(name: str) -> Path:
     return data_folder() / "profiles" / f"{re.sub('[^a-z0-9]+', '_', key)[:30]}-{digest}"
 
 
-def _folders_by_person() -> dict[Path, list[Path]]:
-    """By each person's `_folder`, which is last. Older spellings of their name have others."""
-    people: dict[Path, list[Path]] = {}
-    for folder in _folders():
-        name = _name_in(folder)
-        own = _folder(name) if name else folder
-        people[own] = sorted([*people.get(own, []), folder], key=lambda each: each == own)
-    return people
-
-
 def _name_in(folder: Path) -> str | None:
     for path in sorted(folder.glob("*.json")):
         with suppress(RecordError):
@@ -155,19 +165,13 @@ def _name_in(folder: Path) -> str | None:
     return None
 
 
-def _fullest(spellings: Iterable[str]) -> str:
-    """Another may have lost a quote."""
-    return max(spellings, key=len)
-
-
-def _read_person(folders: Iterable[Path]) -> Person | None:
-    """A game that is in two folders, because it was resumed, is read from the later."""
-    files = {path.stem: path for folder in folders for path in folder.glob("*.json")}
+def _read_person(folder: Path) -> Person | None:
+    """Of the spellings of their name it takes the longest, since another may have lost a quote."""
     names, games = [], {}
-    for game in sorted(files):
-        name, games[game] = _read_game(files[game])
+    for path in sorted(folder.glob("*.json"), key=lambda path: path.stem):
+        name, games[path.stem] = _read_game(path)
         names.append(name)
-    return Person(_fullest(names), games) if games else None
+    return Person(max(names, key=len), games) if games else None
 
 
 def _read_game(path: Path) -> tuple[str, Evidence]:

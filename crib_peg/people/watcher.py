@@ -9,9 +9,9 @@ from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
 from crib_peg.people.evidence import Evidence
+from crib_peg.people.likelihood import weigh_deal
 from crib_peg.people.notes import has_note
 from crib_peg.people.store import find_person, save_game
-from crib_peg.people.weighing import weigh_deal
 from crib_peg.search.endgame.trigger import SOLVE_FROM, ending_chance
 from crib_peg.tables.library import Tables
 

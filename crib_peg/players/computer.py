@@ -8,9 +8,9 @@ from crib_peg.advice.analysis import analyse_play, draw
 from crib_peg.cribbage.cards import Cards
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
-from crib_peg.players.keeping import hold_of, points_of_holds
 from crib_peg.players.levels import Level
 from crib_peg.players.protocol import Briefing, Player
+from crib_peg.players.quick_holds import hold_of, points_of_holds
 from crib_peg.players.style import StylePlayer
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.discard.ranking import rank_choices

@@ -15,7 +15,6 @@ from crib_peg.cribbage.position import Position
 from crib_peg.players.guests import Guest, GuestError, Request
 from crib_peg.players.protocol import Briefing
 from crib_peg.players.specs import ExternalSpec
-from crib_peg.system.text import decoded_line
 from crib_peg.system.workers import before_exit
 from crib_peg.tables.library import Tables
 
@@ -53,7 +52,7 @@ class ExternalPlayer(Guest):
 
     def _ask(self, request: Request) -> object:
         self._requests.put(json.dumps(request).encode() + b"\n")
-        answer = decoded_line(self._answer())
+        answer = self._answer().decode("utf-8-sig", errors="replace")
         try:
             return json.loads(answer)["best"]
         except (ValueError, TypeError, KeyError, RecursionError):

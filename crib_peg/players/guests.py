@@ -22,8 +22,8 @@ from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
-from crib_peg.players.keeping import keep_for_points
 from crib_peg.players.protocol import Briefing, Player
+from crib_peg.players.quick_holds import keep_for_points
 from crib_peg.players.specs import ExternalSpec, PythonSpec, is_player
 from crib_peg.requests import values
 from crib_peg.tables.library import Tables

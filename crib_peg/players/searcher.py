@@ -3,13 +3,13 @@
 from functools import lru_cache
 
 from crib_peg.advice.analysis import analyse_play, draw, resolve
-from crib_peg.advice.mixing import later_card, usual_mix_may_lead
+from crib_peg.advice.mix import later_card, usual_mix_may_lead
 from crib_peg.cribbage.cards import HOLD_SIZE, Cards
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import opening_of
-from crib_peg.players.keeping import keep_for_points
 from crib_peg.players.protocol import Briefing, Player
+from crib_peg.players.quick_holds import keep_for_points
 from crib_peg.players.specs import SearcherSpec
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.discard.ranking import rank_choices

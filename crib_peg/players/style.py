@@ -5,8 +5,8 @@ from crib_peg.cribbage.cards import BOTH_SEATS, Cards
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import opening_of
 from crib_peg.inference.styles import Opponent
-from crib_peg.players.keeping import keep_for_points
 from crib_peg.players.protocol import Briefing, Player
+from crib_peg.players.quick_holds import keep_for_points
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.simulate.styles import StyleSampler
 from crib_peg.tables.library import Tables

@@ -9,7 +9,7 @@ from crib_peg.inference.statements import Ranks
 from crib_peg.inference.styles import HOLD_MODELS
 from crib_peg.requests import values
 from crib_peg.requests.base import Request, parsed_by
-from crib_peg.search.endgame.effort import MOST_EFFORT
+from crib_peg.search.endgame import MOST_EFFORT
 from crib_peg.system.folders import FilePath, Folder
 
 FOLLOW_MODE, PLAY_MODE = MODES = ("follow", "play")
@@ -96,6 +96,7 @@ class StatsRequest(TablesRequest):
     seat: str | None = parsed_by(values.one_of(SEATS))
     first_seat: str | None = parsed_by(values.one_of(SEATS))
     player: str | None = parsed_by(values.text)
+    effort: int | None = parsed_by(_effort)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,13 +1,13 @@
 """From a request to a question: its values checked against each other, with defaults filled in."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from crib_peg.cribbage.board import board_at_start, board_now
 from crib_peg.cribbage.cards import DEALER, DEALT_SIZE, PONE, SEATS, Cards, in_order, spell
 from crib_peg.cribbage.deck import check_cards
 from crib_peg.cribbage.errors import Field, InputError, unknown_name
-from crib_peg.cribbage.notation.plays import Reading, read_position
-from crib_peg.cribbage.notation.scores import Score
+from crib_peg.cribbage.notation.plays import Reading, read_position, write_play
+from crib_peg.cribbage.notation.scores import Score, write_score
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.statements import NO_STATEMENT, Ranks, Statement, check_statement
@@ -20,7 +20,7 @@ from crib_peg.requests.kinds import (
     OpponentRequest,
     PositionRequest,
 )
-from crib_peg.search.endgame.effort import DEFAULT_EFFORT
+from crib_peg.search.endgame import DEFAULT_EFFORT
 from crib_peg.search.objectives import DISCARD_OBJECTIVES, OBJECTIVES
 from crib_peg.system.folders import Folder
 from crib_peg.tables.folders import table_folder
@@ -58,6 +58,39 @@ class DiscardQuestion(NamedTuple):
     tables: Folder | None = None
     notes: tuple[str, ...] = ()
     effort: int = 0
+    thrown: Cards = ()  # a first discard, which is already in the crib
+
+
+Question = PlayQuestion | DiscardQuestion
+Keywords = dict[str, Any]  # of `advise`, or with `cards` among them of `discard`
+
+
+def keywords_of(question: Question) -> Keywords:
+    """Those that ask it again: the position, and whatever else is not as by default."""
+    keywords: Keywords
+    if isinstance(question, DiscardQuestion):
+        seat, keywords = question.seat, {"cards": spell(question.dealt)}
+    else:
+        position = question.position
+        seat, played = position.seat, write_play(position.moves)
+        keywords = {"hand": spell(position.hand), "dead": spell(position.dead)}
+        keywords |= {"cut": str(position.cut or ""), "played": played}
+    keywords["dealer"] = seat == DEALER
+    if question.start:
+        keywords["start_score"] = write_score(question.start, seat)
+        if question.effort != DEFAULT_EFFORT:
+            keywords["effort"] = question.effort
+    if question.objective != ("win" if question.start else "net"):
+        keywords["objective"] = question.objective
+    opponent, usual = question.opponent, Opponent.named()
+    if opponent.name != usual.name:
+        keywords["opponent"] = opponent.name
+    if opponent.name in OPPONENTS:  # a person's profile has its own
+        if opponent.slip != usual.slip:
+            keywords["slip"] = opponent.slip
+        if opponent.holds != usual.holds:
+            keywords["holds"] = opponent.holds
+    return keywords
 
 
 def play_question(request: AdviceRequest) -> PlayQuestion:

@@ -1,1 +1,1 @@
-"""Reviewing records and typed deals: reading them, and pricing each choice."""
+"""A review: the verdicts on some deals, listed and summed up."""

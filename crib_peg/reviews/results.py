@@ -3,9 +3,10 @@
 import csv
 import io
 from dataclasses import astuple, dataclass, fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from crib_peg.system.plain import to_plain
+from crib_peg.readers.results import BadLine
+from crib_peg.system.plain import frame_of, to_plain
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,9 +32,9 @@ class Decision:
     win_cost: float | None
     is_error: bool  # it has a grade
     grade: str | None = None  # doubtful, mistake or blunder
-    reason: str | None = None  # why `best` is better, if it has a grade
+    reason: str | None = None  # why `best` is better, if it has a grade or was excused one
     objective: str = "net"  # that it was judged by
-    loss: float = 0.0  # of that objective, against the assumed opponent
+    loss: float = 0.0  # of that objective. This is the cost that is graded
     source: str | None = None  # the deal's file
 
 
@@ -69,17 +70,10 @@ class GameResult:
     score: tuple[int, int]  # yours first
 
 
-@dataclass(frozen=True)
-class BadLine:
-    line: int  # 0 for a whole file
-    message: str
-    source: str | None = None  # its file
-
-    def __str__(self) -> str:
-        place = [self.source] if self.source else []
-        if self.line:
-            place.append(f"line {self.line}")
-        return f"{', '.join(place)}: {self.message}" if place else self.message
+class ReviewedDeal(NamedTuple):
+    decisions: list[Decision]
+    chances: list[WinChance]
+    is_unsolved: bool  # it is an endgame whose chances more effort would refine
 
 
 @dataclass(frozen=True)
@@ -108,9 +102,7 @@ class Review:
         return out.getvalue()
 
     def decisions_frame(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(self.to_dict()["decisions"], columns=_COLUMNS)
+        return frame_of(Decision, self.decisions)
 
 
 _COLUMNS = [field.name for field in fields(Decision)]

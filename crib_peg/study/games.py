@@ -13,10 +13,10 @@ from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.show import show_points
 from crib_peg.games.records import STARTED, Contents, last_state
 from crib_peg.inference.styles import STYLES, UNKNOWN
+from crib_peg.readers.formats import read_data
+from crib_peg.readers.results import BadLine
+from crib_peg.requests.deals import ReadDeal
 from crib_peg.requests.kinds import PLAY_MODE, SettingsRequest
-from crib_peg.reviews.results import BadLine
-from crib_peg.reviews.sheets import ReadDeal
-from crib_peg.reviews.sources import read_data
 
 
 class Heading(NamedTuple):
@@ -40,7 +40,7 @@ class FileGames(NamedTuple):
     notes: list[str]
 
 
-def read_games(data: bytes, player: str | None) -> FileGames:
+def read_games(data: bytes, player: str | None, effort: int | None) -> FileGames:
     """`player` is whose deals are mine, in a match log. A damaged record gives no game."""
     try:
         deals, record = read_data(data, None)
@@ -49,7 +49,7 @@ def read_games(data: bytes, player: str | None) -> FileGames:
     if record and record.damage:
         line, fault = record.damage[0]
         return FileGames([], [BadLine(line, f"{fault}; the game is passed over")], [])
-    entries = [_as_judged(entry) for entry in deals.entries]
+    entries = [_as_judged(entry, effort) for entry in deals.entries]
     if not entries:
         is_silent = not record and not deals.problems
         return FileGames([], [BadLine(0, "it holds no deal")] if is_silent else deals.problems, [])
@@ -66,14 +66,16 @@ def read_games(data: bytes, player: str | None) -> FileGames:
     return FileGames(list(_written_games(entries)), deals.problems, notes)
 
 
-def _as_judged(entry: ReadDeal) -> ReadDeal:
+def _as_judged(entry: ReadDeal, effort: int | None) -> ReadDeal:
     """With only what its marks depend on. A person is taken as unknown, since profiles change."""
-    terms = None
-    if settings := entry.settings:
-        style = settings.opponent if settings.opponent in STYLES else None
-        terms = SettingsRequest(
-            opponent=style, slip=settings.slip, holds=settings.holds, objective=settings.objective
-        )
+    settings = entry.settings or SettingsRequest()
+    terms = SettingsRequest(
+        opponent=settings.opponent if settings.opponent in STYLES else None,
+        slip=settings.slip,
+        holds=settings.holds,
+        objective=settings.objective,
+        effort=settings.effort if effort is None else effort,
+    )
     return entry._replace(settings=terms, notes=(), source=None, place="")
 
 

@@ -8,8 +8,9 @@ from crib_peg.cribbage.errors import Field, unknown_name
 from crib_peg.cribbage.play import ALWAYS_ROOM, FIFTEEN, IntPair, pair_length, run_length
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.traits import Trait, card_traits
+from crib_peg.requests.questions import DiscardQuestion, Question
 
-ENDGAME_FROM = 100  # with either player here before the cut, the deal may well be the last
+HOME_STRETCH = 100  # with either player here before the cut, choices are studied as endgames
 
 # Every choice is of just one kind.
 TOPICS = {
@@ -131,19 +132,16 @@ def theme_named(name: str | None) -> str | None:
     return theme
 
 
-def is_near_121(start: IntPair | None) -> bool:
-    return start is not None and max(start) >= ENDGAME_FROM
+def is_in_home_stretch(start: IntPair | None) -> bool:
+    return start is not None and max(start) >= HOME_STRETCH
 
 
-def discard_topic(seat: int, start: IntPair | None) -> str:
-    if is_near_121(start):
+def topic_of(question: Question) -> str:
+    if is_in_home_stretch(question.start):
         return "endgames"
-    return "dealer-discards" if seat == DEALER else "pone-discards"
-
-
-def card_topic(position: Position, start: IntPair | None) -> str:
-    if is_near_121(start):
-        return "endgames"
+    if isinstance(question, DiscardQuestion):
+        return "dealer-discards" if question.seat == DEALER else "pone-discards"
+    position = question.position
     if not position.play.total:
         return "leads"
     if len(position.moves) == 1:

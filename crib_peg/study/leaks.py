@@ -1,4 +1,4 @@
-"""What a player's slips have in common. A leak is named only if chance would seldom explain it."""
+"""What a player's misplays have in common. A leak is named only if luck would seldom explain it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,8 +8,8 @@ from math import exp, lgamma, log
 from crib_peg.study.habits import HABITS, TOPICS, are_opposites
 from crib_peg.study.marks import Example, Mark, example
 
-_SOUND_RATE = 0.02  # of traps, into which even a very good player falls
-_BY_CHANCE = 0.003  # the most often that such a player may show as many slips, for each theme
+_SOUND_RATE = 0.02  # of the chances to misplay, which even a very good player takes
+_BY_CHANCE = 0.003  # the most often that such a player may show as many misplays, for each theme
 _EXAMPLES = 3
 
 
@@ -22,8 +22,8 @@ class Leak:
     advice: str | None
     cost: float  # in points; with a score, 2.5% of a win counts as one
     win_cost: float | None
-    slips: int
-    traps: int  # the choices at which it would have been a slip
+    slips: int  # the misplays
+    traps: int  # the choices at which it would have been one
     examples: tuple[Example, ...]  # worst first
 
 
@@ -42,58 +42,60 @@ class TopicLoss:
 def find_leaks(marks: Sequence[Mark], count: float, unit: str = "game") -> list[Leak]:
     """Dearest first, over `count` of that unit.
 
-    A slip counts once: under the dearest habit that it shows, or else under its kind of choice.
+    A misplay counts once: under the dearest habit that it shows, or else under its kind of choice.
     Of a habit and its opposite, only the dearer is named.
     """
-    traps = Counter(theme for mark in marks for theme in mark.traps)
-    slips = [mark for mark in marks if mark.is_slip]
+    chances = Counter(theme for mark in marks for theme in mark.risks)
+    misplays = [mark for mark in marks if mark.is_misplay]
     leaks, habits = [], list(HABITS)
     while True:
-        by_habit = {name: [mark for mark in slips if name in mark.habits] for name in habits}
-        proven = [name for name in habits if _is_proven(len(by_habit[name]), traps[name])]
+        by_habit = {name: [mark for mark in misplays if name in mark.habits] for name in habits}
+        proven = [name for name in habits if _is_proven(len(by_habit[name]), chances[name])]
         if not proven:
             break
         dearest = max(proven, key=lambda name: sum(mark.weight for mark in by_habit[name]))
-        times = sum(mark.is_slip and dearest in mark.habits for mark in marks)
-        evidence = f"{times} slips in {traps[dearest]} chances to make one"
+        times = sum(mark.is_misplay and dearest in mark.habits for mark in marks)
+        evidence = f"{times} misplays in {chances[dearest]} chances to make one"
         if shared := times - len(by_habit[dearest]):
             evidence += f" (the cost of {shared} is under another leak)"
-        leaks.append(_leak(dearest, by_habit[dearest], traps[dearest], count, unit, evidence))
-        slips = [mark for mark in slips if dearest not in mark.habits]
+        leaks.append(_leak(dearest, by_habit[dearest], chances[dearest], count, unit, evidence))
+        misplays = [mark for mark in misplays if dearest not in mark.habits]
         habits = [name for name in habits if not are_opposites(name, dearest)]
     for topic in TOPICS:
-        own = [mark for mark in slips if mark.topic == topic]
-        if _is_proven(len(own), traps[topic]):
-            evidence = f"{len(own)} slips in {traps[topic]} chances to make one"
-            leaks.append(_leak(topic, own, traps[topic], count, unit, evidence))
+        own = [mark for mark in misplays if mark.topic == topic]
+        if _is_proven(len(own), chances[topic]):
+            evidence = f"{len(own)} misplays in {chances[topic]} chances to make one"
+            leaks.append(_leak(topic, own, chances[topic], count, unit, evidence))
     return sorted(leaks, key=lambda leak: -leak.cost)
 
 
-def _is_proven(slips: int, traps: int) -> bool:
+def _is_proven(misplays: int, chances: int) -> bool:
     """By a one-sided binomial test."""
-    if slips <= _SOUND_RATE * traps:
+    if misplays <= _SOUND_RATE * chances:
         return False
-    return sum(_binomial(each, traps) for each in range(slips, traps + 1)) < _BY_CHANCE
+    return sum(_binomial(each, chances) for each in range(misplays, chances + 1)) < _BY_CHANCE
 
 
-def _binomial(slips: int, traps: int) -> float:
-    ways = lgamma(traps + 1) - lgamma(slips + 1) - lgamma(traps - slips + 1)
-    return exp(ways + slips * log(_SOUND_RATE) + (traps - slips) * log(1 - _SOUND_RATE))
+def _binomial(misplays: int, chances: int) -> float:
+    ways = lgamma(chances + 1) - lgamma(misplays + 1) - lgamma(chances - misplays + 1)
+    return exp(ways + misplays * log(_SOUND_RATE) + (chances - misplays) * log(1 - _SOUND_RATE))
 
 
 def _leak(
-    theme: str, slips: list[Mark], traps: int, count: float, unit: str, evidence: str
+    theme: str, misplays: list[Mark], chances: int, count: float, unit: str, evidence: str
 ) -> Leak:
-    cost, win_cost = _costs(slips, count)
+    cost, win_cost = _costs(misplays, count)
     amount = f"{cost:.{2 if cost >= 0.01 else 3}f} points a {unit}"
     if win_cost is not None:
         amount = f"{win_cost:.{1 if win_cost >= 0.001 else 2}%} of a win a {unit}"
     if theme in HABITS:
         subject, advice = f"{HABITS[theme].doing} costs", f"{HABITS[theme].advice}."
     else:
-        subject, advice = f"Assorted slips in {TOPICS[theme]} cost", None
+        subject, advice = f"Assorted misplays in {TOPICS[theme]} cost", None
     text = f"{subject} {amount}: {evidence}."
-    return Leak(theme, text, advice, cost, win_cost, len(slips), traps, worst(slips, _EXAMPLES))
+    return Leak(
+        theme, text, advice, cost, win_cost, len(misplays), chances, worst(misplays, _EXAMPLES)
+    )
 
 
 def _costs(marks: Sequence[Mark], count: float) -> tuple[float, float | None]:
@@ -104,8 +106,8 @@ def _costs(marks: Sequence[Mark], count: float) -> tuple[float, float | None]:
 
 
 def worst(marks: Sequence[Mark], most: int) -> tuple[Example, ...]:
-    slips = sorted((mark for mark in marks if mark.is_slip), key=lambda mark: -mark.weight)
-    return tuple(map(example, slips[:most]))
+    misplays = sorted((mark for mark in marks if mark.is_misplay), key=lambda mark: -mark.weight)
+    return tuple(map(example, misplays[:most]))
 
 
 def topic_losses(marks: Sequence[Mark], count: float) -> list[TopicLoss]:

@@ -1,19 +1,18 @@
 """One choice as it is studied, and how it is put in words. Nothing heavy is imported here."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from crib_peg.advice.explain.words import amount
 from crib_peg.cribbage.cards import SEATS
+from crib_peg.requests.questions import Keywords
+from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.system.shell import quote_argument
-
-SLIP = 0.1  # points
-
-Keywords = dict[str, Any]  # of `advise`, or with `cards` among them of `discard`
 
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """A discard or a card, with what it cost."""
+    """The verdict on a discard or a card, as plain values."""
 
     game: int
     deal: int
@@ -24,12 +23,18 @@ class Mark:
     best: str
     cost: float  # in points, as in a review
     win_cost: float | None
-    weight: float  # its loss by what it was played for, in points; 2.5% of a win is one
-    is_slip: bool  # it loses 0.1 or more by the standard of the grades
+    objective: str
+    loss: float  # of that objective. This is the cost that is graded
+    is_misplay: bool
     grade: str | None
-    habits: tuple[str, ...]  # that it shows, if it is a slip
-    traps: tuple[str, ...]  # the habits, and its topic, that could have led to a slip here
+    habits: tuple[str, ...]  # that it shows, if it is a misplay
+    risks: tuple[str, ...]  # the habits, and its topic, that could have led to a misplay here
     position: Keywords
+
+    @property
+    def weight(self) -> float:
+        """Its loss in points. With a score, 2.5% of a win is one."""
+        return self.loss / OBJECTIVES[self.objective].point
 
 
 class MarkedDeal(NamedTuple):
@@ -58,7 +63,7 @@ class Example:
 
 def example(mark: Mark) -> Example:
     verb = "kept" if mark.kind == "discard" else "played" if mark.position["played"] else "led"
-    lost = f"{mark.cost:.2f} points" if mark.win_cost is None else f"{mark.win_cost:.1%} of a win"
+    lost = amount(OBJECTIVES[mark.objective], mark.loss)
     text = f"{setting(mark.position)}: {verb} {mark.chosen}, not {mark.best}, and lost {lost}."
     figures = (mark.chosen, mark.best, mark.cost, mark.win_cost)
     return Example(mark.game, mark.deal, text, *figures, mark.position, command(mark.position))

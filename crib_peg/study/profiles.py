@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crib_peg.people.store import Profile
-from crib_peg.reviews.results import BadLine
+from crib_peg.readers.results import BadLine
 from crib_peg.study.marks import Example
 from crib_peg.system.intervals import Interval
 from crib_peg.system.plain import to_plain

@@ -1,32 +1,27 @@
 """Deals against `solved`, in which each of a player's cards is priced by what it loses."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
-from crib_peg.advice.analysis import PlayAnalysis, analyse_quickly
-from crib_peg.advice.grades import card_loss
 from crib_peg.cribbage.cards import BOTH_SEATS
 from crib_peg.cribbage.deal import Deal
-from crib_peg.cribbage.position import Position
+from crib_peg.grading.deals import turns
+from crib_peg.grading.judge import judge
+from crib_peg.grading.verdict import Verdict
 from crib_peg.inference.styles import SOLVED, Opponent
 from crib_peg.matches.referee import play_deal, seated
 from crib_peg.matches.shards import Shard, checked_tables
 from crib_peg.players.guests import GuestError
-from crib_peg.requests.questions import PlayQuestion
-from crib_peg.reviews.choices import price_card, turns
-from crib_peg.reviews.sheets import ReadDeal
-from crib_peg.search.simulate.dealing import keep_best, shuffle
-from crib_peg.study.marking import mark_card
-from crib_peg.study.marks import Keywords, Mark
+from crib_peg.requests.questions import Keywords, PlayQuestion
+from crib_peg.search.simulate.deals import keep_best, shuffle
+from crib_peg.study.marked_deals import mark_of
+from crib_peg.study.marks import Mark
 from crib_peg.tables.library import Tables
 
 # Just how the other side of such a deal keeps and plays, so that each price is a true mean.
 _TRUE_OPPONENT = Opponent.named(SOLVED, slip=0.0, holds="best")
 _NO_POSITION: Keywords = {}
-
-Analyse = Callable[[Position], PlayAnalysis]
 
 
 class RatedDeals(NamedTuple):
@@ -50,46 +45,33 @@ def rate_shard(shard: Shard) -> RatedDeals:
                     play_deal(pair, deals, index, kept=kept, first_number=shard.first)
                     for pair in ((player, solved), (solved, player), (solved, solved))
                 )
-                analyse, number = searcher(tables, _TRUE_OPPONENT), shard.first + index + 1
-                marks = mark_both_seats((as_pone, as_dealer), analyse, number)
-                rated.nets.append((_lost_by_both(control, analyse) - _lost(marks)) / 2)
+                number = shard.first + index + 1
+                marks = mark_both_seats(tables, (as_pone, as_dealer), _TRUE_OPPONENT, number)
+                usual = _verdicts(tables, control, _TRUE_OPPONENT, BOTH_SEATS)
+                lost = sum(mark.loss for mark in marks)
+                rated.nets.append((sum(each.price.loss for each in usual) - lost) / 2)
                 rated.marks.extend(marks)
     except GuestError as error:
         return rated._replace(error=f"deal {shard.first + index + 1}: {error}")
     return rated
 
 
-def searcher(tables: Tables, opponent: Opponent) -> Analyse:
-    """It searches no position twice."""
-
-    @cache
-    def analyse(position: Position) -> PlayAnalysis:
-        return analyse_quickly(PlayQuestion(position, opponent, tables=tables.folder), depth=1)
-
-    return analyse
-
-
-def mark_both_seats(by_seat: tuple[Deal, Deal], analyse: Analyse, number: int) -> list[Mark]:
-    """A player's choices in a duplicate deal. Only a slip keeps its position, to save memory."""
-    marks = []
-    for seat in BOTH_SEATS:
-        entry = ReadDeal(by_seat[seat].known(), number, seat)
-        for view, rank in _choices(by_seat[seat]):
-            if view.seat == seat:
-                mark = mark_card(price_card(analyse(view), rank, entry), defended=False)
-                marks.append(mark if mark.is_slip else replace(mark, position=_NO_POSITION))
-    return marks
+def mark_both_seats(
+    tables: Tables, by_seat: tuple[Deal, Deal], opponent: Opponent, number: int
+) -> list[Mark]:
+    """A player's choices in a duplicate deal. Only a misplay keeps its position, to save memory."""
+    marks = [
+        mark_of(verdict, number)
+        for seat in BOTH_SEATS
+        for verdict in _verdicts(tables, by_seat[seat], opponent, [seat])
+    ]
+    return [mark if mark.is_misplay else replace(mark, position=_NO_POSITION) for mark in marks]
 
 
-def _lost(marks: list[Mark]) -> float:
-    return sum(mark.weight for mark in marks)
-
-
-def _lost_by_both(deal: Deal, analyse: Analyse) -> float:
-    return sum(card_loss(analyse(view), rank) for view, rank in _choices(deal))
-
-
-def _choices(deal: Deal) -> Iterator[tuple[Position, int]]:
-    """Each position with a choice, and the rank that was played."""
-    entry = ReadDeal(deal.known(), 0, me=None)
-    return ((turn.view, turn.rank) for turn in turns(entry) if turn.rank is not None)
+def _verdicts(
+    tables: Tables, deal: Deal, opponent: Opponent, seats: Collection[int]
+) -> Iterator[Verdict]:
+    for view, chosen in turns(deal.known()):
+        if chosen and view.seat in seats:
+            question = PlayQuestion(view, opponent, tables=tables.folder)
+            yield judge(question, chosen, opponent_is_known=True)

@@ -9,9 +9,8 @@ from crib_peg.advice.explain.words import listed
 from crib_peg.matches.settings import MatchSettings
 from crib_peg.study.leaks import Leak, TopicLoss, find_leaks, topic_losses, worst
 from crib_peg.study.marks import Example, Mark
-from crib_peg.system.frames import frame_of
 from crib_peg.system.intervals import Interval, Mean
-from crib_peg.system.plain import to_plain
+from crib_peg.system.plain import frame_of, to_plain
 from crib_peg.system.progress import Progress
 
 if TYPE_CHECKING:
@@ -57,7 +56,7 @@ class Rating:
 
 
 def rate_player(settings: MatchSettings, executor: Executor | None, progress: Progress) -> Rating:
-    from crib_peg.matches.running import run_shards
+    from crib_peg.matches.runner import run_shards
     from crib_peg.study.rated_deals import RatedDeals, rate_shard
 
     nets: list[float] = []

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from crib_peg.cribbage.cards import SEATS
 from crib_peg.cribbage.errors import CribPegError, Field, InputError, RecordError, unknown_name
 from crib_peg.people.names import is_named
+from crib_peg.readers.files import Source
+from crib_peg.readers.results import BadLine
 from crib_peg.requests.kinds import StatsRequest
-from crib_peg.reviews.files import Source
-from crib_peg.reviews.results import BadLine
 from crib_peg.study.games import Heading, read_games
 from crib_peg.study.marks import Mark, MarkedDeal
 from crib_peg.system.cache import Cache, digest
@@ -126,7 +126,7 @@ def _is_chosen(heading: Heading, request: StatsRequest) -> bool:
 
 class _Reader:
     def __init__(self, request: StatsRequest) -> None:
-        self._player, self._tables = request.player, request.tables
+        self._player, self._effort, self._tables = request.player, request.effort, request.tables
         self._cache = Cache("study", table_paths(request.tables))
         self._deals: dict[str, bytes] = {}  # of each part that has been read, packed small
 
@@ -140,7 +140,7 @@ class _Reader:
             if_new()
             return self._read(data)
 
-        return self._cache.remembered(("file", digest(data), self._player), read)
+        return self._cache.remembered(("file", digest(data), self._player, self._effort), read)
 
     def marked(
         self, games: Iterable[_Listed], progress: Progress, workers: int
@@ -163,7 +163,7 @@ class _Reader:
         return marked
 
     def _read(self, data: bytes) -> _Index:
-        games, problems, notes = read_games(data, self._player)
+        games, problems, notes = read_games(data, self._player, self._effort)
         headed = []
         for heading, deals in games:
             parts = {digest(part): part for part in batches(deals, _DEALS_A_PART)}
@@ -180,6 +180,6 @@ class _Reader:
 
 
 def _mark(tables: Folder | None, packed: bytes) -> list[MarkedDeal]:
-    from crib_peg.study.marking import mark_deals  # which loads the search
+    from crib_peg.study.marked_deals import mark_deals  # which loads the search
 
     return mark_deals(tables, pickle.loads(zlib.decompress(packed)))

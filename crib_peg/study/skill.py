@@ -137,7 +137,7 @@ def trend_of(deals: Sequence[MarkedDeal]) -> Trend | None:
     if interval[1] < 0:
         direction, verdict = "improving", "You are improving"
     elif interval[0] > 0:
-        direction, verdict = "worsening", "You are slipping"
+        direction, verdict = "worsening", "You are getting worse"
     else:
         direction, verdict = "steady", "There is no clear trend"
     figures = f"{earlier.value:.2f} points a deal in the first half, and {later.value:.2f} since"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from crib_peg.cribbage.board import DEALS_A_GAME
 from crib_peg.cribbage.cards import SEATS
-from crib_peg.reviews.results import BadLine
+from crib_peg.readers.results import BadLine
 from crib_peg.study.leaks import Leak, TopicLoss, find_leaks, topic_losses
 from crib_peg.study.luck import Luck, luck_of, total_luck
 from crib_peg.study.marks import Mark
@@ -20,8 +20,7 @@ from crib_peg.study.skill import (
     trend_of,
     wins_lost,
 )
-from crib_peg.system.frames import frame, frame_of
-from crib_peg.system.plain import to_plain
+from crib_peg.system.plain import frame, frame_of, to_plain
 
 if TYPE_CHECKING:
     import pandas as pd

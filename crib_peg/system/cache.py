@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from crib_peg.system.folders import cache_folder
-from crib_peg.system.writing import atomic_write
+from crib_peg.system.safe_writes import atomic_write
 
 _KEPT_SECONDS = 30 * 24 * 3600  # for what other code or other tables worked out
 

@@ -1,8 +1,9 @@
-"""Results as JSON's own types."""
+"""Results as JSON's own types, or as DataFrames. pandas is loaded only when one is asked for."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 _ALREADY_PLAIN = {str, float, int, bool, type(None)}
 
@@ -28,3 +29,18 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return dict(value)
     return to_plain(value) if is_dataclass(value) else value
+
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def frame(rows: Iterable[dict[str, Any]], columns: Sequence[str]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(list(rows), columns=list(columns))
+
+
+def frame_of(kind: Any, results: Iterable[Any]) -> "pd.DataFrame":
+    """A row for each of some dataclasses of this kind."""
+    return frame(map(to_plain, results), [each.name for each in fields(kind)])

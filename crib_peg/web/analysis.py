@@ -9,9 +9,18 @@ from typing import Any, NamedTuple
 
 from crib_peg.advice.discard import advise_discard, provisional_discard
 from crib_peg.advice.play import advise_play, provisional_advice
-from crib_peg.advice.results import PLAYERS, Advice, list_moves
+from crib_peg.advice.results import Advice, list_moves
 from crib_peg.cribbage.board import GAME, is_pegged_out, pegs_so_far, race
-from crib_peg.cribbage.cards import DISCARD_SIZE, HOLD_SIZE, PONE, SEATS, Card, Cards, in_order
+from crib_peg.cribbage.cards import (
+    DISCARD_SIZE,
+    HOLD_SIZE,
+    PLAYERS,
+    PONE,
+    SEATS,
+    Card,
+    Cards,
+    in_order,
+)
 from crib_peg.cribbage.deck import check_cards
 from crib_peg.cribbage.errors import IllegalError
 from crib_peg.cribbage.notation.plays import read_position
@@ -19,6 +28,7 @@ from crib_peg.cribbage.notation.written import Written
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.cribbage.position import Move, Position
 from crib_peg.inference.statements import NO_STATEMENT, Ranks, Statement, check_statement
+from crib_peg.requests.error_text import in_words
 from crib_peg.requests.kinds import PageAnalysisRequest
 from crib_peg.requests.questions import (
     DiscardQuestion,
@@ -27,7 +37,6 @@ from crib_peg.requests.questions import (
     opponent_asked,
     seat_asked,
 )
-from crib_peg.requests.wording import in_words
 from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.system.plain import to_plain
 from crib_peg.tables.folders import table_folder

@@ -18,8 +18,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from crib_peg.cribbage.errors import CribPegError, InputError
+from crib_peg.requests.error_text import in_words
 from crib_peg.requests.json_text import parse_json_object
-from crib_peg.requests.wording import in_words
 from crib_peg.system.progress import watching_solves
 from crib_peg.system.text import decoded
 from crib_peg.web.guard import Guard

@@ -10,8 +10,8 @@ from crib_peg.games.records import STARTED, all_records, last_state, read_last_d
 from crib_peg.games.state import OVER
 from crib_peg.requests.kinds import SettingsRequest
 from crib_peg.system.folders import data_folder
+from crib_peg.system.safe_writes import replacing
 from crib_peg.system.text import read_file
-from crib_peg.system.writing import replacing
 
 
 def list_games() -> list[dict[str, Any]]:

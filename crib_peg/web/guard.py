@@ -1,14 +1,19 @@
 """Who may talk to the server: only its own page, and beyond this machine only with the token."""
 
 import ipaddress
+import re
 import secrets
 from collections.abc import Collection
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from crib_peg.system.folders import data_folder
+from crib_peg.system.safe_writes import replacing
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _COOKIE_SECONDS = 30 * 24 * 3600
@@ -76,3 +81,20 @@ class Guard:
         except ValueError:
             return False
         return self._token is not None
+
+
+_TOKEN = re.compile(r"[\w-]{16,}", re.ASCII)
+
+
+def server_token(*, renew: bool) -> str:
+    """The secret in the link. It is kept, so that a restart does not lock a phone out."""
+    path = data_folder() / "token"
+    with suppress(OSError, UnicodeError):
+        kept = path.read_text("ascii").strip()
+        if _TOKEN.fullmatch(kept) and not renew:
+            path.chmod(0o600)
+            return kept
+    token = secrets.token_urlsafe(12)
+    with replacing(path, private=True) as file:
+        file.write(f"{token}\n".encode())
+    return token

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from crib_peg.cribbage.errors import CribPegError
 from crib_peg.games.game import Game
-from crib_peg.games.opening import resume_game
 from crib_peg.games.records import records_folder
+from crib_peg.games.start import resume_game
 from crib_peg.requests.kinds import SettingsRequest
 
 _MOST_OPEN = 64

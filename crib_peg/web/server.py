@@ -10,7 +10,7 @@ import psutil
 import uvicorn
 
 from crib_peg.cribbage.errors import Field, InputError, quoted
-from crib_peg.web.token import server_token
+from crib_peg.web.guard import server_token
 
 DEFAULT_PORT = 8121
 _PORTS_TRIED = 20

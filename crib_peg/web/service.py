@@ -17,13 +17,15 @@ from crib_peg.cribbage.notation.plays import write_entries
 from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.notation.tokens import tidy
 from crib_peg.cribbage.show import possible_counts
-from crib_peg.games.calling import calls_for_points
-from crib_peg.games.opening import open_game
+from crib_peg.games.calls import calls_for_points
 from crib_peg.games.settings import PLAY_ONLY
+from crib_peg.games.start import open_game
 from crib_peg.inference.styles import OPPONENTS, UNKNOWN
-from crib_peg.people.describing import describe
+from crib_peg.people.description import describe
 from crib_peg.people.store import all_people, find_person, known_names
 from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS
+from crib_peg.readers.files import read_uploads
+from crib_peg.readers.formats import read_source, require_deals
 from crib_peg.requests.kinds import (
     FOLLOW_MODE,
     AdviceRequest,
@@ -39,16 +41,14 @@ from crib_peg.requests.kinds import (
     TextRequest,
 )
 from crib_peg.requests.questions import seat_asked
-from crib_peg.reviews.files import read_uploads
-from crib_peg.reviews.sources import read_source, require_deals
-from crib_peg.search.endgame.effort import THOROUGH_EFFORT
+from crib_peg.search.endgame import THOROUGH_EFFORT
 from crib_peg.system.plain import to_plain
 from crib_peg.system.progress import Progress, watching_solves
 from crib_peg.system.text import read_file
 from crib_peg.web.analysis import analyse_position
 from crib_peg.web.game_list import list_games, put_away, take_out
+from crib_peg.web.long_jobs import LongJobs
 from crib_peg.web.open_games import OpenGames, record_path
-from crib_peg.web.waiting import LongJobs
 
 Body = Mapping[str, Any]  # a request's JSON, with the parameters of its path
 Answer = dict[str, Any]
@@ -164,7 +164,7 @@ class Service:
         analysis = ReviewRequest(
             objective=request.objective, effort=effort, tables=self._defaults.tables
         )
-        review = jobs.review(deals, analysis).review
+        review = jobs.review(deals, analysis)
         return review.to_dict() | {"csv": review.to_csv()}
 
     def list_games(self, body: Body) -> Answer:

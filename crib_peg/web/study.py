@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from crib_peg.api import study_jobs
+from crib_peg.readers.files import Source, list_text, list_uploads
 from crib_peg.requests.kinds import (
     ChartRequest,
     DealsRequest,
@@ -17,13 +18,12 @@ from crib_peg.requests.kinds import (
     StatsRequest,
     TextRequest,
 )
-from crib_peg.reviews.files import Source, list_text, list_uploads
 from crib_peg.study.drills.drill import Drill
 from crib_peg.study.habits import theme_titles
 from crib_peg.system.progress import Progress, no_progress
+from crib_peg.web.long_jobs import LongJobs
 from crib_peg.web.open_games import NoSuchGameError
 from crib_peg.web.service import SERVER_ONLY, Answer, Body
-from crib_peg.web.waiting import LongJobs
 
 _MOST_DRILLS = 32  # open at once
 

@@ -15,15 +15,14 @@ from crib_peg.cribbage.cards import BOTH_SEATS, COPIES, DEALER, HOLD_SIZE, PONE,
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
+from crib_peg.kernels.jit import as_int, kernel, step
 from crib_peg.search.expectimax.kernel import NODE
 from crib_peg.search.expectimax.search import Plan
 from crib_peg.search.expectimax.situation import make_situation
-from crib_peg.search.keeping import worth_for_the_win
-from crib_peg.search.simulate.dealing import N_DICE, Deals, Kept, as_cards, keep, keep_best, shuffle
+from crib_peg.search.hold_estimates import worth_for_the_win
+from crib_peg.search.simulate.deals import N_DICE, Deals, Kept, as_cards, keep, keep_best, shuffle
 from crib_peg.search.simulate.playouts import mean_results, play_deals
 from crib_peg.search.simulate.styles import seat_totals
-from crib_peg.tables.kernels.integers import as_int
-from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import N_RANKS, SETS, Floats, Ints, Struct, Structs, set_numbers
 from crib_peg.tables.wins import WIN_RESULT

@@ -9,7 +9,7 @@ import numpy as np
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, PONE, SEATS
 from crib_peg.inference.policy import make_policy
 from crib_peg.inference.styles import DEFAULT_SLIP, SOLVED, STYLES, UNKNOWN_SHARES
-from crib_peg.search.builders.solving import SolveStatus, Watch, no_watch, run_solver
+from crib_peg.search.builders.checkpoints import SolveStatus, Watch, no_watch, run_solver
 from crib_peg.search.cfr.abstract_game import AbstractGame
 from crib_peg.search.cfr.kernel import Entries
 from crib_peg.search.cfr.solver import RestrictedSolver

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE, SEATS
-from crib_peg.search.builders.solving import Watch, no_watch, run_solver
+from crib_peg.search.builders.checkpoints import Watch, no_watch, run_solver
 from crib_peg.search.cfr.abstract_game import AbstractGame
 from crib_peg.search.cfr.kernel import FOLLOW, OTHER_POINTS, OWN_POINTS, Entries
 from crib_peg.search.cfr.solver import Solver

@@ -18,7 +18,7 @@ from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import COPIES
 from crib_peg.search.builders.gains import Gains
 from crib_peg.search.cfr.abstract_game import AbstractGame
-from crib_peg.search.simulate.dealing import N_DICE, keep_best, shuffle
+from crib_peg.search.simulate.deals import N_DICE, keep_best, shuffle
 from crib_peg.search.simulate.playouts import mean_results, play_deals, solved_pegging
 from crib_peg.system.cores import cores
 from crib_peg.system.progress import Progress, no_progress

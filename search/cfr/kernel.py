@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.policy import index_in_parts
+from crib_peg.kernels.jit import as_int, kernel, step
+from crib_peg.kernels.lanes import WIDTH, load, total
 from crib_peg.search.endings import ending, is_ending
-from crib_peg.tables.kernels.integers import as_int
-from crib_peg.tables.kernels.jit import kernel, step
-from crib_peg.tables.kernels.lanes import WIDTH, load, total
 from crib_peg.tables.rank_sets import FIRST, WIDTHS, Floats, Struct, Structs
 from crib_peg.tables.states import (
     N_ACTIONS,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crib_peg.kernels.lanes import WIDTH
 from crib_peg.search.cfr.kernel import (
     ADD_PLAN,
     CARRY_REACH,
@@ -17,7 +18,6 @@ from crib_peg.search.cfr.kernel import (
     WalkMemory,
     walk,
 )
-from crib_peg.tables.kernels.lanes import WIDTH
 from crib_peg.tables.rank_sets import N_HOLDS, N_RANKS, WIDTHS, Floats, Ints, Structs
 from crib_peg.tables.strategy import OPENING_LENGTH
 

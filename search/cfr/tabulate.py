@@ -5,10 +5,9 @@ import numpy as np
 from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.policy import SCRATCH, Policy, as_lanes, index_in_parts, split
+from crib_peg.kernels.jit import as_int, kernel, step
+from crib_peg.kernels.lanes import load, new_rows, total
 from crib_peg.search.cfr.kernel import Entries
-from crib_peg.tables.kernels.integers import as_int
-from crib_peg.tables.kernels.jit import kernel, step
-from crib_peg.tables.kernels.lanes import load, new_rows, total
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Struct
 from crib_peg.tables.states import (
     N_ACTIONS,

@@ -11,8 +11,9 @@ from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.prior import unseen
 from crib_peg.inference.styles import Opponent
+from crib_peg.kernels.lanes import WIDTH
 from crib_peg.search.discard.shows import Split
-from crib_peg.search.endgame.effort import DEFAULT_EFFORT, THOROUGH_EFFORT
+from crib_peg.search.endgame import DEFAULT_EFFORT, THOROUGH_EFFORT
 from crib_peg.search.endgame.store import Problem, solved_strategy
 from crib_peg.search.endgame.trigger import is_endgame
 from crib_peg.search.expectimax.search import search
@@ -20,7 +21,6 @@ from crib_peg.search.expectimax.situation import make_situation
 from crib_peg.search.objectives import I_PEG_OUT, MASS, OBJECTIVES, SKUNKED, THEY_PEG_OUT, WIN
 from crib_peg.system.cores import on_every_core
 from crib_peg.system.progress import solve_progress, watching_solves
-from crib_peg.tables.kernels.lanes import WIDTH
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import Floats
 from crib_peg.tables.strategy import Strategy

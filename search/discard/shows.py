@@ -16,7 +16,7 @@ from crib_peg.inference.shows import (
     their_distributions,
 )
 from crib_peg.search.discard.outlook import show_moves
-from crib_peg.search.keeping import deals_at
+from crib_peg.search.hold_estimates import deals_at
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import FIRST, Floats, set_number
 

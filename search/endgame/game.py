@@ -13,7 +13,7 @@ from crib_peg.search.endgame.payoffs import (
     shows_before_the_cut,
     shows_with_cut,
 )
-from crib_peg.search.keeping import keep_chances, typical_shows
+from crib_peg.search.hold_estimates import keep_chances, typical_shows
 from crib_peg.search.leaves import Finish
 from crib_peg.tables.holds import ANY_HOLD, FLUSH, PLAIN, Chances, flush_share, weigh_discards
 from crib_peg.tables.library import Tables

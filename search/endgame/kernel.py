@@ -11,21 +11,8 @@ import numpy as np
 
 from crib_peg.cribbage.cards import COPIES, HOLD_SIZE
 from crib_peg.cribbage.play import GO, IntPair
-from crib_peg.search.endgame.layout import (
-    ALONE,
-    EARLIER,
-    LAST,
-    LAST_CARD,
-    LAST_CHOICE,
-    Layout,
-    pegs_alone,
-)
-from crib_peg.search.endgame.payoffs import Payoffs, win_chance, win_places
-from crib_peg.search.leaves import is_won
-from crib_peg.tables.holds import Chances
-from crib_peg.tables.kernels.integers import as_index, as_int
-from crib_peg.tables.kernels.jit import kernel, step
-from crib_peg.tables.kernels.lanes import (
+from crib_peg.kernels.jit import as_index, as_int, kernel, step
+from crib_peg.kernels.lanes import (
     WIDE,
     Lanes,
     count_from_wide,
@@ -40,6 +27,18 @@ from crib_peg.tables.kernels.lanes import (
     where_equal,
     where_less,
 )
+from crib_peg.search.endgame.layout import (
+    ALONE,
+    EARLIER,
+    LAST,
+    LAST_CARD,
+    LAST_CHOICE,
+    Layout,
+    pegs_alone,
+)
+from crib_peg.search.endgame.payoffs import Payoffs, win_chance, win_places
+from crib_peg.search.leaves import is_won
+from crib_peg.tables.holds import Chances
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Struct, Structs
 from crib_peg.tables.states import N_ACTIONS, NONE, hand_offset, pegged
 

@@ -18,10 +18,9 @@ import numpy as np
 
 from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE
 from crib_peg.cribbage.play import GO, IntPair
+from crib_peg.kernels.jit import as_int, kernel, step
+from crib_peg.kernels.lanes import WIDE, new_wide_rows
 from crib_peg.search.endings import NO_LIMIT, play_out
-from crib_peg.tables.kernels.integers import as_int
-from crib_peg.tables.kernels.jit import kernel, step
-from crib_peg.tables.kernels.lanes import WIDE, new_wide_rows
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import (
     COUNTS,

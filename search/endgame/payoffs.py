@@ -8,12 +8,8 @@ import numpy as np
 from crib_peg.cribbage.cards import HOLD_SIZE, JACK
 from crib_peg.cribbage.play import IntPair
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS
-from crib_peg.search.leaves import SIDE, Finish
-from crib_peg.search.objectives import POINT
-from crib_peg.tables.holds import CAN_FLUSH, HOLD_COUNTS, Chances
-from crib_peg.tables.kernels.integers import as_index
-from crib_peg.tables.kernels.jit import step
-from crib_peg.tables.kernels.lanes import (
+from crib_peg.kernels.jit import as_index, step
+from crib_peg.kernels.lanes import (
     WIDE,
     Lanes,
     larger,
@@ -21,6 +17,9 @@ from crib_peg.tables.kernels.lanes import (
     smaller,
     where_less,
 )
+from crib_peg.search.leaves import SIDE, Finish
+from crib_peg.search.objectives import POINT
+from crib_peg.tables.holds import CAN_FLUSH, HOLD_COUNTS, Chances
 from crib_peg.tables.rank_sets import (
     FIRST,
     HOLDS,

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.cards import HOLD_SIZE
+from crib_peg.kernels.jit import as_index, as_int, kernel, step
 from crib_peg.search.endgame.kernel import Strategies
 from crib_peg.search.endgame.layout import EARLIER, LAST, LAST_CHOICE, Layout, layout_of
 from crib_peg.tables.holds import Chances
-from crib_peg.tables.kernels.integers import as_index, as_int
-from crib_peg.tables.kernels.jit import kernel, step
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import FIRST, Ints, Struct
 from crib_peg.tables.states import N_ACTIONS, NONE, first_child_offset, next_child_offset

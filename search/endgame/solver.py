@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE
+from crib_peg.kernels.lanes import WIDE, new_wide_rows
 from crib_peg.search.cfr.solver import discounts
 from crib_peg.search.endgame import kernel
 from crib_peg.search.endgame.game import Endgame
@@ -26,7 +27,6 @@ from crib_peg.search.endgame.solution import Solution
 from crib_peg.system.cores import threads
 from crib_peg.system.progress import Progress, no_progress
 from crib_peg.tables.holds import Chances, ordered_ways
-from crib_peg.tables.kernels.lanes import WIDE, new_wide_rows
 from crib_peg.tables.rank_sets import FIRST, HOLDS, N_RANKS, WIDTHS
 from crib_peg.tables.states import NONE
 

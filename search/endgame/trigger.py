@@ -6,7 +6,7 @@ from crib_peg.cribbage.board import GAME, board_now
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
-from crib_peg.search.keeping import usual_points
+from crib_peg.search.hold_estimates import usual_points
 from crib_peg.tables.library import Tables
 
 SOLVE_FROM = 0.3  # when this deal is at least so likely to end the game

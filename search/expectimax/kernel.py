@@ -7,13 +7,8 @@ import numpy as np
 from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.policy import RANK_ROWS, Policy, split, split_last_choice
-from crib_peg.search.endings import ending, is_ending, last_go, new_endings, new_last_gos, play_out
-from crib_peg.search.expectimax.lines import LineTable, write_lines
-from crib_peg.search.leaves import Leaves, after_the_show, ending_row, is_won
-from crib_peg.search.objectives import AGAINST, DECIDED, FOR, MASS, SKUNK, SKUNKED, TIE, WIN
-from crib_peg.tables.kernels.integers import as_index, as_int
-from crib_peg.tables.kernels.jit import kernel, step
-from crib_peg.tables.kernels.lanes import (
+from crib_peg.kernels.jit import as_index, as_int, kernel, step
+from crib_peg.kernels.lanes import (
     WIDTH,
     Lanes,
     load,
@@ -25,6 +20,10 @@ from crib_peg.tables.kernels.lanes import (
     store_one,
     total,
 )
+from crib_peg.search.endings import ending, is_ending, last_go, new_endings, new_last_gos, play_out
+from crib_peg.search.expectimax.lines import LineTable, write_lines
+from crib_peg.search.leaves import Leaves, after_the_show, ending_row, is_won
+from crib_peg.search.objectives import AGAINST, DECIDED, FOR, MASS, SKUNK, SKUNKED, TIE, WIN
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Struct, Structs
 from crib_peg.tables.states import N_ACTIONS, NONE, child_offset, pegged
 

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crib_peg.kernels.jit import as_int, step
+from crib_peg.kernels.lanes import WIDTH, load, store, total
 from crib_peg.search.objectives import MASS, Objective
-from crib_peg.tables.kernels.integers import as_int
-from crib_peg.tables.kernels.jit import step
-from crib_peg.tables.kernels.lanes import WIDTH, load, store, total
 from crib_peg.tables.rank_sets import Floats, Ints, Struct, Structs
 from crib_peg.tables.states import N_ACTIONS, NONE
 

@@ -15,6 +15,7 @@ from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import Belief
 from crib_peg.inference.policy import RANK_ROWS, SCRATCH
+from crib_peg.kernels.lanes import WIDTH
 from crib_peg.search.expectimax.kernel import (
     NODE,
     THEM,
@@ -27,7 +28,6 @@ from crib_peg.search.expectimax.lines import DEEPEST, Line, best_first
 from crib_peg.search.expectimax.situation import Situation
 from crib_peg.search.objectives import MASS, MIXED_WITHIN, OBJECTIVES, SKUNKED
 from crib_peg.system.cores import on_every_core
-from crib_peg.tables.kernels.lanes import WIDTH
 from crib_peg.tables.rank_sets import N_RANKS, Floats, Struct, Structs, set_number
 from crib_peg.tables.states import NONE
 

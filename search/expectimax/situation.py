@@ -13,7 +13,7 @@ from crib_peg.inference.prior import PossibleDeals, unseen
 from crib_peg.inference.shows import crib_distribution, crib_nobs, extra_chances, own_distribution
 from crib_peg.inference.statements import NO_STATEMENT, Statement
 from crib_peg.inference.styles import Opponent
-from crib_peg.search.keeping import deals_at
+from crib_peg.search.hold_estimates import deals_at
 from crib_peg.search.leaves import NO_SCORE, Finish, Leaves, leaf_outcomes
 from crib_peg.tables.holds import FULL_DECK, PLAIN, flush_share
 from crib_peg.tables.library import Tables

@@ -7,9 +7,9 @@ from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, JACK, PONE
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.show import NOBS, flush_points
 from crib_peg.inference.styles import Opponent
-from crib_peg.search.simulate.dealing import Deals, Kept
+from crib_peg.kernels.jit import kernel
+from crib_peg.search.simulate.deals import Deals, Kept
 from crib_peg.search.simulate.styles import StyleSampler, play_styles, seat_totals
-from crib_peg.tables.kernels.jit import kernel
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, Floats, Ints, Struct, Structs, set_numbers
 from crib_peg.tables.wins import WinTable, for_the_other

@@ -17,10 +17,9 @@ from crib_peg.inference.policy import (
     split,
 )
 from crib_peg.inference.styles import Opponent
-from crib_peg.search.simulate.dealing import STYLE_DIE, roll
-from crib_peg.tables.kernels.integers import as_int
-from crib_peg.tables.kernels.jit import kernel, step
-from crib_peg.tables.kernels.lanes import load, new_rows, only, store, total
+from crib_peg.kernels.jit import as_int, kernel, step
+from crib_peg.kernels.lanes import load, new_rows, only, store, total
+from crib_peg.search.simulate.deals import STYLE_DIE, roll
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Struct, set_numbers
 from crib_peg.tables.states import NONE, Cursor, descend

@@ -9,7 +9,6 @@ from deals import position, random_deal
 import crib_peg
 from crib_peg import advise
 from crib_peg.advice.analysis import analyse_play
-from crib_peg.advice.grades import card_loss
 from crib_peg.advice.play import play_advice
 from crib_peg.cribbage.board import is_pegged_out
 from crib_peg.cribbage.cards import RANKS, Card
@@ -110,7 +109,7 @@ def test_the_search_player_plays_the_advised_card(tables, objective):
             played = searcher.play(view, Briefing(view.seat, seed, start, np.zeros(6)))
             analysis = analyse_play(PlayQuestion(view, UNKNOWN, objective, start, 0), depth=1)
             assert played == analysis.cards[0].action
-            assert card_loss(analysis, played) == 0
+            assert analysis.loss(played) == 0
 
 
 def test_against_someone_who_is_surely_no_expert_the_best_card_is_advised():

@@ -4,8 +4,8 @@ from contextlib import suppress
 import pytest
 
 import crib_peg
-from crib_peg.cli.building import BUILDERS
 from crib_peg.cli.commands.engine import respond
+from crib_peg.cli.table_builds import BUILDERS
 from crib_peg.requests.base import Request
 from crib_peg.requests.kinds import AnalysisRequest
 from crib_peg.tables.catalogue import TARGETS
@@ -18,7 +18,20 @@ class ParsedError(Exception):
 
 
 @pytest.mark.parametrize(
-    "name", ["advise", "discard", "follow", "play", "review", "match", "match_games", "exact_match"]
+    "name",
+    [
+        "advise",
+        "discard",
+        "follow",
+        "play",
+        "review",
+        "match",
+        "match_games",
+        "exact_match",
+        "drill",
+        "chart",
+        "stats",
+    ],
 )
 def test_every_keyword_reaches_the_request(name, monkeypatch):
     function, seen = getattr(crib_peg, name), {}
@@ -27,9 +40,9 @@ def test_every_keyword_reaches_the_request(name, monkeypatch):
         seen.update({key: given[key] for key in kind.key_names() if key in given})
         raise ParsedError
 
-    monkeypatch.setattr(Request, "parse", classmethod(parse))
+    monkeypatch.setattr(Request, "pick", classmethod(parse))
     keywords = {key: key for key in inspect.signature(function).parameters}
-    by_itself = {"workers"} if name == "review" else set()
+    by_itself = {"workers"} if name in ("review", "stats") else set()
     with suppress(ParsedError):
         function(**keywords)
     assert seen.items() >= {(key, key) for key in keywords.keys() - NOT_KEYS - by_itself}

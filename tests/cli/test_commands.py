@@ -7,8 +7,7 @@ import sys
 import pytest
 from deals import random_deal
 from harness import COMMAND, spawn
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import crib_peg
 from crib_peg.cli.commands.engine import respond

@@ -3,8 +3,7 @@ import random
 import pyspiel
 import pytest
 from deals import random_deal
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from rule_cases import each_case, play_cards, start_deal
 
 from crib_peg import IllegalError

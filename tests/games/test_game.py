@@ -3,15 +3,14 @@ import re
 
 import pytest
 from deals import random_deal
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import crib_peg
 from crib_peg.cribbage.board import race
 from crib_peg.cribbage.cards import DEALER, PONE, spell
 from crib_peg.games import computer_side
 from crib_peg.players.levels import LEVELS
-from crib_peg.search.simulate.dealing import shuffle
+from crib_peg.search.simulate.deals import shuffle
 
 ENTRIES = st.lists(
     st.sampled_from(

@@ -5,8 +5,7 @@ from contextlib import suppress
 
 import pytest
 from harness import DATA
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import crib_peg
 from crib_peg.games.records import read_contents

@@ -2,15 +2,14 @@ import naive
 import numpy as np
 import pytest
 from deals import position, random_deal
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from crib_peg import advise
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS, Card
 from crib_peg.cribbage.deal import Deal
 from crib_peg.inference.belief import infer
 from crib_peg.inference.styles import OPPONENTS, STYLES, Opponent
-from crib_peg.search.simulate.dealing import shuffle
+from crib_peg.search.simulate.deals import shuffle
 from crib_peg.search.simulate.styles import StyleSampler, play_styles
 from crib_peg.tables.rank_sets import FIRST, set_number
 from crib_peg.tables.worth import KEPT, ways_to_keep

@@ -21,7 +21,7 @@ from crib_peg.inference.styles import Opponent
 from crib_peg.matches import shards
 from crib_peg.matches.referee import play_deal, seated
 from crib_peg.players.specs import read_player
-from crib_peg.search.simulate.dealing import Kept, keep_best, shuffle
+from crib_peg.search.simulate.deals import Kept, keep_best, shuffle
 from crib_peg.search.simulate.styles import StyleSampler, play_styles, seat_totals
 
 BOT = str(ROOT / "examples" / "bot.py")

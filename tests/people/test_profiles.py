@@ -13,15 +13,15 @@ from crib_peg.cribbage.play import PlayState
 from crib_peg.inference.styles import STYLES
 from crib_peg.matches.referee import play_deal
 from crib_peg.people.evidence import SLIPS, Evidence
-from crib_peg.people.weighing import weigh_deal
-from crib_peg.search.simulate.dealing import keep_best, shuffle
+from crib_peg.people.likelihood import weigh_deal
+from crib_peg.search.simulate.deals import keep_best, shuffle
 
 
 @pytest.fixture
 def brief_plans(data, monkeypatch):
     """`profiles show` works out how to play a person from a few deals, and caches that apart."""
     monkeypatch.setattr("crib_peg.system.cache.cache_folder", lambda: data / "cache")
-    monkeypatch.setattr("crib_peg.study.scouting._DEALS", 4)
+    monkeypatch.setattr("crib_peg.study.game_plans._DEALS", 4)
 
 
 def watch(tables, style, slip, count):
@@ -153,3 +153,4 @@ def test_profiles_that_were_split_by_a_quote_are_one(data, saved_as, typed):
     follow_a_deal(typed)
     (profile,) = crib_peg.profiles()
     assert (profile.games, profile.deals, len(profile.name)) == (2, 2, len(typed))
+    assert len(list((data / "profiles").iterdir())) == 1

@@ -6,8 +6,8 @@ import pytest
 import crib_peg
 from crib_peg.cli.arguments import Parser
 from crib_peg.cli.commands import advise
+from crib_peg.requests.error_text import in_words, with_flags
 from crib_peg.requests.kinds import AdviceRequest, AnalysisRequest
-from crib_peg.requests.wording import in_words, with_flags
 
 
 def test_advice_has_the_same_keys_as_flags_keywords_and_json():

@@ -1,8 +1,7 @@
 import numba
 import numpy as np
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 
 from crib_peg.search.expectimax import kernel
 from crib_peg.search.expectimax.search import _preference

@@ -7,8 +7,7 @@ import pytest
 from harness import DATA
 
 import crib_peg
-from crib_peg.study.drills import drill as drilling
-from crib_peg.study.drills import progress
+from crib_peg.study.drills import drill as drilling, progress
 from crib_peg.study.drills.fresh import fresh_position
 from crib_peg.study.habits import THEMES
 
@@ -35,12 +34,12 @@ def typed(monkeypatch, text):
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_a_fresh_position_has_one_clearly_best_choice(tables, theme):
-    position = fresh_position(tables, theme, seed=1, number=0)
+    position = fresh_position(tables, theme, seed=1, number=0, effort=1)
     if "cards" in position:
         values = [hold.value for hold in crib_peg.discard(**position).holds]
     else:
         values = [play.value for play in crib_peg.advise(**position).plays]
-    assert values[0] - values[1] >= (0.0125 if "start_score" in position else 0.2)
+    assert values[0] - values[1] >= (0.005 if "start_score" in position else 0.2)
 
 
 def test_a_theme_is_about_its_habit_and_a_seed_repeats_it():

@@ -1,14 +1,13 @@
 import pytest
-from deals import position
-from hypothesis import given
-from hypothesis import strategies as st
+from deals import position, read_question
+from hypothesis import given, strategies as st
 from scipy.stats import binom
 from seasons import leads_fives, pairs_the_lead, record_game
 
 import crib_peg
 from crib_peg.cribbage.cards import RANKS
 from crib_peg.study import leaks
-from crib_peg.study.habits import card_features, card_topic, habits_between
+from crib_peg.study.habits import card_features, habits_between, topic_of
 
 
 @pytest.mark.parametrize(
@@ -32,9 +31,9 @@ def test_each_habit_is_what_its_name_says(hand, played, card, best, habits):
 
 def test_every_card_is_of_one_kind():
     plays = ("", "K", "A 2", "K 8")
-    kinds = [card_topic(position(hand="A29K", played=each), None) for each in plays]
+    kinds = [topic_of(read_question({"hand": "A29K", "played": each})) for each in plays]
     assert kinds == ["leads", "replies", "middle", "go"]
-    assert card_topic(position(hand="A29K"), (50, 110)) == "endgames"
+    assert topic_of(read_question({"hand": "A29K", "cut": "2", "score": "50-110"})) == "endgames"
 
 
 @pytest.mark.parametrize(
@@ -85,7 +84,7 @@ def test_a_slip_counts_in_one_leak_at_most(records):
     stats = crib_peg.stats(records)
     costs = [leak.cost for leak in stats.leaks]
     assert costs == sorted(costs, reverse=True)
-    assert 0 < sum(leak.slips for leak in stats.leaks) <= sum(m.is_slip for m in stats.marks)
+    assert 0 < sum(leak.slips for leak in stats.leaks) <= sum(m.is_misplay for m in stats.marks)
     assert sum(topic.choices for topic in stats.topics) == len(stats.marks)
 
 
@@ -98,5 +97,5 @@ def test_a_slip_counts_in_one_leak_at_most(records):
 )
 def test_what_is_wrong_at_any_score_is_not_put_down_to_the_board(deal):
     mark = crib_peg.stats(deal).marks[-1]
-    assert mark.is_slip
+    assert mark.is_misplay
     assert not {"not-playing-off", "not-playing-on", "keeping-for-points"} & set(mark.habits)

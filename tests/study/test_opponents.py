@@ -6,7 +6,7 @@ import pytest
 from harness import DATA
 
 import crib_peg
-from crib_peg.study import scouting
+from crib_peg.study import game_plans
 
 DEAL = "I was pone hand AA68 cut 5 play 8 J 6 5 A A 2 K"
 
@@ -90,7 +90,7 @@ def test_format_1_of_a_written_deal_is_read(command, data):
 
 
 def test_the_plan_says_how_to_play_someone_and_what_it_is_worth(command, tmp_path, monkeypatch):
-    monkeypatch.setattr(scouting, "_DEALS", 100)
+    monkeypatch.setattr(game_plans, "_DEALS", 100)
     (tmp_path / "deals").write_text(deals_against("aggressive", 25, tmp_path))
     status, out, _ = command("profiles", "learn", "Bold Bo", tmp_path / "deals")
     assert (status, "takes risks to peg" in " ".join(out.split())) == (0, True)

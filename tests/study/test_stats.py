@@ -224,13 +224,13 @@ def test_a_trend_and_a_level_need_evidence():
     assert trend_of(deals_losing(improving[::-1])).direction == "worsening"
 
 
-def test_the_advice_that_users_get_is_no_slip_in_an_endgame():
+def test_the_advice_that_users_get_is_no_misplay_in_an_endgame():
     position = {"hand": "3J52", "cut": "9", "start_score": "117-118", "pone": True}
     advised, quick = (crib_peg.advise(**position, **terms).best for terms in ({}, {"effort": 0}))
     assert advised != quick
     for card in (advised, quick):
         (mark,) = crib_peg.stats(f"I was pone hand 3J52 cut 9 score 117-118 play {card}").marks
-        assert (mark.is_slip, mark.grade) == (False, None)
+        assert (mark.is_misplay, mark.grade) == (False, None)
 
 
 def test_a_deal_that_stops_short_does_not_flatter_the_skill():

@@ -10,7 +10,7 @@ from crib_peg.players.computer import computer_player
 from crib_peg.players.levels import LEVELS
 from crib_peg.players.protocol import Briefing
 from crib_peg.requests.questions import PlayQuestion
-from crib_peg.search.simulate.dealing import shuffle
+from crib_peg.search.simulate.deals import shuffle
 from crib_peg.tables.library import open_tables
 
 

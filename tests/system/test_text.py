@@ -7,7 +7,7 @@ import pytest
 from crib_peg import InputError
 from crib_peg.system.text import LONGEST_LINE, decoded, numbered, read_file, read_lines
 
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
 # Short enough for a guess by statistics to go wrong.
 WESTERN = ["?", "go", "K–5", "A—4—K—K", "José", "opponent O’Brien", "#\xa0c", '{"hand": "A4KK"}']
 OTHER = ["2♠", "10♦", "hand A♠4♥K♦K♣ play K♦ 5♥", "opponent Łukasz", "opponent 李明", "# 😀"]
@@ -22,19 +22,18 @@ def lines_of(data):
 def test_short_texts_are_read_as_they_were_written(encoding, ending):
     for text in WESTERN + OTHER:
         data = (text + ending).encode(encoding)
-        assert decoded(data).removeprefix("\ufeff") == text + ending
+        assert decoded(data) == text + ending
         assert lines_of(data) == [text]
+
+
+def test_big_endian_utf_16_is_read_by_its_mark():
+    assert decoded("\ufeff5♥".encode("utf-16-be")) == "5♥"
 
 
 @pytest.mark.parametrize("ending", ["", "\n", "\r\n", "\n\0", "\n" + "\0" * 4096])
 def test_windows_text_is_read_even_with_the_zeros_of_a_power_cut(ending):
     for text in WESTERN:
         assert decoded((text + ending).encode("cp1252")) == text + ending
-
-
-def test_a_pipe_may_carry_windows_text():
-    line = '{"opponent": "José", "score": "45–38"}'
-    assert lines_of(f"{line}\r\n".encode("cp1252")) == [line]
 
 
 @pytest.mark.parametrize("encoding", UNICODE)
@@ -69,24 +68,25 @@ def test_bytes_that_are_not_text_are_refused_by_name(tmp_path):
     (tmp_path / "picture").write_bytes(b"\x89PNG\x81\x8d")
     with pytest.raises(InputError, match="picture is a PNG picture, not plain text"):
         read_file(tmp_path / "picture")
-    with pytest.raises(InputError, match="noise is a binary file"):
+    with pytest.raises(InputError, match="noise is not UTF-8"):
         decoded(random.Random(0).randbytes(500), "noise")
 
 
-def test_each_line_of_a_pipe_has_its_own_encoding():
-    data = b"plain\n" + "José\n".encode("cp1252") + "5♥\n".encode()
-    stream = io.BufferedReader(io.BytesIO(data), buffer_size=6)
-    assert list(read_lines(stream)) == ["plain", "José", "5♥"]
+@pytest.mark.parametrize(
+    "data",
+    [
+        "5♥".encode() + b"\x81",
+        "pone A4KK play 5♥".encode("utf-16")[:-1],
+        "pone A4KK play K".encode("utf-16-le"),
+    ],
+)
+def test_text_in_no_usual_encoding_is_refused_and_not_guessed_at(data):
+    with pytest.raises(InputError, match="it is not UTF-8, UTF-16 or Windows text"):
+        decoded(data, "it")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-@pytest.mark.parametrize("stray", [b"\x81", b"\x8d", b"\x9d"])
-def test_a_stray_byte_spoils_only_its_own_line(encoding, stray):
-    assert decoded("José 45–38\n# ".encode(encoding) + stray) == "José 45–38\n# \ufffd"
-
-
-def test_utf_16_may_be_cut_in_the_middle_of_a_character():
-    assert decoded("5♥\nK".encode("utf-16")[:-1]) == "5♥\n\ufffd"
+def test_a_pipe_s_bad_byte_is_never_dropped():
+    assert lines_of(b"45\x9638\nK\n") == ["45\ufffd38", "K"]
 
 
 def test_a_million_returns_are_a_million_lines_unless_a_newline_ends_them():

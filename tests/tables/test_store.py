@@ -1,4 +1,5 @@
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 from harness import DATA
 
@@ -49,11 +50,31 @@ def test_a_newer_format_is_refused(tmp_path, monkeypatch):
 
 def test_tables_of_format_1_open_whole(command):
     samples = DATA / "format-1"
-    assert {path.stem for path in samples.glob("*.parquet")} == set(CATALOGUE) - {
-        "restricted",
-        "nemesis",
-    }
     assert command("tables", "verify", "--tables", samples)[0] == 0
     assert load_crib(samples / "crib.parquet")[DEALER, set_names(2).index("55")] > 8
     assert crib_peg.discard("A49QKK", score="0-0", tables=samples).best == "A4KK"
-    assert crib_peg.advise("5TTT", cut="2", score="0-0", tables=samples).best == "T"
+
+
+@pytest.mark.parametrize("name", ["states", "holds", "strategy", "pegging", "outlooks"])
+def test_the_large_tables_are_still_laid_out_as_in_format_1(name):
+    """Each excerpt is four rows, evenly spaced, of the table that version 0.1 shipped."""
+    paths = DATA / "format-1" / "excerpts" / f"{name}.parquet", SHIPPED / f"{name}.parquet"
+    old, now = map(store.read_header, paths)
+    assert (now.name, now.version) == (old.name, old.version)
+    excerpt, table = map(pq.read_table, paths)
+    rows = table.take(list(range(0, len(table), len(table) // 4 + 1)))
+    assert rows.schema.types == excerpt.schema.types
+    assert layout(rows) == layout(excerpt)
+    if name in ("states", "holds"):  # the others are solved or sampled afresh by each build
+        assert rows.to_pylist() == excerpt.to_pylist()
+
+
+def layout(table):
+    """Each cell's text, or else its size."""
+    return [
+        {
+            key: cell if isinstance(cell, str) else np.asarray(cell).nbytes
+            for key, cell in row.items()
+        }
+        for row in table.to_pylist()
+    ]

@@ -10,16 +10,15 @@ import pytest
 import segno
 from deals import entries_of_a_game
 from harness import serving
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import crib_peg
 from crib_peg.cli.commands.serve import _print_code
 from crib_peg.requests.kinds import AdviceRequest
 from crib_peg.tables.folders import SHIPPED
 from crib_peg.web import open_games
+from crib_peg.web.guard import server_token
 from crib_peg.web.service import Service
-from crib_peg.web.token import server_token
 
 WORDS = ["A4KK", "A49QKK", "5", "K 5", "90-90", "play", "follow", "club", "K 5 K 6 A J 4 7"]
 VALUES = st.recursive(

@@ -13,7 +13,7 @@ from crib_peg.cribbage.play import IntPair, with_seat
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.shows import their_distribution
 from crib_peg.search import objectives
-from crib_peg.search.keeping import usual_points
+from crib_peg.search.hold_estimates import usual_points
 from crib_peg.search.leaves import SIDE, outcomes_by_pegs
 from crib_peg.search.objectives import AGAINST, FOR, OBJECTIVES, POINT, Outcomes, outcomes_of
 from crib_peg.tables.library import Tables

@@ -67,7 +67,7 @@ class CardReasons:
             sentences.append(self.why_behind(popular, is_popular=True))
         return tuple(sentences)
 
-    def why_behind(self, other: Line, *, is_popular: bool = False) -> str:
+    def why_behind(self, other: Line, *, is_popular: bool = False, by_how_much: bool = True) -> str:
         """A sentence or two."""
         best, objective = self._cards[0], self._analysis.objective
         if other.action not in self._factors:
@@ -87,7 +87,9 @@ class CardReasons:
                 f"The {RANKS[best.action]} is {amount(objective, -gap)} behind {rival} this once, "
                 "but as a habit it is harder to exploit."
             )
-        opening = f"The {RANKS[best.action]} beats {rival} by {amount(objective, gap)}"
+        opening = f"The {RANKS[best.action]} beats {rival}"
+        if by_how_much:
+            opening += f" by {amount(objective, gap)}"
         return _with_causes(opening, best, other, factors)
 
     def _is_level(self, other: Line) -> bool:

@@ -9,13 +9,17 @@ _CHANCE_GAP = 0.01
 _POINTS_GAP = 0.05
 
 
-def compare_holds(objective: Objective, best: Choice, other: Choice) -> str:
+def compare_holds(
+    objective: Objective, best: Choice, other: Choice, *, by_how_much: bool = True
+) -> str:
     """A sentence on why this hold is behind the best one."""
     name, other_name = spell(best.kept), spell(other.kept)
     gap = objective.value(best.outcomes) - objective.value(other.outcomes)
     causes = _skunks(best, other) if objective.needs_score else []
     if gap >= objective.close:
-        opening = f"{name} beats {other_name} by {amount(objective, gap)}"
+        opening = f"{name} beats {other_name}"
+        if by_how_much:
+            opening += f" by {amount(objective, gap)}"
     elif causes and skunk_balance(best.outcomes) > skunk_balance(other.outcomes):
         opening = f"{name} beats {other_name} on the skunk"
     else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from crib_peg.advice.analysis import PlayAnalysis, analyse_play, without_the_score
 from crib_peg.advice.explain.words import listed, percent
-from crib_peg.advice.mixing import Mix
+from crib_peg.advice.mix import Mix
 from crib_peg.cribbage.cards import RANKS
 from crib_peg.inference.statements import NO_STATEMENT
 from crib_peg.inference.styles import Opponent

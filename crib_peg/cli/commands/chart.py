@@ -10,7 +10,7 @@ from argparse import Namespace
 
 from crib_peg.api import study_jobs
 from crib_peg.cli.arguments import Parser, add_json_flag, add_opponent_flags, add_tables_flag
-from crib_peg.cli.exporting import TO_SCREEN, add_csv_flag, check_export, export
+from crib_peg.cli.csv_export import TO_SCREEN, add_csv_flag, check_export, export
 from crib_peg.cli.terminal import console, print_json, progress_bar
 from crib_peg.requests.kinds import ChartRequest
 from crib_peg.study.charts.results import BoardChart

@@ -43,7 +43,7 @@ def run(options: Namespace) -> int:
     sources = named_sources(options.paths)
     with progress_bar("drill") as bar:
         drill = study_jobs.drill(sources, request, bar)
-    from crib_peg.cli.drilling import converse, converse_in_json
+    from crib_peg.cli.drill_prompt import converse, converse_in_json
 
     if options.json:
         converse_in_json(drill, count)

@@ -22,7 +22,7 @@ from crib_peg.cli.arguments import (
     add_tables_flag,
 )
 from crib_peg.cli.commands import EXIT_BAD_INPUT
-from crib_peg.cli.matching import (
+from crib_peg.cli.match_options import (
     CommandRequest,
     add_deal_flags,
     command_request,
@@ -108,7 +108,7 @@ def _sampled(
     settings: MatchSettings, request: CommandRequest
 ) -> tuple[MatchResult | GamesResult, bool]:
     """With whether its log could not be written."""
-    from crib_peg.matches.running import run_games, run_match
+    from crib_peg.matches.runner import run_games, run_match
 
     with (
         with_any_cluster(settings, request) as (settings, executor),

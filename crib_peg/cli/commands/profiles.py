@@ -77,7 +77,7 @@ def _learn(words: list[str], options: Namespace) -> int:
 
 
 def _rebuild(tables: str | None) -> list[str]:
-    from crib_peg.games.watched import rebuild_profiles
+    from crib_peg.games.profile_deals import rebuild_profiles
 
     with progress_bar("profiles", hidden=not sys.stderr.isatty()) as progress:
         games, written, dropped, problems = rebuild_profiles(tables, progress)

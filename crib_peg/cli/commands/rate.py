@@ -10,7 +10,12 @@ examples:
 from argparse import Namespace
 
 from crib_peg.cli.arguments import Parser, add_json_flag, add_tables_flag
-from crib_peg.cli.matching import add_deal_flags, command_request, exit_status, with_any_cluster
+from crib_peg.cli.match_options import (
+    add_deal_flags,
+    command_request,
+    exit_status,
+    with_any_cluster,
+)
 from crib_peg.cli.terminal import console, print_json, progress_bar
 from crib_peg.matches.settings import DEFAULT_RATED_DEALS, rating_settings
 from crib_peg.study.rating import rate_player

@@ -16,7 +16,7 @@ from crib_peg.cli.arguments import (
     add_opponent_flags,
     add_tables_flag,
 )
-from crib_peg.cli.exporting import (
+from crib_peg.cli.csv_export import (
     TO_SCREEN,
     add_csv_flag,
     check_export,
@@ -27,12 +27,13 @@ from crib_peg.cli.sources import report_problems, standard_input
 from crib_peg.cli.terminal import console, print_json, progress_bar
 from crib_peg.cribbage.errors import InputError
 from crib_peg.games.records import all_records, records_folder
+from crib_peg.readers.files import read_paths
+from crib_peg.readers.formats import joined, read_data, require_deals
+from crib_peg.readers.results import DealsRead
 from crib_peg.requests.kinds import (
     ReviewRequest,
 )
-from crib_peg.reviews.files import read_paths
-from crib_peg.reviews.reviewing import head_start
-from crib_peg.reviews.sources import DealsRead, joined, read_data, require_deals
+from crib_peg.reviews.summary import head_start
 
 _WORTH_A_BAR = 25  # deals, where nobody is watching
 _CSV_HEADINGS = (b"deal,player,",)
@@ -54,7 +55,7 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument(
         "--effort",
         metavar="N",
-        help="re-solve every endgame this hard, or with 0 none (default: where a card needs it)",
+        help="how hard to re-solve endgames, for their chances too; with 0 none is",
     )
     add_tables_flag(parser)
 
@@ -68,18 +69,16 @@ def run(options: Namespace) -> int:
         deals = require_deals(_read(options.paths))
         is_short = deals.found < _WORTH_A_BAR
         with progress_bar("review", hidden=is_short and not sys.stderr.isatty()) as bar:
-            report = jobs.review(deals, request, bar, workers)
-    review = report.review
+            review = jobs.review(deals, request, bar, workers)
     if options.csv is not None:
         export(options.csv, review.to_csv())
     if options.json:
         print_json(review.to_dict())
     elif options.csv != TO_SCREEN:
-        from crib_peg.cli.render.deals import show_deals
-        from crib_peg.cli.render.review import show_review
+        from crib_peg.cli.render.review import show_deals, show_review
 
         show_deals(console(), deals.entries)
-        show_review(console(), report)
+        show_review(console(), review)
     report_problems(review.problems)
     return 1 if review.problems else 0
 

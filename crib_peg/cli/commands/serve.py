@@ -19,7 +19,7 @@ from crib_peg.cribbage.errors import InputError
 from crib_peg.requests.kinds import (
     ServeRequest,
 )
-from crib_peg.search.endgame.effort import DEFAULT_EFFORT
+from crib_peg.search.endgame import DEFAULT_EFFORT
 from crib_peg.tables.folders import table_folder
 
 

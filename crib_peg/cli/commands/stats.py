@@ -24,6 +24,7 @@ def add_arguments(parser: Parser) -> None:
         "--seat": ("SEAT", "only the deals in which you were pone, or dealer"),
         "--first-seat": ("SEAT", "only the games that you began as pone, or dealer"),
         "--player": ("NAME", "in a match log, the player who is you (default: the first)"),
+        "--effort": ("N", "how hard to re-solve an endgame before a choice is called wrong"),
     }.items():
         parser.add_argument(flag, metavar=name, help=meaning)
     parser.add_argument("--all", action="store_true", help="list every game and every leak")

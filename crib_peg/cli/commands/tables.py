@@ -53,7 +53,7 @@ def run(options: Namespace) -> int:
 def _build(options: Namespace) -> int:
     iterations = BuildRequest.pick(vars(options)).iterations
     target = build_folder(options.tables)
-    from crib_peg.cli.building import build
+    from crib_peg.cli.table_builds import build
     from crib_peg.tables.library import Tables
 
     targets = TARGETS if options.target == "all" else (options.target,)
@@ -113,7 +113,7 @@ def _export(options: Namespace) -> int:
     if options.output in (None, "-"):
         sys.stdout.write(text)
     else:
-        from crib_peg.system.writing import replacing
+        from crib_peg.system.safe_writes import replacing
 
         with replacing(Path(options.output)) as file:
             file.write(text.encode())

@@ -2,7 +2,7 @@
 
 from crib_peg.advice.explain.words import percent
 from crib_peg.cli.terminal import console, counted, fitted
-from crib_peg.people.describing import describe
+from crib_peg.people.description import describe
 from crib_peg.people.store import HOW_TO_START, Profile
 from crib_peg.study.profiles import GamePlan, Learnt
 from crib_peg.system.shell import quote_argument

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.advice.analysis import analyse_quickly
-from crib_peg.advice.grades import card_loss
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS, VALUES, Card, spell_ranks
 from crib_peg.cribbage.play import FIFTEEN
 from crib_peg.cribbage.position import Position
@@ -82,7 +81,7 @@ def _search_holds(
         question = PlayQuestion(position.after(lead) if lead else position, opponent, tables=tables)
         analysis = analyse_quickly(question, depth=1)
         values = {line.action: line.value for line in analysis.cards}
-        losses = {rank: card_loss(analysis, rank) for rank in values}
+        losses = {rank: analysis.loss(rank) for rank in values}
         advised.append(_Advised(values, losses, [line.action for line in analysis.close_cards]))
     return advised
 

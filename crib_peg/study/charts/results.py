@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from crib_peg.cribbage.cards import RANKS
-from crib_peg.system.frames import frame, frame_of
-from crib_peg.system.plain import to_plain
+from crib_peg.system.plain import frame, frame_of, to_plain
 
 if TYPE_CHECKING:
     import pandas as pd

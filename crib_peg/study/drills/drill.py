@@ -10,11 +10,13 @@ import numpy as np
 
 from crib_peg.cribbage.errors import CribPegError, InputError
 from crib_peg.cribbage.notation.tokens import parse_cards
+from crib_peg.requests.error_text import in_words
 from crib_peg.requests.kinds import AnalysisRequest, DrillRequest
-from crib_peg.requests.wording import in_words
-from crib_peg.study.drills.answering import Question, judge_answer, posed, read_question
+from crib_peg.requests.questions import Keywords, Question
+from crib_peg.search.endgame import DEFAULT_EFFORT
+from crib_peg.study.drills.answers import judge_answer, posed, read_question
 from crib_peg.study.drills.fresh import fresh_position
-from crib_peg.study.drills.playing_out import PlayOut
+from crib_peg.study.drills.play_out import PlayOut
 from crib_peg.study.drills.progress import Answered, DrillProgress, key_of, now
 from crib_peg.study.drills.results import (
     FRESH,
@@ -25,9 +27,9 @@ from crib_peg.study.drills.results import (
     DrillQuestion,
 )
 from crib_peg.study.habits import LIKE_MY_LEAKS, TOPICS
-from crib_peg.study.marks import Keywords, Mark
+from crib_peg.study.marks import Mark
 from crib_peg.study.stats import HOW_TO_BEGIN, NOTES_ON_FIGURES, Stats
-from crib_peg.system.frames import frame
+from crib_peg.system.plain import frame
 from crib_peg.tables.library import open_tables
 
 if TYPE_CHECKING:
@@ -165,7 +167,10 @@ class Drill:
         """The next fresh position is looked for while the user thinks."""
         thread = ThreadPoolExecutor(1)
         number = self._fresh_number // len(self._fresh_themes)
-        found = thread.submit(fresh_position, self._tables, self._fresh_theme(), self._seed, number)
+        effort = DEFAULT_EFFORT if self._terms.effort is None else self._terms.effort
+        found = thread.submit(
+            fresh_position, self._tables, self._fresh_theme(), self._seed, number, effort
+        )
         thread.shutdown(wait=False)
         return found
 

@@ -2,21 +2,26 @@
 
 from collections.abc import Iterator
 from itertools import count
+from math import inf
 
-from crib_peg.advice.analysis import analyse_quickly
-from crib_peg.advice.discard import analyse_discard
-from crib_peg.advice.grade_scale import GRADES
-from crib_peg.advice.grades import card_loss, hold_loss, least_card_loss
 from crib_peg.cribbage.board import GAME, is_pegged_out
 from crib_peg.cribbage.cards import PONE, in_order
 from crib_peg.cribbage.play import IntPair
-from crib_peg.cribbage.position import Position
+from crib_peg.grading.judge import analyse, judge
+from crib_peg.grading.scale import GRADES, grade_of
+from crib_peg.grading.verdict import prices
 from crib_peg.inference.styles import SOLVED, Opponent
 from crib_peg.matches.referee import play_deal
 from crib_peg.players.style import StylePlayer
-from crib_peg.requests.questions import DiscardQuestion, PlayQuestion
-from crib_peg.search.objectives import OBJECTIVES
-from crib_peg.search.simulate.dealing import HOLD_DIE, Deals, as_cards, keep_best, shuffle
+from crib_peg.requests.questions import (
+    DiscardQuestion,
+    Keywords,
+    PlayQuestion,
+    Question,
+    keywords_of,
+)
+from crib_peg.search.simulate.deals import HOLD_DIE, Deals, as_cards, keep_best, shuffle
+from crib_peg.study.causes import causes
 from crib_peg.study.habits import (
     DISCARD_THEMES,
     ENDGAME_THEMES,
@@ -24,15 +29,8 @@ from crib_peg.study.habits import (
     THEMES,
     TOPICS,
     card_features,
-    card_topic,
+    topic_of,
 )
-from crib_peg.study.marking import (
-    card_traps,
-    discard_keywords,
-    hold_traps,
-    play_keywords,
-)
-from crib_peg.study.marks import Keywords
 from crib_peg.tables.library import Tables
 
 _DEALS_AT_ONCE = 16
@@ -42,17 +40,20 @@ _LAST_HOLES = 12  # in which an endgame starts
 _OBVIOUS = 1.5  # points by which a hold is ahead
 
 
-def fresh_position(tables: Tables, theme: str, seed: int, number: int) -> Keywords:
+def fresh_position(tables: Tables, theme: str, seed: int, number: int, effort: int) -> Keywords:
     """It depends only on these. In two of three, the theme's habit would lead to an error.
 
     In the third it may be right, or the drill would teach only the opposite habit.
     """
-    needs_a_trap = theme in HABITS and number % 3 != 2
+    must_be_wrong = theme in HABITS and number % 3 != 2
     first = (number * len(THEMES) + THEMES.index(theme)) * _DEALS_A_QUESTION
-    find = _clear_holds if theme in DISCARD_THEMES else _clear_cards
-    for tried, (position, traps) in enumerate(find(tables, theme, seed, first)):
-        if position and (theme in traps or not needs_a_trap or tried > _PATIENCE):
-            return position
+    questions = _discard_choices if theme in DISCARD_THEMES else _card_choices
+    for tried, question in enumerate(questions(tables, theme, seed, first)):
+        habits = _habits_if_clear(question)
+        if habits is None or (must_be_wrong and theme not in habits and tried <= _PATIENCE):
+            continue
+        if not (question.start and effort) or _stays_clear(question, effort):
+            return keywords_of(question._replace(effort=effort))
     raise AssertionError("the series of deals never ends")
 
 
@@ -67,10 +68,30 @@ def _start(theme: str, deals: Deals, index: int) -> IntPair | None:
     return pone, dealer
 
 
-def _clear_holds(
-    tables: Tables, theme: str, seed: int, first: int
-) -> Iterator[tuple[Keywords | None, set[str]]]:
-    """For each position searched: it, if it is clear, and the habits that would be wrong in it."""
+def _habits_if_clear(question: Question) -> set[str] | None:
+    """If one choice is clearly best, the habits that would lead to another."""
+    least = GRADES["mistake" if question.start else "doubtful"]  # chances are less sure than points
+    analysis, most = analyse(question), _OBVIOUS if isinstance(question, DiscardQuestion) else inf
+    point, others = analysis.objective.point, list(prices(analysis).items())[1:]
+    if not least <= min(price.loss for _, price in others) / point < most:
+        return None
+    if isinstance(question, DiscardQuestion):
+        others = others[:1]  # any habit leads to one of the many poor holds
+    if any(judge(question, choice).price.loss < least * point for choice, _ in others):
+        return None
+    habits = causes(analysis)
+    return set().union(*(habits[choice] for choice, _ in others))
+
+
+def _stays_clear(question: Question, effort: int) -> bool:
+    """Whether a re-solve has the same best choice, and would grade any other."""
+    quick, solved = analyse(question), analyse(question._replace(effort=effort))
+    best, *others = prices(solved).items()
+    is_graded = all(grade_of(solved.objective, price.loss) for _, price in others)
+    return is_graded and best[0] == next(iter(prices(quick)))
+
+
+def _discard_choices(tables: Tables, theme: str, seed: int, first: int) -> Iterator[Question]:
     for deals in _deals(seed, first):
         for index in range(_DEALS_AT_ONCE):
             seat = DISCARD_THEMES[theme]
@@ -78,41 +99,10 @@ def _clear_holds(
                 seat = int(deals.cut[index]) % 2
             dealt, start = in_order(as_cards(deals.dealt[index, seat])), _start(theme, deals, index)
             objective = "win" if start else "net"
-            question = DiscardQuestion(
-                dealt, seat, start, objective, Opponent.named(), tables.folder
-            )
-            choices = analyse_discard(question, wanted=())
-            losses = [hold_loss(OBJECTIVES[objective], choices, each.kept) for each in choices[1:]]
-            margin = min(losses) / OBJECTIVES[objective].point
-            is_clear = _least_margin(start) <= margin < _OBVIOUS
-            second = hold_traps(question, choices).get(choices[1].kept, set())
-            yield discard_keywords(question) if is_clear else None, second
+            yield DiscardQuestion(dealt, seat, start, objective, Opponent.named(), tables.folder)
 
 
-def _clear_cards(
-    tables: Tables, theme: str, seed: int, first: int
-) -> Iterator[tuple[Keywords | None, set[str]]]:
-    """As `_clear_holds`."""
-    for question in _card_choices(tables, theme, seed, first):
-        analysis = analyse_quickly(question, depth=1)
-        least = _least_margin(question.start)
-        others = [line.action for line in analysis.cards[1:]]
-        margin = least * analysis.objective.point
-        is_clear = all(card_loss(analysis, rank) >= margin for rank in others) and all(
-            least_card_loss(analysis, rank, least) >= margin for rank in others
-        )
-        yield (
-            play_keywords(question) if is_clear else None,
-            set().union(*card_traps(analysis).values()),
-        )
-
-
-def _least_margin(start: IntPair | None) -> float:
-    """In points. An endgame's is wider, since its chances are less sure."""
-    return GRADES["mistake" if start else "doubtful"]
-
-
-def _card_choices(tables: Tables, theme: str, seed: int, first: int) -> Iterator[PlayQuestion]:
+def _card_choices(tables: Tables, theme: str, seed: int, first: int) -> Iterator[Question]:
     """Those that fit the theme, in deals of solved play against an unknown opponent."""
     me, them = StylePlayer(tables, Opponent.named(SOLVED, 0)), StylePlayer(tables, Opponent.named())
     for deals in _deals(seed, first):
@@ -121,18 +111,20 @@ def _card_choices(tables: Tables, theme: str, seed: int, first: int) -> Iterator
             seat, start = int(deals.cut[index]) % 2, _start(theme, deals, index)
             deal = play_deal((me, them) if seat == PONE else (them, me), deals, index, kept=kept)
             for view in deal.known().views(seat):
-                if _fits(theme, view, start):
-                    objective = "win" if start else "net"
-                    yield PlayQuestion(
-                        view, Opponent.named(), objective, start, tables=tables.folder
-                    )
+                objective = "win" if start else "net"
+                question = PlayQuestion(
+                    view, Opponent.named(), objective, start, tables=tables.folder
+                )
+                if _fits(theme, question):
+                    yield question
 
 
-def _fits(theme: str, view: Position, start: IntPair | None) -> bool:
+def _fits(theme: str, question: PlayQuestion) -> bool:
+    view = question.position
     ranks = view.playable_ranks
-    if not view.my_turn or len(ranks) < 2 or is_pegged_out(start, view):
+    if not view.my_turn or len(ranks) < 2 or is_pegged_out(question.start, view):
         return False
     if theme in TOPICS:
-        return card_topic(view, start) == theme
+        return topic_of(question) == theme
     feature = HABITS[theme].feature
     return not feature or len({feature in card_features(view, rank) for rank in ranks}) == 2

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import fsrs
 
 from crib_peg.cribbage.errors import RecordError
-from crib_peg.study.marks import Keywords
+from crib_peg.requests.questions import Keywords
 from crib_peg.system.folders import data_folder
-from crib_peg.system.writing import make_folder, sync_file, sync_folder
+from crib_peg.system.safe_writes import make_folder, sync_file, sync_folder
 
 VERSION = 1
 _SCHEDULER = fsrs.Scheduler(enable_fuzzing=False)  # so that the same answers give the same schedule

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crib_peg.advice.results import Played
-from crib_peg.study.marks import Keywords
+from crib_peg.requests.questions import Keywords
 from crib_peg.system.plain import to_plain
 
 OWN_ERROR, MISSED, FRESH = "error", "missed", "fresh"

@@ -3,14 +3,13 @@ from contextlib import suppress
 
 import pytest
 from deals import position, random_deal, read_question
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from crib_peg import AmbiguousError, IllegalError, InputError, NotationError
 from crib_peg.cribbage.cards import DEALER, PONE, spell
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.notation.tokens import parse_cards
-from crib_peg.requests.wording import with_flags
+from crib_peg.requests.error_text import with_flags
 
 
 def read(**request):

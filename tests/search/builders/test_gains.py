@@ -2,12 +2,12 @@ import numpy as np
 
 from crib_peg.inference.styles import Opponent
 from crib_peg.matches.referee import play_deal
-from crib_peg.players.seating import make_player
+from crib_peg.players.factory import make_player
 from crib_peg.players.specs import read_player
 from crib_peg.search.builders.gains import play_plans
 from crib_peg.search.expectimax.search import Plan
 from crib_peg.search.expectimax.situation import make_situation
-from crib_peg.search.simulate.dealing import deal_for_referee, keep_best, shuffle
+from crib_peg.search.simulate.deals import deal_for_referee, keep_best, shuffle
 
 
 def test_plans_played_in_bulk_peg_what_the_referee_gives_their_searchers(tables):

@@ -8,7 +8,7 @@ from crib_peg.cribbage.cards import DEALER, PONE, Card, spell
 from crib_peg.cribbage.notation.tokens import parse_cards
 from crib_peg.cribbage.show import show_points
 from crib_peg.search.simulate import playouts
-from crib_peg.search.simulate.dealing import keep_best, shuffle
+from crib_peg.search.simulate.deals import keep_best, shuffle
 from crib_peg.tables.wins import WIN_RESULT
 
 

@@ -12,7 +12,7 @@ from harness import cases
 
 import crib_peg
 from crib_peg import advise
-from crib_peg.search.endgame.effort import DEFAULT_EFFORT
+from crib_peg.search.endgame import DEFAULT_EFFORT
 from crib_peg.search.endgame.game import Endgame
 from crib_peg.search.endgame.layout import layout_of
 from crib_peg.search.endgame.solver import exploitability

@@ -4,8 +4,7 @@ import naive
 import numpy as np
 import pytest
 from deals import random_deal
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from crib_peg import advise
 from crib_peg.cribbage.board import Peg, race

@@ -3,8 +3,7 @@ import numpy as np
 import pytest
 from deals import position, random_deal, read_question
 from harness import cases
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from crib_peg import advise
 from crib_peg.cribbage.cards import RANKS

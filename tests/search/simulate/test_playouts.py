@@ -4,10 +4,10 @@ import pytest
 
 from crib_peg.cribbage.cards import DEALER
 from crib_peg.matches.referee import play_deal
-from crib_peg.players.seating import make_player
+from crib_peg.players.factory import make_player
 from crib_peg.players.specs import read_player
 from crib_peg.search.simulate import playouts
-from crib_peg.search.simulate.dealing import deal_for_referee, keep_best, shuffle
+from crib_peg.search.simulate.deals import deal_for_referee, keep_best, shuffle
 
 
 def test_playouts_end_where_the_referee_ends_them(tables):

@@ -22,17 +22,20 @@ function positionLink(decision) {
   return addressOf({ ...cards, dealer, start_score, side, objective }, decision.chosen);
 }
 
+// The one that its grade is for.
+function cost({ objective, loss }) {
+  if (objective === "win") return `${percent(loss, 1)} of a win`;
+  if (objective === "match") return `${loss.toFixed(3)} game points`;
+  return objective === "money" ? `${loss.toFixed(3)} of a stake` : `${loss.toFixed(2)} points`;
+}
+
 function choice(decision) {
   const what = decision.kind === "discard" ? "the discard" : `card ${cardNumber(decision)}`;
   const isBest = decision.best === decision.chosen;
-  const costs = [
-    decision.win_cost !== null && `${percent(decision.win_cost, 1)} of a win`,
-    `${decision.cost.toFixed(2)} points`,
-  ];
   const facts = [
     decision.start_score && `From ${decision.start_score}`,
     decision.cut && `cut ${decision.cut[0]}`,
-    !isBest && `costs ${costs.filter(Boolean).join(", ")}`,
+    !isBest && `costs ${cost(decision)}`,
   ];
   return h(
     "li",
@@ -103,7 +106,7 @@ export function report(review, width, resolve, isOneGame) {
         h(
           "p",
           {},
-          "The last cards are graded as the hints would grade them, but their chances are quick ones.",
+          "The endgame is graded in full, but its chances in the chart are quick ones.",
         ),
       h(
         "div.actions",

@@ -1,0 +1,93 @@
+"""The public API. `__init__.py` reads this list, as type checkers do."""
+
+from .advice.results import (
+    Advice as Advice,
+    BoardPosition as BoardPosition,
+    Discard as Discard,
+    DiscardAdvice as DiscardAdvice,
+    Hold as Hold,
+    OpponentView as OpponentView,
+    Play as Play,
+    Played as Played,
+    Reply as Reply,
+)
+from .api.functions import (
+    advise as advise,
+    discard as discard,
+    exact_match as exact_match,
+    follow as follow,
+    match as match,
+    match_games as match_games,
+    play as play,
+    profiles as profiles,
+    resume as resume,
+    review as review,
+    table as table,
+)
+from .api.study import (
+    advise_many as advise_many,
+    chart as chart,
+    drill as drill,
+    game_plan as game_plan,
+    learn as learn,
+    rate as rate,
+    stats as stats,
+)
+from .cribbage.cards import Card as Card
+from .cribbage.errors import (
+    AmbiguousError as AmbiguousError,
+    CribPegError as CribPegError,
+    IllegalError as IllegalError,
+    InputError as InputError,
+    NotationError as NotationError,
+    RecordError as RecordError,
+    TableError as TableError,
+)
+from .cribbage.position import Move as Move, Position as Position
+from .games.calls import Call as Call
+from .games.game import Game as Game
+from .games.views import (
+    GameView as GameView,
+    GameWarning as GameWarning,
+    LogLine as LogLine,
+    Response as Response,
+    Show as Show,
+)
+from .matches.results import (
+    Estimate as Estimate,
+    GameSide as GameSide,
+    GamesResult as GamesResult,
+    MatchResult as MatchResult,
+    Side as Side,
+)
+from .people.store import Profile as Profile
+from .players.protocol import Briefing as Briefing, Player as Player
+from .readers.results import BadLine as BadLine
+from .reviews.results import (
+    Decision as Decision,
+    ErrorRate as ErrorRate,
+    GameResult as GameResult,
+    Review as Review,
+    WinChance as WinChance,
+)
+from .study.charts.results import (
+    BoardChart as BoardChart,
+    CardChart as CardChart,
+    ChartHold as ChartHold,
+    ChartRule as ChartRule,
+)
+from .study.drills.drill import Drill as Drill
+from .study.drills.results import (
+    DrillAnswer as DrillAnswer,
+    DrillPlay as DrillPlay,
+    DrillQuestion as DrillQuestion,
+)
+from .study.leaks import Leak as Leak, TopicLoss as TopicLoss
+from .study.luck import Luck as Luck
+from .study.marks import Example as Example, Mark as Mark
+from .study.profiles import GamePlan as GamePlan, Learnt as Learnt, Tip as Tip
+from .study.rating import Rating as Rating
+from .study.skill import Loss as Loss, SkillLevel as SkillLevel, Trend as Trend
+from .study.stats import GameStats as GameStats, Stats as Stats
+
+__version__: str

@@ -1,0 +1,1 @@
+"""Where a card or a discard is graded: by `judge`, for the tutor, reviews and all of study."""

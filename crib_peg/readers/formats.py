@@ -1,0 +1,136 @@
+"""The deals in one text or file, of whatever kind. Nothing heavy is imported until it is needed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+from crib_peg.cribbage.errors import InputError
+from crib_peg.cribbage.play import IntPair
+from crib_peg.games.records import Contents, is_record, last_states, read_contents
+from crib_peg.games.state import NEXT, OVER
+from crib_peg.readers.cells import delimited_rows, find_delimiter, workbook_sheets
+from crib_peg.readers.match_logs import read_match_log
+from crib_peg.readers.results import BadLine, DealsRead
+from crib_peg.readers.spreadsheets import NO_HEADINGS, read_rows
+from crib_peg.readers.text import read_typed
+from crib_peg.requests.deals import AT_THE_DISCARD, ReadDeal
+from crib_peg.requests.kinds import SettingsRequest
+from crib_peg.system.file_kinds import PARQUET, WORKBOOK, binary_kind
+from crib_peg.system.text import decoded, numbered, split_lines
+
+_EXPORTS = {
+    "the CSV that a review exports": re.compile(r"\W?deal\W+player\W+seat\W+kind\b"),
+    "JSON": re.compile(r'(?:\[\s*)?\{\s*"'),
+    "a web page or XML": re.compile(r"<(?:!doctype|html|\?xml|table)", re.IGNORECASE),
+}
+_MEND = "give deals as plain text, CSV or xlsx"
+
+
+def read_source(text: str, most: int | None = None) -> DealsRead:
+    """A text's deals, of which there must be one. With `most`, any after so many are not read."""
+    return require_deals(_read_text(text, most)[0])
+
+
+def read_data(
+    data: bytes, source: str | None, most: int | None = None
+) -> tuple[DealsRead, Contents | None]:
+    """A file's deals, each with this source, and the whole record if it is one."""
+    kind, record = binary_kind(data), None
+    if kind == WORKBOOK:
+        return _read_workbook(data, source), None
+    if kind == PARQUET:
+        deals = read_match_log(data)
+    elif kind:
+        raise InputError(f"it is {kind}: {_MEND}")
+    else:
+        deals, record = _read_text(decoded(data, "it"), most)
+    return _from(source, deals), record
+
+
+def joined(several: Iterable[DealsRead]) -> DealsRead:
+    """Each one's deals are numbered on from those before."""
+    entries: list[ReadDeal] = []
+    problems: list[BadLine] = []
+    found = last = 0
+    for deals in several:
+        entries += [entry._replace(number=last + entry.number) for entry in deals.entries]
+        problems += deals.problems
+        found += deals.found
+        last += max([deals.found, *(entry.number for entry in deals.entries)])
+    return DealsRead(entries, problems, found)
+
+
+def require_deals(deals: DealsRead) -> DealsRead:
+    if deals.entries:
+        return deals
+    fault = "write a deal like: pone AA68 dealer 25JK play 8 J 6 5 A A (31-4) 2 K"
+    if deals.problems:
+        fault = str(deals.problems[0])
+    raise InputError(f"there is no deal to review\n{fault}")
+
+
+def _read_text(text: str, most: int | None) -> tuple[DealsRead, Contents | None]:
+    lines = numbered(text)
+    if is_record(lines):
+        record = read_contents(text)
+        return _read_record(record), record
+    start = " ".join(line.text for line in lines[:3])
+    for kind, pattern in _EXPORTS.items():
+        if pattern.match(start):
+            raise InputError(f"it is {kind}, which holds no deals to read: {_MEND}")
+    if delimiter := find_delimiter(lines):
+        every_line = split_lines(text.replace("\ufeff", "").rstrip("\x1a"))
+        return read_rows(delimited_rows(every_line, delimiter), most), None
+    return read_typed(lines, most), None
+
+
+def _read_record(record: Contents) -> DealsRead:
+    entries, settings = [], None
+    with suppress(InputError):  # its deals can still be judged, by the defaults
+        settings = SettingsRequest.pick(record.settings)
+    starts = _starts(record)
+    for state in last_states(record.steps):
+        deal = state.known(secrets=state.stage in (NEXT, OVER))
+        place = f"deal {state.number}"
+        entry = ReadDeal(deal, state.number, state.seat, place=place, settings=settings)
+        if state.stage == OVER:
+            entry = entry._replace(last_score=state.scores)
+        earlier_starts = tuple(starts[state.number, state.seat].items())
+        entries.append(entry._replace(earlier_starts=earlier_starts))
+    return DealsRead(entries, [BadLine(*line) for line in record.problems], len(entries))
+
+
+def _starts(record: Contents) -> dict[tuple[int, int], dict[int, IntPair]]:
+    """By deal and seat: the `earlier_starts` of a `ReadDeal`."""
+    starts: dict[tuple[int, int], dict[int, IntPair]] = defaultdict(dict)
+    for _, state in record.steps:
+        if state.board:
+            moves = len(state.position.moves) if state.position else AT_THE_DISCARD
+            starts[state.number, state.seat][moves] = state.board
+    return starts
+
+
+def _read_workbook(data: bytes, source: str | None) -> DealsRead:
+    sheets = workbook_sheets(data)
+    if not sheets:
+        raise InputError(f"the workbook {NO_HEADINGS}")
+    several = []
+    for name, rows in sheets.items():
+        try:
+            deals = read_rows(rows)
+        except InputError as error:
+            deals = DealsRead([], [BadLine(0, str(error))], 0)
+        if len(sheets) > 1:
+            several.append(_from(f"{source or 'the workbook'} ({name})", deals))
+        else:
+            several.append(_from(source, deals))
+    return joined(several)
+
+
+def _from(source: str | None, deals: DealsRead) -> DealsRead:
+    return deals._replace(
+        entries=[entry._replace(source=source) for entry in deals.entries],
+        problems=[replace(problem, source=source) for problem in deals.problems],
+    )

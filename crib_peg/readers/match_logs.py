@@ -1,0 +1,67 @@
+"""The deals in the Parquet log of a match, with the names of their players."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from crib_peg.cribbage.errors import InputError
+from crib_peg.readers.deals import bad_deal, read_deal
+from crib_peg.readers.labels import Part
+from crib_peg.readers.results import BadLine, DealsRead
+from crib_peg.requests.deals import ReadDeal
+from crib_peg.system.text import TextLine
+
+_KEY_OF_COLUMN = {
+    "pone_hand": "pone",
+    "pone_dead": "dead",
+    "dealer_hand": "dealer",
+    "dealer_dead": "dead",
+    "cut": "cut",
+    "played": "play",
+}
+_MOST_ROWS = 200_000
+
+
+def read_match_log(data: bytes) -> DealsRead:
+    entries: list[ReadDeal] = []
+    problems: list[BadLine] = []
+    number = 0
+    for number, row in enumerate(_rows(data), start=1):
+        line = TextLine(number, str(row["played"]))
+        parts = [Part(key, str(row[column]), line) for column, key in _KEY_OF_COLUMN.items()]
+        try:
+            entry = read_deal(parts)
+        except InputError as error:
+            problems.append(bad_deal(parts, error))
+            continue
+        players = (str(row["pone"]), str(row["dealer"]))
+        entries.append(entry._replace(number=number, place=f"row {number}", players=players))
+    return DealsRead(entries, problems, number)
+
+
+def _rows(data: bytes) -> Iterator[dict[str, Any]]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    columns = ["pone", "dealer", *_KEY_OF_COLUMN]
+    try:
+        file = pq.ParquetFile(pa.BufferReader(data))
+        if not set(columns) <= set(file.schema_arrow.names):
+            raise InputError("it is a Parquet table, but not the log of a match")
+        _check_version(file.schema_arrow.metadata or {})
+        if file.metadata.num_rows > _MOST_ROWS:
+            raise InputError(f"the log has more than the limit of {_MOST_ROWS:,} rows")
+        for batch in file.iter_batches(columns=columns):
+            yield from batch.to_pylist()
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError):
+        raise InputError("the Parquet file is damaged") from None
+
+
+def _check_version(metadata: dict[bytes, bytes]) -> None:
+    from crib_peg.matches.deal_log import VERSION
+
+    version = json.loads(metadata.get(b"crib_peg", b"{}")).get("version", VERSION)
+    if version > VERSION:
+        raise InputError(f"the log has format {version}, which is newer: upgrade crib-peg")

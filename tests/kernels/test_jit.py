@@ -1,0 +1,118 @@
+"""The kernel cache, each time in fresh processes."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from harness import ROOT, spawn
+
+import crib_peg
+from crib_peg.kernels import jit
+
+# One small kernel stands for all of them where the cache is what is tested.
+SMALL = """
+import logging, numpy
+from crib_peg.tables.builders.states import build_states
+from crib_peg.tables.states import Cursor
+logging.basicConfig(level="INFO")
+print(Cursor.reached(build_states([4, 9]), [9, 4]))
+"""
+
+
+def small_run(cache):
+    env = os.environ | {"CRIB_PEG_CACHE": str(cache)}
+    done = subprocess.run(
+        [sys.executable, "-c", SMALL], env=env, capture_output=True, text=True, check=True
+    )
+    return done.stdout, done.stderr
+
+
+def test_two_first_runs_at_once(tmp_path):
+    with ThreadPoolExecutor(2) as pool:
+        (first, _), (second, _) = pool.map(small_run, [tmp_path, tmp_path])
+    assert small_run(tmp_path) == (first, "") == (second, "")
+
+
+def test_after_the_first_advice_there_is_no_more_compiling(tmp_path):
+    env = {"CRIB_PEG_CACHE": str(tmp_path)}
+    first = spawn("--hand", "A4KK", "--json", env=env)
+    assert json.loads(first.stdout) == crib_peg.advise("A4KK").to_dict()
+    assert first.stderr.count(b"compiling") == len(first.stderr.splitlines()) == 1
+    warm = spawn("--hand", "A4KK", "--played", "K 5", "--json", env=env)
+    assert json.loads(warm.stdout) == crib_peg.advise("A4KK", played="K 5").to_dict()
+    assert warm.stderr == b""
+
+
+def test_a_damaged_cache_is_compiled_again(tmp_path):
+    expected, _ = small_run(tmp_path)
+    for damage in (
+        lambda data: data[: len(data) // 2],
+        lambda data: data.replace(b"\x48", b"\x49"),
+    ):
+        (code,) = tmp_path.rglob("*.nbc")
+        code.write_bytes(damage(code.read_bytes()))
+        out, err = small_run(tmp_path)
+        assert (out, "compiling" in err) == (expected, True)
+    assert small_run(tmp_path) == (expected, "")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="relies on a path below a file being refused")
+def test_with_nowhere_to_write_it_compiles_every_time(tmp_path):
+    (tmp_path / "file").touch()
+    out, err = small_run(tmp_path / "file" / "cache")
+    assert out.startswith("Cursor(")
+    assert "CRIB_PEG_CACHE" in err
+
+
+def test_without_the_compiler_there_is_one_clear_line():
+    done = spawn("--hand", "A4KK", env={"NUMBA_DISABLE_JIT": "1"}, text=True)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "unset NUMBA_DISABLE_JIT" in line
+
+
+def test_what_another_version_compiled_long_ago_is_dropped(tmp_path, monkeypatch):
+    monkeypatch.setenv("CRIB_PEG_CACHE", str(tmp_path))
+    small_run(tmp_path)
+    (current,) = tmp_path.iterdir()
+    for name in ("0" * len(current.name), "not ours"):
+        os.utime(shutil.copytree(current, tmp_path / name), (0, 0))
+    jit._prune()
+    assert {each.name for each in tmp_path.iterdir()} == {current.name, "not ours"}
+
+
+EDIT_EACH_SOURCE = """
+import json, sys
+from crib_peg.kernels import jit
+fingerprints = [jit._fingerprint()]
+for name in sys.argv[1:]:
+    with open(name, "a") as source:
+        source.write("# edited")
+    fingerprints.append(jit._fingerprint())
+print(json.dumps([jit.__file__, fingerprints]))
+"""
+
+
+@pytest.mark.parametrize("links", [True, False], ids=["with links", "without links"])
+def test_in_a_clone_an_edit_to_any_kernel_source_changes_the_fingerprint(links, tmp_path):
+    linked = ("cribbage", "tables", "inference", "search")
+    unneeded = shutil.ignore_patterns("__pycache__", "data", *linked)
+    for folder in ("crib_peg", *linked):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=unneeded)
+    for folder in linked:
+        if not links:
+            (tmp_path / "crib_peg" / folder).write_text(f"../{folder}")  # as git leaves it
+        elif os.name == "posix":
+            (tmp_path / "crib_peg" / folder).symlink_to(f"../{folder}")
+        else:
+            pytest.skip("making links needs a privilege here")
+    sources = [path for folder in linked for path in (tmp_path / folder).rglob("*.py")]
+    command = [sys.executable, "-c", EDIT_EACH_SOURCE, *sources]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    imported, fingerprints = json.loads(done.stdout)
+    assert imported.startswith(str(tmp_path))
+    assert len(set(fingerprints)) == len(sources) + 1
