@@ -20,7 +20,7 @@ from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.kernels.jit import as_int, kernel, step
 from crib_peg.tables import store
-from crib_peg.tables.rank_sets import N_RANKS, SETS, Ints, Struct, Structs
+from crib_peg.tables.rank_sets import N_RANKS, SETS, Struct, Structs
 
 N_ACTIONS = GO + 1
 NONE = -1
@@ -135,23 +135,6 @@ def descend(states: Structs, index: int, offsets: IntPair, action: int) -> tuple
 @kernel
 def _descend(states: Structs, index: int, offsets: IntPair, action: int) -> tuple[int, IntPair]:
     return descend(states, index, offsets, action)
-
-
-def offset_increments(states: Structs) -> Ints:
-    """[state, action, seat]: what `child_offset` adds, for loops too hot to work it out."""
-    increments = np.zeros((len(states), N_ACTIONS, 2), np.int32)
-    _fill_increments(states, increments)
-    return increments
-
-
-@kernel
-def _fill_increments(states: Structs, increments: Ints) -> None:
-    for index in range(len(states)):
-        for action in range(N_ACTIONS):
-            for seat in (PONE, DEALER):
-                increments[index, action, seat] = child_offset(
-                    states, states[index], action, seat, 0
-                )
 
 
 def load_states(path: Path) -> Structs:

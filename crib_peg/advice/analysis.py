@@ -4,13 +4,7 @@ from functools import cached_property, lru_cache
 from math import inf
 from typing import NamedTuple
 
-from crib_peg.advice.mix import (
-    Mix,
-    advised_mix,
-    is_last_choice,
-    most_played,
-    usual_mix_may_lead,
-)
+from crib_peg.advice.mix import Mix, advised_mix, is_last_choice, most_played, usual_mix_may_lead
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.belief import opening_of
 from crib_peg.requests.questions import PlayQuestion

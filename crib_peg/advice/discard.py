@@ -1,7 +1,6 @@
 """Advice on a discard."""
 
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from crib_peg.advice.explain.board import board_at_the_discard, skunk_stakes
@@ -28,22 +27,6 @@ class DiscardAnalysis(NamedTuple):
 
     def choice(self, kept: Cards) -> Choice:
         return next(choice for choice in self.choices if choice.kept == kept)
-
-
-def advise_discard(
-    question: DiscardQuestion, meanwhile: Callable[[DiscardAdvice], None] | None = None
-) -> DiscardAdvice:
-    """`meanwhile` is given the quick answer, if there will be a wait for a better one."""
-    if meanwhile and (quick := provisional_discard(question)):
-        meanwhile(quick)
-    return discard_advice(analyse_discard(question))
-
-
-def provisional_discard(question: DiscardQuestion) -> DiscardAdvice | None:
-    """The quick answer, or None if no better one will follow it."""
-    if not (question.effort and is_endgame_discard(question)):
-        return None
-    return replace(advise_discard(question._replace(effort=0)), provisional=True)
 
 
 def is_endgame_discard(question: DiscardQuestion) -> bool:

@@ -1,17 +1,8 @@
 """Advice on a card: the analysis of a position, as the plain objects that users get."""
 
 import random
-from collections.abc import Callable
-from dataclasses import replace
 
-from crib_peg.advice.analysis import (
-    PlayAnalysis,
-    analyse_play,
-    analyse_quickly,
-    draw,
-    is_worth_resolving,
-    problem_for,
-)
+from crib_peg.advice.analysis import PlayAnalysis, draw, problem_for
 from crib_peg.advice.answers import answered_replies
 from crib_peg.advice.explain.belief import view_opponent
 from crib_peg.advice.explain.board import board_in_the_play
@@ -22,45 +13,14 @@ from crib_peg.advice.explain.score import score_reasons
 from crib_peg.advice.mix import Mix
 from crib_peg.advice.precision import EXACT, ROUGH, SOLVED
 from crib_peg.advice.results import Advice, Play, Reply, list_moves
-from crib_peg.advice.warm_up import compile_the_rest
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import RANKS, SEATS, spell, spell_ranks
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.play import GO
 from crib_peg.inference.belief import Inference
-from crib_peg.kernels.jit import has_compiled
 from crib_peg.requests.questions import PlayQuestion
-from crib_peg.search.endgame.store import kept_solution
 from crib_peg.search.expectimax.lines import Line
 from crib_peg.search.objectives import AGAINST, FOR, SKUNK, SKUNKED, WIN
-from crib_peg.tables.library import open_tables
-
-
-def advise_play(
-    question: PlayQuestion, meanwhile: Callable[[Advice], None] | None = None
-) -> Advice:
-    """`meanwhile` is given the quick answer, if there will be a wait for a better one."""
-    if meanwhile and must_wait(question) and (quick := provisional_advice(question)):
-        meanwhile(quick)
-    analysis = analyse_play(question)
-    if has_compiled():
-        compile_the_rest(analysis.tables)
-    return play_advice(analysis)
-
-
-def must_wait(question: PlayQuestion) -> bool:
-    """Whether the question has a use for a solve that has not yet been made."""
-    tables = open_tables(question.tables)
-    problem = problem_for(tables, question)
-    return problem is not None and kept_solution(tables, problem) is None
-
-
-def provisional_advice(question: PlayQuestion) -> Advice | None:
-    """The quick answer, or None if re-solving will not follow it."""
-    if problem_for(open_tables(question.tables), question) is None:
-        return None
-    quick = analyse_quickly(question)
-    return replace(play_advice(quick), provisional=True) if is_worth_resolving(quick) else None
 
 
 def play_advice(analysis: PlayAnalysis) -> Advice:

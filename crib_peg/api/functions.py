@@ -15,7 +15,7 @@ from crib_peg.matches.settings import DEFAULT_DEALS, DEFAULT_GAMES, match_settin
 from crib_peg.people.store import Profile, all_people
 from crib_peg.players.protocol import Player
 from crib_peg.players.specs import DEFAULT_TIMEOUT
-from crib_peg.readers.files import read_paths
+from crib_peg.readers.files import Source, list_files, list_text, read_files
 from crib_peg.readers.formats import read_source, require_deals
 from crib_peg.requests.kinds import (
     FOLLOW_MODE,
@@ -43,6 +43,13 @@ if TYPE_CHECKING:
 
 Bot = str | Callable[[dict[str, Any]], object] | Player  # a name or a command, or one in Python
 _Result = TypeVar("_Result", MatchResult, GamesResult, "Rating")
+DealSource = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]  # a str is the text itself
+
+
+def files_of(source: DealSource) -> list[Source]:
+    if isinstance(source, str):
+        return list_text(source)
+    return list_files([source] if isinstance(source, os.PathLike) else source)
 
 
 def advise(
@@ -144,7 +151,7 @@ def workers_asked(workers: int | None) -> int | None:
 
 
 def review(
-    source: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    source: DealSource,
     *,
     opponent: str | None = None,
     slip: float | None = None,
@@ -157,11 +164,11 @@ def review(
 ) -> Review:
     """Price each choice in a record or in typed deals. For files, pass a `Path` or a list."""
     request = ReviewRequest.pick(locals())
-    if isinstance(source, str):
-        deals = read_source(source)
-    else:
-        paths = [source] if isinstance(source, os.PathLike) else source
-        deals = require_deals(read_paths(paths).deals)
+    deals = (
+        read_source(source)
+        if isinstance(source, str)
+        else require_deals(read_files(files_of(source)))
+    )
     return jobs.review(deals, request, progress, workers_asked(workers) or cores())
 
 

@@ -3,7 +3,6 @@
 A request is checked in full before numba is imported, which takes a second.
 """
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from crib_peg.advice.results import Advice, DiscardAdvice
@@ -15,26 +14,25 @@ from crib_peg.tables.folders import table_folder
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from crib_peg.advice.adviser import Meanwhile
     from crib_peg.readers.results import DealsRead
     from crib_peg.reviews.results import Review
 
 
-def advise(request: AdviceRequest, meanwhile: Callable[[Advice], None] | None = None) -> Advice:
-    """`meanwhile` is given the quick answer, if there will be a wait for a better one."""
+def advise(request: AdviceRequest, meanwhile: "Meanwhile | None" = None) -> Advice:
     question = play_question(request)
-    from crib_peg.advice.play import advise_play
+    from crib_peg.advice.adviser import advise_play, before_any_wait
 
-    return advise_play(question, meanwhile)
+    before_any_wait(question, meanwhile)
+    return advise_play(question)
 
 
-def discard(
-    request: DiscardRequest, meanwhile: Callable[[DiscardAdvice], None] | None = None
-) -> DiscardAdvice:
-    """`meanwhile` is as for `advise`."""
+def discard(request: DiscardRequest, meanwhile: "Meanwhile | None" = None) -> DiscardAdvice:
     question = discard_question(request)
-    from crib_peg.advice.discard import advise_discard
+    from crib_peg.advice.adviser import advise_discard, before_any_wait
 
-    return advise_discard(question, meanwhile)
+    before_any_wait(question, meanwhile)
+    return advise_discard(question)
 
 
 def review(

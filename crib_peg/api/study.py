@@ -1,16 +1,14 @@
 """The public functions for study and for bots' authors."""
 
-import os
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from crib_peg.api import study_jobs
-from crib_peg.api.functions import Bot, unless_interrupted, workers_asked
+from crib_peg.api.functions import Bot, DealSource, files_of, unless_interrupted, workers_asked
 from crib_peg.matches.settings import DEFAULT_RATED_DEALS, rating_settings
 from crib_peg.players.specs import DEFAULT_TIMEOUT
-from crib_peg.readers.files import Source, list_files, list_text
 from crib_peg.requests.kinds import (
     ChartRequest,
     DrillRequest,
@@ -31,14 +29,6 @@ if TYPE_CHECKING:
 
     from crib_peg.study.drills.drill import Drill
 
-DealSource = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]  # as `review` takes them
-
-
-def _files(source: DealSource) -> list[Source]:
-    if isinstance(source, str):
-        return list_text(source)
-    return list_files([source] if isinstance(source, os.PathLike) else source)
-
 
 def stats(
     source: DealSource | None = None,
@@ -55,7 +45,7 @@ def stats(
     workers: int | None = None,
 ) -> Stats:
     """Skill, luck and leaks, over all my records or the deals that `review` would read."""
-    files = None if source is None else _files(source)
+    files = None if source is None else files_of(source)
     return study_jobs.stats(files, StatsRequest.pick(locals()), progress, workers_asked(workers))
 
 
@@ -70,7 +60,7 @@ def drill(
 ) -> "Drill":
     """Practise my errors in those deals, or in all my records, or fresh positions on a theme."""
     request = DrillRequest.pick(locals())
-    return study_jobs.drill(None if source is None else _files(source), request, progress)
+    return study_jobs.drill(None if source is None else files_of(source), request, progress)
 
 
 def chart(
@@ -97,7 +87,7 @@ def learn(
 ) -> Learnt:
     """Add deals against a person to their profile. `seat` is mine, in any that do not say."""
     request = LearnRequest.pick(locals())
-    return study_jobs.learn(_files(source), request, progress)
+    return study_jobs.learn(files_of(source), request, progress)
 
 
 def game_plan(

@@ -9,7 +9,7 @@ from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
 from crib_peg.games.records import all_records
 from crib_peg.inference.styles import OPPONENTS
 from crib_peg.people.store import HOW_TO_START, Person, find_person, known_names
-from crib_peg.readers.files import Source, list_files, read_sources
+from crib_peg.readers.files import Source, list_files, read_files
 from crib_peg.readers.formats import require_deals
 from crib_peg.requests.kinds import (
     ChartRequest,
@@ -94,7 +94,7 @@ def learn(files: Sequence[Source], request: LearnRequest, progress: Progress) ->
     if request.name is None or request.name in OPPONENTS:
         raise InputError("give a person's name, which cannot be that of a style", field="name")
     table_folder(request.tables)
-    deals = require_deals(read_sources(files).deals)
+    deals = require_deals(read_files(files))
     from crib_peg.study.written_profiles import learn_person
 
     return learn_person(request.name, deals, request, progress)

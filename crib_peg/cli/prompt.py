@@ -43,10 +43,11 @@ def sit_down(mode: str, options: Namespace) -> int:
         from crib_peg.advice.warm_up import warm_up
 
         warm_up(request.tables)
-    with game, showing_solves():
+    with game:
         screen = console()
         try:
-            _converse(game, screen, asker(screen))
+            with showing_solves():
+                _converse(game, screen, asker(screen))
         finally:
             _part(game, screen)
     return 0

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterable
 
 from crib_peg.cli.arguments import Parser
-from crib_peg.cribbage.errors import InputError
 from crib_peg.readers.files import Source, list_files, list_uploads
 from crib_peg.readers.results import BadLine
 from crib_peg.system.shell import end_of_input_key
@@ -22,13 +21,11 @@ def named_sources(paths: list[str]) -> list[Source] | None:
         return None
     sources = list_files(path for path in paths if path != "-")
     if "-" in paths:
-        sources += list_uploads([("the input", standard_input())])
+        sources += list_uploads([("the input", _standard_input())])
     return sources
 
 
-def standard_input() -> bytes:
-    if sys.stdin is None:
-        raise InputError("standard input is closed: give a FILE to review")
+def _standard_input() -> bytes:
     if sys.stdin.isatty():
         key = end_of_input_key()
         print(f"Paste the deals, then press {key} on a line of its own.", file=sys.stderr)

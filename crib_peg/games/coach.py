@@ -3,13 +3,8 @@
 from typing import NamedTuple
 
 from crib_peg.advice.analysis import analyse_play
-from crib_peg.advice.discard import (
-    DiscardAnalysis,
-    analyse_discard,
-    discard_advice,
-    provisional_discard,
-)
-from crib_peg.advice.play import play_advice, provisional_advice
+from crib_peg.advice.discard import DiscardAnalysis, analyse_discard, discard_advice
+from crib_peg.advice.play import play_advice
 from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.cribbage.cards import DEALT_SIZE, Card, Cards, spell
 from crib_peg.cribbage.deck import matched, without
@@ -53,13 +48,6 @@ def hint_for(question: Question, state: GameState) -> Hint:
     return Hint(play_advice(analysis), analysis, state)
 
 
-def quick_advice(question: Question) -> Advice | DiscardAdvice | None:
-    """The quick answer, if a better one will follow it."""
-    if isinstance(question, DiscardQuestion):
-        return provisional_discard(question)
-    return provisional_advice(question)
-
-
 def tutor_warning(question: Question, state: GameState, event: Event) -> str | None:
     """If the choice has a grade."""
     name, meant = _choice(state, event)
@@ -81,10 +69,8 @@ def _choice(state: GameState, event: Event) -> tuple[str, list[Cards]]:
     return f"The {card}", [(card,)]
 
 
-def question_at(
-    settings: GameSettings, state: GameState, opponent: Opponent, *, detailed: bool = False
-) -> Question | None:
-    """At the discard and during the play. Before their lead, only `detailed` waits for a solve."""
+def question_at(settings: GameSettings, state: GameState, opponent: Opponent) -> Question | None:
+    """At the discard and during the play."""
     objective = settings.objective or "win"
     if state.stage == KEEP and len(state.dealt) == DEALT_SIZE:
         objective = discard_objective(objective, state.board)
@@ -94,9 +80,7 @@ def question_at(
         )
     if state.stage != PLAY:
         return None
-    awaits_their_lead = not (state.my_position.my_turn or state.my_position.moves)
-    effort = 0 if awaits_their_lead and not detailed else settings.effort
     play = PlayQuestion(
-        state.my_position, opponent, objective, state.board, effort, tables=settings.tables
+        state.my_position, opponent, objective, state.board, settings.effort, tables=settings.tables
     )
     return play.as_far_as_known()

@@ -1,19 +1,19 @@
 """A game that takes what the user types and says what happened. It never touches a terminal."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
+from crib_peg.advice.adviser import Meanwhile, before_any_wait, quick_advice
 from crib_peg.advice.analysis import problem_for
-from crib_peg.advice.play import must_wait
 from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.cribbage.cards import DEALER, Card, spell
 from crib_peg.cribbage.errors import InputError, RenegeError
 from crib_peg.cribbage.notation.plays import write_entries
 from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.notation.tokens import tidy
-from crib_peg.games.coach import Hint, hint_for, question_at, quick_advice, tutor_warning
+from crib_peg.games.coach import Hint, hint_for, question_at, tutor_warning
 from crib_peg.games.computer_side import ComputerSide
 from crib_peg.games.corrections import is_correction, read_correction, reneged_card
 from crib_peg.games.entries import HELP, next_deal, read_entry, read_move, with_suggestion
@@ -33,7 +33,7 @@ from crib_peg.people.store import find_person
 from crib_peg.people.watcher import Watcher
 from crib_peg.players.computer import computer_player
 from crib_peg.requests.kinds import FOLLOW_MODE
-from crib_peg.requests.questions import DiscardQuestion, PlayQuestion, Question, adjusted
+from crib_peg.requests.questions import PlayQuestion, Question, adjusted
 from crib_peg.search.endgame.store import SolverAhead
 from crib_peg.tables.library import open_tables
 
@@ -54,7 +54,7 @@ class Game:
         self._settings, self._record, self._steps = settings, record, list(steps)
         self._notes: tuple[str, ...] = ()
         self._hinted: tuple[GameState, Question | None, Hint | None] | None = None
-        self._meanwhile: Callable[[Advice | DiscardAdvice], None] | None = None
+        self._meanwhile: Meanwhile | None = None
         self._offered: list[Event] = []  # what Enter does after a hint
         self._pending: Pending | None = None
         tables, seed = open_tables(settings.tables), settings.seed or 0
@@ -101,8 +101,7 @@ class Game:
 
     def advice(self, *, quick: bool = False) -> Advice | DiscardAdvice | None:
         """On the discard or the play, at those stages. `quick` does not wait for a solve."""
-        state = self._state
-        question = self._question_at(state)
+        question = self._question_at(self._state)
         if quick and question and (provisional := quick_advice(question)):
             return provisional
         hint = self._hint()
@@ -131,13 +130,13 @@ class Game:
         """Whether another program has written to it since the last entry."""
         return self._record is not None and not self._record.is_untouched()
 
-    def while_waiting(self, show: Callable[[Advice | DiscardAdvice], None]) -> None:
+    def while_waiting(self, show: Meanwhile) -> None:
         """Have the quick answer shown whenever advice is about to wait for a solve."""
         self._meanwhile = show
 
     def solve_ahead(self) -> None:
         """If this is an endgame and its cut is known, solve it in the background."""
-        question = self._question_at(self._state, detailed=True)
+        question = self._question_at(self._state)
         if isinstance(question, PlayQuestion):
             self._ahead.want(problem_for(self._tables, question))
         else:
@@ -278,7 +277,7 @@ class Game:
         return self._accept([hint.event])
 
     def _explain(self, *, detailed: bool) -> Response:
-        hint = self._hint(detailed=detailed)
+        hint = self._hint()
         if hint is None and self._state.stage == PLAY:
             return Response(("There is no advice in a play that has a dead card.",))
         if hint is None:
@@ -382,9 +381,9 @@ class Game:
     def _learn(self) -> list[str]:
         return self._watcher.learn(watched_deals(self._settings, self._steps))
 
-    def _hint(self, *, detailed: bool = False) -> Hint | None:
+    def _hint(self) -> Hint | None:
         state, hinted = self._state, self._hinted  # another thread may be entering a card
-        question = self._question_at(state, detailed=detailed)
+        question = self._question_at(state)
         if hinted is None or hinted[:2] != (state, question):
             hinted = (state, question, self._hint_for(question, state))
             self._hinted = hinted
@@ -393,12 +392,10 @@ class Game:
     def _hint_for(self, question: Question | None, state: GameState) -> Hint | None:
         if question is None:
             return None
-        may_wait = isinstance(question, DiscardQuestion) or must_wait(question)
-        if self._meanwhile and may_wait and (quick := quick_advice(question)):
-            self._meanwhile(quick)
+        before_any_wait(question, self._meanwhile)
         return hint_for(question, state)
 
-    def _question_at(self, state: GameState, *, detailed: bool = False) -> Question | None:
+    def _question_at(self, state: GameState) -> Question | None:
         if state.has_dead_card:  # the search knows only plays of all eight cards
             return None
         settings = self._settings
@@ -409,4 +406,4 @@ class Game:
         else:
             opponent = self._watcher.opponent()
         opponent = adjusted(opponent, settings.slip, settings.holds)
-        return question_at(settings, state, opponent, detailed=detailed)
+        return question_at(settings, state, opponent)

@@ -7,13 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crib_peg.cribbage.errors import CribPegError, RecordError
-from crib_peg.games.records import (
-    Contents,
-    Step,
-    all_records,
-    last_states,
-    read_contents,
-)
+from crib_peg.games.records import Contents, Step, all_records, last_states, read_contents
 from crib_peg.games.settings import GameSettings, game_settings
 from crib_peg.games.state import OVER
 from crib_peg.people.likelihood import weigh_deal

@@ -3,15 +3,7 @@
 from itertools import zip_longest
 from typing import NamedTuple
 
-from crib_peg.cribbage.board import (
-    GAME,
-    SHOWS,
-    SKUNK,
-    Peg,
-    ShowTurn,
-    pegs_in_order,
-    race,
-)
+from crib_peg.cribbage.board import GAME, SHOWS, SKUNK, Peg, ShowTurn, pegs_in_order, race
 from crib_peg.cribbage.cards import (
     DEALER,
     DEALT_SIZE,
@@ -31,14 +23,7 @@ from crib_peg.cribbage.errors import IllegalError
 from crib_peg.cribbage.play import IntPair, card_combinations, with_seat
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.show import MOST_POINTS, could_count, show_combinations, show_points
-from crib_peg.games.calls import (
-    Calls,
-    calls_for_points,
-    peg_calls,
-    show_calls,
-    spoken,
-    spoken_card,
-)
+from crib_peg.games.calls import Calls, calls_for_points, peg_calls, show_calls, spoken, spoken_card
 from crib_peg.games.events import ME, THEM, Event
 
 # The stages of a deal, in order. NEXT is before the first deal, or after one.

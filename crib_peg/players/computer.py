@@ -4,16 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from crib_peg.advice.analysis import analyse_play, draw
 from crib_peg.cribbage.cards import Cards
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
 from crib_peg.players.levels import Level
 from crib_peg.players.protocol import Briefing, Player
 from crib_peg.players.quick_holds import hold_of, points_of_holds
+from crib_peg.players.searcher import Searcher
+from crib_peg.players.specs import SearcherSpec
 from crib_peg.players.style import StylePlayer
-from crib_peg.requests.questions import PlayQuestion
-from crib_peg.search.discard.ranking import rank_choices
 from crib_peg.tables.library import Tables
 
 
@@ -46,34 +45,21 @@ class _Amateur(Player):
     def play(self, position: Position, briefing: Briefing) -> int:
         return self._pegger.play(position, briefing)
 
-    def close(self) -> None:
-        self._pegger.close()
-
 
 class _Adviser(Player):
-    """It keeps and plays for the win. If it `varies`, it draws from the advised mix."""
+    """A `Searcher` for the win, whose model of the user is brought up to date for each card."""
 
     def __init__(
         self, tables: Tables, user: Callable[[], Opponent], effort: int, *, varies: bool
     ) -> None:
-        self._tables, self._user, self._effort = tables, user, effort
-        self._varies = varies
+        self._tables, self._user = tables, user
+        self._spec = SearcherSpec("search", Opponent.named(), "win", effort=effort, vary=varies)
 
     def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
-        choices = rank_choices(
-            self._tables, dealt, briefing.seat, briefing.start, effort=self._effort, wanted=()
-        )
-        return choices[0].kept
+        return Searcher(self._tables, self._spec).keep(dealt, briefing)
 
     def play(self, position: Position, briefing: Briefing) -> int:
-        if len(position.playable_ranks) == 1:
-            return position.playable_ranks[0]
-        question = PlayQuestion(position, self._user(), "win", briefing.start, self._effort)
-        question = question._replace(tables=self._tables.folder).as_far_as_known()
-        analysis = analyse_play(question, depth=1)
-        if self._varies:
-            return draw(analysis.advised_mix(), briefing.die_for(position))
-        return analysis.cards[0].action
-
-    def close(self) -> None:
-        pass
+        spec = self._spec._replace(model=self._user())
+        if briefing.start is None:  # as in a drill
+            spec = spec._replace(objective="net")
+        return Searcher(self._tables, spec).play(position, briefing)

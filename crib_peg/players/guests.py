@@ -83,9 +83,6 @@ class Guest(Player):
             request, lambda: _legal_rank(self._card(request, position, briefing), position)
         )
 
-    def close(self) -> None:
-        pass
-
     @abstractmethod
     def _hold(self, request: Request, dealt: Cards, briefing: Briefing) -> object:
         """Its `best`, as it gave it."""

@@ -71,9 +71,6 @@ class Searcher(Player):
         held = set_number(card.rank for card in position.held)
         return later_card(self._tables, opening_of(position), cursor, held, nets)
 
-    def close(self) -> None:
-        pass
-
 
 @lru_cache(maxsize=8)  # for one who plays the same deal against several opponents
 def _plan(tables: Tables, spec: SearcherSpec, position: Position, start: IntPair | None) -> Plan:

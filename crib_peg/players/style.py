@@ -35,6 +35,3 @@ class StylePlayer(Player):
             sampler = StyleSampler(tables, self._model, seat, entries)
         cursor = Cursor.reached(tables.states, (move.action for move in position.moves))
         return sampler.card(cursor, set_number(card.rank for card in position.held), briefing.dice)
-
-    def close(self) -> None:
-        pass

@@ -4,15 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from crib_peg.cribbage.board import board_at_start
-from crib_peg.cribbage.cards import (
-    BOTH_SEATS,
-    DEALER,
-    HOLD_SIZE,
-    PONE,
-    SEATS,
-    Cards,
-    spell,
-)
+from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, SEATS, Cards, spell
 from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.deck import check_cards, without
 from crib_peg.cribbage.errors import IllegalError, InputError, quoted

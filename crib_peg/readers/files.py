@@ -4,10 +4,8 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from crib_peg.cribbage.errors import CribPegError, InputError
-from crib_peg.games.records import Contents
 from crib_peg.readers.formats import joined, read_data
 from crib_peg.readers.results import BadLine, DealsRead
 from crib_peg.system.text import read_bytes
@@ -15,11 +13,6 @@ from crib_peg.system.text import read_bytes
 _HIDDEN = (".", "~$")  # the second is Excel's mark on a workbook that is open
 
 Source = tuple[str, Callable[[], bytes]]  # a file's name, and a way to read it
-
-
-class FilesRead(NamedTuple):
-    deals: DealsRead  # of every file, records included
-    records: dict[str, Contents]  # by the `source` that their deals have
 
 
 def list_files(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
@@ -36,36 +29,17 @@ def list_text(text: str) -> list[Source]:
     return list_uploads([("the text", text.encode(errors="replace"))])
 
 
-def read_paths(paths: Iterable[str | os.PathLike[str]]) -> FilesRead:
-    return read_sources(list_files(paths))
-
-
-def read_sources(files: Sequence[Source]) -> FilesRead:
-    """There may be no deal in them. A file that cannot be used is a problem at line 0."""
-    several: list[DealsRead] = []
-    records: dict[str, Contents] = {}
+def read_files(files: Sequence[Source], most: int | None = None) -> DealsRead:
+    """There may be no deal in them. With `most`, any after so many in a file are not read."""
+    several = []
     for source, read in files:
         try:
-            deals, record = read_data(read(), source)
+            deals, record = read_data(read(), source, most)
+            if not (record or deals.found or deals.problems) and len(files) > 1:
+                raise InputError("it holds no deal")
         except CribPegError as error:
-            several.append(_unusable(source, str(error)))
-            continue
-        if record:
-            records[source] = record
-        elif not deals.found and not deals.problems and len(files) > 1:
-            deals = _unusable(source, "it holds no deal")
+            deals = DealsRead([], [BadLine(0, str(error), source)], 0)
         several.append(deals)
-    return FilesRead(joined(several), records)
-
-
-def read_uploads(files: Iterable[tuple[str, bytes]], most: int) -> DealsRead:
-    """The same for files that were sent, by name. No more than `most` deals of each are read."""
-    several = []
-    for name, data in files:
-        try:
-            several.append(read_data(data, _printable(name), most)[0])
-        except CribPegError as error:
-            several.append(_unusable(_printable(name), str(error)))
     return joined(several)
 
 
@@ -90,7 +64,3 @@ def _refuse_folder(error: OSError) -> None:
 
 def _printable(path: Path | str) -> str:
     return "".join(char if char.isprintable() else "?" for char in str(path))
-
-
-def _unusable(source: str, fault: str) -> DealsRead:
-    return DealsRead([], [BadLine(0, fault, source)], 0)

@@ -7,9 +7,8 @@ that no longer fit the hand are handed back with the reason.
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from crib_peg.advice.discard import advise_discard, provisional_discard
-from crib_peg.advice.play import advise_play, provisional_advice
-from crib_peg.advice.results import Advice, list_moves
+from crib_peg.advice.adviser import advise_discard, advise_play, quick_advice
+from crib_peg.advice.results import list_moves
 from crib_peg.cribbage.board import GAME, is_pegged_out, pegs_so_far, race
 from crib_peg.cribbage.cards import (
     DISCARD_SIZE,
@@ -109,7 +108,9 @@ def analyse_position(request: PageAnalysisRequest) -> dict[str, Any]:
         asked=request.ask or (),
     )
     answer["notes"] = _notes(request, wanted)
-    answer["advice"] = _advice(wanted.as_far_as_known(), quick=bool(request.quick)).to_dict()
+    question = wanted.as_far_as_known()
+    quick = quick_advice(question) if request.quick else None
+    answer["advice"] = (quick or advise_play(question)).to_dict()
     return answer
 
 
@@ -131,14 +132,8 @@ def _ranked_holds(
     if request.objective not in (None, objective):
         mend = "" if start else ": give the score to keep for anything else"
         notes.append(f"This is for net points{mend}.")
-    quick = provisional_discard(question) if request.quick else None
+    quick = quick_advice(question) if request.quick else None
     return {"holds": (quick or advise_discard(question)).to_dict(), "notes": notes}
-
-
-def _advice(question: PlayQuestion, *, quick: bool) -> Advice:
-    if quick and (provisional := provisional_advice(question)):
-        return provisional
-    return advise_play(question)
 
 
 def _longest_play(

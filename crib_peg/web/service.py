@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import crib_peg
 from crib_peg.api import jobs
@@ -24,7 +24,7 @@ from crib_peg.inference.styles import OPPONENTS, UNKNOWN
 from crib_peg.people.description import describe
 from crib_peg.people.store import all_people, find_person, known_names
 from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS
-from crib_peg.readers.files import read_uploads
+from crib_peg.readers.files import list_uploads, read_files
 from crib_peg.readers.formats import read_source, require_deals
 from crib_peg.requests.kinds import (
     FOLLOW_MODE,
@@ -52,6 +52,7 @@ from crib_peg.web.open_games import OpenGames, record_path
 
 Body = Mapping[str, Any]  # a request's JSON, with the parameters of its path
 Answer = dict[str, Any]
+_Request = TypeVar("_Request", bound=AnalysisRequest)
 
 MOST_DEALS, MOST_DEALS_RESOLVED = 100, 15  # in a review
 SERVER_ONLY = ("tables",)
@@ -78,25 +79,19 @@ class Service:
         }
 
     def advice(self, body: Body) -> Answer:
-        request = AdviceRequest.parse(body, refused=SERVER_ONLY)
-        self._check_effort(request)
-        return jobs.advise(request.with_defaults(self._defaults)).to_dict()
+        return jobs.advise(self._request(AdviceRequest, body)).to_dict()
 
     def discard(self, body: Body) -> Answer:
-        request = DiscardRequest.parse(body, refused=SERVER_ONLY)
-        self._check_effort(request)
-        return jobs.discard(request.with_defaults(self._defaults)).to_dict()
+        return jobs.discard(self._request(DiscardRequest, body)).to_dict()
 
     def analysis(self, body: Body) -> Answer:
-        request = PageAnalysisRequest.parse(body, refused=(*SERVER_ONLY, "score"))
-        self._check_effort(request)
-        return analyse_position(request.with_defaults(self._defaults))
+        return analyse_position(self._request(PageAnalysisRequest, body, "score"))
 
     def solve(self, body: Body) -> Answer:
         """As `analysis`, but thoroughly, unless the server solves nothing. It takes a while."""
-        request = PageAnalysisRequest.parse(body, refused=(*SERVER_ONLY, "score", "effort"))
+        request = self._request(PageAnalysisRequest, body, "score", "effort")
         effort = max(self._most_effort, THOROUGH_EFFORT) if self._most_effort else 0
-        request = replace(request, effort=effort).with_defaults(self._defaults)
+        request = replace(request, effort=effort)
 
         def work(progress: Progress) -> Answer:
             with watching_solves(progress):
@@ -155,7 +150,7 @@ class Service:
     def _review(self, request: PageReviewRequest) -> Answer:
         most = MOST_DEALS_RESOLVED if request.resolve else MOST_DEALS
         if request.files:
-            deals = require_deals(read_uploads(request.files, most + 1))
+            deals = require_deals(read_files(list_uploads(request.files), most + 1))
         else:
             deals = read_source(request.text or "", most + 1)
         if deals.found > most:
@@ -176,12 +171,11 @@ class Service:
         return self.list_games(body)
 
     def new_game(self, body: Body) -> Answer:
-        refused = SERVER_ONLY + PLAY_ONLY if body.get("mode") == FOLLOW_MODE else SERVER_ONLY
-        request = GameRequest.parse(body, refused=refused)
-        self._check_effort(request)
+        refused = PLAY_ONLY if body.get("mode") == FOLLOW_MODE else ()
+        request = self._request(GameRequest, body, *refused)
         if request.mode == FOLLOW_MODE and seat_asked(request) is None:
             raise InputError("say who deals first", field="dealer")
-        game = open_game(request.with_defaults(self._defaults))
+        game = open_game(request)
         return _seen(self.games.add(game), game)
 
     def game(self, body: Body) -> Answer:
@@ -204,10 +198,12 @@ class Service:
         advice = game.advice(quick=quick)
         return {"advice": advice.to_dict() if advice else None}
 
-    def _check_effort(self, request: AnalysisRequest) -> None:
+    def _request(self, kind: type[_Request], body: Body, *refused: str) -> _Request:
+        request = kind.parse(body, refused=(*SERVER_ONLY, *refused))
         if request.effort is not None and request.effort > self._most_effort:
             limit = f" must be a whole number from 0 to {self._most_effort}, not {request.effort}"
             raise InputError(Field("effort"), limit)
+        return request.with_defaults(self._defaults)
 
 
 def _seen(name: str, game: crib_peg.Game) -> Answer:

@@ -37,7 +37,9 @@ class StudyService:
 
     def stats(self, body: Body) -> Answer:
         deals, rest = _split_deals(body)
-        request = replace(StatsRequest.parse(rest, refused=SERVER_ONLY), tables=self._tables)
+        request = replace(
+            StatsRequest.parse(rest, refused=(*SERVER_ONLY, "effort")), tables=self._tables
+        )
         return self._jobs.answer(
             (request, deals), lambda bar: study_jobs.stats(_sources(deals), request, bar).to_dict()
         )

@@ -9,14 +9,7 @@ from crib_peg.cribbage.cards import HOLD_SIZE, JACK
 from crib_peg.cribbage.play import IntPair
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS
 from crib_peg.kernels.jit import as_index, step
-from crib_peg.kernels.lanes import (
-    WIDE,
-    Lanes,
-    larger,
-    load_wide,
-    smaller,
-    where_less,
-)
+from crib_peg.kernels.lanes import WIDE, Lanes, larger, load_wide, smaller, where_less
 from crib_peg.search.leaves import SIDE, Finish
 from crib_peg.search.objectives import POINT
 from crib_peg.tables.holds import CAN_FLUSH, HOLD_COUNTS, Chances

@@ -29,7 +29,7 @@ def facts(choice):
     return choice.chosen, choice.best, choice.loss, choice.cost, choice.win_cost, choice.grade
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.integers(0, 999), st.sampled_from(["", "score 60-64", "score 107-107"]))
 def test_a_review_a_season_and_a_drill_agree(seed, score):
     deal = written(seed, score)

@@ -7,7 +7,7 @@ from harness import DATA
 from writing import workbook
 
 import crib_peg
-from crib_peg.readers.files import read_paths
+from crib_peg.readers.files import list_files, read_files
 from crib_peg.readers.formats import read_data, read_source
 from crib_peg.reviews import summary
 
@@ -83,13 +83,12 @@ def test_a_folder_s_deals_are_numbered_on_and_keep_their_sources(tmp_path):
     (tmp_path / "a.txt").write_text(DEAL)
     (tmp_path / "b.pdf").write_bytes(b"%PDF-1.7")
     (tmp_path / ".hidden").write_text(DEAL)
-    deals, records = read_paths([tmp_path, tmp_path / "a.txt"])
+    deals = read_files(list_files([tmp_path, tmp_path / "a.txt"]))
     assert [(entry.number, entry.source, entry.place) for entry in deals.entries[:2]] == [
         (1, str(tmp_path / "a.txt"), "line 1"),
         (2, record, "deal 1"),
     ]
     assert [(bad.source, bad.line) for bad in deals.problems] == [(str(tmp_path / "b.pdf"), 0)]
-    assert list(records) == [record]
 
 
 def test_the_review_shows_each_deal_s_source_cut_and_score(command, tmp_path, monkeypatch):

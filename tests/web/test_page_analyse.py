@@ -109,6 +109,8 @@ def test_a_button_solves_the_deal_more_exactly(page):
     expect(page.get_by_role("progressbar")).to_be_hidden()
     expect(page.locator(".advice")).to_contain_text("solved for this score")
     expect(page.get_by_role("button", name="Solve it more exactly")).to_be_hidden()
+    page.reload()
+    expect(page.locator(".reason")).to_contain_text("Solved more exactly")
 
 
 def test_an_aim_that_needs_the_score_says_so(page):

@@ -24,9 +24,7 @@ from crib_peg.cli.arguments import (
 from crib_peg.cli.commands import COMMANDS
 from crib_peg.cli.render.meanwhile import show_meanwhile
 from crib_peg.cli.terminal import console, die_on_interrupt, print_json, showing_solves
-from crib_peg.requests.kinds import (
-    AdviceRequest,
-)
+from crib_peg.requests.kinds import AdviceRequest
 
 
 def add_arguments(parser: Parser) -> None:

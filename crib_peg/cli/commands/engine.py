@@ -16,11 +16,7 @@ from crib_peg.cli.arguments import Parser, add_effort_flag, add_opponent_flags, 
 from crib_peg.cli.terminal import die_on_interrupt, print_json
 from crib_peg.cribbage.errors import CribPegError, InputError
 from crib_peg.requests.json_text import checked, load_json_object
-from crib_peg.requests.kinds import (
-    AdviceRequest,
-    AnalysisRequest,
-    DiscardRequest,
-)
+from crib_peg.requests.kinds import AdviceRequest, AnalysisRequest, DiscardRequest
 from crib_peg.requests.questions import opponent_asked
 from crib_peg.system.text import LONGEST_LINE, read_lines
 from crib_peg.tables.folders import table_folder
@@ -39,10 +35,9 @@ def run(options: Namespace) -> int:
     defaults = AnalysisRequest.pick(vars(options))
     opponent_asked(defaults)  # a bad flag is refused now, rather than at each request
     table_folder(defaults.tables)
-    if sys.stdin is not None:
-        for line in read_lines(cast("io.BufferedReader", sys.stdin.buffer)):
-            if line != "":
-                print_json(respond(line, defaults))
+    for line in read_lines(cast("io.BufferedReader", sys.stdin.buffer)):
+        if line != "":
+            print_json(respond(line, defaults))
     return 0
 
 

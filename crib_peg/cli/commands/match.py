@@ -35,11 +35,7 @@ from crib_peg.cli.render.match import (
     show_games_result,
     with_interval,
 )
-from crib_peg.cli.terminal import (
-    die_on_interrupt,
-    print_json,
-    progress_bar,
-)
+from crib_peg.cli.terminal import die_on_interrupt, print_json, progress_bar
 from crib_peg.cribbage.errors import Field, InputError
 from crib_peg.matches.results import GamesResult, MatchResult
 from crib_peg.matches.settings import DEFAULT_DEALS, MatchSettings, match_settings

@@ -10,12 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from crib_peg.api import jobs
-from crib_peg.cli.arguments import (
-    Parser,
-    add_json_flag,
-    add_opponent_flags,
-    add_tables_flag,
-)
+from crib_peg.cli.arguments import Parser, add_json_flag, add_opponent_flags, add_tables_flag
 from crib_peg.cli.csv_export import (
     TO_SCREEN,
     add_csv_flag,
@@ -23,16 +18,14 @@ from crib_peg.cli.csv_export import (
     export,
     would_replace_another_file,
 )
-from crib_peg.cli.sources import report_problems, standard_input
+from crib_peg.cli.sources import named_sources, report_problems
 from crib_peg.cli.terminal import console, print_json, progress_bar
 from crib_peg.cribbage.errors import InputError
 from crib_peg.games.records import all_records, records_folder
-from crib_peg.readers.files import read_paths
-from crib_peg.readers.formats import joined, read_data, require_deals
+from crib_peg.readers.files import read_files
+from crib_peg.readers.formats import require_deals
 from crib_peg.readers.results import DealsRead
-from crib_peg.requests.kinds import (
-    ReviewRequest,
-)
+from crib_peg.requests.kinds import ReviewRequest
 from crib_peg.reviews.summary import head_start
 
 _WORTH_A_BAR = 25  # deals, where nobody is watching
@@ -90,9 +83,6 @@ def _size(paths: list[str]) -> int:
 
 
 def _read(paths: list[str]) -> DealsRead:
-    if not paths:
-        if not all_records():
-            raise InputError(f"give a FILE to review: no game is recorded in {records_folder()}")
-        return read_paths(all_records()[:1]).deals
-    deals = read_paths(path for path in paths if path != "-").deals
-    return joined([deals, read_data(standard_input(), None)[0]]) if "-" in paths else deals
+    if not (paths or all_records()):
+        raise InputError(f"give a FILE to review: no game is recorded in {records_folder()}")
+    return read_files(named_sources(paths or [str(all_records()[0])]) or [])

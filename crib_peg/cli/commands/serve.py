@@ -16,9 +16,7 @@ from urllib.parse import urlsplit
 from crib_peg.cli.arguments import Parser, add_effort_flag, add_tables_flag
 from crib_peg.cli.commands import EXIT_INTERRUPTED
 from crib_peg.cribbage.errors import InputError
-from crib_peg.requests.kinds import (
-    ServeRequest,
-)
+from crib_peg.requests.kinds import ServeRequest
 from crib_peg.search.endgame import DEFAULT_EFFORT
 from crib_peg.tables.folders import table_folder
 

@@ -14,9 +14,7 @@ from crib_peg.api.functions import table
 from crib_peg.cli.arguments import Parser, add_json_flag, add_tables_flag
 from crib_peg.cli.terminal import console, die_on_interrupt, grid, print_json
 from crib_peg.cribbage.errors import TableError
-from crib_peg.requests.kinds import (
-    BuildRequest,
-)
+from crib_peg.requests.kinds import BuildRequest
 from crib_peg.tables.catalogue import CATALOGUE, EXPORTS, TARGETS
 from crib_peg.tables.folders import build_folder, table_folder
 

@@ -67,7 +67,7 @@ class GameScreen:
     def prompt(self) -> str:
         view, advice = self._game.view(), None
         with suppress(CribPegError):  # it has been reported, and must not stand in the way of undo
-            advice = self._game.advice() if view.mode == FOLLOW_MODE else None
+            advice = self._running_advice(view)
         if advice is None:
             return view.prompt
         taken = advice.discard if isinstance(advice, DiscardAdvice) else advice.best
@@ -95,10 +95,16 @@ class GameScreen:
                 self._screen.print(row)
         if view.stage == PLAY or (view.stage == KEEP and view.mode != FOLLOW_MODE):
             self._screen.print(self._status(view))
-        if view.mode == FOLLOW_MODE and (advice := self._game.advice()):
+        if advice := self._running_advice(view):
             if isinstance(advice, Advice) and advice.opponent.moved and _they_moved_last(view):
                 self._screen.print(advice.opponent.moved, style="dim")
             self._advice(advice, detailed=False)
+
+    def _running_advice(self, view: GameView) -> Advice | DiscardAdvice | None:
+        """Only `follow` gives it unasked. Before their lead, it waits for no solve."""
+        if view.mode != FOLLOW_MODE:
+            return None
+        return self._game.advice(quick=view.stage == PLAY and not (view.my_turn or view.moves))
 
     def _advice(self, advice: Advice | DiscardAdvice, *, detailed: bool) -> None:
         if isinstance(advice, DiscardAdvice):

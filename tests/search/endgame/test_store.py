@@ -85,6 +85,8 @@ def test_a_game_solves_as_soon_as_the_cut_is_known(solves):
         for thread in set(threading.enumerate()) - before:
             thread.join()
         assert [problem.cut for problem in solves.made] == [4]
+        assert game.advice(quick=True).provisional
+        assert game.advice().resolved
         game.enter("9")
         assert game.advice().resolved
     assert len(solves.made) == 1

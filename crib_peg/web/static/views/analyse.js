@@ -11,6 +11,7 @@ import { discardTip, playTip, tip } from "../components/tips.js";
 import { api, inTurn, latestOnly, longJob } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
 import * as edit from "../lib/position.js";
+import { remembered } from "../lib/storage.js";
 import { updateTabs } from "../lib/tabs.js";
 import { cardsIn, sameRanks } from "../lib/words.js";
 
@@ -33,10 +34,11 @@ const UNREAD = {
   advice: null,
 };
 const resolved = new Map(); // answers by their request, so that Back finds them again
-const thorough = new Set(); // the deals that the player has asked to have solved more exactly
+const thorough = remembered("sessionStorage", "deals solved more exactly", []);
 
 const dealOf = ({ position, answer }) =>
   JSON.stringify([answer.start_score, answer.seat, position.cut?.[0]]);
+const wantsThorough = (study) => thorough.get().includes(dealOf(study));
 const isQuick = ({ advice, holds }) => Boolean((advice ?? holds)?.provisional);
 const mayBeFiner = ({ advice, isThorough }) => Boolean(advice?.resolved) && !isThorough;
 
@@ -137,14 +139,14 @@ export function analyseView() {
     );
     docked.waiting();
     draw();
-    if (isQuick(study.answer) || (thorough.has(dealOf(study)) && mayBeFiner(study.answer))) {
-      docked.waiting(SOLVING);
+    if (isQuick(study.answer) || (wantsThorough(study) && mayBeFiner(study.answer))) {
+      docked.waiting(isQuick(study.answer) && SOLVING);
       setTimeout(() => refine(signal), PAUSE);
     }
   }
 
   function solveThoroughly() {
-    thorough.add(dealOf(study));
+    thorough.set([...thorough.get(), dealOf(study)]);
     draw();
     refine(fresh());
   }
@@ -153,20 +155,22 @@ export function analyseView() {
     const request = edit.request(study.position);
     if (signal.aborted || !details.isConnected) return;
     const report = ({ share }) => signal.aborted || docked.progressed("Solving more exactly…", share);
-    try {
-      let answer;
-      if (study.answer.advice && thorough.has(dealOf(study))) {
-        report({ share: 0 });
-        answer = { ...(await longJob("solve", request, signal, report)), isThorough: true };
-      } else {
-        docked.waiting(SOLVING);
-        answer = await api("analysis", request, signal);
-      }
+    function take(answer) {
       resolved.set(JSON.stringify(request), answer);
       if (signal.aborted) return;
       study = { ...study, answer };
       docked.waiting();
       draw();
+    }
+    try {
+      if (isQuick(study.answer)) {
+        docked.waiting(SOLVING);
+        take(await api("analysis", request, signal));
+      }
+      if (!signal.aborted && wantsThorough(study) && mayBeFiner(study.answer)) {
+        report({ share: 0 });
+        take({ ...(await longJob("solve", request, signal, report)), isThorough: true });
+      }
     } catch (error) {
       if (!signal.aborted) docked.failed("This is only the quick answer", error, () => refine(signal));
     }
@@ -180,7 +184,8 @@ export function analyseView() {
     const { position, answer } = study;
     const { holds } = answer;
     if (holds) return discardTip(holds, !keepsTheBest() && keep, answer.notes);
-    if (answer.advice) return playTip(answer.advice, choose, answer.notes);
+    const notes = answer.isThorough ? ["Solved more exactly.", ...answer.notes] : answer.notes;
+    if (answer.advice) return playTip(answer.advice, choose, notes);
     if (!answer.table) return position.hand ? [] : tip("Which card is best?");
     const [mine, theirs] = answer.table.score;
     const isMine = (answer.table.winner === "you") !== Boolean(position.side);
@@ -209,7 +214,7 @@ export function analyseView() {
         "div.actions",
         {},
         !position.hand && h("a.button", { href: edit.address(EXAMPLE) }, "Try an example"),
-        mayBeFiner(answer) && !thorough.has(dealOf(study)) && button("Solve it more exactly", solveThoroughly),
+        mayBeFiner(answer) && !wantsThorough(study) && button("Solve it more exactly", solveThoroughly),
         holds && button("Back to the play", () => change(() => ({ discards: "" }))),
         !holds &&
           edit.hasSix(position) &&
