@@ -41,8 +41,8 @@ def test_a_skunk_line_that_is_out_of_reach_is_no_target():
 def test_what_is_on_for_one_player_is_off_for_the_other():
     stances = set()
     for mine, theirs in ((0, 0), (96, 110), (112, 100), (60, 72), (108, 117), (117, 108)):
-        me = discard("A49QKK", score=f"{mine}*-{theirs}").board
-        them = discard("A49QKK", score=f"{theirs}-{mine}*").board
+        me = discard("A49QKK", score=f"{mine}*-{theirs}", effort=0).board
+        them = discard("A49QKK", score=f"{theirs}-{mine}*", effort=0).board
         assert me.mine == pytest.approx(them.theirs)
         assert {me.stance, them.stance} in ({"on", "off"}, {"even"})
         assert me.text.startswith("Play ")
