@@ -28,8 +28,10 @@ from .api.study import (
     advise_many as advise_many,
     chart as chart,
     drill as drill,
+    forget as forget,
     game_plan as game_plan,
     learn as learn,
+    learnt_deals as learnt_deals,
     rate as rate,
     stats as stats,
 )
@@ -85,7 +87,13 @@ from .study.drills.results import (
 from .study.leaks import Leak as Leak, TopicLoss as TopicLoss
 from .study.luck import Luck as Luck
 from .study.marks import Example as Example, Mark as Mark
-from .study.profiles import GamePlan as GamePlan, Learnt as Learnt, Tip as Tip
+from .study.profiles import (
+    Forgotten as Forgotten,
+    GamePlan as GamePlan,
+    Learnt as Learnt,
+    LearntDeal as LearntDeal,
+    Tip as Tip,
+)
 from .study.rating import Rating as Rating
 from .study.skill import Loss as Loss, SkillLevel as SkillLevel, Trend as Trend
 from .study.stats import GameStats as GameStats, Stats as Stats

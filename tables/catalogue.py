@@ -22,4 +22,10 @@ CATALOGUE = {
 }
 TARGETS = tuple(dict.fromkeys(entry.target for entry in CATALOGUE.values()))
 STRATEGIES = ("strategy", "restricted", "nemesis")  # the tables that are read in parts
-EXPORTS = ("holds", "crib", "pegging", "strategy", "wins")
+EXPORTS = {  # with their columns
+    "holds": ("seat", "hold", "weight", "flush", "best_weight", "best_flush"),
+    "crib": ("seat", "discard", "average"),
+    "pegging": ("seat", "hold", "chance", "for", "against", "net"),
+    "strategy": ("seat", "lead", "hold", "card", "mix"),
+    "wins": ("dealer", "pone", "win", "skunk", "skunked"),
+}

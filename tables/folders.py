@@ -1,10 +1,11 @@
 """Where tables are read from, and where a build writes them."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 from crib_peg.cribbage.errors import Field, TableError
-from crib_peg.system.folders import Folder, data_folder
+from crib_peg.system.folders import Folder, Stamp, data_folder, stamp
 from crib_peg.tables.catalogue import CATALOGUE
 
 SHIPPED = Path(__file__).parent / "data"
@@ -39,10 +40,20 @@ def table_path(folder: Path, name: str) -> Path:
     return path if path.exists() else SHIPPED / path.name
 
 
-def table_paths(chosen: Folder | None = None) -> list[Path]:
-    """The file of every table in use."""
+def table_stamps(chosen: Folder | None = None) -> tuple[Stamp, ...]:
+    """They change with any table in use. Take them before reading, as the key of what is read."""
     folder = table_folder(chosen)
-    return [table_path(folder, name) for name in CATALOGUE]
+    return _shipped_stamps() if folder is SHIPPED else _stamps(folder)
+
+
+@cache
+def _shipped_stamps() -> tuple[Stamp, ...]:
+    """A process keeps the shipped tables as it first read them, as it does its code."""
+    return _stamps(SHIPPED)
+
+
+def _stamps(folder: Path) -> tuple[Stamp, ...]:
+    return tuple(stamp(table_path(folder, name)) for name in CATALOGUE)
 
 
 def _chosen(folder: Folder | None) -> Path | None:

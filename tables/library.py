@@ -6,11 +6,11 @@ from pathlib import Path
 
 from crib_peg.cribbage.cards import BOTH_SEATS
 from crib_peg.cribbage.errors import TableError
-from crib_peg.system.folders import Folder
+from crib_peg.system.folders import Folder, Stamp, stamp
 from crib_peg.tables import store
-from crib_peg.tables.catalogue import STRATEGIES
+from crib_peg.tables.catalogue import CATALOGUE, STRATEGIES
 from crib_peg.tables.crib import load_crib
-from crib_peg.tables.folders import SHIPPED, table_folder, table_path
+from crib_peg.tables.folders import table_folder, table_path, table_stamps
 from crib_peg.tables.holds import HoldTable, load_holds
 from crib_peg.tables.rank_sets import Floats, Structs
 from crib_peg.tables.states import load_states
@@ -21,6 +21,7 @@ from crib_peg.tables.wins import Outlooks, WinTable, load_outlooks, load_wins
 class Tables:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.stamps = tuple(stamp(self.path(name)) for name in CATALOGUE)  # before any is read
 
     def path(self, name: str) -> Path:
         return table_path(self.folder, name)
@@ -96,10 +97,10 @@ class Tables:
 def open_tables(folder: Folder | None = None) -> Tables:
     """The tables in use. They are shared within the process until a file is replaced."""
     found = table_folder(folder)
-    return _opened(found, 0 if found is SHIPPED else found.stat().st_mtime_ns)
+    return _opened(found, table_stamps(found))
 
 
 @lru_cache(maxsize=2)
-def _opened(folder: Path, modified: int) -> Tables:
-    """`modified` is only part of the cache's key, so that a rebuilt folder is opened afresh."""
+def _opened(folder: Path, stamps: tuple[Stamp, ...]) -> Tables:
+    """`stamps` are only part of the cache's key, so that a changed table is read afresh."""
     return Tables(folder)

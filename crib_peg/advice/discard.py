@@ -40,11 +40,11 @@ def analyse_discard(
 ) -> DiscardAnalysis:
     """`wanted` is as in `rank_choices`."""
     dealt, seat, start, objective, opponent, folder, _, effort, thrown = question
+    tables = open_tables(folder)
     choices = rank_choices(
-        open_tables(folder), dealt, seat, start, objective, opponent, effort=effort, wanted=wanted
+        tables, dealt, seat, start, objective, opponent, effort=effort, wanted=wanted, thrown=thrown
     )
-    still_open = [each for each in choices if all(card in each.thrown for card in thrown)]
-    return DiscardAnalysis(question, still_open)
+    return DiscardAnalysis(question, choices)
 
 
 def discard_advice(analysis: DiscardAnalysis) -> DiscardAdvice:

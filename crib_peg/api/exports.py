@@ -8,6 +8,7 @@ import pandas as pd
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, RANKS, SEATS
 from crib_peg.system.folders import Folder
 from crib_peg.tables import store
+from crib_peg.tables.catalogue import EXPORTS
 from crib_peg.tables.holds import CAN_FLUSH, FLUSH, FULL_DECK, weigh
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, set_names
@@ -19,7 +20,7 @@ def export(name: str, folder: Folder | None) -> pd.DataFrame:
     if name == "holds":
         return pd.concat(_holds(tables), ignore_index=True)
     if name == "strategy":
-        return pd.DataFrame(_first_cards(tables), columns=["seat", "lead", "hold", "card", "mix"])
+        return pd.DataFrame(_first_cards(tables), columns=EXPORTS[name])
     _, columns = store.read(tables.path(name))
     frame = pd.DataFrame(columns)
     if name == "pegging":

@@ -12,13 +12,14 @@ from crib_peg.players.specs import DEFAULT_TIMEOUT
 from crib_peg.requests.kinds import (
     ChartRequest,
     DrillRequest,
+    ForgetRequest,
     LearnRequest,
     MatchRequest,
     PersonRequest,
     StatsRequest,
 )
 from crib_peg.study.charts.results import BoardChart, CardChart
-from crib_peg.study.profiles import GamePlan, Learnt
+from crib_peg.study.profiles import Forgotten, GamePlan, Learnt, LearntDeal
 from crib_peg.study.rating import Rating, rate_player
 from crib_peg.study.stats import Stats
 from crib_peg.system.folders import Folder
@@ -88,6 +89,16 @@ def learn(
     """Add deals against a person to their profile. `seat` is mine, in any that do not say."""
     request = LearnRequest.pick(locals())
     return study_jobs.learn(files_of(source), request, progress)
+
+
+def learnt_deals(name: str, *, tables: Folder | None = None) -> list[LearntDeal]:
+    """The deals that a person's profile is made from."""
+    return study_jobs.learnt_deals(PersonRequest.pick(locals()))
+
+
+def forget(name: str, deal: str | None = None, *, tables: Folder | None = None) -> Forgotten:
+    """Take the deal with this `id` out of a profile, or with none forget the person."""
+    return study_jobs.forget(ForgetRequest.pick(locals()))
 
 
 def game_plan(

@@ -14,6 +14,7 @@ from crib_peg.readers.formats import require_deals
 from crib_peg.requests.kinds import (
     ChartRequest,
     DrillRequest,
+    ForgetRequest,
     LearnRequest,
     PersonRequest,
     StatsRequest,
@@ -21,13 +22,13 @@ from crib_peg.requests.kinds import (
 from crib_peg.requests.questions import opponent_asked
 from crib_peg.study.charts.results import BOARD, CHARTS, LEADS, REPLIES, BoardChart, CardChart
 from crib_peg.study.habits import LIKE_MY_LEAKS, theme_named
-from crib_peg.study.profiles import GamePlan, Learnt
+from crib_peg.study.profiles import Forgotten, GamePlan, Learnt, LearntDeal
 from crib_peg.study.season import judge_season
 from crib_peg.study.stats import HOW_TO_BEGIN, Stats, summed_up
 from crib_peg.system.cache import Cache
 from crib_peg.system.cores import cores
 from crib_peg.system.progress import Progress
-from crib_peg.tables.folders import table_folder, table_paths
+from crib_peg.tables.folders import table_folder, table_stamps
 
 if TYPE_CHECKING:
     from crib_peg.study.drills.drill import Drill
@@ -38,12 +39,18 @@ Files = Sequence[Source] | None  # None stands for all my records
 
 
 def stats(
-    files: Files, request: StatsRequest, progress: Progress, workers: int | None = None
+    files: Files,
+    request: StatsRequest,
+    progress: Progress,
+    workers: int | None = None,
+    *,
+    either_seat: bool = False,
 ) -> Stats:
     if request.since and request.until and request.since > request.until:
         raise InputError(Field("since"), " is after ", Field("until"))
     records = sorted(path for path in all_records() if path.is_file()) if files is None else []
-    season = judge_season(files or list_files(records), request, progress, workers or cores())
+    sources = files or list_files(records)
+    season = judge_season(sources, request, progress, workers or cores(), either_seat=either_seat)
     if files is not None and not season.found:
         fault = "\n".join(map(str, season.problems[:_PROBLEMS_QUOTED])) or HOW_TO_BEGIN
         raise InputError(f"there is no deal to study\n{fault}")
@@ -56,7 +63,8 @@ def drill(files: Files, request: DrillRequest, progress: Progress) -> "Drill":
     table_folder(request.tables)
     season = None
     if files is not None or request.theme in (None, LIKE_MY_LEAKS):
-        season = stats(files, StatsRequest(tables=request.tables, effort=request.effort), progress)
+        asked = StatsRequest(tables=request.tables, effort=request.effort)
+        season = stats(files, asked, progress, either_seat=True)
     from crib_peg.study.drills.drill import Drill
 
     return Drill(request, season, only_these=files is not None)
@@ -74,7 +82,7 @@ def chart(request: ChartRequest, progress: Progress) -> CardChart | BoardChart:
         return card_chart(lead, opponent, request.tables, progress, cores())
 
     key = ("chart", request.name == BOARD, lead, opponent)
-    return Cache("study", table_paths(request.tables)).remembered(key, draw)
+    return Cache("study", table_stamps(request.tables)).remembered(key, draw)
 
 
 def _lead_asked(request: ChartRequest) -> Card | None:
@@ -100,6 +108,24 @@ def learn(files: Sequence[Source], request: LearnRequest, progress: Progress) ->
     return learn_person(request.name, deals, request, progress)
 
 
+def learnt_deals(request: PersonRequest) -> list[LearntDeal]:
+    person = person_asked(request.name)
+    from crib_peg.study.learnt_deals import seen_deals
+    from crib_peg.tables.library import open_tables
+
+    return [deal.listed() for deal in seen_deals(open_tables(request.tables), person)]
+
+
+def forget(request: ForgetRequest) -> Forgotten:
+    person = person_asked(request.name)
+    from crib_peg.study.learnt_deals import forget_deal, forget_person
+    from crib_peg.tables.library import open_tables
+
+    if request.deal is None:
+        return forget_person(open_tables(request.tables), person)
+    return forget_deal(open_tables(request.tables), person, request.deal)
+
+
 def game_plan(request: PersonRequest, progress: Progress) -> GamePlan:
     person = person_asked(request.name)
     opponent = person.evidence().opponent(person.name)
@@ -109,12 +135,12 @@ def game_plan(request: PersonRequest, progress: Progress) -> GamePlan:
 
         return game_plans.game_plan(opponent, request.tables, progress, cores())
 
-    return Cache("study", table_paths(request.tables)).remembered(("plan", opponent), work_out)
+    return Cache("study", table_stamps(request.tables)).remembered(("plan", opponent), work_out)
 
 
 def person_asked(name: str | None) -> Person:
     if not name:
-        raise InputError("give a name: crib-peg profiles lists them", field="name")
+        raise InputError("give the name of a person who has a profile", field="name")
     if person := find_person(name):
         return person
     if names := known_names():

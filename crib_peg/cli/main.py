@@ -1,5 +1,6 @@
 """The `crib-peg` command: choose a subcommand, and turn each way of ending into an exit status."""
 
+import errno
 import gc
 import io
 import logging
@@ -63,11 +64,16 @@ def main(arguments: Sequence[str]) -> int:
         return EXIT_INTERRUPTED
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit flushes it again
-        if isinstance(error, BrokenPipeError):
+        if _is_a_closed_pipe(error):
             return _CLOSED_PIPE
         print(f"crib-peg: {error}", file=sys.stderr)
         return _SYSTEM_ERROR
     return status
+
+
+def _is_a_closed_pipe(error: OSError) -> bool:
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _dispatch(arguments: list[str]) -> int:

@@ -2,12 +2,13 @@
 
 import re
 
-from crib_peg.cribbage.cards import DEALER, PONE, Card
-from crib_peg.cribbage.errors import InputError
+from crib_peg.cribbage.cards import DEALER, PONE
+from crib_peg.cribbage.errors import IllegalError, InputError
 from crib_peg.cribbage.notation.scores import parse_score
 from crib_peg.cribbage.notation.tokens import parse_cards
 from crib_peg.games.entries import next_deal
 from crib_peg.games.events import ME, THEM, Event
+from crib_peg.games.pending import Renege
 from crib_peg.games.state import KEEP, GameState
 
 _PLAYERS = {"i": ME, "me": ME, "my": ME, "they": THEM, "them": THEM, "their": THEM}
@@ -24,8 +25,8 @@ def is_correction(state: GameState, command: str) -> bool:
     return bool(_DEALER.fullmatch(command) or _COMMAND.fullmatch(command))
 
 
-def read_correction(state: GameState, command: str, reneged: Card | None) -> list[Event]:
-    """`reneged` is the card that a warning is about, if one is."""
+def read_correction(state: GameState, command: str, reneged: Renege | None) -> list[Event]:
+    """`reneged` is what a warning is about, if one is."""
     if found := _DEALER.fullmatch(command):
         seat = DEALER if _PLAYERS[found[1] or found[2] or found[3]] == ME else PONE
         return [Event("seat", seat=seat) if state.number else next_deal(state, seat)]
@@ -38,19 +39,20 @@ def read_correction(state: GameState, command: str, reneged: Card | None) -> lis
         return [_penalty(rest)]
     if word == "muggins":
         return [_muggins(state, rest)]
-    owner, _, card = rest.partition(" ")
+    player, cards = read_renege("dead", rest, reneged)
+    return [Event("dead", (card,), player=player) for card in cards]
+
+
+def read_renege(command: str, text: str, warned_of: Renege | None) -> Renege:
+    """The cards typed after a ruling, or else those that the warning is about."""
+    owner, _, rest = text.strip().partition(" ")
+    player = warned_of.player if warned_of else THEM
     if owner in ("my", "their"):
-        return [Event("dead", (reneged_card("dead", card, None),), player=_PLAYERS[owner])]
-    return [Event("dead", (reneged_card("dead", rest, reneged),), player=THEM)]
-
-
-def reneged_card(command: str, text: str, warned_of: Card | None) -> Card:
-    """The card typed after `dead` or `replay`, or else the one that the warning is about."""
-    cards = parse_cards(text, "what you typed")
-    if len(cards) == 1:
-        return cards[0]
-    if cards or warned_of is None:
-        raise InputError(f"{command} is for a renege: name the card held back, as in {command} A")
+        player, text = _PLAYERS[owner], rest
+    if cards := parse_cards(text, "what you typed"):
+        return Renege(player, cards)
+    if warned_of is None or warned_of.player != player:
+        raise InputError(f"{command} is for a card held back at a go: name it, as in {command} A")
     return warned_of
 
 
@@ -73,12 +75,17 @@ def _penalty(text: str) -> Event:
 
 
 def _muggins(state: GameState, text: str) -> Event:
-    found, last = _AWARD.fullmatch(text), state.last_score
+    found = _AWARD.fullmatch(text)
+    taker = _PLAYERS[found["player"]] if found and found["player"] else None
+    last = state.last_score(taker)
     if last is None:
-        raise InputError("muggins follows the card or count that was short: enter that first")
+        raise InputError(
+            "muggins follows the card or count that was short, until that player pegs again or "
+            "a hand is pegged: enter that first, or correct the board"
+        )
+    if last.is_heels:
+        raise IllegalError("there is no muggins on heels: if they were missed, correct the board")
     if found is None or not (found["points"] or last.overlooked):
         raise InputError("give the points that were overlooked: muggins 2")
-    if found["player"] and _PLAYERS[found["player"]] == last.player:
-        whose = "yours" if last.player == ME else "theirs"
-        raise InputError(f"the last score was {whose}: for an earlier one, correct it with score")
-    return Event("muggins", number=int(found["points"] or last.overlooked))
+    points = int(found["points"] or last.overlooked)
+    return Event("muggins", number=points, player=None if last == state.last_score() else taker)

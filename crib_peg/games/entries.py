@@ -24,7 +24,7 @@ _WHERE = "what you typed"
 _DISCARD_VERB = re.compile(r"(?:(keep)|(discard|throw|toss|dead))\b")
 PROMPT_WORDS = (
     *("undo", "score", "why", "what if", "hint", "help", "quit"),
-    *("penalty", "muggins", "dealer", "dead", "replay", "anyway", "choose again"),
+    *("penalty", "muggins", "dealer", "renege", "replay", "dead", "anyway", "choose again"),
 )
 _AT_ANY_PROMPT = (
     "why          the advice with its reasons, and what they may hold",
@@ -32,6 +32,11 @@ _AT_ANY_PROMPT = (
     "what if they have 5, what if they lack 78    the advice if so",
     "help         this list",
     "quit         leave: a saved game can be taken up again",
+)
+RULINGS = (
+    "Type renege to go back to that go, with 2 to the other player for each card that fitted "
+    "(name them, if there were more: renege A2). Or replay to go back with no penalty, "
+    "dead to put the card out of the play, or undo or the right card if it was mistyped."
 )
 HELP = {
     "follow": (
@@ -41,9 +46,9 @@ HELP = {
         "score 45-38  correct the board, yours first",
         "dealer me    or dealer them: correct who deals, before the first card",
         "penalty 2 to me, or to them: peg a penalty",
-        "muggins 2    give the other player points that the last score overlooked",
-        "replay A     after a renege, go back to the go at which their A fitted",
-        "dead A       or put that card out of the play; dead my A is for one of yours",
+        "muggins 2    give the other player points that the last score overlooked; or add to me",
+        "renege A     they held an A at a go: go back to it, and peg 2. Or renege my A",
+        "replay A     the same with no penalty; dead A puts the card out of the play instead",
         *_AT_ANY_PROMPT,
     ),
     "play": (

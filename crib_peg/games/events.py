@@ -29,7 +29,7 @@ _CARD_COUNTS = {
 _NUMBERED = re.compile(r"(count|muggins|undo) ([0-9]{1,4})")
 _COUNTED_CARDS = re.compile(r"count ([0-9]{1,4}) with (.+)")
 _DEAL = re.compile(r"deal ([0-9]{1,4}) (pone|dealer)(?: (.+))?")
-_PENALTY = re.compile(r"penalty ([0-9]{1,4}) to (me|them)")
+_AWARD = re.compile(r"(?:penalty|muggins) ([0-9]{1,4}) to (me|them)")
 _DEAD = re.compile(r"dead (my|their) (.+)")
 _OWNERS, _TAKERS = ("my", "their"), ("me", "them")  # by player
 _SINCE_FORMAT_2 = ("discard", "seat", "dead", "penalty", "muggins")
@@ -42,11 +42,14 @@ class Event(NamedTuple):
     seat: int | None = None  # mine
     scores: IntPair | None = None  # mine first
     unsaid: bool = False  # a go that the next card implies, and that is undone with it
-    player: int = ME  # who pegs a penalty, or whose card is dead
+    # Whose card is dead, or who pegs a penalty or muggins. None for muggins on the latest score.
+    player: int | None = None
 
     @property
     def version(self) -> int:
         """The first format of record that can say it."""
+        if self.kind == "muggins" and self.player is not None:
+            return 3
         is_won = self.scores is not None and max(self.scores) >= GAME
         counts_cards = self.kind == "count" and bool(self.cards)
         return 2 if is_won or counts_cards or self.kind in _SINCE_FORMAT_2 else 1
@@ -54,10 +57,10 @@ class Event(NamedTuple):
     def __str__(self) -> str:
         if self.unsaid:
             return _UNSAID
-        if self.kind == "dead":
+        if self.player is not None and self.kind == "dead":
             return f"dead {_OWNERS[self.player]} {spell(self.cards)}"
-        if self.kind == "penalty":
-            return f"penalty {self.number} to {_TAKERS[self.player]}"
+        if self.player is not None:
+            return f"{self.kind} {self.number} to {_TAKERS[self.player]}"
         if self.kind == "count" and self.cards:
             return f"count {self.number} with {spell(self.cards)}"
         words = [self.kind]
@@ -104,7 +107,7 @@ def parse_event(line: str) -> Event:
         return Event(kind, scores=parse_score(rest, "the score", may_be_won=True)[:2])
     if kind == "seat" and rest in SEATS:
         return Event(kind, seat=SEATS.index(rest))
-    if found := _PENALTY.fullmatch(line):
+    if found := _AWARD.fullmatch(line):
         return Event(kind, number=int(found[1]), player=_TAKERS.index(found[2]))
     if (found := _DEAD.fullmatch(line)) and len(cards := parse_cards(found[2], kind)) == 1:
         return Event(kind, cards, player=_OWNERS.index(found[1]))

@@ -8,17 +8,18 @@ from typing import Any, Self
 from crib_peg.advice.adviser import Meanwhile, before_any_wait, quick_advice
 from crib_peg.advice.analysis import problem_for
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.cribbage.cards import DEALER, Card, spell
+from crib_peg.cribbage.cards import DEALER, spell
 from crib_peg.cribbage.errors import InputError, RenegeError
 from crib_peg.cribbage.notation.plays import write_entries
 from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.notation.tokens import tidy
+from crib_peg.cribbage.play import GO
 from crib_peg.games.coach import Hint, hint_for, question_at, tutor_warning
 from crib_peg.games.computer_side import ComputerSide
-from crib_peg.games.corrections import is_correction, read_correction, reneged_card
-from crib_peg.games.entries import HELP, next_deal, read_entry, read_move, with_suggestion
-from crib_peg.games.events import Event
-from crib_peg.games.pending import CHOOSE_AGAIN, RENEGE, TUTOR, Pending
+from crib_peg.games.corrections import is_correction, read_correction, read_renege
+from crib_peg.games.entries import HELP, RULINGS, next_deal, read_entry, read_move, with_suggestion
+from crib_peg.games.events import ME, Event
+from crib_peg.games.pending import CHOOSE_AGAIN, RENEGE, TUTOR, Pending, Renege
 from crib_peg.games.profile_deals import watched_deals
 from crib_peg.games.record_file import Record
 from crib_peg.games.records import Rewind, Step, last_state
@@ -124,7 +125,7 @@ class Game:
             "start_score": write_score(start, seat) if start else "",
             "opponent": None if person and not has_profile else self._settings.opponent,
             "objective": self._settings.objective,
-        }
+        } | self._settings.unusual_terms()
 
     def record_has_changed(self) -> bool:
         """Whether another program has written to it since the last entry."""
@@ -151,11 +152,15 @@ class Game:
         return last_state(self._steps)
 
     @property
-    def _reneged(self) -> Card | None:
-        """The card that a warning of a renege is about."""
-        if self._pending and self._pending.kind == RENEGE:
-            return self._pending.event.cards[0]
-        return None
+    def _reneged(self) -> Renege | None:
+        """What a warning of a renege is about."""
+        return self._pending.renege(self._state) if self._pending else None
+
+    @property
+    def _could_renege(self) -> bool:
+        if self._computer or self._state.stage != PLAY:
+            return False
+        return self._state.my_position.my_turn and self._state.my_position.play.allows(GO)
 
     @property
     def _warned_choice(self) -> Event | None:
@@ -193,8 +198,8 @@ class Game:
             return self._drop_warning()
         if command in ("anyway", "do it anyway"):
             return self._anyway()
-        if command.startswith("replay"):
-            return self._replay(command.removeprefix("replay"))
+        if command.startswith(("renege", "replay")):
+            return self._replay(command[: len("replay")], command[len("replay") :])
         if command.rstrip("?") in ("why", "hint", "h"):
             return self._explain(detailed=command.startswith("why"))
         if command == "score":
@@ -216,8 +221,10 @@ class Game:
         try:
             events = read_move(self._state, text)
         except RenegeError as error:
-            return self._renege(error)
+            return self._their_renege(error)
         except InputError as error:
+            if text.strip(" .!") == "go" and self._could_renege:
+                return self._my_renege()
             raise with_suggestion(error, text) from None
         if not events:
             return Response(("That go has been said.",))
@@ -318,22 +325,27 @@ class Game:
             return self._accept(events, self._pending)  # the reneged card still needs its ruling
         return self._accept(events)
 
-    def _renege(self, error: RenegeError) -> Response:
+    def _their_renege(self, error: RenegeError) -> Response:
         if error.card is None or self._state.my_position.false_go(error.card) is None:
             raise error  # the go is in this same entry, so there is nothing to rule on
-        sentence = f"That is a renege: {error}."
-        self._write([], Pending(Event("they", (error.card,)), sentence))
-        mend = (
-            "Type replay to go back to that go, dead to put the card out of the play, "
-            "or undo or the right card if it was mistyped."
-        )
-        return Response((sentence, mend), warning=RENEGE)
+        return self._warn_of_renege(Event("they", (error.card,)), str(error))
 
-    def _replay(self, text: str) -> Response:
+    def _my_renege(self) -> Response:
+        position = self._state.my_position
+        held = Event("dead", position.playable[:1], player=ME)
+        fault = f"you said go at {position.play.total}, with {spell(position.playable)} to play"
+        return self._warn_of_renege(held, fault)
+
+    def _warn_of_renege(self, held: Event, fault: str) -> Response:
+        sentence = f"That is a renege: {fault}."
+        self._write([], Pending(held, sentence))
+        return Response((sentence, RULINGS), warning=RENEGE)
+
+    def _replay(self, ruling: str, text: str) -> Response:
         if self._computer:
-            raise InputError("replay is for a renege; undo takes back the last entry")
-        card = reneged_card("replay", text, self._reneged)
-        return self._rewind(replay_from_go(self._steps, card))
+            raise InputError("there is no renege in this game; undo takes back the last entry")
+        renege = read_renege(ruling, text, self._reneged)
+        return self._rewind(replay_from_go(self._steps, renege, with_penalty=ruling == "renege"))
 
     def _undo(self) -> Response:
         if self._computer and self._state.stage == OVER:

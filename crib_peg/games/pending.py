@@ -2,19 +2,21 @@
 
 from typing import NamedTuple
 
+from crib_peg.cribbage.cards import Cards
 from crib_peg.cribbage.errors import InputError, NotationError, quoted
-from crib_peg.games.events import Event, parse_event
+from crib_peg.games.events import ME, THEM, Event, parse_event
 from crib_peg.games.state import PLAY, GameState
 
 TUTOR, RENEGE = "tutor", "renege"
 CHOOSE_AGAIN = "choose again"
 WARNING = "warning"  # the first word of its line in a record
-_KINDS = {
-    "discard": TUTOR,
-    "keep": TUTOR,
-    "me": TUTOR,
-    "they": RENEGE,
-}  # by the kind of event held back
+# By the kind of event held back. A go of mine is held back as the ruling that my card is dead.
+_KINDS = {"discard": TUTOR, "keep": TUTOR, "me": TUTOR, "they": RENEGE, "dead": RENEGE}
+
+
+class Renege(NamedTuple):
+    player: int
+    cards: Cards  # that they held back at a go
 
 
 class Pending(NamedTuple):
@@ -30,14 +32,19 @@ class Pending(NamedTuple):
     @property
     def version(self) -> int:
         """The first format of record that can say it."""
-        return 2
+        return 3 if self.event.kind == "dead" else 2
 
     def __str__(self) -> str:
         return f"{WARNING} {self.event}: {self.sentence.removesuffix('.')}"
 
+    def renege(self, state: GameState) -> Renege | None:
+        if self.event.kind == "dead":
+            return Renege(ME, state.my_position.playable)
+        return Renege(THEM, self.event.cards) if self.kind == RENEGE else None
+
     def applies_to(self, state: GameState) -> bool:
         """Whether it can still be answered, which an edit to the record may have changed."""
-        if self.kind == RENEGE:
+        if self.event.kind == "they":
             return state.stage == PLAY and state.my_position.false_go(*self.event.cards) is not None
         try:
             state.after(self.event)

@@ -45,7 +45,7 @@ def rebuild_profiles(tables: Folder | None, progress: Progress) -> Rebuilt:
     for done, path in enumerate(paths):
         progress(done / len(paths), f"{done:,} records")
         try:
-            games += _learn_again(path, tables)
+            games += learn_again(path, tables)
         except CribPegError as error:
             problems.append(f"{path}: {in_words(error)}")
     notes = all_notes()
@@ -63,7 +63,7 @@ def rebuild_profiles(tables: Folder | None, progress: Progress) -> Rebuilt:
     return Rebuilt(games, len(notes), len(gone), problems)
 
 
-def _learn_again(record: Path, tables: Folder | None) -> bool:
+def learn_again(record: Path, tables: Folder | None) -> bool:
     """Return whether the game shows anything of a person."""
     contents, game = read_contents(read_file(record)), record.stem
     if not contents.damage:

@@ -16,7 +16,7 @@ from crib_peg.requests.error_text import in_words
 from crib_peg.system.folders import data_folder
 from crib_peg.system.text import TextLine, numbered
 
-VERSION = 2
+VERSION = 3
 STARTED = "started"  # the one line of the heading that is no setting
 _TITLE = re.compile(r"crib-peg\s+record\s+([0-9]{1,4})\.?")
 _TITLE_WITHIN = 5  # lines

@@ -44,6 +44,12 @@ class GameSettings(NamedTuple):
             return Level(description=self.opponent, style=self.opponent)
         return LEVELS[self.level or DEFAULT_LEVEL]
 
+    def unusual_terms(self) -> dict[str, object]:
+        """Those of its hints, as keywords of `advise`."""
+        effort = None if self.effort == DEFAULT_EFFORT else self.effort
+        terms = {"slip": self.slip, "holds": self.holds, "effort": effort}
+        return {key: value for key, value in terms.items() if value is not None}
+
     def to_record(self) -> dict[str, str]:
         written = {}
         for key, value in self._asdict().items():

@@ -58,12 +58,13 @@ class Told(NamedTuple):
 
 
 class LastScore(NamedTuple):
-    """The latest points for a card or a show, which muggins may yet be called on."""
+    """A player's latest points for a card or a show, which muggins may yet be called on."""
 
     player: int
     reached: int  # their score with those points, even if that is past the end of the board
     counted: int | None  # the points, if they were counted for the player and not typed
     overlooked: int = 0  # what muggins takes when no points are named, where that is plain
+    is_heels: bool = False  # which allows no muggins, though a record of format 2 may have one
 
 
 class GameState(NamedTuple):
@@ -80,7 +81,7 @@ class GameState(NamedTuple):
     hidden: Cards = ()  # as in the event
     shows: tuple[Shown, ...] = ()
     true_moves: int | None = None  # with a dead card, how many moves came before the false go
-    last_score: LastScore | None = None
+    last_scores: tuple[LastScore, ...] = ()  # the latest last, and at most one for each player
     won_by: str | None = None  # one of `_WON_BY`
     told: tuple[Told, ...] = ()  # what the last event did
 
@@ -128,6 +129,10 @@ class GameState(NamedTuple):
         """Whether a reneged card has been put out of this deal's play."""
         return bool(self.position and (self.position.my_reneged or self.position.their_reneged))
 
+    def last_score(self, taker: int | None = None) -> LastScore | None:
+        """The one that this player could call muggins on, or else the latest."""
+        return next((last for last in reversed(self.last_scores) if last.player != taker), None)
+
     def known(self, *, secrets: bool = False) -> KnownDeal:
         """The deal so far. The program's cards count once they are shown, or with `secrets`.
 
@@ -158,13 +163,14 @@ class GameState(NamedTuple):
             assert event.scores is not None
             return state._corrected(event.scores)
         if event.kind == "muggins":
-            return state._muggins(event.number)
+            return state._muggins(event.number, event.player)
         if self.stage == OVER:
             raise IllegalError("the game is already won")
         if event.kind == "seat":
             assert event.seat is not None
             return state._reseated(event.seat)
         if event.kind == "penalty":
+            assert event.player is not None
             return state._penalty(event.player, event.number)
         if event.kind == "dead" and self.stage != PLAY:
             raise IllegalError("a card can be ruled dead only during the play")
@@ -184,7 +190,7 @@ class GameState(NamedTuple):
         if event.kind == "cut":
             return state._cut(*event.cards)
         if event.kind == "dead":
-            return state._ruled_dead(event.player, *event.cards)
+            return state._ruled_dead(event.player or ME, *event.cards)
         return state._played(event) if self.stage == PLAY else state._shown(event)
 
     def _player(self, seat: int) -> int:
@@ -217,8 +223,10 @@ class GameState(NamedTuple):
         if peg is None:
             return self
         player = self._player(peg.seat)
-        last = LastScore(player, self.scores[player] + peg.points, counted or peg.points, counted)
-        return self._replace(last_score=last)._moving_peg(player, peg.points, kind)
+        reached = self.scores[player] + peg.points
+        last = LastScore(player, reached, counted or peg.points, counted, kind == "heels")
+        the_others = (each for each in self.last_scores if each.player != player)
+        return self._replace(last_scores=(*the_others, last))._moving_peg(player, peg.points, kind)
 
     def _moving_peg(self, player: int, points: int, kind: str) -> "GameState":
         scores, _ = race(self.scores, [Peg(player, points, kind)])
@@ -242,7 +250,7 @@ class GameState(NamedTuple):
         start = scores if event.seat == PONE else (scores[THEM], scores[ME])
         state = GameState(scores, scores, bool(event.scores), event.number, event.seat, start)
         if scores == self.scores:
-            state = state._replace(behind=self.behind, last_score=self.last_score)
+            state = state._replace(behind=self.behind, last_scores=self.last_scores)
         return state._told("deal", f"Deal {event.number}: {_seated(event.seat)}.")
 
     def _reseated(self, seat: int) -> "GameState":
@@ -254,7 +262,7 @@ class GameState(NamedTuple):
         if self.position and self.position.moves:
             raise IllegalError("who deals decides who leads: undo the cards played first")
         before_heels = (self.start[self.seat], self.start[seat])
-        state = self._replace(seat=seat, start=self.start[::-1], last_score=None)
+        state = self._replace(seat=seat, start=self.start[::-1], last_scores=())
         state = state._told("seat", f"Put right: {_seated(seat)}.")
         if self.position is None:
             return state
@@ -278,9 +286,9 @@ class GameState(NamedTuple):
         state = self._told("penalty", f"{_WHO[player]} peg a penalty of {points}.")
         return state._moving_peg(player, points, "penalty")._adjusted_from(self)
 
-    def _muggins(self, points: int) -> "GameState":
-        """Points of the last score go to the other player."""
-        last = self.last_score
+    def _muggins(self, points: int, caller: int | None) -> "GameState":
+        """Points of one player's last score go to the other."""
+        last = self.last_score(caller)
         if last is None:
             raise IllegalError("there is no score for muggins to follow")
         most = MOST_POINTS if last.counted is None else last.counted
@@ -299,7 +307,7 @@ class GameState(NamedTuple):
 
     def _adjusted_from(self, earlier: "GameState") -> "GameState":
         """After the board has moved by more than the cards: advice must start from it too."""
-        state = self._replace(last_score=None)
+        state = self._replace(last_scores=())
         play_is_over = self.position is not None and self.position.play.over
         if self.stage != OVER and not (earlier.scored and play_is_over):
             taken, _ = race((0, 0), self._pegs())
@@ -325,7 +333,7 @@ class GameState(NamedTuple):
 
     def _cut(self, card: Card | None = None) -> "GameState":
         position = Position.start(self.seat, self.my_position.hand, self.my_position.dead, card)
-        state = self._replace(position=position, is_cut=True, last_score=None)
+        state = self._replace(position=position, is_cut=True, last_scores=())
         if card is None:
             return state._told(CUT, "Without the cut, this deal's advice is for points.")
         heels = state._peg_since(self)
@@ -365,8 +373,6 @@ class GameState(NamedTuple):
         who = _WHO[self._player(move.seat)]
         if card is None:
             return state._told_with_any_go(self, PLAY, f"{who} say go.")
-        if self.last_score and self.last_score.player == self._player(move.seat):
-            state = state._replace(last_score=None)  # it is too late for muggins on that one
         pile = (*before.pile, move.card or card)  # the move has any suit that I held it in
         scored = card_combinations(tuple(each.rank for each in pile), move.total)
         if for_the_go := move.points - total_points(scored):
@@ -407,7 +413,7 @@ class GameState(NamedTuple):
                 mend = ", or call muggins" if last.overlooked else ""
                 said = f"By its cards it is {due}: undo if that was a slip{mend}."
                 state = state._told(SHOW, said)
-        return state._pegging(state._peg_since(self), what)._replace(last_score=last)
+        return state._pegging(state._peg_since(self), what)._replace(last_scores=(last,))
 
     def _by_its_cards(self, given: Cards) -> Shown:
         cut = self.my_position.cut

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
-from crib_peg.cribbage.cards import HOLD_SIZE, Card
+from crib_peg.cribbage.cards import HOLD_SIZE
 from crib_peg.cribbage.errors import IllegalError, InputError
+from crib_peg.games.events import ME, Event
+from crib_peg.games.pending import Renege
 from crib_peg.games.records import Rewind, Step, last_state
 from crib_peg.games.state import PLAY
 
+RENEGE_POINTS = 2  # for each card that could have been played
 _CHOICES = ("discard", "keep", "me")  # all that the user enters against the program
 
 
@@ -44,11 +47,30 @@ def _goes_with_the_next(step: Step) -> bool:
     return event is not None and (event.unsaid or len(event.cards) == HOLD_SIZE + 1)
 
 
-def replay_from_go(steps: Sequence[Step], card: Card) -> Rewind:
-    """From their first go at which this card would have fitted. Changes to the board are kept."""
+def replay_from_go(steps: Sequence[Step], renege: Renege, *, with_penalty: bool) -> Rewind:
+    """Back to the false go, as the American Cribbage Congress rules (7.3)."""
     if not steps or steps[-1].state.stage != PLAY:
-        raise IllegalError("replay is for a renege in the play; undo takes back the last entry")
-    place = steps[-1].state.my_position.check_renege(card)
+        raise IllegalError("that is for a renege in the play; undo takes back the last entry")
+    position = steps[-1].state.my_position
+    for card in renege.cards:  # for its errors
+        if renege.player == ME:
+            position.after_my_dead_card(card)
+        else:
+            position.check_renege(card)
+    if renege.player == ME:  # nothing can have been entered since
+        rewind = Rewind(len(steps), [], [f"Play on from {position.play.total}."])
+    elif len(renege.cards) > position.play.left[1 - position.seat]:
+        raise IllegalError("they do not hold that many cards")
+    else:
+        rewind = _before_their_go(steps, min(map(position.check_renege, renege.cards)))
+    if with_penalty:
+        points = RENEGE_POINTS * len(renege.cards)
+        rewind.events.append(Event("penalty", number=points, player=1 - renege.player))
+    return rewind
+
+
+def _before_their_go(steps: Sequence[Step], place: int) -> Rewind:
+    """`place` is among the moves. Changes to the board since then are kept."""
     length = len(steps)
     while len(steps[length - 1].state.my_position.moves) > place:
         length -= 1

@@ -10,7 +10,7 @@ from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.show import NOBS, could_count, show_combinations, show_points
 from crib_peg.games.calls import Call, show_calls
-from crib_peg.games.pending import CHOOSE_AGAIN, RENEGE, Pending
+from crib_peg.games.pending import CHOOSE_AGAIN, Pending
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
 from crib_peg.requests.kinds import FOLLOW_MODE
@@ -59,9 +59,10 @@ class GameWarning:
     kind: str  # tutor or renege
     text: str
     cards: tuple[str, ...]  # the discards or the card at issue
-    confirm: str  # makes the choice anyway, or replays from their go
+    confirm: str  # makes the choice anyway; or goes back to the false go, with the penalty
     dead: str | None  # rules a reneged card dead
     cancel: str  # only drops the warning
+    replay: str | None = None  # goes back to the false go, with no penalty
 
 
 @dataclass(frozen=True)
@@ -146,13 +147,15 @@ def _warning(pending: Pending, state: GameState) -> GameWarning:
     cards = pending.event.cards
     if pending.event.kind == "keep":
         cards = state.after(pending.event).my_position.dead
-    is_renege = pending.kind == RENEGE
+    if renege := pending.renege(state):
+        cards = renege.cards
     return GameWarning(
         kind=pending.kind,
         text=pending.sentence,
         cards=_names(cards),
-        confirm="replay" if is_renege else "anyway",
-        dead="dead" if is_renege else None,
+        confirm="renege" if renege else "anyway",
+        replay="replay" if renege else None,
+        dead="dead" if renege else None,
         cancel=CHOOSE_AGAIN,
     )
 

@@ -36,7 +36,10 @@ def turns(deal: KnownDeal) -> Iterator[tuple[Position, Cards]]:
 
 
 class DealJudge:
-    """It goes by the request, or else by the settings that a game's hints had."""
+    """It goes by the request, or else by the settings that a game's hints had.
+
+    A person's profile is taken as it is now, with all that has been learnt since.
+    """
 
     def __init__(self, request: ReviewRequest) -> None:
         self.tables = open_tables(request.tables)

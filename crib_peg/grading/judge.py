@@ -30,7 +30,8 @@ def judge(question: Question, *meant: Cards, opponent_is_known: bool = False) ->
         verdict = _verdict(question, analyse(question, meant), meant)
         verdict = _milder(verdict, quick, "by the quick answer")
     if verdict.is_misplay and not opponent_is_known and question.opponent.name != SOLVED:
-        perfect = question._replace(opponent=Opponent.named(SOLVED))
+        holds = question.opponent.holds
+        perfect = question._replace(opponent=Opponent.named(SOLVED)._replace(holds=holds))
         defence = _verdict(perfect, analyse(perfect, meant), meant)
         verdict = _milder(verdict, defence, "against perfect play")
     return verdict

@@ -21,7 +21,7 @@ class MatchResult:
     a: Side
     b: Side
     net: float | None  # A's points less B's, a deal
-    interval: tuple[float, float] | None  # 95%, for `net`; None below two deals
+    interval: tuple[float, float] | None  # 95%, for `net`; None below 30 deals
     deals: int | None  # duplicate deals finished, each played twice; None in an exact result
     seed: int | None
     exact: bool = False

@@ -1,7 +1,5 @@
 """Running totals of a match, in whole numbers so that the order of adding cannot matter."""
 
-from math import sqrt
-
 import numpy as np
 
 from crib_peg.cribbage.board import GAME, SKUNK
@@ -11,10 +9,8 @@ from crib_peg.matches.results import Estimate, GameSide, GamesResult, MatchResul
 from crib_peg.matches.settings import MatchSettings
 from crib_peg.matches.shards import PlayedDeals
 from crib_peg.search.objectives import OBJECTIVES, SKUNK as SKUNKING, WIN
-from crib_peg.system.intervals import Z_95
+from crib_peg.system.intervals import Mean
 from crib_peg.tables.rank_sets import Ints
-
-_FEWEST_GAMES = 30  # most duplicate games are split, so fewer often show no variance at all
 
 
 class _Mean:
@@ -30,14 +26,11 @@ class _Mean:
         self._sum += int(both.sum())
         self._squares += int((both**2).sum())
 
-    def estimate(self, fewest: int = 2) -> Estimate:
-        """Below `fewest` duplicates there is no interval."""
-        n = self.count
-        if n < fewest:
-            return Estimate(self._sum / n / 2 if n else None, None)
-        mean, variance = self._sum / n / 2, (n * self._squares - self._sum**2) / (n * (n - 1))
-        half_width = Z_95 * sqrt(variance / n) / 2
-        return Estimate(mean, (mean - half_width, mean + half_width))
+    def estimate(self) -> Estimate:
+        if not self.count:
+            return Estimate(None, None)
+        mean = Mean.of_sums(self.count, self._sum / 2, self._squares / 4)
+        return Estimate(mean.value, mean.interval)
 
 
 class Tally:
@@ -80,10 +73,8 @@ class GamesTally:
 
     def result(self, error: str | None = None) -> GamesResult:
         a, b = (
-            GameSide(player.name, *(mean.estimate(_FEWEST_GAMES) for mean in means))
+            GameSide(player.name, *(mean.estimate() for mean in means))
             for player, means in zip(self._terms.players, self._sides, strict=True)
         )
         dealer = self._first_dealer
-        return GamesResult(
-            a, b, dealer.estimate(_FEWEST_GAMES), dealer.count, self._terms.seed, error
-        )
+        return GamesResult(a, b, dealer.estimate(), dealer.count, self._terms.seed, error)

@@ -19,27 +19,30 @@ VERSION = 1
 
 def note_name(person: str, position: Position) -> str:
     """The same however a deal is written: it depends only on who played which ranks."""
-    return _name(person, position, position.seat)
-
-
-def _name(person: str, position: Position, my_seat: int) -> str:
-    cards = [(move.seat == my_seat, move.action) for move in position.moves if move.card]
+    cards = [(move.seat == position.seat, move.action) for move in position.moves if move.card]
     return WRITTEN + hashlib.sha256(f"{name_key(person)} {cards}".encode()).hexdigest()[:16]
 
 
-def has_note(person: str, position: Position) -> bool:
-    return (_folder() / f"{note_name(person, position)}.json").exists()
+def counts_in_its_game(person: str, position: Position) -> bool:
+    """A recorded deal does not, once it has been learnt as a written one, or forgotten."""
+    name = note_name(person, position)
+    return not (note_path(name).exists() or _forgotten(name).exists())
 
 
-def forget_note_from_their_seat(person: str, position: Position) -> str | None:
-    """If this deal was once learnt with the seats mixed up, undo that and return its name."""
-    name = _name(person, position, 1 - position.seat)
-    path = _folder() / f"{name}.json"
-    if not path.exists():
-        return None
+def note_path(name: str) -> Path:
+    return _folder() / f"{name}.json"
+
+
+def drop_note(name: str) -> None:
+    """With what was learnt from it."""
     forget_game(name)
-    path.unlink()
-    return name
+    note_path(name).unlink(missing_ok=True)
+
+
+def mark_forgotten(name: str) -> None:
+    """So that no record teaches it again."""
+    with replacing(_forgotten(name), RecordError):
+        pass
 
 
 def save_note(person: str, position: Position) -> None:
@@ -53,7 +56,7 @@ def save_note(person: str, position: Position) -> None:
         "played": write_play(position.moves),
         "dealer": position.seat == DEALER,
     }
-    with replacing(_folder() / f"{note_name(person, position)}.json", RecordError) as file:
+    with replacing(note_path(note_name(person, position)), RecordError) as file:
         file.write(f"{json.dumps(note)}\n".encode())
 
 
@@ -76,3 +79,7 @@ def read_note(path: Path) -> tuple[str, Position]:
 
 def _folder() -> Path:
     return data_folder() / "notes"
+
+
+def _forgotten(name: str) -> Path:
+    return data_folder() / "forgotten" / name

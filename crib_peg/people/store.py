@@ -20,7 +20,7 @@ from crib_peg.system.plain import to_plain
 from crib_peg.system.safe_writes import atomic_write
 
 VERSION = 1
-HOW_TO_START = "crib-peg follow --opponent NAME starts one, or crib-peg profiles learn NAME FILE"
+HOW_TO_START = "name your opponent when you follow a game, or learn them from written deals"
 WRITTEN = "written-"  # starts the name of a written deal, which stands in place of a record's
 
 
@@ -115,6 +115,13 @@ def forget_game(game: str, but: Path | None = None) -> None:
     for path in _files_of(game):
         if path != but:
             path.unlink(missing_ok=True)
+
+
+def forget_profile(name: str) -> None:
+    for path in _folder(name).glob("*.json"):
+        path.unlink(missing_ok=True)
+    with suppress(OSError):
+        _folder(name).rmdir()
 
 
 def _files_of(game: str) -> list[Path]:

@@ -10,7 +10,7 @@ from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
 from crib_peg.people.evidence import Evidence
 from crib_peg.people.likelihood import weigh_deal
-from crib_peg.people.notes import has_note
+from crib_peg.people.notes import counts_in_its_game
 from crib_peg.people.store import find_person, save_game
 from crib_peg.search.endgame.trigger import SOLVE_FROM, ending_chance
 from crib_peg.tables.library import Tables
@@ -50,10 +50,10 @@ class Watcher:
 
 
 def game_evidence(tables: Tables, person: str, deals: Iterable[WatchedDeal]) -> Evidence:
-    """Without any deal that has been learnt as a written one."""
+    """Without any deal that has been learnt as a written one, or forgotten."""
     evidence = Evidence()
     for deal in deals:
-        if not has_note(person, deal.position):
+        if counts_in_its_game(person, deal.position):
             evidence = evidence.plus(_deal_evidence(tables, deal))
     return evidence
 

@@ -2,15 +2,19 @@
 
 import csv
 import io
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from datetime import date, time, timedelta
-from itertools import islice
+from typing import Any, NamedTuple
 
 from crib_peg.cribbage.errors import InputError
-from crib_peg.readers.spreadsheets import SheetRow, is_header
+from crib_peg.cribbage.notation.tokens import LONGEST_TEXT
+from crib_peg.readers.headings import is_header
+from crib_peg.readers.titles import has_words, mentions_cards
 from crib_peg.system.text import LARGEST_FILE, LONGEST_LINE, TextLine
 
+UNCALCULATED = "=formula"  # stands for one that was saved without its value
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30  # rows that are not empty
 _MOST_LINES_OF_A_ROW = 50
@@ -18,17 +22,46 @@ _MOST_COLUMNS = 200
 _LARGEST_WORKBOOK = 5 * LARGEST_FILE  # bytes, unpacked
 
 
+class SheetRow(NamedTuple):
+    number: int
+    cells: tuple[str, ...]
+
+    @classmethod
+    def of(cls, number: int, cells: Sequence[str]) -> "SheetRow":
+        if any(cells[_MOST_COLUMNS:]):
+            raise InputError(f"row {number} has more than the limit of {_MOST_COLUMNS} columns")
+        return cls(number, tuple(cell.strip() for cell in cells[:_MOST_COLUMNS]))
+
+    @property
+    def line(self) -> TextLine:
+        return TextLine(self.number, ", ".join(filter(None, self.cells)))
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+def cell_name(column: int, row: int) -> str:
+    letters = ""
+    column += 1
+    while column:
+        column, letter = divmod(column - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return f"{letters}{row}"
+
+
 def find_delimiter(lines: Sequence[TextLine]) -> str | None:
     """The one that splits an early line into headings, if this is a spreadsheet."""
     for line in lines[:_HEADER_WITHIN]:
         for delimiter in _DELIMITERS:
-            if delimiter in line.text and is_header(_cells_of_line(line.text, delimiter)):
+            if delimiter in line.text and is_header(
+                _cells_of_line(line.text, delimiter)[:_MOST_COLUMNS]
+            ):
                 return delimiter
     return None
 
 
 def delimited_rows(lines: Sequence[str], delimiter: str) -> Iterator[SheetRow]:
-    """A quoted cell may run over several lines, but a quote left open costs only its own."""
+    """A quoted cell may run over several lines. But a ditto mark, or a stray quote, starts none."""
     at = 0
     while at < len(lines):
         window = (f"{line}\n" for line in lines[at : at + _MOST_LINES_OF_A_ROW])
@@ -36,30 +69,36 @@ def delimited_rows(lines: Sequence[str], delimiter: str) -> Iterator[SheetRow]:
         try:
             cells, length = next(reader), reader.line_num
         except csv.Error:
+            cells, length = [], 0
+        if not length or any(_swallows_a_deal(cell, delimiter) for cell in cells):
             cells, length = _cells_of_line(lines[at], delimiter), 1
-        if any(cells) and not cells[0].startswith("# "):
-            yield SheetRow(at + 1, cells[:_MOST_COLUMNS])
+        if any(cell.strip() for cell in cells):
+            yield SheetRow.of(at + 1, cells)
         at += length
 
 
+def _swallows_a_deal(cell: str, delimiter: str) -> bool:
+    parts = (
+        re.split(f"[\n{re.escape(delimiter)}]", cell) if "\n" in cell and delimiter in cell else []
+    )
+    return any(mentions_cards(part[:LONGEST_TEXT]) and not has_words(part) for part in parts)
+
+
 def _cells_of_line(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line[:LONGEST_LINE]], delimiter=delimiter, skipinitialspace=True))
-    return cells[:_MOST_COLUMNS]
+    """A quote that is not closed is only a character."""
+    quote = None if line.count('"') % 2 else '"'
+    lines = [line[:LONGEST_LINE]]
+    return next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quotechar=quote))
 
 
 def workbook_sheets(data: bytes) -> dict[str, list[SheetRow]]:
-    """The sheets that have headings, by name."""
+    """Those that are not empty, by name."""
     try:
-        sheets = _all_sheets(data)
+        return {name: rows for name, rows in _all_sheets(data).items() if rows}
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise InputError(f"the workbook is damaged ({type(error).__name__})") from None
-    return {
-        name: rows
-        for name, rows in sheets.items()
-        if any(is_header(row.cells) for row in islice(rows, _HEADER_WITHIN))
-    }
 
 
 def _all_sheets(data: bytes) -> dict[str, list[SheetRow]]:
@@ -71,14 +110,29 @@ def _all_sheets(data: bytes) -> dict[str, list[SheetRow]]:
 
     sheets: dict[str, list[SheetRow]] = {}
     with warnings.catch_warnings(action="ignore"):  # of styles and features that it drops
-        for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # some programs state them wrongly
-            sheets[sheet.title] = [
-                SheetRow(number, [_as_text(value) for value in values[:_MOST_COLUMNS]])
-                for number, values in enumerate(sheet.iter_rows(values_only=True), start=1)
-                if any(value is not None for value in values[:_MOST_COLUMNS])
-            ]
+        books = [
+            load_workbook(io.BytesIO(data), read_only=True, data_only=each)
+            for each in (True, False)
+        ]
+        for sheet, as_typed in zip(*(book.worksheets for book in books), strict=True):
+            sheets[sheet.title] = list(_rows(sheet, as_typed))
     return sheets
+
+
+def _rows(sheet: Any, as_typed: Any) -> Iterator[SheetRow]:
+    for each in (sheet, as_typed):
+        each.reset_dimensions()  # some programs state them wrongly
+    both = zip(sheet.iter_rows(), as_typed.iter_rows(values_only=True), strict=True)
+    for number, (stored, typed) in enumerate(both, start=1):
+        cells = [
+            # A formula whose value is empty text is stored as a string.
+            UNCALCULATED
+            if cell.value is None and text and cell.data_type == "n"
+            else _as_text(cell.value)
+            for cell, text in zip(stored, typed, strict=True)
+        ]
+        if any(cell.strip() for cell in cells):
+            yield SheetRow.of(number, cells)
 
 
 def _as_text(value: object) -> str:

@@ -9,6 +9,7 @@ from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.deck import check_cards, without
 from crib_peg.cribbage.errors import IllegalError, InputError, quoted
 from crib_peg.cribbage.notation.plays import Reading, read_position, read_without_hands
+from crib_peg.cribbage.notation.tokens import parse_cards
 from crib_peg.cribbage.play import IntPair
 from crib_peg.readers.facts import Given, PartError, same_ranks
 from crib_peg.readers.labels import Part
@@ -38,11 +39,23 @@ def read_deal(parts: Sequence[Part]) -> ReadDeal:
         notes.append("With only one player's score, it is judged by points.")
     if not start:
         notes += _bracketed_numbers(parts)
+    if partial := [text for text in given.unused if not _is_from_the_play(text, deal)]:
+        notes.append(
+            f"Cards that are only partly seen are not used: {', '.join(map(quoted, partial))}."
+        )
     if given.crib and not any(discards):
         notes.append("The crib does not say who threw what, so the discards are not judged.")
+    for seat in BOTH_SEATS:
+        if discards[seat] and not deal.hand(seat):
+            notes.append(f"Without {SEATS[seat]}'s hand, {spell(discards[seat])} is not judged.")
     return ReadDeal(
         deal, 0, me, tuple(notes), assumed_moves=reading.assumed_moves, is_seat_guessed=is_guessed
     )
+
+
+def _is_from_the_play(text: str, deal: KnownDeal) -> bool:
+    """Whether these cards only repeat some that were played."""
+    return {card.rank for card in parse_cards(text, "")} <= {move.action for move in deal.moves}
 
 
 def _bracketed_numbers(parts: Sequence[Part]) -> list[str]:

@@ -1,5 +1,6 @@
 """What the labelled parts of one deal say, before its play is shared between the players."""
 
+import re
 from collections.abc import Sequence
 
 from crib_peg.cribbage.cards import DEALER, DEALT_SIZE, DISCARD_SIZE, HOLD_SIZE, SEATS, Card, Cards
@@ -37,6 +38,7 @@ class Given:
         self.dead: dict[str, Cards] = {}
         self.dealt: dict[str, Cards] = {}
         self.partly_seen: dict[str, Cards] = {}  # as in 6-?-?-?
+        self.unused: list[str] = []  # the text of cards that were only partly seen
         self.crib: Cards = ()  # where all four are given
         self.seat: int | None = None
         self.cut: Card | None = None
@@ -44,6 +46,7 @@ class Given:
         self.score_is_now = False  # rather than before the cut
         self.own_scores: dict[int, int] = {}  # by seat, as in: dealer (95*)
         self.written: tuple[Written, ...] = ()
+        self._seats = [part.key for part in parts if part.key in SEATS]  # as they are named
         for part, owner in with_owners(parts):
             try:
                 self._take(part, owner)
@@ -108,9 +111,13 @@ class Given:
         name = "the hand" if key in OWNERS else f"the {key}"
         sizes = _SIZES[key]
         cards = parse_cards(text, name, sizes)
+        if "?" in text and key == "crib" and self._take_half_crib(text, cards):
+            return
         if "?" in text and len(cards) not in sizes and len(cards) + text.count("?") in sizes:
             if key in OWNERS:
                 self.partly_seen[owner] = cards
+            if cards:
+                self.unused.append(text)
             return
         if len(cards) not in sizes:
             raise InputError(f"{key} has {len(cards)} cards, not {' or '.join(map(str, sizes))}")
@@ -127,12 +134,22 @@ class Given:
         else:
             _set_once(self.dealt, owner, cards, name)
 
+    def _take_half_crib(self, text: str, cards: Cards) -> bool:
+        """A diagram has the discards of its upper hand above those of its lower."""
+        unseen = [sign == "?" for sign in re.findall(r"\?|[^\s,?-]+", text)]
+        if len(self._seats) != len(SEATS) or len(cards) != DISCARD_SIZE:
+            return False
+        if len(unseen) != CRIB_SIZE or unseen[0] != unseen[1]:
+            return False
+        _set_once(self.dead, self._seats[unseen[0]], cards, "a discard")
+        return True
+
 
 def remark_error(part: Part) -> InputError:
     if len(part.text) > LONGEST_TEXT:
         return NotationError(f"the line is longer than the limit of {LONGEST_TEXT:,} characters")
     return NotationError(
-        "cannot read this sentence: label its cards or score, as in cut 5, or start it with #"
+        "cannot read this line: label its cards or score, as in cut 5, or start it with #"
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from crib_peg.cribbage.errors import CribPegError, InputError
 from crib_peg.readers.formats import joined, read_data
-from crib_peg.readers.results import BadLine, DealsRead
+from crib_peg.readers.results import BadLine, DealsRead, printable
 from crib_peg.system.text import read_bytes
 
 _HIDDEN = (".", "~$")  # the second is Excel's mark on a workbook that is open
@@ -18,11 +18,11 @@ Source = tuple[str, Callable[[], bytes]]  # a file's name, and a way to read it
 def list_files(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
     """Each file once, in order, with a folder's files by name. A missing path is an error."""
     files = {os.path.realpath(file): file for path in paths for file in _files(Path(path))}
-    return [(_printable(file), partial(read_bytes, file)) for file in files.values()]
+    return [(printable(file), partial(read_bytes, file)) for file in files.values()]
 
 
 def list_uploads(files: Iterable[tuple[str, bytes]]) -> list[Source]:
-    return [(_printable(name), partial(bytes, data)) for name, data in files]
+    return [(printable(name), partial(bytes, data)) for name, data in files]
 
 
 def list_text(text: str) -> list[Source]:
@@ -51,16 +51,16 @@ def _files(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
         return
-    for folder, folders, names in os.walk(path, onerror=_refuse_folder):
-        folders[:] = sorted(name for name in folders if not name.startswith(_HIDDEN))
+    seen = set()  # a link may lead back to a folder above it
+    for folder, folders, names in os.walk(path, onerror=_refuse_folder, followlinks=True):
+        is_new = os.path.realpath(folder) not in seen
+        seen.add(os.path.realpath(folder))
+        folders[:] = sorted(name for name in folders if is_new and not name.startswith(_HIDDEN))
         for name in sorted(names):
-            if not name.startswith(_HIDDEN) and Path(folder, name).is_file():
-                yield Path(folder, name)
+            file = Path(folder, name)
+            if not name.startswith(_HIDDEN) and (file.is_file() or not file.exists()):
+                yield file  # reading a broken link names it
 
 
 def _refuse_folder(error: OSError) -> None:
     raise InputError(f"cannot read {error.filename}: {error.strerror}")
-
-
-def _printable(path: Path | str) -> str:
-    return "".join(char if char.isprintable() else "?" for char in str(path))

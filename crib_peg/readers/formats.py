@@ -7,14 +7,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from crib_peg.cribbage.errors import InputError
+from crib_peg.cribbage.notation.tokens import LONGEST_TEXT
 from crib_peg.cribbage.play import IntPair
 from crib_peg.games.records import Contents, is_record, last_states, read_contents
 from crib_peg.games.state import NEXT, OVER
 from crib_peg.readers.cells import delimited_rows, find_delimiter, workbook_sheets
+from crib_peg.readers.headings import is_header
 from crib_peg.readers.match_logs import read_match_log
-from crib_peg.readers.results import BadLine, DealsRead
-from crib_peg.readers.spreadsheets import NO_HEADINGS, read_rows
-from crib_peg.readers.text import read_typed
+from crib_peg.readers.results import BadLine, DealsRead, printable
+from crib_peg.readers.spreadsheets import read_rows
+from crib_peg.readers.text import SPOILT, read_typed
+from crib_peg.readers.titles import mentions_cards
 from crib_peg.requests.deals import AT_THE_DISCARD, ReadDeal
 from crib_peg.requests.kinds import SettingsRequest
 from crib_peg.system.file_kinds import PARQUET, WORKBOOK, binary_kind
@@ -25,6 +28,7 @@ _EXPORTS = {
     "JSON": re.compile(r'(?:\[\s*)?\{\s*"'),
     "a web page or XML": re.compile(r"<(?:!doctype|html|\?xml|table)", re.IGNORECASE),
 }
+_NO_HEADINGS = "this sheet has no row of headings, such as Pone, Dealer, Cut, Score and Play"
 _MEND = "give deals as plain text, CSV or xlsx"
 
 
@@ -39,7 +43,7 @@ def read_data(
     """A file's deals, each with this source, and the whole record if it is one."""
     kind, record = binary_kind(data), None
     if kind == WORKBOOK:
-        return _read_workbook(data, source), None
+        return _read_workbook(data, source, most), None
     if kind == PARQUET:
         deals = read_match_log(data)
     elif kind:
@@ -53,21 +57,23 @@ def joined(several: Iterable[DealsRead]) -> DealsRead:
     """Each one's deals are numbered on from those before."""
     entries: list[ReadDeal] = []
     problems: list[BadLine] = []
+    passed_over: list[str] = []
     found = last = 0
     for deals in several:
         entries += [entry._replace(number=last + entry.number) for entry in deals.entries]
         problems += deals.problems
+        passed_over += deals.passed_over
         found += deals.found
         last += max([deals.found, *(entry.number for entry in deals.entries)])
-    return DealsRead(entries, problems, found)
+    return DealsRead(entries, problems, found, tuple(passed_over))
 
 
 def require_deals(deals: DealsRead) -> DealsRead:
     if deals.entries:
         return deals
     fault = "write a deal like: pone AA68 dealer 25JK play 8 J 6 5 A A (31-4) 2 K"
-    if deals.problems:
-        fault = str(deals.problems[0])
+    if deals.problems:  # the cause, rather than a deal that it spoils
+        fault = str(min(deals.problems, key=lambda bad: bad.message.startswith(SPOILT)))
     raise InputError(f"there is no deal to review\n{fault}")
 
 
@@ -112,20 +118,17 @@ def _starts(record: Contents) -> dict[tuple[int, int], dict[int, IntPair]]:
     return starts
 
 
-def _read_workbook(data: bytes, source: str | None) -> DealsRead:
-    sheets = workbook_sheets(data)
-    if not sheets:
-        raise InputError(f"the workbook {NO_HEADINGS}")
-    several = []
+def _read_workbook(data: bytes, source: str | None, most: int | None) -> DealsRead:
+    sheets, several = workbook_sheets(data), []
     for name, rows in sheets.items():
-        try:
-            deals = read_rows(rows)
-        except InputError as error:
-            deals = DealsRead([], [BadLine(0, str(error))], 0)
-        if len(sheets) > 1:
-            several.append(_from(f"{source or 'the workbook'} ({name})", deals))
+        if any(is_header(row.cells) for row in rows):
+            deals = read_rows(rows, most)
+        elif cards := [row for row in rows if mentions_cards(row.line.text[:LONGEST_TEXT])]:
+            deals = DealsRead([], [BadLine(cards[0].number, _NO_HEADINGS)], 0)
         else:
-            several.append(_from(source, deals))
+            deals = DealsRead([], [], 0, ("all of it",))
+        sheet = f"{source or 'the workbook'} ({printable(name)})"
+        several.append(_from(sheet if len(sheets) > 1 else source, deals))
     return joined(several)
 
 
@@ -133,4 +136,5 @@ def _from(source: str | None, deals: DealsRead) -> DealsRead:
     return deals._replace(
         entries=[entry._replace(source=source) for entry in deals.entries],
         problems=[replace(problem, source=source) for problem in deals.problems],
+        passed_over=tuple(f"{source}, {each}" if source else each for each in deals.passed_over),
     )

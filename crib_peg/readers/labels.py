@@ -27,8 +27,11 @@ LABELS = {
 _ANY_LABEL = "|".join(f"(?P<{key}>{words})" for key, words in LABELS.items())
 _LABEL = re.compile(f"(?:--|(?<![a-z]))(?:{_ANY_LABEL})(?![a-z]) ?[:=]?", re.IGNORECASE)
 _IT_WAS = "(?:it (?:was|is) )?"
-_ALONE = r"(?= ?(?:[.,;)]|$))"
-_THEIR_DEAL = "(?:his|her|their) (?:deal|crib)|(?:he|she|they) dealt|dealer:? (?:him|her|them)"
+_ALONE = f"(?= ?(?:[.,;)]|$|(?:{'|'.join(LABELS.values())})(?![a-z])))"
+_MY_DEAL = f"i dealt|my deal|(?:my|your) crib{_ALONE}|dealer:? me{_ALONE}"
+_THEIR_DEAL = (
+    "(?:his|her|their|opponent['\"]s) (?:deal|crib)|(?:he|she|they) dealt|dealer:? (?:him|her|them)"
+)
 _HOLE = r"\b([0-9]{1,3})\b(?![-*])"
 _ME_ON = "(?:me:?|i(?:['\"]m| am| was) (?:on|at))"
 _THEM_ON = "(?!cut|starter|play|dead|crib|discard)[a-z]+(?::|(?:['\"]s| is| was| are)? (?:on|at))?"
@@ -38,7 +41,7 @@ _PHRASES = [
     for phrase, plain in {
         r"--score\b ?=?": " score now ",  # the flag is the board after the play
         r"\(?\bi (?:was|am) (?:the )?(pone|dealer)\b\)?": r" \1 ;",
-        rf"\(?\b{_IT_WAS}(?:i dealt|my deal|my crib{_ALONE}|dealer:? me{_ALONE})\b\)?": " dealer ;",
+        rf"\(?\b{_IT_WAS}(?:{_MY_DEAL})\b\)?": " dealer ;",
         rf"\(?\b{_IT_WAS}(?:{_THEIR_DEAL}|pone:? me){_ALONE}\)?": " pone ;",
         rf"\b(?:score:? )?{_ME_ON} {_HOLE}(?:,? and|[,;]|) {_THEM_ON} {_HOLE}": r" score \1-\2 ;",
         rf"\b(?:score:? )?(?:tied|level) (?:at|on) {_HOLE}(?: all)?": r" score \1-\1 ;",
@@ -59,6 +62,11 @@ class Part(NamedTuple):
     text: str
     line: TextLine
     cell: str = ""  # such as D3, in a spreadsheet
+    more_lines: tuple[int, ...] = ()  # where its label or its text runs over several
+
+    @property
+    def lines(self) -> tuple[int, ...]:
+        return (self.line.number, *self.more_lines)
 
 
 def split_labels(text: str, line: TextLine) -> list[Part]:

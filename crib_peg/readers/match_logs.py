@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from crib_peg.cribbage.cards import PONE, SEATS
 from crib_peg.cribbage.errors import InputError
 from crib_peg.readers.deals import bad_deal, read_deal
 from crib_peg.readers.labels import Part
-from crib_peg.readers.results import BadLine, DealsRead
+from crib_peg.readers.results import BadLine, DealsRead, printable
 from crib_peg.requests.deals import ReadDeal
 from crib_peg.system.text import TextLine
 
@@ -23,20 +24,29 @@ _MOST_ROWS = 200_000
 
 
 def read_match_log(data: bytes) -> DealsRead:
+    """They are in the order that they were played, however the rows have been sorted."""
     entries: list[ReadDeal] = []
     problems: list[BadLine] = []
-    number = 0
-    for number, row in enumerate(_rows(data), start=1):
-        line = TextLine(number, str(row["played"]))
+    rows = sorted(enumerate(_rows(data), start=1), key=lambda each: _when_played(each[1]))
+    for number, (place, row) in enumerate(rows, start=1):
+        line = TextLine(place, str(row["played"]))
         parts = [Part(key, str(row[column]), line) for column, key in _KEY_OF_COLUMN.items()]
         try:
             entry = read_deal(parts)
         except InputError as error:
             problems.append(bad_deal(parts, error))
             continue
-        players = (str(row["pone"]), str(row["dealer"]))
-        entries.append(entry._replace(number=number, place=f"row {number}", players=players))
-    return DealsRead(entries, problems, number)
+        players = (printable(row["pone"]), printable(row["dealer"]))
+        a_seat = SEATS.index(row["a_seat"]) if row.get("a_seat") in SEATS else None
+        entries.append(
+            entry._replace(number=number, place=f"row {place}", players=players, a_seat=a_seat)
+        )
+    return DealsRead(entries, problems, len(rows))
+
+
+def _when_played(row: dict[str, Any]) -> tuple[int, bool]:
+    deal = row.get("deal")
+    return deal if isinstance(deal, int) else 0, row.get("a_seat") != SEATS[PONE]
 
 
 def _rows(data: bytes) -> Iterator[dict[str, Any]]:
@@ -51,7 +61,7 @@ def _rows(data: bytes) -> Iterator[dict[str, Any]]:
         _check_version(file.schema_arrow.metadata or {})
         if file.metadata.num_rows > _MOST_ROWS:
             raise InputError(f"the log has more than the limit of {_MOST_ROWS:,} rows")
-        for batch in file.iter_batches(columns=columns):
+        for batch in file.iter_batches(columns=[*columns, "deal", "a_seat"]):
             yield from batch.to_pylist()
     except InputError:
         raise

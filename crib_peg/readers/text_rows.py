@@ -19,7 +19,7 @@ from crib_peg.readers.labels import (
     split_labels,
     split_own_score,
 )
-from crib_peg.readers.prose import has_words, is_date, mentions_a_deal
+from crib_peg.readers.titles import has_words, is_date, mentions_a_deal
 from crib_peg.system.text import TextLine
 
 _COMMENT = re.compile(r"^#.*|\s#\s.*")
@@ -30,6 +30,7 @@ _HEADING = re.compile(
 )
 _LIST_NUMBER = re.compile("[0-9]+[.):] ")
 _STARRED_SCORE = re.compile(r"[0-9]{1,3}(?:\* ?- ?[0-9]{1,3}| ?- ?[0-9]{1,3}\*)")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=\S+ \S+)")
 _CARDS_PLAYED = 2 * HOLD_SIZE
 _MOST_LINES_OF_A_PLAY = 16
 _ROWS_OF_A_DIAGRAM = 6  # from its play to its lower hand
@@ -50,10 +51,13 @@ class Row(NamedTuple):
     gap: Gap
 
 
-def find_rows(lines: Sequence[TextLine]) -> list[Row]:
-    rows = _join_labels_to_values(list(_labelled_rows(lines)))
-    rows = _join_wrapped_lines(rows)
-    return [row._replace(parts=tuple(_final_parts(row))) for row in rows]
+def find_rows(lines: Sequence[TextLine]) -> tuple[list[Row], list[int]]:
+    """With the numbers of the titles and comments. Every other line with a word is in a row."""
+    rows = list(_labelled_rows(lines))
+    used = {row.parts[0].line for row in rows}
+    titles = [line.number for line in lines if line not in used and re.search(r"[^\W_]", line.text)]
+    rows = _join_wrapped_lines(_join_labels_to_values(rows))
+    return [row._replace(parts=tuple(_final_parts(row))) for row in rows], titles
 
 
 def _final_parts(row: Row) -> Iterator[Part]:
@@ -62,6 +66,8 @@ def _final_parts(row: Row) -> Iterator[Part]:
             yield from simple_parts(part)
         elif _STARRED_SCORE.fullmatch(part.text):
             yield part._replace(key="score")
+        elif _has_discards(part.text) and not _written(part.text):
+            yield from simple_parts(part._replace(key="hand"))
         else:
             yield part._replace(key="play")
 
@@ -100,7 +106,7 @@ def _without_heading(text: str) -> tuple[str, Gap]:
 
 def _parts(text: str, line: TextLine, is_first: bool) -> list[Part]:
     """Nothing for a title, and one remark for a sentence about cards or a score."""
-    parts = split_labels(text, line)
+    parts = split_labels(_without_asides(text), line)
     if not parts or is_date(text):
         return []
     if not any(map(_is_prose, parts)):
@@ -115,8 +121,19 @@ def _parts(text: str, line: TextLine, is_first: bool) -> list[Part]:
     return parts if starts_with_label and not is_first else []
 
 
+def _without_asides(text: str) -> str:
+    """Less any later sentence that says nothing of a deal, as in "Score 73-81. What a game!"."""
+    first, *rest = _SENTENCE_END.split(text)
+    kept = [each for each in rest if mentions_a_deal(each) or not _is_prose_text(each)]
+    return text if kept == rest else " ".join([first, *kept])
+
+
+def _is_prose_text(text: str) -> bool:
+    return has_words(text) and not _written(text)
+
+
 def _is_prose(part: Part) -> bool:
-    return has_words(part.text) and not _written(part.text)
+    return _is_prose_text(part.text)
 
 
 def _written(text: str) -> tuple[Written, ...]:
@@ -149,10 +166,13 @@ def _join_labels_to_values(rows: Sequence[Row]) -> list[Row]:
     rows, joined = joined, []
     for row in rows:
         seat = row.parts[0]
-        if _heads_a_hand(seat) and _ends_on_a_hand(joined[-_ROWS_OF_A_DIAGRAM:], seat):
-            above = joined.pop()
-            hand = seat._replace(text=f"{seat.text} {_bare_text(above)}", line=above.parts[0].line)
-            row = Row((hand._replace(text=hand.text.strip()), *row.parts[1:]), above.gap)
+        above = _bare_text(joined[-1]) if joined else ""
+        if _heads_a_hand(seat, above) and _ends_on_a_hand(joined[-_ROWS_OF_A_DIAGRAM:], seat):
+            cards = joined.pop()
+            hand = seat._replace(
+                text=f"{seat.text} {above}".strip(), line=cards.parts[0].line, more_lines=seat.lines
+            )
+            row = Row((hand, *row.parts[1:]), cards.gap)
         joined.append(row)
     return joined
 
@@ -176,20 +196,28 @@ def _is_value_of(label: Part, row: Row) -> bool:
         return False
     if label.key not in SEATS:
         return not label.text
-    if not _heads_a_hand(label):
+    if not _heads_a_hand(label, text):
         return False
     return _is_printed_hand(text) or (label.line.text.endswith(":") and _is_hand(text))
 
 
-def _heads_a_hand(part: Part) -> bool:
-    """Whether it is like `PONE (108):`, rather than a bare `pone`, which is my seat."""
+def _heads_a_hand(part: Part, beside: str) -> bool:
+    """A bare `pone` is my seat, unless what is beside it can only be a hand."""
     score, cards = split_own_score(part)
-    return part.key in SEATS and not cards and (bool(score) or part.line.text.endswith(":"))
+    return (
+        part.key in SEATS
+        and not cards
+        and (bool(score) or part.line.text.endswith(":") or _has_discards(beside))
+    )
 
 
 def _is_hand(text: str) -> bool:
     kept, _ = split_discards(text)
     return count_cards(kept) + kept.count("?") in (HOLD_SIZE, DEALT_SIZE)
+
+
+def _has_discards(text: str) -> bool:
+    return bool(split_discards(text)[1]) and _is_printed_hand(text)
 
 
 def _is_printed_hand(text: str) -> bool:
@@ -205,7 +233,9 @@ def _is_printed_hand(text: str) -> bool:
 def _extended(row: Row, below: Row) -> Row:
     last, more = row.parts[-1], below.parts[0]
     line = last.line if split_own_score(last)[1] else more.line
-    last = last._replace(text=f"{last.text} {more.text}".strip(), line=line)
+    last = last._replace(
+        text=f"{last.text} {more.text}".strip(), line=line, more_lines=last.lines + more.lines
+    )
     return row._replace(parts=(*row.parts[:-1], last, *below.parts[1:]))
 
 
@@ -213,7 +243,7 @@ def _join_wrapped_lines(rows: Sequence[Row]) -> list[Row]:
     joined: list[Row] = []
     lines = 1  # in the last row
     for row in rows:
-        if joined and lines < _MOST_LINES_OF_A_PLAY and _continues(joined[-1].parts[-1], row):
+        if joined and lines < _MOST_LINES_OF_A_PLAY and _continues(joined, row):
             joined[-1] = _extended(joined[-1], row)
             lines += 1
         else:
@@ -222,14 +252,17 @@ def _join_wrapped_lines(rows: Sequence[Row]) -> list[Row]:
     return joined
 
 
-def _continues(last: Part, row: Row) -> bool:
-    more = row.parts[0]
+def _continues(above: Sequence[Row], row: Row) -> bool:
+    last, more = above[-1].parts[-1], row.parts[0]
     if more.key not in (UNLABELLED, "play") or row.gap is Gap.HEADING:
         return False
     if any(part.key in OWNERS for part in row.parts):
         return False
     if last.key == "crib":  # a diagram prints it as two pairs
-        return more.key == UNLABELLED and _is_dashed_pair(last.text) and _is_dashed_pair(more.text)
+        pairs = (last.text, more.text)
+        is_below_a_play = len(above) > 1 and above[-2].parts[-1].key == "play"
+        is_diagram = is_below_a_play or all("-" in pair for pair in pairs)
+        return more.key == UNLABELLED and is_diagram and all(map(_is_pair, pairs))
     if last.key not in (UNLABELLED, "play") or last.text.endswith(" ?"):
         return False
     so_far = _written(last.text)
@@ -247,5 +280,5 @@ def _ends_a_count(last: Written) -> bool:
     return last.card is None or (last.total or 0) > ALWAYS_ROOM
 
 
-def _is_dashed_pair(text: str) -> bool:
-    return "-" in text and count_cards(text) + text.count("?") == DISCARD_SIZE
+def _is_pair(text: str) -> bool:
+    return count_cards(text) + text.count("?") == DISCARD_SIZE

@@ -8,6 +8,7 @@ from crib_peg.cribbage.play import IntPair
 from crib_peg.requests.kinds import SettingsRequest
 
 AT_THE_DISCARD = -1
+NO_SEAT = "your seat is not given: add 'I was pone' or 'I was dealer', or choose one seat for all"
 
 
 class ReadDeal(NamedTuple):
@@ -24,6 +25,8 @@ class ReadDeal(NamedTuple):
     earlier_starts: tuple[tuple[int, IntPair], ...] = ()
     assumed_moves: int = 0  # the last of the deal's moves, from a go that was not written
     last_score: IntPair | None = None  # mine first, if a record's game ended in this deal
+    opponent: str | None = None  # their name, where a spreadsheet gives it
+    a_seat: int | None = None  # in a match log, that of its first player
     is_seat_guessed: bool = False  # nothing in the deal says that `me` is mine
 
     def start_after(self, moves: int) -> IntPair | None:

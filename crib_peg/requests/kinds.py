@@ -118,6 +118,11 @@ class PersonRequest(TablesRequest):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ForgetRequest(PersonRequest):
+    deal: str | None = parsed_by(values.text)  # its id. Without one, the person is forgotten
+
+
+@dataclass(frozen=True, kw_only=True)
 class LearnRequest(PersonRequest):
     seat: str | None = parsed_by(values.one_of(SEATS))  # mine, in deals that do not say
 

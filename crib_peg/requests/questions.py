@@ -139,7 +139,7 @@ def discard_question(request: DiscardRequest) -> DiscardQuestion:
     seat, score = seat_asked(request), score_asked(request)
     notes: tuple[str, ...] = ()
     if seat is None:
-        seat, notes = PONE, ("Taking you as pone; add --dealer if it is your crib.",)
+        seat, notes = PONE, ("Taking you as pone; add `dealer` if it is your crib.",)
     start = score.by_seat(seat) if score else None
     objective = _objective_asked(request.objective, start)
     if objective not in DISCARD_OBJECTIVES:
@@ -163,7 +163,7 @@ def reading_notes(reading: Reading) -> tuple[str, ...]:
     notes = [reading.on_owner, reading.on_last_go]
     if reading.seat_assumed:
         seat = reading.position.seat
-        note = f"Taking you as {SEATS[seat]}; add --{SEATS[1 - seat]} if you are not."
+        note = f"Taking you as {SEATS[seat]}; add `{SEATS[1 - seat]}` if you are not."
         if reading.seat_matters:
             note += " That changes who played which card."
         notes.insert(0, note)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from crib_peg.advice.analysis import problem_for
+from crib_peg.advice.explain.words import from_the_other_side
 from crib_peg.cribbage.board import pegs_so_far, race
 from crib_peg.cribbage.cards import PONE, SEATS, spell
 from crib_peg.cribbage.notation.scores import write_score
@@ -13,7 +15,6 @@ from crib_peg.requests.deals import ReadDeal
 from crib_peg.requests.kinds import ReviewRequest
 from crib_peg.requests.questions import PlayQuestion, keywords_of
 from crib_peg.reviews.results import Decision, ReviewedDeal, WinChance
-from crib_peg.search.endgame.trigger import is_endgame
 from crib_peg.search.objectives import WIN
 
 
@@ -32,7 +33,8 @@ def review_each(request: ReviewRequest, entries: Sequence[ReadDeal]) -> Iterator
                 break
             if not view.moves or view.moves[-1].card:
                 chances.append(_chance(entry, view, values_of(question).root.outcomes[WIN]))
-            is_unsolved |= not question.effort and is_endgame(judge.tables, view, question.start)
+            if not question.effort and problem_for(judge.tables, question._replace(effort=1)):
+                is_unsolved = True
         yield ReviewedDeal(decisions, chances, is_unsolved)
 
 
@@ -58,11 +60,19 @@ def _decision(entry: ReadDeal, verdict: Verdict) -> Decision:
         win_cost=verdict.price.wins,
         is_error=verdict.grade is not None,
         grade=verdict.grade,
-        reason=verdict.reason() if verdict.grade or verdict.defence else None,
+        reason=_reason(entry, verdict) if verdict.grade or verdict.defence else None,
         objective=question.objective,
         loss=verdict.price.loss,
         source=entry.source,
     )
+
+
+def _reason(entry: ReadDeal, verdict: Verdict) -> str:
+    """In it "you" is the reader, or else pone. In a match log it is whoever chose."""
+    reason = verdict.reason()
+    if entry.players:
+        return f"As {entry.player(verdict.seat)} saw it: {reason}"
+    return reason if verdict.seat == (entry.me or PONE) else from_the_other_side(reason)
 
 
 def _chance(entry: ReadDeal, view: Position, win: float) -> WinChance:

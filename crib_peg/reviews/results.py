@@ -96,22 +96,22 @@ class Review:
         """A row for each decision. Cards are spaced, so that a spreadsheet keeps them as text."""
         out = io.StringIO()
         writer = csv.writer(out, lineterminator="\n")
-        writer.writerow(_COLUMNS)
+        writer.writerow(COLUMNS)
         for decision in self.decisions:
-            writer.writerow(map(_cell, _COLUMNS, astuple(decision)))
+            writer.writerow(map(_cell, COLUMNS, astuple(decision)))
         return out.getvalue()
 
     def decisions_frame(self) -> "pd.DataFrame":
         return frame_of(Decision, self.decisions)
 
 
-_COLUMNS = [field.name for field in fields(Decision)]
+COLUMNS = [field.name for field in fields(Decision)]
 
 
 def _cell(column: str, value: Any) -> Any:
     if isinstance(value, float):
         return round(value, 6)
-    if column in ("player", "source") and value and value.startswith(("=", "+", "-", "@")):
+    if column in ("player", "source") and value and value.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{value}"  # not a formula
     if column == "start_score" and value:
         return value.replace("-", " to ")  # not a date

@@ -8,7 +8,7 @@ from itertools import chain, groupby
 from statistics import fmean
 
 from crib_peg.cribbage.cards import PLAYERS, SEATS
-from crib_peg.readers.results import DealsRead
+from crib_peg.readers.results import DealsRead, passed_over_note
 from crib_peg.requests.deals import ReadDeal
 from crib_peg.requests.kinds import ReviewRequest
 from crib_peg.reviews.results import Decision, ErrorRate, GameResult, Review, ReviewedDeal
@@ -33,6 +33,9 @@ def review_deals(
         progress(len(judged) / len(entries), f"{len(judged):,} of {len(entries):,} deals")
     decisions = [decision for deal in judged for decision in deal.decisions]
     errors = [decision for decision in decisions if decision.is_error]
+    notes = [f"Deal {entry.number}: {note}" for entry in entries for note in entry.notes]
+    if any(decision.reason and decision.player in SEATS for decision in decisions):
+        notes.append('Where a deal does not say your seat, "you" in a reason is pone.')
     return Review(
         deals=len(entries),
         unsolved=sum(deal.is_unsolved for deal in judged),
@@ -41,7 +44,7 @@ def review_deals(
         rates=tuple(_rates(decisions)),
         chances=tuple(chance for deal in judged for chance in deal.chances),
         problems=tuple(source.problems),
-        notes=tuple(f"Deal {entry.number}: {note}" for entry in entries for note in entry.notes),
+        notes=(*passed_over_note(source.passed_over), *notes),
         results=tuple(_results(entries)),
     )
 

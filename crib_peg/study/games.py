@@ -1,22 +1,25 @@
 """The games in one file: who they were against, how they ended, and their deals."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
 from crib_peg.cribbage.board import GAME, SHOWS, pegs_in_order, race
-from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, DISCARD_SIZE, PONE
+from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, DISCARD_SIZE, PONE, SEATS
 from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.errors import CribPegError, Field, unknown_name
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.show import show_points
 from crib_peg.games.records import STARTED, Contents, last_state
 from crib_peg.inference.styles import STYLES, UNKNOWN
+from crib_peg.people.names import is_named
 from crib_peg.readers.formats import read_data
-from crib_peg.readers.results import BadLine
-from crib_peg.requests.deals import ReadDeal
+from crib_peg.readers.results import BadLine, listed_briefly
+from crib_peg.requests.deals import NO_SEAT, ReadDeal
 from crib_peg.requests.kinds import PLAY_MODE, SettingsRequest
+from crib_peg.system.cache import digest
 
 
 class Heading(NamedTuple):
@@ -38,10 +41,19 @@ class FileGames(NamedTuple):
     games: list[tuple[Heading, list[ReadDeal]]]
     problems: list[BadLine]
     notes: list[str]
+    passed_over: tuple[str, ...] = ()
 
 
-def read_games(data: bytes, player: str | None, effort: int | None) -> FileGames:
-    """`player` is whose deals are mine, in a match log. A damaged record gives no game."""
+class Whose(NamedTuple):
+    """Which side is mine, where a file does not say."""
+
+    player: str | None  # in a match log
+    seat: str | None  # in written deals
+    either_seat: bool  # both sides of such a deal will do, as they do for practice
+
+
+def read_games(data: bytes, whose: Whose, effort: int | None) -> FileGames:
+    """A damaged record gives no game."""
     try:
         deals, record = read_data(data, None)
     except CribPegError as error:
@@ -55,15 +67,29 @@ def read_games(data: bytes, player: str | None, effort: int | None) -> FileGames
         return FileGames([], [BadLine(0, "it holds no deal")] if is_silent else deals.problems, [])
     if record:
         return FileGames([(_heading(record, deals.entries), entries)], deals.problems, [])
-    if names := entries[0].players:
-        return _from_a_log(entries, names, player, deals.problems)
+    if entries[0].players:
+        return _from_a_log(entries, whose.player, deals.problems)
     notes = [f"deal {entry.number}: {note}" for entry in deals.entries for note in entry.notes]
-    if unseated := sum(entry.me is None for entry in entries):
-        notes.append(
-            f"in {unseated:,} of its deals your seat is not given, so both players count as you: "
-            "add 'I was pone' or 'I was dealer'."
-        )
-    return FileGames(list(_written_games(entries)), deals.problems, notes)
+    problems = list(deals.problems)
+    if whose.seat:
+        seat = SEATS.index(whose.seat)
+        entries = [entry._replace(me=seat) if entry.me is None else entry for entry in entries]
+    elif not whose.either_seat:
+        for place in listed_briefly("deal", [each.number for each in entries if each.me is None]):
+            problems.append(BadLine(0, f"{place}: {NO_SEAT}"))
+        entries = [entry for entry in entries if entry.me is not None]
+    return FileGames(list(_written_games(entries)), problems, notes, deals.passed_over)
+
+
+def fingerprint(entry: ReadDeal) -> str:
+    """The same however the deal is numbered, and with or without suits."""
+    deal = entry.deal
+    hands = [deal.hand(seat) for seat in BOTH_SEATS if entry.me in (None, seat)]
+    cut = [deal.cut] if deal.cut else []
+    ranks = [sorted(card.rank for card in cards) for cards in (*hands, cut)]
+    played = [move.action for move in deal.moves if move.card]
+    thrown = [] if played else [sorted(card.rank for card in cards) for cards in deal.discards]
+    return digest((entry.me, ranks, played, thrown, deal.start))
 
 
 def _as_judged(entry: ReadDeal, effort: int | None) -> ReadDeal:
@@ -97,30 +123,39 @@ def _heading(record: Contents, entries: Sequence[ReadDeal]) -> Heading:
     )
 
 
-def _from_a_log(
-    entries: list[ReadDeal], names: tuple[str, str], player: str | None, problems: list[BadLine]
-) -> FileGames:
-    """Its first player is pone in the odd rows."""
-    if player is not None and player not in names:
-        raise unknown_name(Field("player"), player, dict.fromkeys(names))
-    side = names.index(player) if player else PONE
-    mine = [entry._replace(me=(entry.number + 1 + side) % 2) for entry in entries]
-    notes = [] if player else [f"taking you as {names[side]}; --player names the other."]
-    return FileGames([(Heading(opponent=names[1 - side], is_a_match=True), mine)], problems, notes)
+def _from_a_log(entries: list[ReadDeal], player: str | None, problems: list[BadLine]) -> FileGames:
+    """By default I am its first player."""
+    first, notes = entries[0], []
+    names = dict.fromkeys(name for entry in entries for name in entry.players or ())
+    if player is None:
+        player = first.player(first.a_seat or PONE)
+        notes.append(f"taking you as {player}; `player` names the other.")
+    elif player not in names:
+        raise unknown_name(Field("player"), player, names)
+    by_opponent: dict[str, list[ReadDeal]] = defaultdict(list)
+    for entry in entries:
+        if seats := [seat for seat in BOTH_SEATS if entry.player(seat) == player]:
+            me = entry.a_seat if entry.a_seat in seats else seats[0]  # it may have played itself
+            by_opponent[entry.player(1 - me)].append(entry._replace(me=me))
+    games = [(Heading(opponent=name, is_a_match=True), mine) for name, mine in by_opponent.items()]
+    return FileGames(games, problems, notes)
 
 
 def _written_games(entries: list[ReadDeal]) -> Iterator[tuple[Heading, list[ReadDeal]]]:
-    """A game ends where it is won, or where the score goes back."""
+    """A game ends where it is won, where the score goes back, or where the opponent changes."""
     game: list[ReadDeal] = []
     for entry in entries:
         if game and _starts_afresh(game[-1], entry):
             yield _written_heading(game), game
             game = []
         game.append(entry)
-    yield _written_heading(game), game
+    if game:
+        yield _written_heading(game), game
 
 
 def _starts_afresh(last: ReadDeal, entry: ReadDeal) -> bool:
+    if entry.opponent and not is_named(last.opponent, entry.opponent):
+        return True
     before, now = _mine_first(last, last.deal.start), _mine_first(entry, entry.deal.start)
     if before is None or now is None:
         return before != now
@@ -131,7 +166,7 @@ def _written_heading(game: list[ReadDeal]) -> Heading:
     first, last = game[0], game[-1]
     score = _mine_first(last, _board_after(last.deal))
     is_from_the_start = first.deal.start == (0, 0)
-    return Heading(first_seat=first.me, score=score, is_from_the_start=is_from_the_start)
+    return Heading(None, first.opponent, first.me, score, is_from_the_start)
 
 
 def _mine_first(entry: ReadDeal, board: IntPair | None) -> IntPair | None:

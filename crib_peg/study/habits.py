@@ -43,9 +43,7 @@ HABITS = {
     "not-leading-from-pairs": Habit(
         "Not leading from a pair", "Lead from a pair more often", "leads-pair", False
     ),
-    "taking-15": Habit(
-        "Taking 15", "Take 15 less often, where it opens a run or a pair", "fifteen"
-    ),
+    "taking-15": Habit("Taking 15", "Take 15 less often", "fifteen"),
     "passing-up-15": Habit("Passing up 15", "Take 15 more often", "fifteen", False),
     "pairing-later": Habit("Pairing after the lead", "Pair later cards less often", "pairs"),
     "passing-up-pairs": Habit(
@@ -53,20 +51,16 @@ HABITS = {
     ),
     "playing-into-runs": Habit(
         "Playing into runs",
-        "Play less often next to the last card, where a run can follow",
+        "Play less often so close to the last card that a run can follow",
         "opens",
     ),
-    "shying-from-runs": Habit(
-        "Shying from runs", "Invite a run more often, when you can add to it", "opens", False
-    ),
+    "shying-from-runs": Habit("Shying from runs", "Invite a run more often", "opens", False),
     "passing-up-runs": Habit("Passing up a run", "Take a run more often", "run", False),
     "making-5-or-21": Habit("Making the count 5 or 21", "Avoid counts of 5 and 21", "gives-ten"),
     "giving-up-the-go": Habit(
         "Giving up the go", "Past 21, play high more often, to shut them out", "presses", False
     ),
-    "chasing-the-go": Habit(
-        "Chasing the go", "Push the count past 21 less often, where they can make 31", "presses"
-    ),
+    "chasing-the-go": Habit("Chasing the go", "Push the count past 21 less often", "presses"),
     # The rest compare what two choices lead to.
     "not-playing-off": Habit(
         "Not playing off near 121", "When they are near 121, give up points to stop them pegging"
@@ -108,6 +102,7 @@ DISCARD_THEMES = {  # with the seat that each is about, if it is about one
 ENDGAME_THEMES = ("endgames", "not-playing-off", "not-playing-on", "keeping-for-points")
 
 _FIVE = RANKS.index("5")
+_PEGGING_FEATURES = {"fifteen", "pairs-lead", "pairs", "run"}
 _TRAIT_FEATURES = {
     Trait.OPENS_RUN: "opens",
     Trait.GIVES_TEN: "gives-ten",
@@ -181,8 +176,13 @@ def _lead_features(position: Position, rank: int) -> Iterator[str]:
 
 
 def habits_between(features: set[str], best_features: set[str]) -> set[str]:
-    """Those that would make someone play the first card, and not the best."""
+    """Those that would make someone play the first card, and not the best.
+
+    Where the cards differ in what they peg, that is what a player chooses by.
+    """
     gained, lost = features - best_features, best_features - features
+    if (gained | lost) & _PEGGING_FEATURES:
+        gained, lost = gained & _PEGGING_FEATURES, lost & _PEGGING_FEATURES
     return {
         name
         for name, habit in HABITS.items()

@@ -93,9 +93,8 @@ def _leak(
     else:
         subject, advice = f"Assorted misplays in {TOPICS[theme]} cost", None
     text = f"{subject} {amount}: {evidence}."
-    return Leak(
-        theme, text, advice, cost, win_cost, len(misplays), chances, worst(misplays, _EXAMPLES)
-    )
+    examples = worst(misplays, _EXAMPLES)
+    return Leak(theme, text, advice, cost, win_cost, len(misplays), chances, examples)
 
 
 def _costs(marks: Sequence[Mark], count: float) -> tuple[float, float | None]:

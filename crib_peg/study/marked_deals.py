@@ -64,4 +64,4 @@ def _from_my_side(
     is_won = is_pegged_out(entry.deal.start, view) or entry.last_score is not None
     has_play = len(view.held) < HOLD_SIZE
     stops_short = has_play and len(view.held) > 1 and not is_won
-    return MarkedDeal(SEATS[seat], has_play, marks, their_errors, chance, stops_short)
+    return MarkedDeal(SEATS[seat], has_play, marks, their_errors, chance, stops_short, entry.number)

@@ -44,6 +44,7 @@ class MarkedDeal(NamedTuple):
     their_errors: float  # the win chance that they gave up, as far as their cards are known
     chance: float | None  # mine to win, before the deal
     stops_short: bool = False  # its play is not written as far as my last choice
+    number: int = 0  # in its file
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,30 @@ class Learnt:
     notes: tuple[str, ...]  # on each that was passed over, and on anything assumed
     problems: tuple[BadLine, ...]  # lines that could not be read
     profile: Profile | None  # as it now is
+    corrected: int = 0  # that took the place of one learnt before
+
+    def to_dict(self) -> dict[str, Any]:
+        return to_plain(self)
+
+
+@dataclass(frozen=True)
+class LearntDeal:
+    id: str  # which `forget` takes
+    game: str | None  # the name of its record; None for a written deal
+    seat: str  # theirs
+    hand: str  # theirs, as far as it was played
+    cut: str | None
+    played: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return to_plain(self)
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    name: str
+    deals: int
+    profile: Profile | None  # what is left of it
 
     def to_dict(self) -> dict[str, Any]:
         return to_plain(self)

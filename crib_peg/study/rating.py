@@ -27,7 +27,6 @@ STYLE_NETS = {
 }
 _WORST = 5
 _LEAST_LEAK = 0.02  # points a deal. `solved` has smaller ones, since it ignores its dead cards
-_FEWEST_DEALS = 10  # for an interval
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def rate_player(settings: MatchSettings, executor: Executor | None, progress: Pr
 
     progress(0, "starting")
     error = run_shards(settings, rate_shard, executor, keep)
-    net = Mean.of(nets, _FEWEST_DEALS) if nets else None
+    net = Mean.of(nets) if nets else None
     leaks = find_leaks(marks, 2 * len(nets), "deal")
     return Rating(
         player=settings.players[0].name,

@@ -2,6 +2,7 @@
 
 import pickle
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,15 +12,15 @@ from crib_peg.cribbage.cards import SEATS
 from crib_peg.cribbage.errors import CribPegError, Field, InputError, RecordError, unknown_name
 from crib_peg.people.names import is_named
 from crib_peg.readers.files import Source
-from crib_peg.readers.results import BadLine
+from crib_peg.readers.results import BadLine, passed_over_note
 from crib_peg.requests.kinds import StatsRequest
-from crib_peg.study.games import Heading, read_games
+from crib_peg.study.games import Heading, Whose, fingerprint, read_games
 from crib_peg.study.marks import Mark, MarkedDeal
 from crib_peg.system.cache import Cache, digest
 from crib_peg.system.folders import Folder
 from crib_peg.system.progress import Progress
 from crib_peg.system.workers import batches, shared_out
-from crib_peg.tables.folders import table_paths
+from crib_peg.tables.folders import table_stamps
 
 _DEALS_A_PART = 16  # so that nearly every game is one part
 _WORTH_WORKERS = 6  # parts
@@ -46,41 +47,48 @@ class Season(NamedTuple):
         return [mark for deal in self.deals(seat) for mark in deal.marks]
 
 
-class _Index(NamedTuple):
-    """A file's games. Each is cut into parts, which are cached by a digest of their deals."""
-
-    games: list[tuple[Heading, list[str]]]
-    problems: list[BadLine]
-    notes: list[str]
-
-
 class _Listed(NamedTuple):
-    source: Source
+    """A game is cut into parts, which are cached by a digest of their deals."""
+
     heading: Heading
     parts: list[str]
+    deals: dict[int, str]  # each one's fingerprint, by its number
+    source: Source = ("", bytes)
+
+
+class _Index(NamedTuple):
+    """What one file holds."""
+
+    games: list[_Listed]
+    problems: list[BadLine]
+    notes: list[str]
+    passed_over: tuple[str, ...] = ()
 
 
 def judge_season(
-    sources: Sequence[Source], request: StatsRequest, progress: Progress, workers: int
+    sources: Sequence[Source],
+    request: StatsRequest,
+    progress: Progress,
+    workers: int,
+    *,
+    either_seat: bool = False,
 ) -> Season:
-    reader = _Reader(request)
+    """`either_seat` takes both sides of a deal that does not say which was mine."""
+    reader = _Reader(request, Whose(request.player, request.seat, either_seat))
     listed: list[_Listed] = []
     problems: list[BadLine] = []
     notes: list[str] = []
-    sources_by_game: dict[str, str] = {}
+    passed_over: list[str] = []
     for done, source in enumerate(sources):
         index = reader.index(
             source, partial(progress, 0, f"reading {done + 1:,} of {len(sources):,}")
         )
-        new = [game for game in index.games if repr(game) not in sources_by_game]
-        if copies := len(index.games) - len(new):
-            first = next(filter(None, (sources_by_game.get(repr(game)) for game in index.games)))
-            which = "it is" if not new else f"{copies:,} of its games are"
-            notes.append(f"{source[0]}: {which} also in {first}, and counted once.")
-        sources_by_game |= {repr(game): source[0] for game in new}
-        listed += [_Listed(source, heading, parts) for heading, parts in new]
+        listed += [game._replace(source=source) for game in index.games]
         problems += [replace(problem, source=source[0]) for problem in index.problems]
         notes += [f"{source[0]}, {note}" for note in index.notes]
+        passed_over += [f"{source[0]}, {each}" for each in index.passed_over]
+    listed, on_copies = _without_copies(listed)
+    notes += [*passed_over_note(passed_over), *on_copies]
     listed.sort(key=lambda game: game.heading.started or "")
     if request.player and not any(game.heading.is_a_match for game in listed):
         raise InputError(Field("player"), " is for match logs, and there is none here")
@@ -93,9 +101,41 @@ def judge_season(
     marked = reader.marked(chosen.values(), progress, workers)
     games = []
     for number, game in chosen.items():
-        deals = [_in_game(deal, number) for part in game.parts for deal in marked[part]]
+        judged = (deal for part in game.parts for deal in marked[part])
+        deals = [_in_game(deal, number) for deal in judged if deal.number in game.deals]
         games.append(JudgedGame(number, game.source[0], game.heading, deals))
     return Season(games, len(listed), opponents, problems, notes)
+
+
+def _without_copies(games: Sequence[_Listed]) -> tuple[list[_Listed], list[str]]:
+    """A deal counts in the fullest game that has it. With a note on each file that has copies.
+
+    Games that were recorded at different times are different, though a seed dealt them alike.
+    """
+    first_in: dict[tuple[str | None, str], str] = {}  # the file, by start and fingerprint
+    copies: Counter[tuple[str, str]] = Counter()
+    kept = {}
+    fullest_first = sorted(
+        enumerate(games), key=lambda each: (not each[1].heading.started, -len(each[1].deals))
+    )
+    for place, game in fullest_first:
+        started, name, own = game.heading.started, game.source[0], {}
+        for number, deal in game.deals.items():
+            if (started, deal) in first_in:
+                copies[name, first_in[started, deal]] += 1
+            else:
+                own[number] = deal
+                first_in[started, deal] = first_in[None, deal] = name
+        if own == game.deals:
+            kept[place] = game
+        elif own and not started:  # a record with fewer deals is an earlier copy
+            kept[place] = game._replace(deals=own, heading=game.heading._replace(score=None))
+    notes = [
+        f"{name}: {count:,} of its deals {'is' if count == 1 else 'are'} also in {first}, "
+        "and counted once."
+        for (name, first), count in copies.items()
+    ]
+    return [kept[place] for place in sorted(kept)], notes
 
 
 def _opponents(games: Sequence[_Listed]) -> list[str]:
@@ -125,9 +165,9 @@ def _is_chosen(heading: Heading, request: StatsRequest) -> bool:
 
 
 class _Reader:
-    def __init__(self, request: StatsRequest) -> None:
-        self._player, self._effort, self._tables = request.player, request.effort, request.tables
-        self._cache = Cache("study", table_paths(request.tables))
+    def __init__(self, request: StatsRequest, whose: Whose) -> None:
+        self._whose, self._effort, self._tables = whose, request.effort, request.tables
+        self._cache = Cache("study", table_stamps(request.tables))
         self._deals: dict[str, bytes] = {}  # of each part that has been read, packed small
 
     def index(self, source: Source, if_new: Callable[[], None]) -> _Index:
@@ -140,7 +180,7 @@ class _Reader:
             if_new()
             return self._read(data)
 
-        return self._cache.remembered(("file", digest(data), self._player, self._effort), read)
+        return self._cache.remembered(("file", digest(data), self._whose, self._effort), read)
 
     def marked(
         self, games: Iterable[_Listed], progress: Progress, workers: int
@@ -163,13 +203,14 @@ class _Reader:
         return marked
 
     def _read(self, data: bytes) -> _Index:
-        games, problems, notes = read_games(data, self._player, self._effort)
+        games, problems, notes, passed_over = read_games(data, self._whose, self._effort)
         headed = []
         for heading, deals in games:
             parts = {digest(part): part for part in batches(deals, _DEALS_A_PART)}
             self._deals |= {key: zlib.compress(pickle.dumps(part)) for key, part in parts.items()}
-            headed.append((heading, list(parts)))
-        return _Index(headed, problems, notes)
+            fingerprints = {deal.number: fingerprint(deal) for deal in deals}
+            headed.append(_Listed(heading, list(parts), fingerprints))
+        return _Index(headed, problems, notes, passed_over)
 
     def _packed(self, part: str, source: Source) -> bytes:
         if part not in self._deals:  # its file was listed before, but this game was not judged

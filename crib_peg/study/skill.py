@@ -10,13 +10,13 @@ from crib_peg.system.intervals import Interval, Mean
 # The points that each level of `play` loses a deal, in pegging and in discards, when it is judged
 # as a season is. benchmarks/study.py measures them.
 LEVEL_LOSSES = {
-    "beginner": (0.83, 1.69),
-    "casual": (0.84, 0.48),
-    "club": (0.50, 0.12),
-    "strong": (0.00, 0.08),
-    "expert": (0.01, 0.00),
+    "beginner": (0.73, 1.66),
+    "casual": (0.73, 0.47),
+    "club": (0.44, 0.11),
+    "strong": (0.00, 0.06),
+    "expert": (0.00, 0.00),
 }
-_FEWEST_DEALS = 8  # for an interval: losses are skewed, and a few deals may show none
+_FEWEST_DEALS = 8  # for a level
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def _means(
     played = played_out(deals) or [deal for deal in deals if deal.has_play]
     plays = [sum(cost(mark) for mark in deal.marks if mark.kind == "play") for deal in played]
     holds = [cost(mark) for deal in deals for mark in deal.marks if mark.kind == "discard"]
-    pegging, discard = (Mean.of(each, _FEWEST_DEALS) if each else None for each in (plays, holds))
+    pegging, discard = (Mean.of(each) if each else None for each in (plays, holds))
     return pegging, discard, pegging.plus(discard) if pegging and discard else pegging or discard
 
 
@@ -97,9 +97,8 @@ def _not_below_zero(mean: Mean | None) -> Interval | None:
     return max(0.0, mean.interval[0]), mean.interval[1]
 
 
-def level_of(loss: Loss) -> SkillLevel | None:
-    """None until there are enough deals for an interval."""
-    if loss.total is None or loss.total_interval is None:
+def level_of(loss: Loss, deals: int) -> SkillLevel | None:
+    if loss.total is None or deals < _FEWEST_DEALS:
         return None
     scale = {
         name: pegging * (loss.pegging is not None) + discard * (loss.discard is not None)
@@ -113,11 +112,13 @@ def level_of(loss: Loss) -> SkillLevel | None:
         return min(scale, key=lambda name: abs(sqrt(scale[name]) - sqrt(points)))
 
     name = nearest(loss.total)
-    highest, lowest = map(nearest, loss.total_interval)
+    highest, lowest = map(nearest, loss.total_interval or (0.0, max(scale.values())))
     what = "play" if loss.pegging is not None and loss.discard is not None else None
     what = what or ("peg" if loss.discard is None else "discard")
     text = f"You {what} like the program's {name} level."
-    if lowest != highest:
+    if loss.total_interval is None:
+        text += " On so few deals, that is only a guess."
+    elif lowest != highest:
         text += f" On so few deals, it could be from {lowest} to {highest}."
     return SkillLevel(name, lowest, highest, scale, text)
 

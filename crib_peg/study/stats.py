@@ -26,8 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 HOW_TO_BEGIN = (
-    "There are no games yet. To begin, play one (crib-peg play), follow a real one (crib-peg "
-    "follow), or give a file of written deals."
+    "There are no games yet. To begin, play one, follow a real one, or give written deals."
 )
 _SCALED = f"These are not all whole games, so a cost a game is that of {DEALS_A_GAME} deals."
 _SOME_STOP_SHORT = "Pegging skill leaves out any deal whose play stops short."
@@ -109,9 +108,7 @@ def summed_up(season: Season, seat: str | None) -> Stats:
     if not season.found:
         notes.append(HOW_TO_BEGIN)
     elif not games:
-        notes.append(
-            "None of your games fits those filters. Written deals have no date or opponent."
-        )
+        notes.append("None of your games fits those filters. Written deals have no date.")
     return Stats(
         games=tuple(games),
         found=season.found,
@@ -121,7 +118,9 @@ def summed_up(season: Season, seat: str | None) -> Stats:
         lost=sum(game.won is False for game in games),
         loss=loss,
         win_loss=wins_lost(deals),
-        level=level_of(loss) if played_out(deals) or not short else None,
+        level=level_of(loss, len(played_out(deals) or deals))
+        if played_out(deals) or not short
+        else None,
         trend=trend_of(deals),
         luck=total_luck([game.luck for game in games if game.luck]),
         topics=tuple(topic_losses(marks, length)),

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from crib_peg.system.folders import cache_folder
+from crib_peg.system.folders import Stamp, cache_folder, stamp
 from crib_peg.system.safe_writes import atomic_write
 
 _KEPT_SECONDS = 30 * 24 * 3600  # for what other code or other tables worked out
@@ -23,12 +23,12 @@ _Value = TypeVar("_Value")
 class Cache:
     """A key is any plain value, which is told apart from others by its `repr`."""
 
-    def __init__(self, name: str, inputs: Iterable[Path], most_bytes: int | None = None) -> None:
+    def __init__(self, name: str, inputs: Iterable[Stamp], most_bytes: int | None = None) -> None:
         """What was worked out from other code, or other `inputs`, is never found.
 
         Past `most_bytes`, whatever was used longest ago is dropped.
         """
-        version = digest((_source_stamps(), list(map(_stamp, inputs))))[:16]
+        version = digest((_source_stamps(), list(inputs)))[:16]
         self._folder, self._most_bytes = cache_folder() / name / version, most_bytes
 
     def get(self, key: object) -> Any:
@@ -77,13 +77,8 @@ def digest(value: object) -> str:
 
 
 @cache
-def _source_stamps() -> list[tuple[str, int, int]]:
+def _source_stamps() -> list[Stamp]:
     stamps = []
     for folder, _, names in os.walk(Path(__file__).parents[1], followlinks=True):
-        stamps += [_stamp(Path(folder, name)) for name in names if name.endswith(".py")]
+        stamps += [stamp(Path(folder, name)) for name in names if name.endswith(".py")]
     return sorted(stamps)
-
-
-def _stamp(path: Path) -> tuple[str, int, int]:
-    status = path.stat()
-    return str(path), status.st_size, status.st_mtime_ns

@@ -20,10 +20,12 @@ def most_workers() -> int:
     return 1024
 
 
+@cache
 def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Those that this process may use, by its affinity and any container's quota."""
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 def spare_cores() -> int:
@@ -33,8 +35,8 @@ def spare_cores() -> int:
 
 @contextmanager
 def threads() -> Iterator[ThreadPoolExecutor]:
-    """One for each core. Work not yet begun is dropped on leaving, so Ctrl-C is prompt."""
-    pool = ThreadPoolExecutor(cores())
+    """One for each of our cores. Work not begun is dropped on leaving, so Ctrl-C is prompt."""
+    pool = ThreadPoolExecutor(1 + spare_cores())
     try:
         yield pool
     finally:

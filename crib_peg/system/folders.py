@@ -5,6 +5,16 @@ from pathlib import Path
 
 Folder = str | os.PathLike[str]
 FilePath = str | os.PathLike[str]
+Stamp = tuple[object, ...]
+
+
+def stamp(path: Path) -> Stamp:
+    """It changes whenever the file does, even if that keeps its size and its date."""
+    try:
+        status = path.stat()
+    except OSError:  # reading it will name the fault
+        return (str(path),)
+    return str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def cache_folder() -> Path:

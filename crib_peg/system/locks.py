@@ -24,7 +24,15 @@ def open_locked(path: Path, mode: str) -> Iterator[IO[bytes]]:
         locked = file
         if sys.platform == "win32":  # where a lock on the file itself would bar its readers
             locked = opened.enter_context(_stand_in(path).open("ab"))
-        if not lock_descriptor(locked.fileno(), blocking=False):
+        try:
+            is_ours = lock_descriptor(locked.fileno(), blocking=False)
+        except OSError as error:
+            raise OSError(
+                error.errno,
+                f"the folder {path.parent} cannot lock files, as some network folders cannot: "
+                "set CRIB_PEG_DATA to a folder on this machine",
+            ) from None
+        if not is_ours:
             raise LockedError(path)
         yield file
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
-from multiprocessing import current_process
+from multiprocessing import current_process, resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
@@ -54,7 +54,7 @@ def local_cores(workers: int) -> Iterator[Executor]:
     workers_end, our_end = context.Pipe(duplex=False)  # they exit when our end closes
     pool = _Pool(workers, context, _start_worker, (workers_end,))
     try:
-        with _on_interrupt(signal.SIG_IGN):  # inherited on POSIX, which covers their start-up
+        with holding_interrupts(), _hiding_interrupts():
             for _ in range(workers):
                 pool.submit(int)  # each starts a process
         yield pool
@@ -108,22 +108,30 @@ def holding_interrupts() -> Iterator[None]:
         nonlocal interrupted
         interrupted = True
 
-    with _on_interrupt(note_interrupt):
+    if threading.current_thread() is not threading.main_thread():
         yield
+        return
+    earlier = signal.signal(signal.SIGINT, note_interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, earlier)
     if interrupted:
         raise KeyboardInterrupt
 
 
 @contextmanager
-def _on_interrupt(handler: Any) -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():
+def _hiding_interrupts() -> Iterator[None]:
+    """From any process that is started meanwhile, until it can ignore them for itself."""
+    if not hasattr(signal, "pthread_sigmask"):  # as on Windows
         yield
         return
-    earlier = signal.signal(signal.SIGINT, handler)
+    resource_tracker.ensure_running()  # since starting it would unblock them again
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, earlier)
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
 def _start_worker(pipe_from_parent: Connection) -> None:

@@ -4,9 +4,10 @@ cards    = { card | quantity | "and" | "the" | "(" | ")" }
 quantity = ("two" | "three" | "four" | "pair of") plural | "one" card
 """
 
+import re
 from collections.abc import Collection, Sequence
 
-from crib_peg.cribbage.cards import RANKS, Card, Cards
+from crib_peg.cribbage.cards import HOLD_SIZE, RANKS, Card, Cards
 from crib_peg.cribbage.errors import AmbiguousError, Source, quoted
 from crib_peg.cribbage.notation.lexer import Kind, Token, scan
 from crib_peg.cribbage.notation.phrases import (
@@ -16,6 +17,7 @@ from crib_peg.cribbage.notation.phrases import (
     drop_articles,
     either,
     quantity,
+    refuse_suited_court_number,
     spaced,
     starts_phrase,
     unexpected,
@@ -29,6 +31,7 @@ def read_cards(text: str, source: Source, sizes: Collection[int]) -> Cards:
     """`sizes` are how many cards there may be, which can settle whether `a` is an ace."""
     tokens, without_articles = drop_articles(scan(text, source, _MEND))
     cards = _cards(tokens, source)
+    _refuse_one_suit_for_all(text, cards, source)
     if without_articles is None or len(cards) in sizes:
         return cards
     fewer = _cards(without_articles, source)
@@ -37,6 +40,16 @@ def read_cards(text: str, source: Source, sizes: Collection[int]) -> Cards:
     if len(fewer) == 1:  # "a 9" alone is an ace and a nine
         return cards
     raise either(text, source, spaced(cards), spaced(fewer))
+
+
+def _refuse_one_suit_for_all(text: str, cards: Cards, source: Source) -> None:
+    """`3 7 8 K of clubs` could be a flush."""
+    suited = [card for card in cards if card.suit is not None]
+    if len({card.rank for card in cards}) < HOLD_SIZE or suited != [cards[-1]]:
+        return
+    if re.search(r"(?i)(?:club|diamond|heart|spade)s\W*$", text):
+        flush = [card._replace(suit=suited[0].suit) for card in cards]
+        raise either(text, source, spaced(flush), spaced(cards))
 
 
 def _cards(tokens: Sequence[Token], source: Source) -> Cards:
@@ -101,12 +114,7 @@ def _refuse_court_number(
     tokens: Sequence[Token], at: int, source: Source, has_singles: bool
 ) -> None:
     """Among single cards, or with a suit, 12 could be a queen."""
-    token, following = tokens[at : at + 2]
+    token = tokens[at]
     if token.number in COURT_NUMBERS and has_singles:
         raise either(token.text, source, COURT_NUMBERS[token.number], spaced(token.cards))
-    if token.text == "1" and (token.gap or at == 0) and following.cards and not following.gap:
-        card, written = following.cards[0], token.text + following.text
-        number = 11 + card.rank
-        if number in COURT_NUMBERS and card.suit is not None and following.text[0].isdigit():
-            court = Card(RANKS.index(COURT_NUMBERS[number]), card.suit)
-            raise either(written, source, str(court), spaced((*token.cards, card)))
+    refuse_suited_court_number(tokens, at, source)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from crib_peg.cribbage.cards import COPIES, SUITS, Card, Cards
+from crib_peg.cribbage.cards import COPIES, RANKS, SUITS, Card, Cards
 from crib_peg.cribbage.errors import AmbiguousError, NotationError, Source, quoted
 from crib_peg.cribbage.notation.lexer import Kind, Token
 
@@ -119,3 +119,14 @@ def digits_as_cards(tokens: Sequence[Token], at: int, source: Source) -> Cards:
             f" could be a number or the cards {spaced(token.cards[:8])}: write a ten as T",
         )
     return token.cards
+
+
+def refuse_suited_court_number(tokens: Sequence[Token], at: int, source: Source) -> None:
+    """12d could be the queen of diamonds."""
+    token, following = tokens[at : at + 2]
+    if token.text == "1" and (token.gap or at == 0) and following.cards and not following.gap:
+        card, written = following.cards[0], token.text + following.text
+        number = 11 + card.rank
+        if number in COURT_NUMBERS and card.suit is not None and following.text[0].isdigit():
+            court = Card(RANKS.index(COURT_NUMBERS[number]), card.suit)
+            raise either(written, source, str(court), spaced((*token.cards, card)))

@@ -22,6 +22,7 @@ from crib_peg.cribbage.notation.phrases import (
     drop_articles,
     either,
     quantity,
+    refuse_suited_court_number,
     spaced,
     unexpected,
 )
@@ -31,6 +32,7 @@ from crib_peg.cribbage.play import LIMIT
 _MEND = "write the play like 8 J 6 5 A A (31-4) 2"
 _REMARKS = ("pair", "run", "last")
 _ARROW = re.compile("[>→⇒:]")
+_ARTICLE_AND_CAPITAL = re.compile(r"\s*a\s+[TJQK]\S*\s*")  # an ace would be a capital too
 _JOINS_POINTS = ("-", "--", "/", ":")  # 15-2
 _BRACKETED_FIGURES = re.compile(r"\[(\s*[0-9]{1,2}(?:\s*(?:-|for)\s*[0-9]{1,2})?\s*)\]")
 _COUNTS = range(max(VALUES) + 1, LIMIT + 1)  # those that no single card could be
@@ -69,7 +71,7 @@ def read_play(text: str, source: Source, pile: Sequence[int] = ()) -> tuple[Writ
     best = _best_attempt(text, tokens, source, pile)
     if without_articles:
         other = _best_attempt(text, without_articles, source, pile)
-        if other.adds_up and not best.adds_up:
+        if other.adds_up and (not best.adds_up or _ARTICLE_AND_CAPITAL.fullmatch(text)):
             best = other
         elif other.adds_up and sum(item.card is not None for item in other.written) > 1:
             raise either(text, source, best.cards, other.cards)
@@ -196,7 +198,8 @@ class _Parser:
         if token.text == "a" and after.is_spelled and after.is_one_card and after.gap.isspace():
             two = spaced(token.cards + after.cards)
             raise either(f"a {after.text}", self._source, spaced(after.cards), two)
-        if token.number in COURT_NUMBERS and after.is_one_card:
+        refuse_suited_court_number(self._tokens, self._at, self._source)
+        if token.number in COURT_NUMBERS and (after.is_one_card or len(self._tokens) == 2):
             raise either(token.text, self._source, COURT_NUMBERS[token.number], spaced(token.cards))
         if not self._at:
             return
@@ -244,14 +247,19 @@ class _Parser:
             if word == "count" and self._peek(1).word == "is":
                 self._at += 1
             self._at += 1
-            number = self._peek().number
-            if word in ("is", "count") or (word == "for" and number in _NEVER_POINTS):
+            if word in ("is", "count") or (word == "for" and self._cannot_be_points()):
                 self._count()
             else:
                 self._points()
         else:
             return False
         return True
+
+    def _cannot_be_points(self) -> bool:
+        """As in `9 for 17`, or `8 for 8` on the lead."""
+        number, play = self._peek().number, self.play
+        is_the_count = play.awaits_count and not play.ends_on_go and number in play.possible_counts
+        return number in _NEVER_POINTS or (is_the_count and number not in play.possible_points)
 
     def _is_article(self) -> bool:
         """The `a` of `and a go`, or of `a pair` where the pair has been made."""
@@ -296,10 +304,19 @@ class _Parser:
                     raise unexpected(token, self._source, "parentheses hold a count, as in (15-2)")
             elif counted or self._is_marked_as_points() or self._is_point_for_go():
                 self._points()
+                self._refuse_more_points()
             else:
                 counted = True
                 self._count(enclosed=True)
+                if self._peek(-2).number is not None:  # it had its points joined to it
+                    self._refuse_more_points()
         self._at += 1
+
+    def _refuse_more_points(self) -> None:
+        """A second figure must say what it is for, as in (15-2, run for 3)."""
+        more = self._peek(self._peek().word == "for")
+        if more.number is not None and "+" not in more.gap and not self._is_for_a_remark(1):
+            raise unexpected(more, self._source, "parentheses hold a count and points, as (15-2)")
 
     def _figure(self) -> bool:
         """Take a number that is a count or points."""

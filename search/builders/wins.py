@@ -20,7 +20,7 @@ from crib_peg.search.builders.gains import Gains
 from crib_peg.search.cfr.abstract_game import AbstractGame
 from crib_peg.search.simulate.deals import N_DICE, keep_best, shuffle
 from crib_peg.search.simulate.playouts import mean_results, play_deals, solved_pegging
-from crib_peg.system.cores import cores
+from crib_peg.system.cores import spare_cores
 from crib_peg.system.progress import Progress, no_progress
 from crib_peg.tables import store
 from crib_peg.tables.library import Tables
@@ -61,7 +61,7 @@ def build_wins(
     def stage(start: float, end: float, status: str) -> _Stage:
         return lambda share: progress(start + (end - start) * share, status)
 
-    pool, stopping = ThreadPoolExecutor(cores()), Event()
+    pool, stopping = ThreadPoolExecutor(1 + spare_cores()), Event()
     try:
         checksum = _build_outlooks(pool, folder, sampling, stage(0, 0.1, "pegging each hold"))
         tables = Tables(folder)

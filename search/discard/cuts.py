@@ -74,7 +74,7 @@ class CutSearches:
         return outcomes
 
     def _search_with_each_solved(self) -> None:
-        """Exactly as the default advice will be."""
+        """As the default advice will be, wherever the game is still in doubt."""
         progress = solve_progress.get()
         for done, cut in enumerate(self._chances):
 

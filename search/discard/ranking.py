@@ -69,14 +69,15 @@ def rank_choices(
     *,
     effort: int = 0,
     wanted: Collection[Cards] | None = None,
+    thrown: Cards = (),
 ) -> list[Choice]:
-    """Each different hold, best first. Without a score they are ranked by points.
+    """Each different hold that is not yet `thrown`, best first. Without a score, by points.
 
     If only some holds are `wanted`, only those and any that may be best have their pegging
     searched. The rest are a tenth of a point or so out.
     """
     dealt, objective = tuple(dealt), objective if start else "net"
-    different_holds = dict.fromkeys(combinations(dealt, HOLD_SIZE))
+    different_holds = dict.fromkeys(combinations(without(dealt, thrown), HOLD_SIZE))
     splits = [Split(kept, without(dealt, kept)) for kept in different_holds]
     deal = _Deal(tables, splits, seat, start, opponent)
     if start and effort and is_endgame(tables, Position.start(seat, splits[0].kept), start):

@@ -14,7 +14,6 @@ from crib_peg.search.endgame.solution import Solution, SolvedStrategy
 from crib_peg.search.endgame.solver import solve
 from crib_peg.system.cache import Cache
 from crib_peg.system.progress import Progress, solve_progress, watching_solves
-from crib_peg.tables.folders import table_paths
 from crib_peg.tables.library import Tables
 
 CACHE_BYTES = 200_000_000  # of solutions on disk
@@ -92,7 +91,7 @@ def kept_solution(tables: Tables, problem: Problem) -> Solution | None:
 
 
 def _on_disk(tables: Tables) -> Cache:
-    return Cache("endgames", table_paths(tables.folder), CACHE_BYTES)
+    return Cache("endgames", tables.stamps, CACHE_BYTES)
 
 
 class SolverAhead:

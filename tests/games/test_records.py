@@ -2,6 +2,7 @@ import errno
 import os
 import shutil
 from contextlib import suppress
+from unittest.mock import Mock
 
 import pytest
 from harness import DATA
@@ -73,7 +74,7 @@ def test_a_record_of_format_1_opens_whole(tmp_path):
         with crib_peg.resume(copy) as game:
             assert (game.view().mode, game.view().score) == (name, score)
     with pytest.raises(crib_peg.RecordError, match="newer"):
-        read_contents("crib-peg record 3.\n")
+        read_contents("crib-peg record 4.\n")
 
 
 @settings(max_examples=300)
@@ -142,3 +143,14 @@ def test_resuming_erases_no_last_line(last, notes):
         game.enter("6")
     assert f"{last}\nthey 6.\n" in path.read_text()
     assert resumed_view(path) == game.view()
+
+
+def test_a_record_of_format_3_opens_whole(tmp_path):
+    view = resumed_view(shutil.copy(DATA / "format-3" / "follow.crib", tmp_path))
+    assert (view.score, view.warning.cards) == ((56, 50), ("A", "4"))
+
+
+def test_a_folder_that_cannot_lock_is_named(data, monkeypatch):
+    monkeypatch.setattr("filelock.lock_descriptor", Mock(side_effect=OSError(errno.ENOLCK, "")))
+    with pytest.raises(crib_peg.RecordError, match=f"folder {data}.records cannot lock files"):
+        crib_peg.follow(pone=True)

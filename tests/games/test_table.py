@@ -65,3 +65,23 @@ def test_the_show_is_counted_out_loud_and_a_win_there_says_so():
     (show,) = game.view().shows
     assert show.calls[-1].cards == ("4h", "5h", "6h", "Jh")
     assert sum(call.points for call in show.calls) == show.points
+
+
+def test_there_is_no_muggins_on_heels():
+    with pytest.raises(crib_peg.IllegalError, match="no muggins on heels"):
+        follow("J", "muggins", hand="A4KK", pone=True)
+
+
+def test_muggins_is_open_until_that_player_pegs_again():
+    game = follow("K", "5", "A", "3", hand="A4KK", cut="9", pone=True, score="50-50")
+    game.enter("muggins")
+    assert game.view().score == (52, 50)
+    game = follow("K", "K", "K", hand="A4KK", cut="9", pone=True, score="50-50")
+    game.enter("muggins 2 to me")  # I have pegged since, but they have not
+    assert game.view().score == (58, 50)
+
+
+def test_muggins_on_the_play_ends_when_pone_s_hand_is_pegged():
+    game = follow("J 6 5 A A 2 K", "", hand="AA68", cut="9", played="8", pone=True, score="50-50")
+    with pytest.raises(crib_peg.InputError, match="a hand is pegged"):
+        game.enter("muggins 1 to me")

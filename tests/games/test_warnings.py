@@ -61,14 +61,17 @@ def test_after_a_hint_at_a_warning_enter_takes_the_advice():
 def test_the_prompt_repeats_a_warning_on_resuming(command, monkeypatch):
     reneged().close()
     monkeypatch.setattr("sys.stdin", None)
-    assert "Waiting on A: type replay, dead or choose again." in command("follow", "--resume")[1]
+    assert (
+        "Waiting on A: type renege, replay, dead or choose again."
+        in command("follow", "--resume")[1]
+    )
 
 
 def test_a_renege_waits_for_its_ruling_through_a_penalty_and_a_restart():
     game = reneged()
     game.enter("penalty 2 to me")
     with restarted(game) as game:
-        game.enter(game.view().warning.confirm)
+        game.enter(game.view().warning.replay)
         view = game.view()
         assert (view.pile, view.score, view.warning) == (("K", "Q", "K"), (51, 50), None)
 
@@ -117,3 +120,26 @@ def test_every_client_of_a_restarted_server_sees_the_warning(data):
         for answer, accepted in (("dead", True), ("confirm", False)):  # the second tab is too late
             entry = {"text": warning[answer], "version": seen["version"]}
             assert tab.post(route, json=entry).json()["response"]["accepted"] == accepted
+
+
+@pytest.mark.parametrize(("ruling", "mine"), [("renege", 51), ("renege AA", 53)])
+def test_a_renege_takes_back_the_cards_since_and_costs_two_a_card(ruling, mine):
+    with reneged() as game:
+        assert game.view().warning.confirm == "renege"
+        game.enter(ruling)
+        assert (game.view().pile, game.view().score) == (("K", "Q", "K"), (mine, 50))
+    restarted(game).close()
+
+
+@pytest.mark.parametrize(
+    ("ruling", "theirs", "held"),
+    [("renege", 54, "A2K"), ("replay", 50, "A2K"), ("dead", 50, "K"), ("renege my A", 52, "A2K")],
+)
+def test_my_own_renege_has_the_same_rulings(ruling, theirs, held):
+    game = crib_peg.follow("A28K", cut="9", played="K 8 9", dealer=True, score="50-50", effort=0)
+    assert game.enter("go").warning == "renege"
+    with restarted(game) as game:
+        assert game.view().warning.cards == ("A", "2")
+        game.enter(ruling)
+        view = game.view()
+        assert (view.score[1], "".join(view.held), view.warning) == (theirs, held, None)

@@ -138,7 +138,7 @@ def test_the_log_replays_to_the_result(tmp_path):
     log = pd.read_parquet(tmp_path / "log.parquet")
     by_deal = log.groupby("deal")["a_net"].mean()
     assert (len(log), by_deal.mean()) == (400, pytest.approx(result.net))
-    assert result.interval[1] - result.net == pytest.approx(1.96 * by_deal.sem(), rel=1e-3)
+    assert result.interval[1] - result.net == pytest.approx(1.972 * by_deal.sem(), rel=1e-3)
     assert log.query("dealer == 'random'")["dealer_points"].mean() == pytest.approx(
         result.b.as_dealer
     )
@@ -202,8 +202,8 @@ def test_a_lost_executor_keeps_the_results_so_far():
 
 
 def test_the_engine_as_an_outside_program_plays_as_search_does():
-    result = crib_peg.match("search", f'"{sys.executable}" -m crib_peg engine', deals=15)
-    assert (result.error, result.deals, result.interval) == (None, 15, (0, 0))
+    result = crib_peg.match("search", f'"{sys.executable}" -m crib_peg engine', deals=30)
+    assert (result.error, result.deals, result.interval) == (None, 30, (0, 0))
 
 
 @pytest.mark.parametrize(
@@ -261,3 +261,9 @@ def test_bad_terms_are_named(command, arguments, message):
     status, out, err = command("match", *arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_there_is_no_interval_until_it_would_hold():
+    assert crib_peg.match("greedy", "random", deals=29, seed=43).interval is None
+    low, high = crib_peg.match("greedy", "random", deals=30, seed=43).interval
+    assert low < 0.93 < high

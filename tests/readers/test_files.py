@@ -36,7 +36,7 @@ def test_a_workbook_s_hands_may_be_numbers_but_its_scores_not_dates():
     deals, _ = read_data(workbook(notes=[["Nothing here"]], march=rows), "club.xlsx")
     assert [entry.deal for entry in deals.entries] == [read_source(DEAL).entries[0].deal]
     (problem,) = deals.problems
-    assert "club.xlsx, line 3: the spreadsheet has turned this into a date" in str(problem)
+    assert "club.xlsx (march), line 3: the spreadsheet has turned this into a date" in str(problem)
     assert "cell D3" in problem.message
 
 

@@ -28,8 +28,8 @@ def test_a_cut_between_two_plays_finds_its_deal(text, cuts):
     assert read(text) == (cuts, [])
 
 
-def test_a_cut_that_could_be_either_deal_s_is_given_to_neither():
-    assert read(f"{FIRST}\ncut 5\n{SECOND}") == (["", ""], [3])
+def test_a_cut_that_could_be_either_deal_s_withholds_both():
+    assert read(f"{FIRST}\ncut 5\n{SECOND}") == ([], [1, 3, 4])
 
 
 @pytest.mark.parametrize(

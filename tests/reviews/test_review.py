@@ -107,11 +107,11 @@ def test_errors_come_worst_first_and_add_up_by_seat():
 
 def test_a_bad_line_is_named_and_the_rest_reviewed(command, tmp_path):
     first, second = DEALS.splitlines()
-    (tmp_path / "deals").write_text(f"{second}\n\nK 2 (15-2) Q 5 T K K 4\n{first}\nKKKKK")
+    (tmp_path / "deals").write_text(f"{second}\n\nK 2 (15-2) Q 5 T K K 4\n{first}\n\nKKKKK")
     status, out, err = command("review", tmp_path / "deals", "--json")
     assert (status, {each["deal"] for each in json.loads(out)["decisions"]}) == (1, {1, 3})
     assert "line 3: card 2 of the play (2): the count is 12, not 15" in err
-    assert "line 5" in err
+    assert "line 6" in err
 
 
 def test_a_bad_line_of_a_record_costs_only_the_rest_of_its_deal():
@@ -133,7 +133,7 @@ def test_an_unfinished_game_does_not_give_away_the_program_s_cards():
 
 
 def test_hands_that_had_to_be_guessed_are_noted():
-    (note,) = review("8 J 6 5 A A (31-4) 2 K (12-1)").notes
+    note = review("8 J 6 5 A A (31-4) 2 K (12-1)").notes[0]
     assert "as A268" in note
     assert "could be AA68" in note
     assert review("8 J 6 5 A go A 2 K").decisions[0].hand == "AA68"
@@ -218,3 +218,10 @@ WORDS = [
 def test_any_text_is_read_or_refused_clearly(words):
     with suppress(crib_peg.CribPegError):
         assert read_source(" ".join(words)).entries
+
+
+def test_the_reason_for_their_error_is_told_from_my_side():
+    deal = "pone A45K dealer 5TJK play 5 T"
+    mine, theirs = (review(f"I was {seat} {deal}").decisions[0] for seat in ("pone", "dealer"))
+    assert "after the 5 they make 15" in mine.reason
+    assert "after the 5 you make 15" in theirs.reason

@@ -16,7 +16,7 @@ from crib_peg.study.habits import card_features, habits_between, topic_of
         ("A45K", "", "5", "4", {"leading-fives"}),
         ("338K", "", "K", "3", {"leading-ten-cards", "not-leading-from-pairs"}),
         ("4789", "4", "4", "9", {"pairing-the-lead"}),
-        ("479K", "8", "7", "K", {"taking-15", "playing-into-runs"}),
+        ("479K", "8", "7", "K", {"taking-15"}),
         ("459K", "K", "9", "5", {"passing-up-15"}),
         ("A29K", "3", "2", "9", {"making-5-or-21", "playing-into-runs"}),
         ("A29K", "K 8", "2", "9", {"giving-up-the-go"}),

@@ -54,7 +54,7 @@ def test_nothing_is_learnt_unless_it_is_asked_for():
 @pytest.mark.parametrize(
     ("deal", "why"),
     [
-        ("pone AA68 dealer 25JK play 8 J 6 5 A A 2 K", "does not say your seat"),
+        ("pone AA68 dealer 25JK play 8 J 6 5 A A 2 K", "your seat is not given"),
         ("I was pone hand AA68 play 8 J", "not written to the last card"),
         (f"{DEAL} score 110-112", "endgame"),
     ],
@@ -146,3 +146,44 @@ def test_the_seat_that_is_given_beats_a_guess_and_mends_it():
     mended = crib_peg.learn("Al", only_theirs, seat="pone")
     assert (mended.profile.deals, "replaces" in mended.notes[0]) == (1, True)
     assert mended.profile.styles == crib_peg.learn("Bo", DEAL).profile.styles
+
+
+def test_both_sides_of_a_duplicate_deal_are_learnt_and_only_once(tmp_path):
+    crib_peg.match("greedy", "greedy:slip=0", deals=1, log=tmp_path / "log")
+    rows = pd.read_parquet(tmp_path / "log").replace({"greedy": "Al"})
+    rows.assign(played=rows.played[0]).to_parquet(tmp_path / "log")
+    first, again = (crib_peg.learn("Al", tmp_path / "log") for _ in range(2))
+    assert (first.deals, again.deals, again.repeated, again.profile.deals) == (2, 0, 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"), [("2 K", "2 Q"), ("J 6 5 A A 2 K", "K 6 5 A A 2 J"), ("cut 5", "cut 7")]
+)
+def test_a_corrected_deal_replaces_the_one_that_was_learnt(wrong, right):
+    crib_peg.learn("Al", DEAL)
+    learnt = crib_peg.learn("Al", DEAL.replace(wrong, right))
+    assert (learnt.deals, learnt.corrected, learnt.profile.deals) == (0, 1, 1)
+    fresh = crib_peg.learn("Bo", DEAL.replace(wrong, right))
+    assert learnt.profile.styles == fresh.profile.styles
+
+
+def test_two_deals_that_are_nearly_alike_both_count_if_both_are_given():
+    crib_peg.learn("Al", DEAL)
+    assert crib_peg.learn("Al", f"{DEAL}\n\n{DEAL.replace('2 K', '2 Q')}").profile.deals == 2
+
+
+def test_a_deal_or_a_person_stays_forgotten_through_a_rebuild(command):
+    with crib_peg.follow("AA68", cut="5", played="8", pone=True, opponent="Al") as game:
+        game.enter("J 6 5 A A 2 K")
+    crib_peg.learn("Al", "I was dealer hand 4778 play K 7 7 7 6 8 9 4")
+    followed, written = crib_peg.learnt_deals("Al")
+    assert (followed.hand, followed.game, written.game) == ("25JK", game.path.stem, None)
+    assert written.id in command("profiles", "deals", "Al")[1]
+    assert "1 left" in command("profiles", "forget", "Al", "--deal", followed.id)[1]
+    command("profiles", "rebuild")
+    assert crib_peg.learnt_deals("Al") == [written]
+    with pytest.raises(crib_peg.InputError, match="not the id"):
+        crib_peg.forget("Al", followed.id)
+    assert crib_peg.forget("Al").deals == 1
+    command("profiles", "rebuild")
+    assert (crib_peg.profiles(), game.path.exists()) == ([], True)

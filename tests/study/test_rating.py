@@ -32,7 +32,7 @@ def test_a_rating_agrees_with_a_match_and_is_far_narrower(greedy):
 
 
 def test_solved_rates_exactly_level_and_a_perfect_reply_no_worse():
-    assert crib_peg.rate("solved", deals=10).interval == pytest.approx((0, 0), abs=1e-9)
+    assert crib_peg.rate("solved", deals=30).interval == pytest.approx((0, 0), abs=1e-9)
     perfect = crib_peg.rate("search:solved,slip=0,holds=best", deals=30)
     assert (perfect.net > 0, perfect.leaks, perfect.worst) == (True, (), ())
 
@@ -60,7 +60,7 @@ def test_a_program_and_a_function_that_play_alike_rate_alike(command):
         return request["legal"][-1]
 
     out = command("rate", ROOT / "examples" / "bot.py", "--deals", 12, "--workers", 1)[1]
-    assert f"{crib_peg.rate(highest, deals=12).net:+.3f} +/-" in " ".join(out.split())
+    assert f"{crib_peg.rate(highest, deals=12).net:+.3f} net" in " ".join(out.split())
 
 
 def test_a_failing_player_keeps_the_deals_before_it():

@@ -131,7 +131,7 @@ def test_a_damaged_record_is_named_and_passed_over(command, records, data):
     (folder / "bad.crib").write_text(records[1].read_text().replace("cut ", "cot ", 1))
     (folder / "worse.crib").write_bytes(bytes(range(256)))
     status, out, err = command("stats", "--json")
-    assert (status, len(json.loads(out)["games"])) == (0, 1)
+    assert (status, len(json.loads(out)["games"])) == (1, 1)
     assert re.search(r"bad.crib, line \d+: .*cot.*passed over", err)
     assert "worse.crib" in err
 
@@ -166,11 +166,6 @@ def test_written_deals_are_split_into_games_by_the_score():
     assert games[0].luck.start == pytest.approx(0.56, abs=0.1)
 
 
-def test_a_deal_without_my_seat_counts_for_both_and_says_so():
-    stats = crib_peg.stats("pone AA68 dealer 25JK play 8 J 6 5 A A 2 K")
-    assert (stats.deals, stats.loss.discard, "I was pone" in stats.notes[0]) == (2, None, True)
-
-
 def test_a_match_log_is_studied_from_either_side(tmp_path):
     log = tmp_path / "log.parquet"
     crib_peg.match("search", "random", deals=10, log=log)
@@ -183,7 +178,7 @@ def test_a_match_log_is_studied_from_either_side(tmp_path):
 
 def test_records_of_every_format_are_studied():
     stats = crib_peg.stats([*DATA.glob("format-*/*.crib")])
-    assert (len(stats.games), stats.problems) == (3, ())
+    assert (len(stats.games), stats.problems) == (4, ())
 
 
 def test_an_example_s_command_gives_its_best_choice(command, records):
@@ -215,9 +210,9 @@ def deals_losing(losses):
 
 
 def test_a_trend_and_a_level_need_evidence():
-    assert level_of(points_lost(deals_losing([0.5] * 3))) is None
+    assert level_of(points_lost(deals_losing([0.5] * 3)), 3) is None
     assert trend_of(deals_losing([2, 0, 1] * 2)) is None
-    assert trend_of(deals_losing([2, 0] * 10 + [1.5, 0] * 10)).direction == "steady"
+    assert trend_of(deals_losing([2, 0] * 15 + [1.5, 0] * 15)).direction == "steady"
     improving = [2, 0] * 20 + [0.2, 0] * 20
     trend = trend_of(deals_losing(improving))
     assert (trend.direction, trend.later) == ("improving", pytest.approx(fmean([0.2, 0])))
@@ -234,11 +229,14 @@ def test_the_advice_that_users_get_is_no_misplay_in_an_endgame():
 
 
 def test_a_deal_that_stops_short_does_not_flatter_the_skill():
-    whole = "I was pone hand A45K play 5 K 4 9 A 2 K 3\n\n" * 8
-    stats = crib_peg.stats(whole + "I was pone hand A45K play 4\n\n" * 8)
+    whole = "".join(
+        f"I was pone hand A45K cut {cut} play 5 K 4 9 A 2 K 3\n\n" for cut in "23456789"
+    )
+    short = "".join(f"I was pone hand A45K cut {cut} play 4\n\n" for cut in "23456789")
+    stats = crib_peg.stats(whole + short)
     assert stats.loss == crib_peg.stats(whole).loss
     assert "stops short" in stats.notes[0]
-    assert crib_peg.stats("I was pone hand A45K play 4\n\n" * 8).level is None
+    assert crib_peg.stats(short).level is None
 
 
 def test_a_copy_of_a_game_counts_once(records, tmp_path):

@@ -1,5 +1,6 @@
 """What differs between platforms, with the platform's name patched."""
 
+import errno
 import shlex
 import signal
 import sys
@@ -8,6 +9,7 @@ from unittest.mock import Mock
 
 import pytest
 
+from crib_peg.cli import main
 from crib_peg.system import cores, workers
 from crib_peg.system.cores import most_workers
 from crib_peg.system.shell import end_of_input_key, quote_argument, split_command
@@ -78,10 +80,16 @@ def test_windows_starts_no_more_workers_than_it_can_wait_on(monkeypatch):
 
 
 def test_workers_ignore_ctrl_c_where_they_cannot_inherit_that(monkeypatch):
-    monkeypatch.setattr(workers, "_on_interrupt", lambda handler: nullcontext())
+    monkeypatch.setattr(workers, "_hiding_interrupts", nullcontext)
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with workers.local_cores(1) as pool:
             assert pool.submit(signal.getsignal, signal.SIGINT).result() == signal.SIG_IGN
     finally:
         signal.signal(signal.SIGINT, earlier)
+
+
+def test_on_windows_a_closed_pipe_is_an_invalid_argument(monkeypatch):
+    monkeypatch.setattr(main, "sys", Mock(platform="win32"))
+    assert main._is_a_closed_pipe(OSError(errno.EINVAL, "Invalid argument"))
+    assert not main._is_a_closed_pipe(OSError(errno.EINVAL, "Invalid argument", "a?.txt"))

@@ -1,10 +1,11 @@
 import multiprocessing
+import signal
 import threading
 
 import pytest
 
 import crib_peg
-from crib_peg.system import cores
+from crib_peg.system import cores, workers
 from crib_peg.system.workers import shared_out
 
 
@@ -26,3 +27,17 @@ def test_a_process_that_may_have_no_children_does_the_work_itself(monkeypatch):
 def test_threads_give_their_results_in_order(monkeypatch):
     monkeypatch.setattr(cores, "cores", lambda: 4)
     assert cores.on_every_core(abs, range(0, -9, -1)) == list(range(9))
+
+
+def test_ctrl_c_while_workers_start_is_not_lost(monkeypatch):
+    monkeypatch.setattr(workers._Pool, "submit", lambda *_: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt), workers.local_cores(1):
+        pass
+
+
+def test_a_worker_has_one_thread_for_its_solves():
+    def pool_size(_):
+        with cores.threads() as pool:
+            return pool._max_workers
+
+    assert list(shared_out(pool_size, range(2), 2)) == [1, 1]

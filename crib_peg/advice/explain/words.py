@@ -1,8 +1,13 @@
 """Small pieces of English that several explanations share."""
 
+import re
 from collections.abc import Sequence
 
 from crib_peg.search.objectives import OBJECTIVES, Objective
+
+_OTHER_SIDE = {"you": "they", "they": "you", "them": "you", "your": "their", "their": "your"}
+# After these verbs "you" is the object. A reason with another such verb must add it here.
+_PRONOUN = re.compile(r"\b((?:leaves|skunks?) )?([Yy]our?|[Tt]he(?:y|m|ir))\b")
 
 
 def percent(chance: float, places: int = 0) -> str:
@@ -32,3 +37,13 @@ def amount(objective: Objective, difference: float) -> str:
     if objective is OBJECTIVES["win"]:
         return f"{written} in win chance"
     return f"{written} game points" if objective is OBJECTIVES["match"] else f"{written} of a stake"
+
+
+def from_the_other_side(text: str) -> str:
+    """A reason that was given to one player, as the other would hear it."""
+    return _PRONOUN.sub(lambda found: _swapped(found[1] or "", found[2]), text)
+
+
+def _swapped(verb: str, pronoun: str) -> str:
+    other = "them" if verb and pronoun == "you" else _OTHER_SIDE[pronoun.lower()]
+    return verb + (other.capitalize() if pronoun[0].isupper() else other)

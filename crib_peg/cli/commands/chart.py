@@ -10,12 +10,12 @@ from argparse import Namespace
 
 from crib_peg.api import study_jobs
 from crib_peg.cli.arguments import Parser, add_json_flag, add_opponent_flags, add_tables_flag
-from crib_peg.cli.csv_export import TO_SCREEN, add_csv_flag, check_export, export
+from crib_peg.cli.csv_export import TO_SCREEN, add_csv_flag, check_export, export, heading_of
 from crib_peg.cli.terminal import console, print_json, progress_bar
 from crib_peg.requests.kinds import ChartRequest
-from crib_peg.study.charts.results import BoardChart
+from crib_peg.study.charts.results import BOARD_COLUMNS, CARD_COLUMNS, BoardChart
 
-_CSV_HEADINGS = (b"hold,share,best,", b"seat,mine,theirs,")
+_CSV_HEADINGS = [heading_of(CARD_COLUMNS), heading_of(BOARD_COLUMNS)]
 
 
 def add_arguments(parser: Parser) -> None:

@@ -3,7 +3,8 @@
 A request's keys are the flags of `crib-peg --hand`, and its answer is what --json prints:
   {"hand": "A4KK", "dead": "9Q", "cut": "5", "dealer": false}
 With "dealt" in place of "hand", it is what `crib-peg discard --json` prints.
-A bad request gets {"error": "..."}. An "id" is echoed. The flags below are defaults for requests.
+A bad request gets {"error": "...", "field": the key at fault, or null}.
+An "id" is echoed. The flags below are defaults for requests.
 """
 
 import io
@@ -55,4 +56,4 @@ def respond(line: str | None, defaults: AnalysisRequest) -> dict[str, Any]:
             return jobs.discard(DiscardRequest.parse(sent).with_defaults(defaults)).to_dict() | echo
         return jobs.advise(AdviceRequest.parse(sent).with_defaults(defaults)).to_dict() | echo
     except CribPegError as error:
-        return {"error": str(error), **echo}
+        return {"error": str(error), "field": error.field, **echo}

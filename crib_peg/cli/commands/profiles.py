@@ -6,6 +6,8 @@ examples:
   crib-peg profiles
   crib-peg profiles show Alice
   crib-peg profiles learn Alice league.txt
+  crib-peg profiles deals Alice
+  crib-peg profiles forget Alice --deal 3fa85c01
   crib-peg profiles rebuild
 """
 
@@ -14,16 +16,18 @@ from argparse import Namespace
 
 from crib_peg.api import study_jobs
 from crib_peg.cli.arguments import Parser, add_json_flag, add_tables_flag
-from crib_peg.cli.render.profiles import show_learnt, show_profile, show_profiles
+from crib_peg.cli.render.profiles import show_deals, show_learnt, show_profile, show_profiles
 from crib_peg.cli.sources import named_sources, report_problems
 from crib_peg.cli.terminal import counted, print_json, progress_bar
 from crib_peg.cribbage.errors import InputError
 from crib_peg.people.store import all_people
-from crib_peg.requests.kinds import LearnRequest, PersonRequest
+from crib_peg.requests.kinds import ForgetRequest, LearnRequest, PersonRequest
 
 
 def add_arguments(parser: Parser) -> None:
-    parser.add_argument("words", nargs="*", metavar="list | show NAME | learn NAME PATH | rebuild")
+    actions = "list, show NAME, learn NAME PATH, deals NAME, forget NAME or rebuild"
+    parser.add_argument("words", nargs="*", metavar="ACTION", help=actions)
+    parser.add_argument("--deal", metavar="ID", help="for forget: just this deal, not the person")
     parser.add_argument("--seat", help="for learn: yours, pone or dealer, in deals that do not say")
     add_json_flag(parser)
     add_tables_flag(parser)
@@ -31,10 +35,16 @@ def add_arguments(parser: Parser) -> None:
 
 def run(options: Namespace) -> int:
     words, problems = options.words, []
+    if options.deal is not None and words[:1] != ["forget"]:
+        raise InputError("--deal is for crib-peg profiles forget")
     if words[:1] == ["learn"]:
         return _learn(words[1:], options)
     if options.seat:
         raise InputError("--seat is for crib-peg profiles learn")
+    if words[:1] == ["deals"]:
+        return _deals(PersonRequest.pick(vars(options) | _named(words[1:])), options.json)
+    if words[:1] == ["forget"]:
+        return _forget(ForgetRequest.pick(vars(options) | _named(words[1:])), options.json)
     if words == ["rebuild"]:
         problems = _rebuild(options.tables)
     elif words not in ([], ["list"]):
@@ -74,6 +84,29 @@ def _learn(words: list[str], options: Namespace) -> int:
         show_learnt(learnt)
     report_problems(learnt.problems)
     return 1 if learnt.problems else 0
+
+
+def _named(words: list[str]) -> dict[str, str | None]:
+    return {"name": " ".join(words) or None}
+
+
+def _deals(request: PersonRequest, as_json: bool) -> int:
+    deals = study_jobs.learnt_deals(request)
+    if as_json:
+        print_json({"deals": [deal.to_dict() for deal in deals]})
+    else:
+        show_deals(study_jobs.person_asked(request.name).name, deals)
+    return 0
+
+
+def _forget(request: ForgetRequest, as_json: bool) -> int:
+    forgotten = study_jobs.forget(request)
+    if as_json:
+        print_json(forgotten.to_dict())
+    else:
+        left = f"{forgotten.profile.deals:,} left" if forgotten.profile else "no profile now"
+        print(f"Forgot {counted(forgotten.deals, 'deal')} of {forgotten.name}, who has {left}.")
+    return 0
 
 
 def _rebuild(tables: str | None) -> list[str]:

@@ -16,6 +16,7 @@ from crib_peg.cli.csv_export import (
     add_csv_flag,
     check_export,
     export,
+    heading_of,
     would_replace_another_file,
 )
 from crib_peg.cli.sources import named_sources, report_problems
@@ -26,10 +27,11 @@ from crib_peg.readers.files import read_files
 from crib_peg.readers.formats import require_deals
 from crib_peg.readers.results import DealsRead
 from crib_peg.requests.kinds import ReviewRequest
+from crib_peg.reviews.results import COLUMNS
 from crib_peg.reviews.summary import head_start
 
 _WORTH_A_BAR = 25  # deals, where nobody is watching
-_CSV_HEADINGS = (b"deal,player,",)
+_CSV_HEADINGS = [heading_of(COLUMNS)]
 
 
 def add_arguments(parser: Parser) -> None:
@@ -57,7 +59,7 @@ def run(options: Namespace) -> int:
     request = ReviewRequest.pick(vars(options))
     if not options.paths and would_replace_another_file(options.csv, _CSV_HEADINGS):
         options.paths, options.csv = [options.csv], TO_SCREEN  # review --csv FILE
-    check_export(options, _CSV_HEADINGS)
+    check_export(options, _CSV_HEADINGS, options.paths)
     with head_start(request, _size(options.paths)) as workers:
         deals = require_deals(_read(options.paths))
         is_short = deals.found < _WORTH_A_BAR

@@ -21,7 +21,10 @@ def add_arguments(parser: Parser) -> None:
         "--since": ("DATE", "games from this day, month or year on, as 2026-01-31"),
         "--until": ("DATE", "games up to and including it"),
         "--opponent": ("NAME", "games against this person or level"),
-        "--seat": ("SEAT", "only the deals in which you were pone, or dealer"),
+        "--seat": (
+            "SEAT",
+            "only your deals as pone, or dealer; and your seat in any that do not say",
+        ),
         "--first-seat": ("SEAT", "only the games that you began as pone, or dealer"),
         "--player": ("NAME", "in a match log, the player who is you (default: the first)"),
         "--effort": ("N", "how hard to re-solve an endgame before a choice is called wrong"),
@@ -44,4 +47,4 @@ def run(options: Namespace) -> int:
 
         show_stats(console(), stats, every_game=options.all)
     report_problems(stats.problems)
-    return 0
+    return 1 if stats.problems else 0

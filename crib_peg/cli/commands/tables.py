@@ -4,14 +4,13 @@ A build writes to --tables, or to your own data folder, and never to the install
 what it wrote with --tables DIR or CRIB_PEG_TABLES. Any table missing there is the shipped one.
 """
 
-import sys
 from argparse import Namespace
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from crib_peg.api.functions import table
 from crib_peg.cli.arguments import Parser, add_json_flag, add_tables_flag
+from crib_peg.cli.csv_export import TO_SCREEN, check_target, export, heading_of
 from crib_peg.cli.terminal import console, die_on_interrupt, grid, print_json
 from crib_peg.cribbage.errors import TableError
 from crib_peg.requests.kinds import BuildRequest
@@ -102,20 +101,20 @@ def _verify(options: Namespace) -> int:
 
 
 def _export(options: Namespace) -> int:
+    earlier = [*map(heading_of, EXPORTS.values()), *map(_json_start, EXPORTS)]
+    check_target("--output", options.output, earlier)
     frame = table(options.name, tables=options.tables)
     if options.json:
         rows = frame.to_json(orient="records", double_precision=15)
-        text = f'{{"name": "{options.name}", "rows": {rows}}}\n'
+        text = f"{_json_start(options.name)}{rows}}}\n"
     else:
         text = frame.to_csv(index=False, lineterminator="\n", float_format="%.8g")
-    if options.output in (None, "-"):
-        sys.stdout.write(text)
-    else:
-        from crib_peg.system.safe_writes import replacing
-
-        with replacing(Path(options.output)) as file:
-            file.write(text.encode())
+    export(options.output or TO_SCREEN, text)
     return 0
+
+
+def _json_start(name: str) -> str:
+    return f'{{"name": "{name}", "rows": '
 
 
 def _open(options: Namespace) -> "Tables":

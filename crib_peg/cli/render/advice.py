@@ -12,6 +12,7 @@ from crib_peg.advice.precision import ROUGH, written_chance
 from crib_peg.advice.results import Advice, OpponentView, Play, Reply
 from crib_peg.cli.terminal import fitted
 from crib_peg.inference.styles import SOLVED
+from crib_peg.requests.error_text import note_with_flags
 from crib_peg.search.objectives import OBJECTIVES
 
 _CARDS_EXPLAINED = 2
@@ -76,7 +77,7 @@ def _position(advice: Advice) -> Iterator[RenderableType]:
     if advice.opponent.stated:
         yield Text(f"Taking it that {advice.opponent.stated}.")
     for note in advice.notes:
-        yield Text(f"Note: {note}", "yellow")
+        yield Text(f"Note: {note_with_flags(note)}", "yellow")
 
 
 def _spaced(cards: str) -> str:

@@ -6,6 +6,7 @@ from crib_peg.advice.precision import written_chance
 from crib_peg.advice.results import DiscardAdvice
 from crib_peg.cli.terminal import fitted
 from crib_peg.inference.styles import UNKNOWN
+from crib_peg.requests.error_text import note_with_flags
 from crib_peg.search.objectives import OBJECTIVES
 
 _WORTH_A_COLUMN = 0.005  # a skunk's chance
@@ -18,7 +19,7 @@ def show_discard(screen: Console, advice: DiscardAdvice, most: int | None = None
         against = "" if advice.opponent == UNKNOWN else f", against {advice.opponent}"
         screen.print(f"{advice.seat.capitalize()}, dealt {advice.dealt}{score}{against}")
         for note in advice.notes:
-            screen.print(f"Note: {note}", style="yellow")
+            screen.print(f"Note: {note_with_flags(note)}", style="yellow")
         screen.print()
     screen.print(f"Keep {advice.best}, and discard {advice.discard}.", style="bold green")
     objective, shown = OBJECTIVES[advice.objective], advice.holds[:most]

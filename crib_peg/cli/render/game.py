@@ -19,6 +19,7 @@ from crib_peg.games.state import DEALT, KEEP, NEXT, OVER, PLAY
 from crib_peg.games.views import GameView, Response
 from crib_peg.inference.styles import OPPONENTS
 from crib_peg.people.store import find_person, known_names
+from crib_peg.requests.error_text import note_with_flags
 from crib_peg.requests.kinds import FOLLOW_MODE
 
 _HOLDS_SHOWN = 4
@@ -54,13 +55,13 @@ class GameScreen:
                     f"If you meant {near[0]}, quit now and start again.", style="yellow"
                 )
         for note in self._game.notes:
-            self._screen.print(f"Note: {note}", style="yellow")
+            self._screen.print(f"Note: {note_with_flags(note)}", style="yellow")
         if not view.scored:
             self._screen.print("Advice is for points until you give the board, as in: score 45-38")
         this_deal = tuple(line.text for line in view.log if line.deal == view.deal)
         self.show(Response(this_deal, accepted=True))
         if warning := view.warning:
-            answers = ", ".join(entry for entry in (warning.confirm, warning.dead) if entry)
+            answers = ", ".join(filter(None, (warning.confirm, warning.replay, warning.dead)))
             waiting = f"Waiting on {' '.join(warning.cards)}: type {answers} or {warning.cancel}."
             self.show(Response((warning.text, waiting), warning=warning.kind))
 

@@ -1,10 +1,10 @@
 """Profiles drawn for a terminal."""
 
 from crib_peg.advice.explain.words import percent
-from crib_peg.cli.terminal import console, counted, fitted
+from crib_peg.cli.terminal import console, counted, fitted, print_long_table
 from crib_peg.people.description import describe
 from crib_peg.people.store import HOW_TO_START, Profile
-from crib_peg.study.profiles import GamePlan, Learnt
+from crib_peg.study.profiles import GamePlan, Learnt, LearntDeal
 from crib_peg.system.shell import quote_argument
 
 
@@ -20,6 +20,7 @@ def show_profiles(profiles: list[Profile]) -> None:
     screen = console()
     if not profiles:
         screen.print(f"There are no profiles yet: {HOW_TO_START}.")
+        screen.print("Use crib-peg follow --opponent NAME, or crib-peg profiles learn NAME FILE.")
         return
     rows = [
         {
@@ -45,12 +46,34 @@ def show_learnt(learnt: Learnt) -> None:
     for note in learnt.notes:
         screen.print(f"Note: {note}", style="yellow")
     again = f"; {learnt.repeated:,} had been learnt from before" if learnt.repeated else ""
+    if learnt.corrected:
+        again = f" and {counted(learnt.corrected, 'correction')}{again}"
     screen.print(
         f"Learnt {learnt.name} from {counted(learnt.deals, 'new deal')}{again}.", style="bold"
     )
     if learnt.profile:
         screen.print(" ".join(describe(learnt.profile)))
         screen.print(f"How to play them: crib-peg profiles show {quote_argument(learnt.name)}")
+
+
+def show_deals(name: str, deals: list[LearntDeal]) -> None:
+    screen = console()
+    rows = [
+        {
+            "Id": deal.id,
+            "They were": deal.seat,
+            "Held": deal.hand,
+            "Cut": deal.cut or "",
+            "Play": deal.played,
+            "From": deal.game or "written",
+        }
+        for deal in deals
+    ]
+    if not rows:
+        screen.print(f"The records that {name} was learnt from are gone.")
+        return
+    print_long_table(screen, rows, left=len(rows[0]), spare=("From", "Cut", "They were"))
+    screen.print(f"To drop one: crib-peg profiles forget {quote_argument(name)} --deal ID")
 
 
 def show_profile(profile: Profile, plan: GamePlan) -> None:

@@ -6,6 +6,7 @@ from rich.console import Console
 
 from crib_peg.cli.render.leaks import show_leaks, show_topics
 from crib_peg.cli.terminal import counted, fitted
+from crib_peg.requests.error_text import note_with_flags
 from crib_peg.study.luck import Luck
 from crib_peg.study.skill import Loss
 from crib_peg.study.stats import GameStats, Stats
@@ -16,7 +17,9 @@ _RESULTS = {True: "won", False: "lost", None: ""}
 
 def show_stats(screen: Console, stats: Stats, *, every_game: bool) -> None:
     for note in stats.notes:
-        screen.print(note if not stats.games else f"Note: {note}")
+        screen.print(note if not stats.games else f"Note: {note_with_flags(note)}")
+    if not stats.found:
+        screen.print("The commands are crib-peg play, crib-peg follow and crib-peg stats FILE.")
     if not stats.games:
         return
     title = f"{counted(len(stats.games), 'game')}, {counted(stats.deals, 'deal')}"
@@ -66,7 +69,9 @@ def _show_games(screen: Console, games: tuple[GameStats, ...]) -> None:
 
 
 def _show_skill(screen: Console, stats: Stats) -> None:
-    screen.print("\nSkill: what you lose a deal, with 95% intervals", style="bold")
+    has_intervals = stats.loss.pegging_interval or stats.loss.discard_interval
+    title = "Skill: what you lose a deal" + (", with 95% intervals" if has_intervals else "")
+    screen.print(f"\n{title}", style="bold")
     rows = []
     for part, name in (("pegging", "Pegging"), ("discard", "Discards"), ("total", "In all")):
         row = {"": name, "Points": _with_interval(stats.loss, part, ".2f")}

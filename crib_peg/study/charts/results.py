@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 LEADS, REPLIES, BOARD = CHARTS = ("leads", "replies", "board")
+
+CARD_COLUMNS = (
+    *("hold", "share", "best", "net", "close", "rule", "rule_card", "rule_cost"),
+    *(f"net_{rank}" for rank in RANKS),
+)
+BOARD_COLUMNS = ("seat", "mine", "theirs", "win", "ratio", "stance")
 
 _Row = dict[str, Any]
 _Grid = list[list[Any]]  # [my score][their score], before the deal
@@ -58,11 +64,10 @@ class CardChart:
 
     def to_csv(self) -> str:
         """A row for each hold. Its cards are spaced, so that a spreadsheet keeps them as text."""
-        return _csv([row | {"hold": " ".join(row["hold"])} for row in self._rows()])
+        return _csv(CARD_COLUMNS, (row | {"hold": " ".join(row["hold"])} for row in self._rows()))
 
     def frame(self) -> "pd.DataFrame":
-        rows = list(self._rows())
-        return frame(rows, list(rows[0])).set_index("hold")
+        return frame(self._rows(), CARD_COLUMNS).set_index("hold")
 
     def rules_frame(self) -> "pd.DataFrame":
         return frame_of(ChartRule, self.rules).set_index("number")
@@ -70,7 +75,6 @@ class CardChart:
     def _rows(self) -> Iterator[_Row]:
         for hold in self.holds:
             row = to_plain(hold) | {"close": " ".join(hold.close)}
-            del row["values"]
             yield row | {f"net_{rank}": hold.values.get(rank) for rank in RANKS}
 
 
@@ -88,11 +92,10 @@ class BoardChart:
         return to_plain(self)
 
     def to_csv(self) -> str:
-        return _csv(list(self._rows()))
+        return _csv(BOARD_COLUMNS, self._rows())
 
     def frame(self) -> "pd.DataFrame":
-        rows = list(self._rows())
-        return frame(rows, list(rows[0])).set_index(["seat", "mine", "theirs"])
+        return frame(self._rows(), BOARD_COLUMNS).set_index(["seat", "mine", "theirs"])
 
     def _rows(self) -> Iterator[_Row]:
         for seat, grid in self.win.items():
@@ -108,12 +111,11 @@ class BoardChart:
                     }
 
 
-def _csv(rows: list[_Row]) -> str:
+def _csv(columns: Sequence[str], rows: Iterable[_Row]) -> str:
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(rows[0])
+    writer.writerow(columns)
     for row in rows:
-        writer.writerow(
-            f"{cell:z.6f}" if isinstance(cell, float) else cell for cell in row.values()
-        )
+        cells = (row[column] for column in columns)
+        writer.writerow(f"{cell:z.6f}" if isinstance(cell, float) else cell for cell in cells)
     return out.getvalue()
