@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations, product
+from typing import NamedTuple
 
 from crib_peg.cribbage.cards import COPIES, HOLD_SIZE, JACK, VALUES, Card
 from crib_peg.cribbage.combinations import Combination, pairs_of, run_of, total_points
@@ -56,10 +57,40 @@ def could_count(cards: Sequence[Card], cut: Card, points: int, *, crib: bool = F
     return next(ways_to_count(cards, cut, points, crib=crib), None) is not None
 
 
-def possible_counts(cards: Sequence[Card], cut: Card, *, crib: bool = False) -> list[int]:
+class Counted(NamedTuple):
+    """Other cards of the deal, with their points if they are a hand that has been shown."""
+
+    cards: Sequence[Card]
+    points: int | None = None
+
+
+def possible_counts(
+    cards: Sequence[Card], cut: Card, *, crib: bool = False, others: Sequence[Counted] = ()
+) -> list[int]:
     """All that a hand may count, by the suits that were not given. The lowest is first."""
-    suited = _with_suits((*cards, cut))
-    return sorted({show_points(hand, suited_cut, crib=crib) for *hand, suited_cut in suited})
+    counts: set[int] = set()
+    for suited_cut in _with_each_suit(cut):
+        other_ways = sorted((_ways_to_hold(other, suited_cut) for other in others), key=len)
+        for hand in _with_suits(cards):
+            points = show_points(hand, suited_cut, crib=crib)
+            is_new = points not in counts and suited_cut not in hand
+            if is_new and _can_all_be_dealt({*hand, suited_cut}, other_ways):
+                counts.add(points)
+    if others and not counts:  # an earlier count was wrong, so it shows nothing
+        return possible_counts(cards, cut, crib=crib)
+    return sorted(counts)
+
+
+def _ways_to_hold(other: Counted, cut: Card) -> list[frozenset[Card]]:
+    ways = {frozenset(hand): hand for hand in _with_suits(other.cards) if cut not in hand}
+    return [way for way, hand in ways.items() if other.points in (None, show_points(hand, cut))]
+
+
+def _can_all_be_dealt(dealt: set[Card], hands: Sequence[list[frozenset[Card]]]) -> bool:
+    """Each of `hands` in one of its ways, with no card twice."""
+    if not hands:
+        return True
+    return any(_can_all_be_dealt(dealt | way, hands[1:]) for way in hands[0] if not dealt & way)
 
 
 def _with_suits(cards: Sequence[Card]) -> Iterator[tuple[Card, ...]]:

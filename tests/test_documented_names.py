@@ -128,7 +128,11 @@ def test_the_keys_of_a_review_and_a_season(sent, tmp_path):
     with crib_peg.play("club", seed=3, score="119-119", effort=0) as game:
         while not game.view().winner:
             game.enter()
-    leaky = ["I was pone hand A45K play 5 K 4 9 A 2 K 3"] * 20
+    leaky = [
+        f"I was pone hand A45K ({dead}) cut {cut} play 5 K 4 9 A 2 K 3"
+        for dead in ("67", "68", "78", "6J", "7J", "8J", "JQ", "6Q", "7Q")
+        for cut in "23456789"
+    ]
     (tmp_path / "deals").write_text("\n\n".join([*leaky, DEAL, "hand KKKKK"]))
     files = (tmp_path / "deals", game.path)
     check_keys("api", "### A review", sent("review", *files), words="doubtful mistake blunder go")
@@ -142,6 +146,7 @@ def test_the_keys_of_the_other_reports(sent, tmp_path):
         sent("profiles", "learn", "Bo", tmp_path / "deals"),
         sent("profiles"),
         sent("profiles", "show", "Bo"),
+        sent("profiles", "deals", "Bo"),
         sent("rate", "random", "--deals", 12, "--workers", 1),
         sent("chart", "replies", 4, "--opponent", "club"),
         sent("chart", "board"),

@@ -88,7 +88,8 @@ def _play_out(drill: Drill, screen: Console, ask: Ask) -> None:
         if play.ending:
             screen.print(play.ending, style="bold")
             return
-        screen.print(f"The count is {play.count}. You hold {' '.join(play.held)}.")
+        board = "You are on {}, and they are on {}. ".format(*play.score) if play.score else ""
+        screen.print(f"{board}The count is {play.count}. You hold {' '.join(play.held)}.")
         before = play
         while play is before:
             with reported(screen):
@@ -157,7 +158,7 @@ def converse_in_json(drill: Drill, count: int | None) -> None:
         try:
             print_json({"answer": drill.answer(line or "").to_dict()})
         except InputError as error:
-            print_json({"error": str(error)})
+            print_json({"error": str(error), "field": error.field})
             continue
         answered += 1
         if answered == count:

@@ -23,7 +23,7 @@ _NOTHING = 19  # which no hand counts, so players say it for 0
 _WHERE = "what you typed"
 _DISCARD_VERB = re.compile(r"(?:(keep)|(discard|throw|toss|dead))\b")
 PROMPT_WORDS = (
-    *("undo", "score", "why", "what if", "hint", "help", "quit"),
+    *("undo", "change", "score", "why", "what if", "hint", "help", "quit"),
     *("penalty", "muggins", "dealer", "renege", "replay", "dead", "anyway", "choose again"),
 )
 _AT_ANY_PROMPT = (
@@ -43,6 +43,7 @@ HELP = {
         "Type each card as it falls, theirs too, or go when they say it. Suits are optional.",
         "Enter        take the advice, or at the show the count in brackets",
         "undo         take back the last entry",
+        "change 9 to 8   correct a card of this deal; or change cut to 8, change card 3 to 8",
         "score 45-38  correct the board, yours first",
         "dealer me    or dealer them: correct who deals, before the first card",
         "penalty 2 to me, or to them: peg a penalty",
@@ -73,7 +74,7 @@ def next_deal(state: GameState, seat: int | None = None) -> Event:
 def read_entry(state: GameState, text: str) -> list[Event]:
     """`text` is tidy and not blank."""
     if state.stage == OVER:
-        raise InputError("the game is over: undo takes the last entry back, and quit leaves")
+        raise InputError("the game is over: undo takes the last entry back")
     readers = {NEXT: _seat, DEALT: _dealt, KEEP: _kept, CUT: _cut, PLAY: _play, SHOW: _show}
     return readers[state.stage](state, text)
 
@@ -97,7 +98,7 @@ def with_suggestion(error: InputError, text: str) -> InputError:
 
 def _seat(state: GameState, text: str) -> list[Event]:
     if state.number:
-        raise InputError("press Enter for the next deal")
+        raise InputError("this deal is over: go on to the next")
     for seat, words in _SEAT_WORDS.items():
         if text.strip(" .!") in words:
             return [next_deal(state, seat)]

@@ -8,12 +8,13 @@ from typing import Any, Self
 from crib_peg.advice.adviser import Meanwhile, before_any_wait, quick_advice
 from crib_peg.advice.analysis import problem_for
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.cribbage.cards import DEALER, spell
+from crib_peg.cribbage.cards import DEALER, Cards, spell
 from crib_peg.cribbage.errors import InputError, RenegeError
 from crib_peg.cribbage.notation.plays import write_entries
 from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.notation.tokens import tidy
 from crib_peg.cribbage.play import GO
+from crib_peg.games.card_changes import change_card
 from crib_peg.games.coach import Hint, hint_for, question_at, tutor_warning
 from crib_peg.games.computer_side import ComputerSide
 from crib_peg.games.corrections import is_correction, read_correction, read_renege
@@ -127,6 +128,10 @@ class Game:
             "objective": self._settings.objective,
         } | self._settings.unusual_terms()
 
+    def _possible_counts(self, cards: Cards) -> list[int]:
+        """For the page: what the next show may count with these cards, given all the others."""
+        return self._state.possible_counts(cards)
+
     def record_has_changed(self) -> bool:
         """Whether another program has written to it since the last entry."""
         return self._record is not None and not self._record.is_untouched()
@@ -200,6 +205,8 @@ class Game:
             return self._anyway()
         if command.startswith(("renege", "replay")):
             return self._replay(command[: len("replay")], command[len("replay") :])
+        if command.startswith("change") and not self._computer:
+            return self._rewind(change_card(self._steps, command.removeprefix("change")))
         if command.rstrip("?") in ("why", "hint", "h"):
             return self._explain(detailed=command.startswith("why"))
         if command == "score":
@@ -278,7 +285,7 @@ class Game:
         if hint is None and is_forced and state.my_position.my_turn:
             return self._accept([Event("me", state.my_position.playable[:1])])
         if hint is None or hint.event is None:
-            raise InputError("Enter has no advice or count to take here: type it, or help")
+            raise InputError("there is no advice or count to take here: give it yourself")
         if self._computer and not is_forced:
             return self._explain(detailed=False)
         return self._accept([hint.event])
@@ -359,7 +366,7 @@ class Game:
             steps.append(Step(event, state))
         self._write([Event("undo", number=len(self._steps) - rewind.length), *rewind.events])
         self._steps[rewind.length :] = steps
-        news = [line for step in steps for line in step.state.news]
+        news = [] if rewind.is_quiet else [line for step in steps for line in step.state.news]
         return Response((*rewind.lines, *news, *self._learn()), accepted=True)
 
     def _accept(self, events: list[Event], still_pending: Pending | None = None) -> Response:

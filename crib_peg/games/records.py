@@ -36,6 +36,7 @@ class Rewind(NamedTuple):
     length: int  # how many steps stand
     events: list[Event]  # to enter again after them
     lines: list[str]  # to tell the user
+    is_quiet: bool = False  # those events need not be told again
 
 
 class Contents(NamedTuple):

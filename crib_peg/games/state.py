@@ -22,7 +22,14 @@ from crib_peg.cribbage.deck import check_cards, matched, without
 from crib_peg.cribbage.errors import IllegalError
 from crib_peg.cribbage.play import IntPair, card_combinations, with_seat
 from crib_peg.cribbage.position import Position
-from crib_peg.cribbage.show import MOST_POINTS, could_count, show_combinations, show_points
+from crib_peg.cribbage.show import (
+    MOST_POINTS,
+    Counted,
+    could_count,
+    possible_counts,
+    show_combinations,
+    show_points,
+)
 from crib_peg.games.calls import Calls, calls_for_points, peg_calls, show_calls, spoken, spoken_card
 from crib_peg.games.events import ME, THEM, Event
 
@@ -132,6 +139,18 @@ class GameState(NamedTuple):
     def last_score(self, taker: int | None = None) -> LastScore | None:
         """The one that this player could call muggins on, or else the latest."""
         return next((last for last in reversed(self.last_scores) if last.player != taker), None)
+
+    def possible_counts(self, cards: Cards) -> list[int]:
+        """Of the next show, if these are its cards. No suit or nobs can be in two shows."""
+        position, turn = self.my_position, self.next_show
+        if position.cut is None:
+            return []
+        others = [Counted(shown.cards, shown.points) for shown in self.shows]
+        if not self.shows:
+            others.append(Counted(self._hand(1 - turn.seat)))
+        if not turn.is_crib:
+            others.append(Counted(position.dead))
+        return possible_counts(cards, position.cut, crib=turn.is_crib, others=others)
 
     def known(self, *, secrets: bool = False) -> KnownDeal:
         """The deal so far. The program's cards count once they are shown, or with `secrets`.

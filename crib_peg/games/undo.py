@@ -7,7 +7,7 @@ from crib_peg.cribbage.errors import IllegalError, InputError
 from crib_peg.games.events import ME, Event
 from crib_peg.games.pending import Renege
 from crib_peg.games.records import Rewind, Step, last_state
-from crib_peg.games.state import PLAY
+from crib_peg.games.state import PLAY, GameState
 
 RENEGE_POINTS = 2  # for each card that could have been played
 _CHOICES = ("discard", "keep", "me")  # all that the user enters against the program
@@ -78,10 +78,8 @@ def _before_their_go(steps: Sequence[Step], place: int) -> Rewind:
     state, events, lines = steps[length - 1].state, [], ["Back to before their go."]
     for before, (event, after) in zip(steps[length - 1 :], steps[length:], strict=False):
         assert event is not None
-        if event.kind == "score":  # it included points that are now taken back: keep its change
-            moved = zip(state.scores, before.state.scores, after.scores, strict=True)
-            mine, theirs = (max(0, now + new - old) for now, old, new in moved)
-            event = event._replace(scores=(mine, theirs))
+        if event.kind == "score":
+            event = as_a_change(state, before.state, after)
         if event.kind in ("score", "penalty"):
             events.append(event)
             state = state.after(event)
@@ -90,3 +88,10 @@ def _before_their_go(steps: Sequence[Step], place: int) -> Rewind:
     if events:
         lines.append("What was entered on the board since then still stands.")
     return Rewind(length, events, lines)
+
+
+def as_a_change(now: GameState, before: GameState, after: GameState) -> Event:
+    """A correction of the board that included points since taken back: only its change is kept."""
+    moved = zip(now.scores, before.scores, after.scores, strict=True)
+    mine, theirs = (max(0, score + new - old) for score, old, new in moved)
+    return Event("score", scores=(mine, theirs))

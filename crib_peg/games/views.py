@@ -8,7 +8,7 @@ from crib_peg.cribbage.board import GAME, SHOWS
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PLAYERS, SEATS, Cards, player_name
 from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.play import GO
-from crib_peg.cribbage.show import NOBS, could_count, show_combinations, show_points
+from crib_peg.cribbage.show import NOBS, show_combinations, show_points
 from crib_peg.games.calls import Call, show_calls
 from crib_peg.games.pending import CHOOSE_AGAIN, Pending
 from crib_peg.games.settings import GameSettings
@@ -94,6 +94,7 @@ class GameView:
     won_by: str | None = None  # heels, play, hand, crib, penalty, muggins or score
     reneged: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # cards ruled dead: mine, theirs
     pile: tuple[str, ...] = ()  # the cards that make `count`
+    hand: tuple[str, ...] = ()  # `held`, with those that I have played
 
     def to_dict(self) -> dict[str, Any]:
         return to_plain(self)
@@ -139,6 +140,7 @@ def view_game(
         reneged=(_names(position.my_reneged), _names(position.their_reneged))
         if position
         else ((), ()),
+        hand=_names(position.hand if position else without(state.dealt, state.first_discard)),
         pile=_names(position.pile) if position else (),
     )
 
@@ -206,10 +208,10 @@ def _show_prompt(state: GameState) -> str:
     if state.next_show.is_crib:
         cards = "their two discards" if len(state.showing) == 2 else "its cards"
         return f"{whose} crib: {cards}, or the points"
-    points, cut = usual_count(state), state.my_position.cut
-    if points is None or cut is None:
+    points = usual_count(state)
+    if points is None:
         return f"{whose} hand: the points"
     prompt = f"{whose} hand: cards or points [{points}]"
-    if could_count(state.showing, cut, points + NOBS):
+    if points + NOBS in state.possible_counts(state.showing):
         prompt += f", or {points + NOBS} with nobs"
     return prompt

@@ -13,9 +13,8 @@ from crib_peg.cribbage.position import Position
 from crib_peg.grading.judge import judge
 from crib_peg.grading.verdict import Verdict
 from crib_peg.inference.styles import OPPONENTS, Opponent
-from crib_peg.people.store import find_person
 from crib_peg.requests.deals import AT_THE_DISCARD, ReadDeal
-from crib_peg.requests.kinds import FOLLOW_MODE, ReviewRequest, SettingsRequest
+from crib_peg.requests.kinds import ReviewRequest, SettingsRequest
 from crib_peg.requests.questions import (
     DiscardQuestion,
     PlayQuestion,
@@ -38,7 +37,7 @@ def turns(deal: KnownDeal) -> Iterator[tuple[Position, Cards]]:
 class DealJudge:
     """It goes by the request, or else by the settings that a game's hints had.
 
-    A person's profile is taken as it is now, with all that has been learnt since.
+    But a record's person is taken as unknown, so that its grades do not drift with their profile.
     """
 
     def __init__(self, request: ReviewRequest) -> None:
@@ -89,15 +88,8 @@ class _Terms(NamedTuple):
 
 def _terms_for(request: ReviewRequest, settings: SettingsRequest | None) -> _Terms:
     if settings is not None:
-        if not _was_the_hints_opponent(settings):
+        if settings.opponent not in OPPONENTS:
             settings = replace(settings, opponent=None)
         request = request.with_defaults(settings)
     effort = DEFAULT_EFFORT if request.effort is None else request.effort
     return _Terms(opponent_asked(request), request.objective or "win", effort)
-
-
-def _was_the_hints_opponent(settings: SettingsRequest) -> bool:
-    """Against the program, a person's name is the user's own. And a profile may have gone."""
-    if settings.opponent is None or settings.opponent in OPPONENTS:
-        return True
-    return settings.mode == FOLLOW_MODE and find_person(settings.opponent) is not None

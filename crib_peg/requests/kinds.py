@@ -107,6 +107,14 @@ class DrillRequest(TablesRequest):
 
 
 @dataclass(frozen=True, kw_only=True)
+class PageDrillRequest(DrillRequest):
+    """With a question to take up again, and any answer that it had."""
+
+    question: object = parsed_by(values.as_given)
+    chosen: str | None = parsed_by(values.text)
+
+
+@dataclass(frozen=True, kw_only=True)
 class ChartRequest(OpponentRequest):
     name: str | None = parsed_by(values.word)
     lead: Cards | None = parsed_by(values.at_most_one_card)
@@ -207,6 +215,7 @@ class CountRequest(Request):
     hand: Cards | None = parsed_by(values.cards)
     cut: Cards | None = parsed_by(values.at_most_one_card)
     crib: bool | None = parsed_by(values.switch)
+    game: str | None = parsed_by(values.text)  # whose other cards rule some counts out
 
 
 @dataclass(frozen=True, kw_only=True)

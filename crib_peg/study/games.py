@@ -93,7 +93,7 @@ def fingerprint(entry: ReadDeal) -> str:
 
 
 def _as_judged(entry: ReadDeal, effort: int | None) -> ReadDeal:
-    """With only what its marks depend on. A person is taken as unknown, since profiles change."""
+    """With only what its marks depend on."""
     settings = entry.settings or SettingsRequest()
     terms = SettingsRequest(
         opponent=settings.opponent if settings.opponent in STYLES else None,

@@ -103,7 +103,7 @@ def summed_up(season: Season, seat: str | None) -> Stats:
         notes.append(_SOME_STOP_SHORT)
     elif short:
         notes.append(_ALL_STOP_SHORT)
-    if 2 * sum(map(_is_whole, season.games)) < len(games):
+    if 2 * sum(_in_games(game) == 1 for game in season.games) < len(games):
         notes.append(_SCALED)
     if not season.found:
         notes.append(HOW_TO_BEGIN)
@@ -149,8 +149,8 @@ def _game_stats(game: JudgedGame, seat: str | None) -> GameStats:
 
 
 def _in_games(game: JudgedGame) -> float:
-    return 1.0 if _is_whole(game) else len(game.deals) / DEALS_A_GAME
-
-
-def _is_whole(game: JudgedGame) -> bool:
-    return game.heading.is_from_the_start and game.heading.is_over
+    """One that began late on the board is a whole game: its few deals have all that is at stake."""
+    heading = game.heading
+    if heading.score is not None and (heading.is_over or not heading.is_from_the_start):
+        return 1.0
+    return len(game.deals) / DEALS_A_GAME

@@ -107,8 +107,13 @@ class Service:
             raise InputError("a count needs four cards and the cut")
         (cut,) = request.cut
         check_cards([*hand, cut], "in the show")
+        if request.game:
+            with self.games.using(request.game) as game:
+                possible = game._possible_counts(hand) if game.view().next_show else []
+        else:
+            possible = possible_counts(hand, cut, crib=crib)
         counts = []
-        for points in possible_counts(hand, cut, crib=crib):
+        for points in possible:
             calls = calls_for_points(hand, cut, points, crib=crib)
             counts.append({"points": points, "calls": list(map(to_plain, calls))})
         return {"counts": counts}
@@ -154,7 +159,7 @@ class Service:
         else:
             deals = read_source(request.text or "", most + 1)
         if deals.found > most:
-            raise InputError(f"the page does that for up to {most} deals: use crib-peg review")
+            raise InputError(f"that is done for up to {most} deals at a time: give fewer")
         effort = self._most_effort if request.resolve else None
         analysis = ReviewRequest(
             objective=request.objective, effort=effort, tables=self._defaults.tables

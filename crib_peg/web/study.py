@@ -2,18 +2,20 @@
 
 import secrets
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from crib_peg.api import study_jobs
+from crib_peg.cribbage.errors import CribPegError
 from crib_peg.readers.files import Source, list_text, list_uploads
 from crib_peg.requests.kinds import (
     ChartRequest,
     DealsRequest,
-    DrillRequest,
+    ForgetRequest,
     LearnRequest,
+    PageDrillRequest,
     PersonRequest,
     StatsRequest,
     TextRequest,
@@ -28,11 +30,19 @@ from crib_peg.web.service import SERVER_ONLY, Answer, Body
 _MOST_DRILLS = 32  # open at once
 
 
+@dataclass
+class _OpenDrill:
+    drill: Drill
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    step: object = None  # of the last request
+    answer: Answer = field(default_factory=dict)  # to it
+
+
 class StudyService:
     def __init__(self, effort: int, tables: Path) -> None:
         self._effort, self._tables = effort, tables
         self._jobs = LongJobs()
-        self._drills: dict[str, tuple[Drill, threading.Lock]] = {}  # the oldest first
+        self._drills: dict[str, _OpenDrill] = {}  # the oldest first
         self._learning = threading.Lock()
 
     def stats(self, body: Body) -> Answer:
@@ -66,39 +76,66 @@ class StudyService:
     def themes(self, body: Body) -> Answer:
         return {"themes": [{"theme": key, "title": text} for key, text in theme_titles().items()]}
 
+    def learnt_deals(self, body: Body) -> Answer:
+        request = replace(PersonRequest.parse(body, refused=SERVER_ONLY), tables=self._tables)
+        return {"deals": [deal.to_dict() for deal in study_jobs.learnt_deals(request)]}
+
+    def forget(self, body: Body) -> Answer:
+        request = replace(ForgetRequest.parse(body, refused=SERVER_ONLY), tables=self._tables)
+        with self._learning:
+            return study_jobs.forget(request).to_dict()
+
     def new_drill(self, body: Body) -> Answer:
         deals, rest = _split_deals(body)
-        request = DrillRequest.parse(rest, refused=(*SERVER_ONLY, "effort"))
+        request = PageDrillRequest.parse(rest, refused=(*SERVER_ONLY, "effort"))
         request = replace(request, effort=self._effort, tables=self._tables)
 
         def start(progress: Progress) -> Answer:
             drill, name = study_jobs.drill(_sources(deals), request, progress), secrets.token_hex(8)
-            self._drills[name] = drill, threading.Lock()
+            is_taken_up = _take_up(drill, request.question, request.chosen)
+            self._drills[name] = _OpenDrill(drill)
             for oldest in list(self._drills)[:-_MOST_DRILLS]:
                 self._drills.pop(oldest, None)
-            return {"id": name} | self.question({"id": name})
+            return {"id": name} | ({"notes": []} if is_taken_up else self.question({"id": name}))
 
-        return self._jobs.answer((request, deals), start)
+        return self._jobs.answer((repr(request), deals), start)
 
     def question(self, body: Body) -> Answer:
-        with self._drill(body) as drill:
-            return {"question": drill.question().to_dict(), "notes": drill.notes}
+        return self._step(body, lambda it: {"question": it.question().to_dict(), "notes": it.notes})
+
+    def skip(self, body: Body) -> Answer:
+        return self._step(body, lambda it: {"question": it.skip().to_dict(), "notes": it.notes})
 
     def answer(self, body: Body) -> Answer:
-        with self._drill(body) as drill:
-            return {"answer": drill.answer(TextRequest.pick(body).text or "").to_dict()}
+        text = TextRequest.pick(body).text or ""
+        return self._step(body, lambda drill: {"answer": drill.answer(text).to_dict()})
 
     def play_out(self, body: Body) -> Answer:
-        with self._drill(body) as drill:
-            return {"play": drill.play_out(TextRequest.pick(body).text).to_dict()}
+        text = TextRequest.pick(body).text
+        return self._step(body, lambda drill: {"play": drill.play_out(text).to_dict()})
 
-    @contextmanager
-    def _drill(self, body: Body) -> Iterator[Drill]:
-        if (found := self._drills.get(body["id"])) is None:
+    def _step(self, body: Body, work: Callable[[Drill], Answer]) -> Answer:
+        """A `step` that comes again gets the answer that it had, which was lost on its way."""
+        if (held := self._drills.get(body["id"])) is None:
             raise NoSuchGameError("that drill has ended, and its answers are saved", field="id")
-        drill, lock = found
-        with lock:
-            yield drill
+        with held.lock:
+            if body.get("step") is None or body["step"] != held.step:
+                held.answer, held.step = work(held.drill), body.get("step")
+            return held.answer
+
+
+def _take_up(drill: Drill, question: object, chosen: str | None) -> bool:
+    """The question is as the page kept it, perhaps from another version."""
+    if not isinstance(question, dict):
+        return False
+    with suppress(CribPegError, KeyError, TypeError):
+        position = {
+            key: value for key, value in dict(question["position"]).items() if key != "tables"
+        }
+        themes = [str(theme) for theme in question["themes"]]
+        drill.take_up(position, themes, str(question["origin"]), chosen)
+        return True
+    return False
 
 
 def _split_deals(body: Body) -> tuple[DealsRequest, Body]:

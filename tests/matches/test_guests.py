@@ -70,7 +70,7 @@ def test_poor_discards_cost_points_and_the_log_has_them(tmp_path):
 def test_the_engine_discards_as_search_does(command):
     engine = f'"{sys.executable}" -m crib_peg engine'
     out = command("match", "search", engine, "--discards", "--deals", 8, "--json")[1]
-    assert (json.loads(out)["error"], json.loads(out)["interval"]) == (None, [0, 0])
+    assert (json.loads(out)["error"], json.loads(out)["net"]) == (None, 0)
 
 
 @pytest.mark.parametrize(

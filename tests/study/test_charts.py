@@ -110,3 +110,12 @@ def test_charts_fit_the_terminal(command, replies, monkeypatch, width):
 def test_bad_charts_are_named(command, arguments, message):
     status, out, err = command("chart", *arguments)
     assert (status, out, message in err) == (2, "", True)
+
+
+def test_a_hold_is_looked_up(command):
+    chart = crib_peg.chart("replies", "4", opponent="club")
+    worst = max(chart.holds, key=lambda hold: hold.rule_cost)
+    arguments = ("chart", "replies", 4, "--opponent", "club")
+    out = command(*arguments, "--hand", worst.hold[::-1])[1]
+    assert f"an exception: the rule's {worst.rule_card} loses {worst.rule_cost:.2f}" in out
+    assert worst.rule_cost < 0.5 or worst.hold in command(*arguments)[1]

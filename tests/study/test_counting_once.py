@@ -60,3 +60,9 @@ def test_a_column_of_opponents_parts_the_games():
     assert crib_peg.stats(sheet, opponent="bob").deals == 1
     learnt = crib_peg.learn("Al", sheet)
     assert (learnt.deals, "played against Bob" in learnt.notes[-1]) == (1, True)
+
+
+def test_a_game_that_began_late_is_a_whole_game():
+    deal = "I was pone hand A45K cut 2 score 100-119 play 5"
+    (topic,) = crib_peg.stats(deal, effort=0).topics
+    assert topic.win_cost == crib_peg.review(deal, effort=0).decisions[0].win_cost

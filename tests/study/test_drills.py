@@ -174,7 +174,7 @@ def test_the_prompt_asks_explains_and_plays_out(command, monkeypatch, tmp_path):
 def test_with_no_games_it_says_how_to_begin_and_goes_on(command, monkeypatch):
     typed(monkeypatch, "")
     out = " ".join(command("drill")[1].split())
-    assert ("crib-peg play" in out, "A fresh position" in out) == (True, True)
+    assert ("To begin, play one" in out, "A fresh position" in out) == (True, True)
     assert "did you mean leads" in command("drill", "--theme", "leds")[2]
 
 

@@ -4,13 +4,14 @@ import os
 import re
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from crib_peg.cribbage.cards import RANKS
 
 KEY_NAMES = dict(zip(RANKS, ["ace", *"23456789", "10", "jack", "queen", "king"], strict=True))
 # Width, height, and the size of text.
-PHONES = ((320, 553, "150%"), (390, 720, "100%"), (430, 553, "125%"))
+PHONES = ((320, 553, "200%"), (390, 720, "100%"), (430, 553, "125%"))
 
 # What is wrong with the layout: a part of the dock out of view or covered, or anything too wide.
 _FAULTS = """() => {
@@ -70,3 +71,32 @@ def check_layout(page, control):
         assert page.evaluate(_FAULTS) == [], (width, height, text)
     page.evaluate("document.documentElement.style.fontSize = ''")
     page.set_viewport_size(size)
+
+
+def check_page(page):
+    """Nothing is too wide, with large text or zoomed to 200%, and axe finds nothing serious."""
+    too_wide = """[...document.querySelectorAll("html, header, main, nav, .parts, .panel, .felt")]
+        .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.outerHTML)"""
+    size = page.viewport_size
+    for width, height, text in (*PHONES, (195, 360, "100%")):
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("(size) => { document.documentElement.style.fontSize = size; }", text)
+        faults = [each[:150] for each in page.evaluate(too_wide)]
+        assert not faults, (width, text, faults)
+    page.evaluate("document.documentElement.style.fontSize = ''")
+    page.set_viewport_size(size)
+    found = Axe().run(page).response["violations"]
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    assert not serious, [(each["id"], each["nodes"][0]["html"][:150]) for each in serious]
+
+
+def start(page, *entries, **terms):
+    """A game that has had these entries, opened on the page."""
+    begin = """async ([terms, entries]) => {
+      const { api } = await import("./static/lib/api.js");
+      const { id } = await api("games", terms);
+      for (const text of entries) await api(`games/${id}`, { text });
+      location.hash = `#/${terms.mode}/${id}`;
+    }"""
+    page.goto("#/follow")
+    page.evaluate(begin, [{"mode": "follow", "dealer": False} | terms, entries])

@@ -4,7 +4,17 @@ import pytest
 from phone import needs
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=15_000)
+# After every change to the page: a ten written as T, or a word that is meant for a terminal.
+WATCH_THE_WORDS = r"""new MutationObserver(() => {
+  const walker = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const text = walker.currentNode.data.replace(/"[^"]*"|'[^']*'/g, "");
+    if (/\b([A2-9JQK]*T[A2-9TJQK]*|Enter|[Tt]ype)\b|crib-peg [a-z]|--[a-z]|`/.test(text)) {
+      reportError(new Error(`not for the page: ${text}`));
+    }
+  }
+}).observe(document, { subtree: true, childList: true, characterData: true });"""
 
 
 @pytest.fixture(scope="module")
@@ -21,10 +31,11 @@ def page(browser, server):
     context = browser.new_context(
         viewport={"width": 390, "height": 720}, base_url=server, has_touch=True
     )
+    context.add_init_script(WATCH_THE_WORDS)
     made, faults = context.new_page(), []
     made.on("pageerror", lambda error: faults.append(error))
     made.on("request", lambda sent: server in sent.url or faults.append(sent.url))
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(15_000)
     yield made
     assert made.evaluate("document.querySelector('main').scrollWidth") <= 390
     context.close()

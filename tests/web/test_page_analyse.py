@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import crib_peg
 
-ENDGAME = "/#/analyse?hand=4778&cut=7&played=K+7+7+7+6&seat=dealer&score=103-113"
+ENDGAME = "#/analyse?hand=4778&cut=7&played=K+7+7+7+6&seat=dealer&score=103-113"
 
 
 def verdict(page):
@@ -15,7 +15,7 @@ def verdict(page):
 
 
 def test_six_cards_are_ranked_and_played_with_all_that_matters_in_view(page):
-    page.goto("/")
+    page.goto("")
     expect_prompt(page, "The four that you kept, or all six")
     check_layout(page, "ace")
     key_in(page, "A49QKK")
@@ -43,7 +43,7 @@ def test_six_cards_are_ranked_and_played_with_all_that_matters_in_view(page):
 
 
 def test_a_go_is_never_assumed_and_a_won_game_is_a_position(page):
-    page.goto("/#/analyse?hand=689J&dead=23&cut=K&played=J+4+9&score=120-100")
+    page.goto("#/analyse?hand=689J&dead=23&cut=K&played=J+4+9&score=120-100")
     expect_prompt(page, "Their card at 23, or Go")
     expect(page.locator(".said")).to_have_count(0)
     tap(page, "Play your 8")
@@ -55,7 +55,7 @@ def test_a_go_is_never_assumed_and_a_won_game_is_a_position(page):
 
 
 def test_a_correction_drops_nothing(page):
-    page.goto("/#/analyse?hand=A4KK&dead=9Q&cut=5&played=K+5+K+6+A+4+4+7")
+    page.goto("#/analyse?hand=A4KK&dead=9Q&cut=5&played=K+5+K+6+A+4+4+7")
     expect(page.locator(".line .made")).to_have_count(8)
     tap(page, "They dealt: change who dealt")
     expect(page.locator(".dock > .error")).to_contain_text("The rest of the play is kept")
@@ -102,7 +102,7 @@ def test_a_re_solve_outlasts_back_and_says_when_it_fails(page):
 
 
 def test_a_button_solves_the_deal_more_exactly(page):
-    page.goto("/#/analyse?hand=458K&cut=5&played=9&seat=dealer&score=119-119")
+    page.goto("#/analyse?hand=458K&cut=5&played=9&seat=dealer&score=119-119")
     tap(page, "Solve it more exactly")
     expect(page.get_by_role("progressbar")).to_be_visible()
     check_layout(page, "Play it")
@@ -114,12 +114,12 @@ def test_a_button_solves_the_deal_more_exactly(page):
 
 
 def test_an_aim_that_needs_the_score_says_so(page):
-    page.goto("/#/analyse?hand=A4KK&objective=money")
+    page.goto("#/analyse?hand=A4KK&objective=money")
     expect(page.locator(".reason")).to_contain_text("give the score and the cut")
 
 
 def test_their_range_is_stated_and_questioned(page):
-    page.goto("/#/analyse?hand=A4KK&cut=2&played=K")
+    page.goto("#/analyse?hand=A4KK&cut=2&played=K")
     page.get_by_text("Say or ask what they hold").click()
     for label, text in (("They kept", "5"), ("How likely are they to hold", "55")):
         page.get_by_label(label).fill(text)
@@ -133,7 +133,7 @@ def test_their_range_is_stated_and_questioned(page):
 
 
 def test_a_pasted_deal_replaces_the_last_and_is_seen_from_both_sides(page):
-    page.goto("/#/analyse?hand=234Q")
+    page.goto("#/analyse?hand=234Q")
     expect_prompt(page, "Your lead")
     page.get_by_label("Paste a forum line").fill("8 J 6 5 A A (31-4)\n2 K (12-1)")
     tap(page, "Read")
@@ -144,7 +144,7 @@ def test_a_pasted_deal_replaces_the_last_and_is_seen_from_both_sides(page):
 
 
 def test_a_double_tap_enters_one_card(page):
-    page.goto("/#/analyse?hand=A4KK")
+    page.goto("#/analyse?hand=A4KK")
     expect_prompt(page, "Your lead")
     page.get_by_role("button", name="king", exact=True).dblclick()
     key_in(page, "7")
@@ -161,7 +161,7 @@ def test_a_double_tap_enters_one_card(page):
 
 
 def test_every_control_has_a_name_and_room_for_a_finger(page):
-    page.goto("/#/analyse?hand=A4KK&dead=9Q&cut=5&played=K+5")
+    page.goto("#/analyse?hand=A4KK&dead=9Q&cut=5&played=K+5")
     expect(verdict(page)).to_have_text("Play the A")
     for control in page.locator(":is(button, input, select, textarea, nav a):visible").all():
         expect(control).to_have_accessible_name(re.compile(r"\w"))
@@ -170,7 +170,7 @@ def test_every_control_has_a_name_and_room_for_a_finger(page):
 
 
 def test_its_tab_goes_back_to_the_cards_that_were_tapped_in(page):
-    page.goto("/#/analyse")
+    page.goto("#/analyse")
     key_in(page, "A49K")
     expect(page.locator(".verdict")).to_contain_text("Lead the")
     tapped_in, tabs = page.url, page.locator("nav")

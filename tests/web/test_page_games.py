@@ -3,24 +3,15 @@
 import re
 
 from harness import DATA
-from phone import check_layout, expect_prompt, expect_score, key_in, tap
+from phone import check_layout, expect_prompt, expect_score, key_in, start, tap
 from playwright.sync_api import expect
 
 import crib_peg
 
 
-def start(page, server, *entries, **terms):
-    """A game that has had these entries, opened on the page."""
-    terms = {"mode": "follow", "dealer": False} | terms
-    name = page.request.post(f"{server}api/games", data=terms).json()["id"]
-    for text in entries:
-        assert page.request.post(f"{server}api/games/{name}", data={"text": text}).ok
-    page.goto(f"/#/{terms['mode']}/{name}")
-
-
 def test_a_whole_deal_is_followed_with_all_that_matters_in_view(page):
     name = "<img src=x onerror=alert(1)>"
-    page.goto("/#/follow")
+    page.goto("#/follow")
     page.get_by_label("Starting score").fill("90-96")
     page.get_by_label("Opponent's name").fill(name)
     tap(page, "Start", "ace", "4", "9", "Your crib: change who deals")
@@ -67,28 +58,28 @@ def test_a_whole_deal_is_followed_with_all_that_matters_in_view(page):
     expect(page.locator(".games")).to_contain_text(f"–121 against {name}")
 
 
-def test_nobs_is_asked_about_and_can_win_the_game(page, server):
-    start(page, server, "29JK", "4", "K Q 9 go 2 8 J 7 6", score="116-100")
+def test_nobs_is_asked_about_and_can_win_the_game(page):
+    start(page, "29JK", "4", "K Q 9 go 2 8 J 7 6", score="116-100")
     expect_prompt(page, "Your hand: is there nobs or a flush?")
     check_layout(page, "Nobs: 3")
     tap(page, "Nobs: 3")
     expect(page.locator(".verdict")).to_have_text("You win")
 
 
-def test_a_renege_waits_through_a_reload_for_its_ruling(page, server):
-    start(page, server, "A4JK", "5", "K 8 J go A", "3")
+def test_a_renege_waits_through_a_reload_for_its_ruling(page):
+    start(page, "A4JK", "5", "K 8 J go A", "3")
     for _ in range(2):
         expect(page.locator(".verdict")).to_have_text("A renege")
-        check_layout(page, "The card is dead")
+        check_layout(page, "It is dead")
         page.reload()
-    tap(page, "Replay from their go")
+    tap(page, "Replay, with the penalty")
     expect_prompt(page, "Their card at 28")
 
 
-def test_a_tutor_s_warning_is_the_same_in_a_second_tab_and_undo_only_drops_it(page, server):
+def test_a_tutor_s_warning_is_the_same_in_a_second_tab_and_undo_only_drops_it(page):
     terms = {"level": "club", "seed": 3, "tutor": True, "dealer": False}
     worst = crib_peg.play(**terms, save=False).advice().holds[-1].discard
-    start(page, server, mode="play", **terms)
+    start(page, mode="play", **terms)
     for answer, cards_left in (("Backspace", 6), ("Do it anyway", 4)):
         expect(page.locator(".hand .card")).to_have_count(6)
         check_layout(page, "Discard")
@@ -113,8 +104,8 @@ def test_a_tutor_s_warning_is_the_same_in_a_second_tab_and_undo_only_drops_it(pa
     check_layout(page, "Play it")
 
 
-def test_fast_keys_all_count(page, server):
-    start(page, server)
+def test_fast_keys_all_count(page):
+    start(page)
     expect_prompt(page, "Your six cards")
     page.keyboard.type("a49qkk9q\n5k8kGa")
     expect(page.locator(".line li")).to_have_count(4)
@@ -122,9 +113,9 @@ def test_fast_keys_all_count(page, server):
     assert owners == ["you", "they", "you", "you"]
 
 
-def test_a_game_is_put_away_and_taken_out(page, server):
-    start(page, server, opponent="Zebedee")
-    page.goto("/#/follow")
+def test_a_game_is_put_away_and_taken_out(page):
+    start(page, opponent="Zebedee")
+    page.goto("#/follow")
     game = page.locator(".games li", has_text="Zebedee")
     game.get_by_role("button", name="Put away").click()
     expect(game).to_be_hidden()
@@ -136,7 +127,7 @@ def test_a_game_is_put_away_and_taken_out(page, server):
 def test_a_file_is_reviewed_again_once_corrected_and_their_errors_stay_theirs(page, tmp_path):
     saved = tmp_path / "game.txt"
     saved.write_text("pone KKKKK play K", "utf-16")
-    page.goto("/#/review")
+    page.goto("#/review")
     page.get_by_label("Or open files").set_input_files(saved)
     expect(page.get_by_text("There is no deal to review")).to_be_visible()
     saved.write_text((DATA / "format-1" / "follow.crib").read_text(), "utf-16")
@@ -149,8 +140,8 @@ def test_a_file_is_reviewed_again_once_corrected_and_their_errors_stay_theirs(pa
     expect(page.get_by_role("button", name="Their hand")).to_be_visible()
 
 
-def test_a_tab_goes_back_to_the_game_that_was_left(page, server):
-    start(page, server, "A4KK")
+def test_a_tab_goes_back_to_the_game_that_was_left(page):
+    start(page, "A4KK")
     expect_prompt(page, "The cut")
     tabs = page.locator("nav")
     tabs.get_by_role("link", name="Analyse").click()
@@ -161,8 +152,8 @@ def test_a_tab_goes_back_to_the_game_that_was_left(page, server):
     expect(page.get_by_role("button", name="Start")).to_be_visible()
 
 
-def test_the_doubt_about_a_count_is_in_view_on_the_smallest_phone(page, server):
-    start(page, server, "A4KK", "5", *"K8K", "go", *"A7499")
+def test_the_doubt_about_a_count_is_in_view_on_the_smallest_phone(page):
+    start(page, "A4KK", "5", *"K8K", "go", *"A7499")
     page.set_viewport_size({"width": 320, "height": 553})
     page.get_by_label("Its points").fill("2")
     tap(page, "Count")

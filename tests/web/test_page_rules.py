@@ -64,7 +64,7 @@ def test_analyse(page, seed):
     view = random_deal(seed)[-1].views[seat]
     start = (dice.randrange(116, GAME), dice.randrange(116, GAME)) if seed < 2 else (40, 50)
     mine, theirs = mine_first(start, seat)
-    page.goto(f"/#/analyse?score={mine}-{theirs}&seat={'dealer' * seat}&opponent=club")
+    page.goto(f"#/analyse?score={mine}-{theirs}&seat={'dealer' * seat}&opponent=club")
     key_in(page, view.hand)
     tap(page, "Skip")
     expect_prompt(page, "The cut")
@@ -98,10 +98,10 @@ def tap_the_shows(page, deal, seat, start):
 
 def test_follow(page):
     dice, scores = random.Random(1), (100, 98)
-    page.goto("/#/follow")
+    page.goto("#/follow")
     page.get_by_label("Who deals first").select_option("them")
     page.get_by_label("Starting score").fill("100-98")
-    page.get_by_label("Opponent's name").fill("club")
+    page.get_by_label("Or their style").select_option("club")
     tap(page, "Start")
     for number in range(10):
         deal, seat = random_deal(100 + number, suits=True)[-1], number % 2
@@ -132,7 +132,7 @@ def expect_view(page, view):
 
 def test_play(page):
     dice = random.Random(7)
-    page.goto("/#/play")
+    page.goto("#/play")
     page.get_by_label("Level").select_option("club")
     page.get_by_label("Starting score").fill("102-102")
     page.get_by_label("Seed").fill("7")

@@ -1,45 +1,33 @@
 import re
 
 import httpx
-from phone import PHONES, tap
+from phone import check_page, tap
 from playwright.sync_api import expect
 
 FIVES = "\n\n".join(f"I was pone hand {hand} play 5" for hand in ("A45K", "2359", "3457", "4458"))
 DEAL = "I was pone hand AA68 cut 5 play 8 J 6 5 A A 2 K"
 
 
-def fits(page):
-    too_wide = """[...document.querySelectorAll("html, main, nav, .parts, .panel, .felt")]
-        .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.outerHTML)"""
-    size = page.viewport_size
-    for width, height, text in PHONES:
-        page.set_viewport_size({"width": width, "height": height})
-        page.evaluate("(size) => { document.documentElement.style.fontSize = size; }", text)
-        assert [each[:150] for each in page.evaluate(too_wide)] == [], (width, text)
-    page.evaluate("document.documentElement.style.fontSize = ''")
-    page.set_viewport_size(size)
-
-
 def test_a_leak_in_a_file_leads_to_its_positions_and_a_drill(page):
-    page.goto("/#/study")
+    page.goto("#/study")
     page.get_by_text("Choose the games").click()
     file = {"name": "<b>notes.txt", "mimeType": "text/plain", "buffer": FIVES.encode()}
     page.get_by_label("Study files instead").set_input_files(file)
     expect(page.locator(".leaks > li")).to_contain_text("Leading a 5 costs")
     expect(page.get_by_text("From <b>notes.txt")).to_be_visible()
-    fits(page)
+    check_page(page)
     page.get_by_text("The worst").click()
     page.locator(".examples a").first.click()
     expect(page.locator(".verdict")).to_contain_text("Lead the")
     page.go_back()
     page.get_by_role("link", name="Drill leading-fives").click()
     expect(page.get_by_text(re.compile("From your game 1"))).to_be_visible()
-    fits(page)
+    check_page(page)
     tap(page, "Play your 5")
     expect(page.locator(".ruling")).to_contain_text("No: the 5 is a")
     page.reload()
     expect(page.get_by_text("0 of 1 right. It comes back in 1 minute.")).to_be_visible()
-    fits(page)
+    check_page(page)
     tap(page, "Play it out")
     for held in (4, 3, 2, 1):
         expect(page.locator(".hand button")).to_have_count(held)
@@ -50,9 +38,9 @@ def test_a_leak_in_a_file_leads_to_its_positions_and_a_drill(page):
 
 
 def test_a_discard_is_drilled(page):
-    page.goto("/#/study/drill?theme=pone-discards")
+    page.goto("#/study/drill?theme=pone-discards")
     expect(page.get_by_role("button", name="Discard", exact=True)).to_be_disabled()
-    fits(page)
+    check_page(page)
     for place in (0, 1):
         page.locator(".hand button").nth(place).click()
     tap(page, "Discard")
@@ -62,10 +50,10 @@ def test_a_discard_is_drilled(page):
 
 
 def test_a_chart_s_cells_open_in_analyse(page):
-    page.goto("/#/study/charts?chart=4&opponent=club")
+    page.goto("#/study/charts?chart=4&opponent=club")
     tile = page.locator(".tile").first
     best = tile.locator("b").inner_text()
-    fits(page)
+    check_page(page)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download CSV").click()
     assert download.value.path().read_text().startswith("hold,share,best,")
@@ -74,7 +62,7 @@ def test_a_chart_s_cells_open_in_analyse(page):
     page.go_back()
     page.get_by_label("Chart", exact=True).select_option("dealer")
     expect(page.locator(".reading")).to_contain_text("At 0–0 you win 56.")
-    fits(page)
+    check_page(page)
     page.locator("canvas").first.tap()
     expect(page.locator(".reading")).to_contain_text("At 60–60")
     page.locator(".reading a").click()
@@ -83,7 +71,7 @@ def test_a_chart_s_cells_open_in_analyse(page):
 
 
 def test_a_person_is_learnt_from_notes_once(page):
-    page.goto("/#/study/opponents")
+    page.goto("#/study/opponents")
     page.get_by_label("Your opponent").fill("Nota <i>Bene")
     for said in ("New deals learnt from: 1.", "New deals learnt from: 0. Learnt from before: 1."):
         page.get_by_label("Deals against them").fill(DEAL)
@@ -91,7 +79,7 @@ def test_a_person_is_learnt_from_notes_once(page):
         expect(page.get_by_text(said)).to_be_visible()
     expect(page.get_by_text("After 1 deal, Nota <i>Bene most likely")).to_be_visible()
     expect(page.get_by_text("Playing to this profile is worth")).to_be_visible()
-    fits(page)
+    check_page(page)
 
 
 def test_the_routes_refuse_what_only_the_server_may_choose(server):

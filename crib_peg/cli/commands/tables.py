@@ -35,7 +35,7 @@ def add_arguments(parser: Parser) -> None:
     build, export = parsers["build"], parsers["export"]
     build.add_argument("target", nargs="?", default="holds", choices=(*TARGETS, "all"))
     build.add_argument("--iterations", metavar="N", help="of the solver, for either strategy")
-    export.add_argument("name", nargs="?", default="holds", choices=EXPORTS)
+    export.add_argument("name", nargs="?", default="holds", choices=tuple(EXPORTS))
     export.add_argument("-o", "--output", metavar="FILE", help="in place of standard output")
     for each in parsers.values():
         add_tables_flag(each)

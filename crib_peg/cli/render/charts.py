@@ -7,10 +7,12 @@ from rich.text import Text
 
 from crib_peg.advice.explain.words import with_article
 from crib_peg.cribbage.board import GAME
+from crib_peg.cribbage.errors import IllegalError
 from crib_peg.study.charts.results import BoardChart, CardChart, ChartHold
 
 _HOLDS_LISTED, _EXCEPTIONS_LISTED = 8, 4
 _EXCEPTION = 0.1  # points that a rule must lose, for a hold to be listed apart
+_MISLEADS = 0.5  # and for it to be listed however rare it is
 _SIGNS = {"on": "+", "off": "-", "even": " "}
 _COLOURS = {"on": "green", "off": "red", "even": ""}
 _CELL = 4  # columns, in the board chart
@@ -32,7 +34,12 @@ def show_cards(screen: Console, chart: CardChart, *, every_hold: bool) -> None:
             usual = [hold for hold in usual if hold.rule_cost == 0] or usual
         exceptions = [hold for hold in holds if hold.rule_cost >= _EXCEPTION]
         if not every_hold:
-            usual, exceptions = usual[:_HOLDS_LISTED], exceptions[:_EXCEPTIONS_LISTED]
+            usual = usual[:_HOLDS_LISTED]
+            exceptions = [
+                hold
+                for place, hold in enumerate(exceptions)
+                if place < _EXCEPTIONS_LISTED or hold.rule_cost >= _MISLEADS
+            ]
         share = f" {rule.share:.0%} of hands" if rule.share >= 0.005 else " Rare"
         screen.print(Text.assemble((f"\n{rule.number:>2}. {rule.text}", "bold"), (share, "dim")))
         _show_holds(screen, usual)
@@ -41,6 +48,18 @@ def show_cards(screen: Console, chart: CardChart, *, every_hold: bool) -> None:
             _show_holds(screen, exceptions)
     if not every_hold:
         screen.print(f"\n--all lists all {len(chart.holds):,} holds, and --csv values every card.")
+
+
+def show_hold(screen: Console, chart: CardChart, cards: str) -> None:
+    hold = next((each for each in chart.holds if each.hold == cards), None)
+    if hold is None:
+        raise IllegalError(f"{cards} cannot be held after {with_article(chart.lead or '')} is led")
+    screen.print(f"{cards}: the {hold.best}, for {hold.net:+z.2f} net.", style="bold")
+    screen.print(f"Its rule is {hold.rule}: {chart.rules[hold.rule - 1].text}")
+    if hold.rule_cost >= _EXCEPTION:
+        screen.print(f"It is an exception: the rule's {hold.rule_card} loses {hold.rule_cost:.2f}.")
+    elif hold.rule_card != hold.best:
+        screen.print(f"The rule's {hold.rule_card} is all but as good.")
 
 
 def _show_holds(screen: Console, holds: Iterable[ChartHold]) -> None:

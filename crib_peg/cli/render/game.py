@@ -17,7 +17,7 @@ from crib_peg.cribbage.errors import CribPegError
 from crib_peg.games.game import Game
 from crib_peg.games.state import DEALT, KEEP, NEXT, OVER, PLAY
 from crib_peg.games.views import GameView, Response
-from crib_peg.inference.styles import OPPONENTS
+from crib_peg.inference.styles import OPPONENTS, UNKNOWN
 from crib_peg.people.store import find_person, known_names
 from crib_peg.requests.error_text import note_with_flags
 from crib_peg.requests.kinds import FOLLOW_MODE
@@ -54,6 +54,8 @@ class GameScreen:
                 self._screen.print(
                     f"If you meant {near[0]}, quit now and start again.", style="yellow"
                 )
+        elif view.mode == FOLLOW_MODE and view.opponent != UNKNOWN:
+            self._screen.print(f"Advice is against the style {view.opponent}; nobody is learnt.")
         for note in self._game.notes:
             self._screen.print(f"Note: {note_with_flags(note)}", style="yellow")
         if not view.scored:

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 _SEEDS = 10**9
 _LEAKS_DRILLED = 3
+_TAKEN_UP = "This is where you left off."
 _PROGRESS_COLUMNS = ["position", "themes", "answers", "misses", "due"]
 
 
@@ -80,6 +81,13 @@ class Drill:
         if self._asked is None or self._answer is not None:
             self._asked, self._answer, self._play = self._choose(), None, None
         return self._asked[0]
+
+    def take_up(
+        self, position: Keywords, themes: Sequence[str], origin: str, chosen: str | None = None
+    ) -> None:
+        """Go on with a question of an earlier drill, and with any answer that it already had."""
+        self._asked = self._pose(position, themes, origin, _TAKEN_UP)
+        self._answer = None if chosen is None else judge_answer(self._asked[1], chosen)
 
     def skip(self) -> DrillQuestion:
         """The next question. The one that is waiting is not asked again in this drill."""

@@ -50,7 +50,9 @@ class PlayOut:
 
     def view(self) -> DrillPlay:
         view = self._mine
+        board = race(self._start, pegs_so_far(view))[0] if self._start else None
         return DrillPlay(
+            score=(board[self._seat], board[1 - self._seat]) if board else None,
             held=tuple(map(str, view.held)),
             playable=() if self._is_over else tuple(map(str, view.playable)),
             cut=str(view.cut) if view.cut else None,

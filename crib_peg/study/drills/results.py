@@ -55,6 +55,7 @@ class DrillPlay:
     count: int
     pegged: tuple[int, int]  # mine, theirs
     ending: str | None  # how it ended, with the hand that they had
+    score: tuple[int, int] | None = None  # the board now, mine first
 
     def to_dict(self) -> dict[str, Any]:
         return to_plain(self)

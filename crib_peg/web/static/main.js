@@ -23,21 +23,32 @@ function open(section, id) {
   return id ? gameView(id) : lobbyView(section);
 }
 
+// A report that was left for one of its positions is kept as it was, folds and all, to come back to.
+let parked = null;
+
+function park(section) {
+  const isReport = /^(review|study)\//.test(shown.path) && !main.querySelector(".working, .waiting");
+  parked = isReport && section === "analyse" ? { ...shown, scroll: main.scrollTop } : null;
+}
+
 function route() {
   const [path, query] = location.hash.slice(2).split("?");
   const [named, id = ""] = path.split("/");
   const section = isSection(named) ? named : "analyse";
+  const back = parked?.address === location.hash && parked;
   if (shown.path !== `${section}/${id}`) {
     const first = !shown.view;
     shown.view?.leave?.();
-    shown = { path: `${section}/${id}`, view: open(section, id) };
+    park(section);
+    shown = back || { path: `${section}/${id}`, view: open(section, id) };
     fill(main, shown.view.element);
     document.title = `${sentence(section)} · crib-peg`;
-    main.scrollTo(0, 0);
+    main.scrollTo(0, back ? back.scroll : 0);
     if (!first) main.focus({ preventScroll: true });
   }
+  shown.address = location.hash;
   updateTabs(section, location.hash);
-  shown.view.update?.(new URLSearchParams(query));
+  if (!back) shown.view.update?.(new URLSearchParams(query));
 }
 
 window.addEventListener("hashchange", route);

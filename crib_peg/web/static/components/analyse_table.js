@@ -61,12 +61,14 @@ export function analyseTable({ change, play, point }) {
     const past = played.filter(isCard).length;
     const back = (card, index) =>
       cardButton(card, `Go back to before card ${index + 1}, the`, () =>
-        change((now) => edit.stepTo(now, places[index])),
+        change((now) => edit.stepTo(now, index ? places[index - 1] + 1 : 0)), // and before any go
       );
     const forward = (entry, index) =>
       cardButton(edit.entryCard(entry), `Go on to card ${past + index + 1}, the`, () =>
         play((now) => edit.stepTo(now, places[past + index] + 1)),
       );
+    const goAfter = (index) =>
+      !isCard([...played, ...later][places[index] + 1] ?? "") && h("span.said", {}, "go");
     return [
       h(
         "div.heading",
@@ -86,7 +88,7 @@ export function analyseTable({ change, play, point }) {
         "ol.line",
         { "aria-label": "The cards played" },
         playedCards(table?.moves ?? [], back),
-        later.filter(isCard).map((entry, index) => h("li.ahead", {}, forward(entry, index))),
+        later.filter(isCard).map((entry, index) => h("li.ahead", {}, forward(entry, index), goAfter(past + index))),
       ),
     ];
   }

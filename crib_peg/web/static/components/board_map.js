@@ -2,6 +2,7 @@
 
 import { field, fill, h } from "../lib/dom.js";
 import { addressOf } from "../lib/position.js";
+import { remembered } from "../lib/storage.js";
 import { percent } from "../lib/words.js";
 
 const [BLUE, ORANGE, PLAIN] = [
@@ -12,6 +13,7 @@ const [BLUE, ORANGE, PLAIN] = [
 const STRONGEST_RATIO = 2;
 const DECIDED = 0.005; // so small a chance leaves little to choose
 const TICKS = [0, 30, 60, 90, 120];
+const pointedAt = remembered("sessionStorage", "board scores", [0, 0]);
 
 // From -1 for orange to 1 for blue.
 function colour(lean) {
@@ -24,7 +26,7 @@ export function boardMap(chart, seat) {
   const size = wins.length;
   const along = (score) => `${(100 * (score + 0.5)) / size}%`;
   const link = (mine, theirs) => addressOf({ dealer: seat === "dealer", start_score: `${mine}-${theirs}` });
-  const inputs = [0, 0].map((value) =>
+  const inputs = pointedAt.get().map((value) =>
     h("input", { type: "number", min: 0, max: size - 1, value, oninput: read }),
   );
   const reading = h("div.headline", { "aria-live": "polite" });
@@ -34,6 +36,7 @@ export function boardMap(chart, seat) {
     const [mine, theirs] = inputs.map((input) => input.valueAsNumber);
     if (wins[mine]?.[theirs] === undefined)
       return fill(reading, h("p", {}, `Scores go from 0 to ${size - 1}.`));
+    pointedAt.set([mine, theirs]);
     const stance = stances[mine][theirs];
     const advice = stance === "even" ? "Play neither on nor off." : `Play ${stance}.`;
     for (const cursor of cursors) Object.assign(cursor.style, { left: along(theirs), bottom: along(mine) });
@@ -102,8 +105,8 @@ export function boardMap(chart, seat) {
   return h(
     "section.panel",
     {},
+    h("div.pairs.scores-asked", {}, field("Your score", inputs[0]), field("Their score", inputs[1])),
     h("div.reading", {}, reading),
     h("div.maps", {}, maps),
-    h("div.pairs", {}, field("Your score", inputs[0]), field("Their score", inputs[1])),
   );
 }

@@ -7,25 +7,39 @@ const PENALTY = 2;
 
 // `enter(text, complain)` sends an entry, and says whether it was taken.
 export function corrections(id, enter) {
-  function form(title, command, action, attributes) {
-    const input = kept(h("input", { autocomplete: "off", ...attributes }), `${command} ${id}`);
-    const labelled = field(title, input);
+  function scoreForm() {
+    const input = kept(h("input", { autocomplete: "off", placeholder: "45-38" }), `score ${id}`);
+    const board = field("Correct the board, yours first", input);
     async function onsubmit(event) {
       event.preventDefault();
-      labelled.complain();
-      if (await enter(`${command} ${input.value}`, labelled.complain)) input.taken();
+      board.complain();
+      if (await enter(`score ${input.value}`, board.complain)) input.taken();
     }
-    return h("form.inline", { onsubmit }, labelled, h("button", {}, action));
+    return h("form.inline", { onsubmit }, board, h("button", {}, "Set"));
   }
 
   const penalty = (text, taker) =>
     button(`${PENALTY} to ${text}`, () => enter(`penalty ${PENALTY} to ${taker}`));
+  const missed = kept(h("input", { autocomplete: "off", inputmode: "numeric" }), `muggins ${id}`);
+  const labelled = field("Points that were missed", missed);
+  const muggins = (text, taker) =>
+    button(`Muggins to ${text}`, async () => {
+      labelled.complain();
+      if (await enter(`muggins ${missed.value} to ${taker}`, labelled.complain)) missed.taken();
+    });
   return [
-    form("Correct the board, yours first", "score", "Set", { placeholder: "45-38" }),
+    scoreForm(),
     folded(
       "Muggins and penalties",
-      form("Points that the last score missed", "muggins", "Muggins", { inputmode: "numeric" }),
-      h("div.actions", {}, penalty("you", "me"), penalty("them", "them")),
+      labelled,
+      h("div.actions", {}, muggins("you", "me"), muggins("them", "them")),
+      h(
+        "div.actions",
+        {},
+        penalty("you", "me"),
+        penalty("them", "them"),
+        button("I said go, but could play", () => enter("go")),
+      ),
     ),
   ];
 }

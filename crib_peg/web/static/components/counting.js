@@ -11,10 +11,10 @@ const extras = (count) =>
   count.calls.map((call) => call.kind).filter((kind) => ["flush", "nobs"].includes(kind));
 
 // Each count that the next show may have, or none while its cards are not all known.
-export async function possibleCounts(view, drafted) {
+export async function possibleCounts(game, view, drafted) {
   const cards = [...(view.next_show?.cards ?? []), ...drafted];
   if (!view.next_show || !view.cut || cards.length !== KEPT) return [];
-  return (await api("counts", { hand: cards, cut: view.cut, crib: view.next_show.crib })).counts;
+  return (await api("counts", { hand: cards, cut: view.cut, crib: view.next_show.crib, game })).counts;
 }
 
 export function countEntry(view, drafted, count) {

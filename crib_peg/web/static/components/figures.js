@@ -25,5 +25,6 @@ export function figures(caption, columns, items, best = null) {
   }
 
   const head = h("thead", {}, h("tr", {}, shown.map(heading)));
-  return [meaning, h("table", {}, h("caption.unseen", {}, caption), head, h("tbody", {}, items.map(row)))];
+  const table = h("table", {}, h("caption.unseen", {}, caption), head, h("tbody", {}, items.map(row)));
+  return [meaning, h("div.wide", { tabindex: 0, role: "group", "aria-label": caption }, table)];
 }

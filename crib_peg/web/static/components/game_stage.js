@@ -19,7 +19,7 @@ export function stagePrompt({ view, counts }) {
   if (view.winner) return "The game is over";
   if (view.stage === "show") return counting.countPrompt(view, counts);
   if (view.stage === "keep") return `Choose two for ${view.seat === "dealer" ? "your" : "their"} crib`;
-  if (view.stage === "next" && view.deal) return "The deal is over";
+  if (view.stage === "next") return view.deal ? "The deal is over" : "Who deals first?";
   return view.prompt.replace(/ go$/, " Go");
 }
 
@@ -40,9 +40,10 @@ export function stageButtons(stage, { enter, undo, hint }) {
     button(text, () => enter(entry), { class: primary && "primary", "data-entry": entry, disabled });
   const back = !needsKeypad(stage) && button("Undo", undo);
   if (view.warning) {
-    const { kind, cancel, confirm, dead } = view.warning;
-    const going = kind === "tutor" ? "Do it anyway" : "Replay from their go";
-    return [act("Choose again", cancel, true), act(going, confirm), dead && act("The card is dead", dead)];
+    const { kind, cancel, confirm, replay, dead } = view.warning;
+    if (kind === "tutor") return [act("Choose again", cancel, true), act("Do it anyway", confirm)];
+    const rulings = [act("Replay, with the penalty", confirm, true), act("No penalty", replay)];
+    return [rulings, act("It is dead", dead), act("Choose again", cancel)];
   }
   if (view.winner) {
     const review = h("a.button.primary", { href: `#/review/${id}` }, "Review the game");

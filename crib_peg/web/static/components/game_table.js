@@ -61,10 +61,11 @@ export function myCards(view, chosen, advised, tap) {
   });
 }
 
-export function gameTable({ changeDealer, removeDrafted }) {
+export function gameTable({ changeDealer, removeDrafted, correct }) {
   const pegs = board();
   const cards = h("div.deal");
   const news = h("p.news", { role: "log" });
+  const mend = button("Correct a card", correct, { class: "mend", hidden: true });
 
   function caption(view) {
     if (!view.deal) return "";
@@ -96,12 +97,15 @@ export function gameTable({ changeDealer, removeDrafted }) {
   }
 
   return {
-    element: h("section.felt", { "aria-label": "The table" }, pegs.elements, cards, news),
+    element: h("section.felt", { "aria-label": "The table" }, pegs.elements, cards, h("div.footer", {}, news, mend)),
     showWhatWasSaid: () => news.scrollIntoView({ block: "nearest" }),
-    update({ view, name, mine, drafted, said }) {
+    // `changing` takes the place of the deal, while one of its cards is being corrected.
+    update({ view, name, mine, drafted, said, changing }) {
       const showing = view.shows.length > 0 || view.next_show;
       pegs.update(view.score, view.behind, caption(view), ["You", name ?? "They"]);
       news.textContent = withSigns(said);
+      mend.hidden = Boolean(changing) || view.mode !== "follow" || !view.hand.length || view.stage === "next";
+      if (changing) return fill(cards, changing);
       fill(
         cards,
         view.stage === "dealt" && dealt(drafted),

@@ -1,22 +1,66 @@
 // The first card from every hold, as tiles grouped under rules. A tile opens in Analyse.
 
-import { button, fill, h } from "../lib/dom.js";
+import { button, field, fill, h } from "../lib/dom.js";
 import { addressOf } from "../lib/position.js";
-import { label, percent, plainly, signed, spoken } from "../lib/words.js";
+import { remembered } from "../lib/storage.js";
+import { KEPT, cardsIn, label, percent, plainly, sameRanks, signed, spoken } from "../lib/words.js";
+import { chips } from "./cards.js";
 
 const TILES_SHOWN = 12;
 const EXCEPTION = 0.1; // points that its rule must lose
+const MISLEADS = 0.5; // and for a hold to be named beside its rule
 const FULL_TINT = 1.5; // points from the usual hold
 
-function tile(hold, chart, opponent, usualNet) {
+const typed = remembered("sessionStorage", "chart lookup");
+
+function linkTo(hold, chart, opponent) {
   const lead = chart.lead ? { played: `p:${chart.lead}`, dealer: true } : {};
+  return addressOf({ hand: hold.hold, opponent, ...lead });
+}
+
+function verdictOn(hold, chart, opponent) {
+  const rule = chart.rules.find((each) => each.number === hold.rule);
+  const ruled = `the rule's ${label(hold.rule_card)}`;
+  const isException = hold.rule_cost >= EXCEPTION;
+  return [
+    h(
+      "div.headline",
+      {},
+      h("h2", {}, `${chart.lead ? "Play" : "Lead"} the ${label(hold.best)}`),
+      h("a.button", { href: linkTo(hold, chart, opponent) }, "Analyse"),
+    ),
+    h("p", {}, `Rule ${rule.number}: ${plainly(rule.text)}`),
+    isException && h("p.note", {}, `This hold is an exception: ${ruled} loses ${hold.rule_cost.toFixed(2)}.`),
+    !isException && h("p", {}, hold.rule_card === hold.best ? "It follows its rule." : `Here ${ruled} is all but as good.`),
+  ];
+}
+
+function lookup(chart, opponent) {
+  const input = h("input", { placeholder: "5 6 8 9", autocomplete: "off", value: typed.get(), oninput: find });
+  const [labelled, found] = [field("Look up your four cards", input), h("div.found", { role: "status" })];
+
+  function find() {
+    typed.set(input.value);
+    const text = input.value.replace(/10|0/g, "T").replace(/1(?!$)/g, "A");
+    const cards = cardsIn(text);
+    const hold = chart.holds.find((each) => sameRanks([...each.hold], cards));
+    const isUnread = /[^\sA1-9TJQKcdhs♣♦♥♠,-]/i.test(text);
+    fill(found, hold && !isUnread && verdictOn(hold, chart, opponent));
+    if (isUnread) labelled.complain("give ranks, such as A 4 10 K");
+    else labelled.complain(!hold && cards.length >= KEPT ? "those are not four cards that you could hold" : "");
+  }
+  find();
+  return [labelled, found];
+}
+
+function tile(hold, chart, opponent, usualNet) {
   const best = hold.hold.indexOf(hold.best);
   const lean = Math.max(-1, Math.min(1, (hold.net - usualNet) / FULL_TINT));
   const colour = `var(--${lean > 0 ? "you" : "they"}) ${Math.round(45 * Math.abs(lean))}%`;
   return h(
     "a.tile",
     {
-      href: addressOf({ hand: hold.hold, opponent, ...lead }),
+      href: linkTo(hold, chart, opponent),
       class: hold.rule_cost >= EXCEPTION && "exception",
       style: { background: `color-mix(in srgb, ${colour}, var(--panel))` },
       "aria-label": `${[...hold.hold].map(spoken).join(" ")}: the ${spoken(hold.best)}, ${signed(hold.net)}`,
@@ -49,13 +93,23 @@ export function holdChart(chart, opponent) {
       `${rule.number}. ${plainly(rule.text)} `,
       h("span.hint", {}, `${percent(rule.share)} of hands`),
     );
-    return h("section.panel", {}, title, tiles);
+    const misled = holds.filter((hold) => hold.rule_cost >= MISLEADS).sort((a, b) => b.rule_cost - a.rule_cost);
+    const warning = (hold) =>
+      h("li", {}, chips(hold.hold), ` the ${label(hold.best)}, by ${hold.rule_cost.toFixed(2)}`);
+    return h(
+      "section.panel",
+      {},
+      title,
+      misled.length > 0 && h("div.note", {}, "The rule misleads with:", h("ul.holds", {}, misled.map(warning))),
+      tiles,
+    );
   }
 
   return [
     h(
       "section.panel",
       {},
+      lookup(chart, opponent),
       h(
         "p",
         {},

@@ -36,7 +36,7 @@ export function keypad({ card, go, undo }) {
   const keys = [ranks, goKey, suits.map(([, key]) => key), button("Undo", undo, { class: "rub" })];
 
   return {
-    element: h("div.keypad", { role: "group", "aria-label": "Enter a card" }, keys),
+    element: h("div.keypad", { role: "group", "aria-label": "Give a card" }, keys),
     allow({ cards = true, go = false, goName = "Go" }) {
       goKey.disabled = !go;
       goKey.textContent = goName;

@@ -17,6 +17,7 @@ export function profilePanel() {
     const title = h("h2", {}, `About ${name}`);
     try {
       const profile = await api("profile", { opponent: name });
+      if (shown !== `${name} ${moment}`) return;
       fill(
         element,
         title,

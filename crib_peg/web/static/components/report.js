@@ -16,7 +16,7 @@ const cardNumber = (decision) => decision.played.split(":").length;
 function positionLink(decision) {
   const { hand, dead, cut, played, start_score } = decision;
   const side = decision.player === "they" ? "them" : "";
-  const objective = ["win", "net"].includes(decision.objective) ? "" : decision.objective;
+  const objective = decision.objective === (start_score ? "win" : "net") ? "" : decision.objective;
   const cards = decision.kind === "play" ? { hand, dead, cut, played } : { cards: hand };
   const dealer = decision.seat === "dealer";
   return addressOf({ ...cards, dealer, start_score, side, objective }, decision.chosen);

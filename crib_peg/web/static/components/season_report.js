@@ -2,14 +2,13 @@
 
 import { folded, h, paragraphs, svg } from "../lib/dom.js";
 import { addressOf } from "../lib/position.js";
-import { badLine, percent, sentence, signed, withSigns } from "../lib/words.js";
+import { badLine, counted, percent, plainly, sentence, signed, withSigns } from "../lib/words.js";
 import { figures } from "./figures.js";
 
 const GAMES_LISTED = 10;
 const LEAKS_LISTED = 5;
 const [WIDTH, HEIGHT, LEFT, TOP] = [340, 110, 30, 8];
 
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const share = (wins) => `${signed(100 * wins, 0)}%`;
 const panel = (title, ...children) => h("section.panel", {}, h("h2", {}, title), children);
 
@@ -57,7 +56,7 @@ function skill(stats) {
   return panel(
     stats.level ? `Your level: ${stats.level.name}` : "Your skill",
     paragraphs([stats.level?.text ?? "That is too few deals to name your level.", stats.trend?.text]),
-    figures("What you lose a deal, with 95% intervals", columns, Object.keys(parts)),
+    figures("What you lose a deal, with any 95% intervals", columns, Object.keys(parts)),
     trendPicture(stats.games, stats.level?.levels ?? {}),
   );
 }
@@ -173,7 +172,7 @@ function howToBegin() {
 
 export function seasonReport(stats, areRecords) {
   const notes = stats.found ? stats.notes : [];
-  const remarks = [...stats.problems.map(badLine), ...notes].map((text) => h("p.note", {}, text));
+  const remarks = [...stats.problems.map(badLine), ...notes].map((text) => h("p.note", {}, plainly(text)));
   return [
     remarks.length > 0 && h("section.panel", {}, remarks),
     !stats.found && howToBegin(),

@@ -2,7 +2,7 @@
 
 import { api } from "../lib/api.js";
 import { field, fill, folded, h, select } from "../lib/dom.js";
-import { NOTHING, otherSide, request } from "../lib/position.js";
+import { NOTHING, NOTHING_STATED, otherSide, request } from "../lib/position.js";
 import { kept } from "../lib/storage.js";
 import { objectiveOptions } from "../lib/terms.js";
 import { plainly, sentence } from "../lib/words.js";
@@ -78,8 +78,9 @@ export function setup(change) {
     control.addEventListener("change", () => set(name));
     // After a reload the text is as it was, so the browser sees no change in it.
     if (control.isWaiting?.()) {
-      fields[name].complain("this has not been set: mend it, or press Enter");
+      fields[name].complain("this has not been set: mend it");
       control.addEventListener("keydown", (event) => event.key === "Enter" && set(name));
+      control.addEventListener("blur", () => control.isWaiting() && set(name), { once: true });
     }
   }
 
@@ -141,6 +142,7 @@ export function setup(change) {
     person: () => (people.includes(position.opponent) ? position.opponent : null),
     update(next, problems) {
       position = next;
+      if (!position.hand) for (const name of Object.keys(NOTHING_STATED)) controls[name].taken();
       if (!position.played) notes.textContent = "";
       for (const [name, control] of Object.entries(controls)) {
         if (control.isWaiting?.() && control.value.trim() !== position[name]) continue;

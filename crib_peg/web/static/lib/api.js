@@ -2,6 +2,9 @@
 
 const PAUSE = 150; // milliseconds between the requests for a long job
 
+// The request may still have been carried out.
+const lost = () => Object.assign(new Error("cannot reach crib-peg. Is it still running?"), { isLost: true });
+
 export async function api(path, body, signal) {
   const sent = body instanceof Blob ? body : JSON.stringify(body);
   let response;
@@ -11,12 +14,12 @@ export async function api(path, body, signal) {
       body === undefined ? { signal } : { method: "POST", body: sent, signal },
     );
   } catch {
-    throw new Error("cannot reach crib-peg. Is crib-peg serve still running?");
+    throw lost();
   }
   if (response.headers.get("content-type") !== "application/json") {
     throw new Error(await response.text());
   }
-  const answer = await response.json();
+  const answer = await response.json().catch(() => Promise.reject(lost()));
   if (!response.ok) throw Object.assign(new Error(answer.error), { field: answer.field });
   return answer;
 }

@@ -43,6 +43,10 @@ export function button(label, onclick, attributes = {}) {
   return h("button", { type: "button", onclick, "data-key": label, ...attributes }, label);
 }
 
+// Once the page has been laid out, since the dock may be about to grow.
+export const bringIntoView = (element) =>
+  requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
+
 let fields = 0;
 
 // A labelled control with a place beside it for its error.
@@ -59,8 +63,10 @@ export function field(label, control, hint) {
     error,
   );
   element.complain = (message = "") => {
+    const isNews = message && error.textContent !== sentence(plainly(message));
     error.textContent = sentence(plainly(message));
     control.setAttribute("aria-invalid", Boolean(message));
+    if (isNews || (message && element.contains(document.activeElement))) bringIntoView(error);
   };
   return element;
 }

@@ -17,15 +17,20 @@ function base64Of(file) {
   });
 }
 
-// By name, or null if none is chosen. `command` is what takes larger ones.
-export async function chosenFiles(input, command) {
+// By name, or null if none is chosen. Of two with one name, the second is numbered.
+export async function chosenFiles(input) {
   const chosen = [...input.files];
   try {
     if (chosen.reduce((size, each) => size + each.size, 0) > LARGEST_FILES) {
-      throw new Error(`the page takes up to ${LARGEST_FILES / 1000} kB: use crib-peg ${command}`);
+      throw new Error(`the page takes up to ${LARGEST_FILES / 1000} kB at a time`);
     }
-    const named = await Promise.all(chosen.map(async (each) => [each.name, await base64Of(each)]));
-    return named.length ? Object.fromEntries(named) : null;
+    const named = new Map();
+    for (const file of chosen) {
+      let name = file.name;
+      for (let copy = 2; named.has(name); copy++) name = `${file.name} (${copy})`;
+      named.set(name, await base64Of(file));
+    }
+    return named.size ? Object.fromEntries(named) : null;
   } finally {
     input.value = ""; // or choosing the same file again, once corrected, would be no change
   }

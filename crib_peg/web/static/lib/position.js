@@ -18,6 +18,8 @@ const KEYS = [
 export const SIZES = { hand: KEPT, dead: DISCARDED, cut: 1 };
 export const NOTHING = Object.fromEntries(KEYS.map((key) => [key, ""]));
 
+export const NOTHING_STATED = { has: "", lacks: "", ask: "" };
+
 const asQuery = (keys, position) =>
   String(new URLSearchParams(keys.filter((key) => position[key]).map((key) => [key, position[key]])));
 
@@ -68,15 +70,15 @@ const mark = (position, player) => ((player === "you") === (position.seat === "d
 
 export const later = ({ position, answer }) => [...answer.unplayed, ...words(position.ahead)];
 
-// What is left of the later entries, once this one has taken the place of the next.
+// What is left of the later entries, once this one has taken the place of the next. On another
+// line the counts differ, so its gos no longer stand.
 function laterAfter(entries, card) {
   const isSame = (entry) => entryCard(entry)[0] === card[0];
-  const [next, ...rest] = entries;
-  if (next === undefined) return [];
-  if (isSame(next)) return rest;
-  if (card === "go") return entries;
-  if (entryCard(next) === "go") return rest.length && isSame(rest[0]) ? rest.slice(1) : rest;
-  const swapped = rest.findIndex((entry) => entry[0] === next[0] && isSame(entry));
+  if (entries.length && isSame(entries[0])) return entries.slice(1);
+  const cards = entries.filter((entry) => entryCard(entry) !== "go");
+  const [next, ...rest] = cards;
+  if (next === undefined || card === "go") return cards;
+  const swapped = isSame(next) ? -1 : rest.findIndex((entry) => entry[0] === next[0] && isSame(entry));
   return swapped < 0 ? rest : rest.with(swapped, next);
 }
 
@@ -121,7 +123,9 @@ export function added(study, card) {
 }
 
 export function removed(position, slot, card = cardsIn(position[slot]).at(-1)) {
-  return { [slot]: without(cardsIn(position[slot]), card).join(" "), slot, discards: "" };
+  const isAnotherHand = slot === "hand" && !position.played && !position.ahead;
+  const left = { [slot]: without(cardsIn(position[slot]), card).join(" "), slot, discards: "" };
+  return isAnotherHand ? { ...left, ...NOTHING_STATED } : left;
 }
 
 export function undone(study) {

@@ -42,7 +42,7 @@ function rewritten(text, cards) {
 
 // The server writes a ten as T, alone or in a hand such as 5TJK, and a suit as a letter. What it
 // quotes is left as typed. In advice, a lone 5s is fives.
-export const plainly = (text) => rewritten(text, `${SUITED}(?: ${SUITED})+`);
+export const plainly = (text) => rewritten(text, `${SUITED}(?: ${SUITED})+`).replace(/`(\w+)`/g, "$1");
 
 // In a game's own sentences, it is the 5 of spades.
 export const withSigns = (text) => rewritten(text, `${SUITED}(?! (?:pone|dealer))`);
@@ -73,5 +73,7 @@ export function signed(value, places = 2) {
 
 export function badLine(bad) {
   const place = [bad.source, bad.line && `line ${bad.line}`].filter(Boolean).join(", ");
-  return `${bad.source ? place : sentence(place)}: ${bad.message}`;
+  return `${bad.source ? place : sentence(place)}: ${plainly(bad.message)}`;
 }
+
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

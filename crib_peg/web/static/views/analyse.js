@@ -89,10 +89,10 @@ export function analyseView() {
   function change(changes, complain, mustFit = () => false) {
     return queue(async () => {
       try {
-        const strict = mustFit();
+        const [strict, from] = [mustFit(), location.hash];
         const next = await studyOf({ ...study.position, ...changes(study) });
         if (strict && next.answer.problems.played) throw new Error(next.answer.problems.played);
-        if (!details.isConnected) return false;
+        if (!details.isConnected || location.hash !== from) return false;
         const address = edit.address(next.position);
         if (address !== edit.address(study.position)) history.pushState(null, "", address);
         show(next);

@@ -2,6 +2,7 @@
 
 import { discardAdvice, playAdvice } from "../components/advice.js";
 import { belief } from "../components/belief.js";
+import { cardsToChange } from "../components/card_change.js";
 import { corrections } from "../components/corrections.js";
 import * as counting from "../components/counting.js";
 import { SOLVING, dock, screen } from "../components/dock.js";
@@ -12,7 +13,7 @@ import { keypad, rankOf } from "../components/keypad.js";
 import { profilePanel } from "../components/profile.js";
 import { discardTip, playTip } from "../components/tips.js";
 import { api, inTurn, latestOnly } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { button, fill, h } from "../lib/dom.js";
 import { draftOf } from "../lib/draft.js";
 import { DEALT, DISCARDED, cardsIn, without } from "../lib/words.js";
 
@@ -24,11 +25,13 @@ export function gameView(id) {
   let counts = []; // that the next show may have
   let styles = [];
   let hasFailed = false; // to be opened
+  let change = null; // while a card is being corrected: {}, or the one that was picked
   const draft = draftOf(id);
   const queue = inTurn();
   const fresh = latestOnly();
   const table = gameTable({
     changeDealer: () => enter(game.view.seat === "dealer" ? "dealer them" : "dealer me"),
+    correct: () => changeTo({}),
     removeDrafted: (card) => queue(() => redraft({ cards: without(drafted(), card) })),
   });
   const opponent = belief();
@@ -53,6 +56,13 @@ export function gameView(id) {
   const drafted = () => draft.get(game.view).cards;
   const chosen = () => draft.get(game.view).chosen;
 
+  function changeTo(next) {
+    change = next;
+    docked.complain();
+    draw();
+    page.showTheTable();
+  }
+
   // A control stands for the moment at which it was drawn; a key, for whenever its turn comes.
   function enter(text, complain = docked.complain) {
     const { version } = game;
@@ -68,9 +78,7 @@ export function gameView(id) {
     const slow = setTimeout(() => docked.waiting("The program is thinking…"), SLOW);
     const isCount = game.view.stage === "show";
     try {
-      const next = await api(`games/${id}`, { text, version: game.version }).finally(() =>
-        clearTimeout(slow),
-      );
+      const next = await deliver(text).finally(() => clearTimeout(slow));
       await show(next);
       if (next.stale) docked.complain(next.response.lines[0]);
       else page.showTheTable();
@@ -78,17 +86,30 @@ export function gameView(id) {
       return !next.stale;
     } catch (error) {
       docked.waiting();
-      complain(error.message);
+      if (error.isLost) docked.failed("That may or may not have been taken", error, load);
+      else complain(error.message);
       return false;
+    }
+  }
+
+  // If the reply is lost, the game itself says whether the entry was taken.
+  async function deliver(text) {
+    const sent = { text, version: game.version };
+    try {
+      return await api(`games/${id}`, sent);
+    } catch (error) {
+      if (!error.isLost) throw error;
+      const now = await api(`games/${id}`);
+      return now.version === sent.version ? api(`games/${id}`, sent) : now;
     }
   }
 
   async function show(next) {
     const signal = fresh();
-    counts = await counting.possibleCounts(next.view, draft.get(next.view).cards);
+    counts = await counting.possibleCounts(id, next.view, draft.get(next.view).cards);
     const showOf = ({ view }) => `${view.deal} ${view.stage} ${view.shows.length}`;
     if (next.view.stage !== "show" || (game && showOf(game) !== showOf(next))) counter.points.taken();
-    [game, advice] = [next, null];
+    [game, advice, change] = [next, null, null];
     draft.keepOnlyFor(game.view);
     docked.complain();
     docked.waiting();
@@ -119,7 +140,7 @@ export function gameView(id) {
     const before = draft.get(game.view);
     draft.set(game.view, changes);
     try {
-      counts = await counting.possibleCounts(game.view, drafted());
+      counts = await counting.possibleCounts(id, game.view, drafted());
       docked.complain();
     } catch (error) {
       draft.set(game.view, before);
@@ -139,7 +160,9 @@ export function gameView(id) {
 
   async function keyed(card) {
     const { stage, held, warning } = game.view;
-    if (stage === "keep") {
+    if (change) {
+      if (change.entry) await send(`${change.entry} ${card}`);
+    } else if (stage === "keep") {
       const place = held.findIndex((each, at) => each.startsWith(card) && !chosen().includes(at));
       if (place >= 0 && !warning) await redraft({ chosen: [...chosen(), place].slice(-DISCARDED) });
     } else if (stage === "dealt") {
@@ -155,6 +178,7 @@ export function gameView(id) {
 
   async function undo() {
     const before = game.view;
+    if (change) return changeTo(null);
     if (before.warning) return send(before.warning.cancel);
     if (drafted().length || chosen().length) {
       return redraft({ cards: drafted().slice(0, -1), chosen: chosen().slice(0, -1) });
@@ -190,11 +214,15 @@ export function gameView(id) {
     keys.allow({ go: view.may_say_go });
     counter.element.hidden = view.stage !== "show";
     putRight.hidden = !following();
-    table.update({ view, name, mine: following() && mine, drafted: drafted(), said: newsOf(game) });
+    const changing = change && cardsToChange(view, change, changeTo);
+    const said = change ? "" : newsOf(game);
+    table.update({ view, name, mine: following() && mine, drafted: drafted(), said, changing });
+    if (change) return drawChange();
     fill(hand, holdsMyCards && !view.warning && mine);
     fill(actions, stageButtons(stage, { enter, undo: () => queue(undo), hint: () => advise() }));
     docked.ask(stagePrompt(stage));
-    person.update(!styles.includes(view.opponent) && view.opponent, `${view.deal} ${view.winner}`);
+    const moment = view.stage === "play" ? view.deal : game.version; // a deal is learnt as its play ends
+    person.update(!styles.includes(view.opponent) && view.opponent, moment);
     notes.hidden = false;
     fill(notes, gameNotes(game));
     details.inert = adviceIsComing;
@@ -205,6 +233,19 @@ export function gameView(id) {
     details.hidden = !details.childElementCount;
   }
 
+  function drawChange() {
+    keys.element.hidden = !change.entry;
+    keys.allow({});
+    counter.element.hidden = true;
+    fill(hand);
+    fill(
+      actions,
+      button("Cancel", () => changeTo(null)),
+    );
+    docked.advise();
+    docked.ask(change.entry ? "The right card" : "Tap the card that is wrong");
+  }
+
   // Also on coming back to this tab, since another may have moved the game on.
   function load() {
     return queue(async () => {
@@ -212,6 +253,7 @@ export function gameView(id) {
         const [next, options] = await Promise.all([api(`games/${id}`), api("options")]);
         styles = options.styles;
         if (next.version !== game?.version || hasFailed) await show(next);
+        else if (!advice?.provisional) docked.waiting();
         hasFailed = false;
       } catch (error) {
         hasFailed = true;
@@ -225,6 +267,7 @@ export function gameView(id) {
 
   // The main button, or else the advice. It is sent at once, so that later keys come after it.
   async function pressEnter() {
+    if (change) return;
     const main = actions.querySelector(".primary:enabled, a.primary");
     if (main?.matches("a")) main.click();
     else if (main) await send(main.dataset.entry);

@@ -65,6 +65,7 @@ export function lobbyView(mode) {
     level: select([], ""),
     dealer: select(dealers.slice(playing ? 0 : 1), playing ? "" : "me"),
     opponent: h("input", { list: "people", autocomplete: "off", maxlength: 60, placeholder: "optional" }),
+    style: select([], ""),
     score: h("input", { placeholder: "0-0", autocomplete: "off" }),
     objective: select(objectiveOptions("win", "match", "money"), "win"),
     seed: h("input", { inputmode: "numeric", autocomplete: "off", placeholder: "optional" }),
@@ -78,6 +79,7 @@ export function lobbyView(mode) {
     opponent: playing
       ? field("Your name", controls.opponent, "It then learns how you play.")
       : field("Opponent's name", controls.opponent, "It then learns how they play."),
+    style: field("Or their style", controls.style),
     score: field("Starting score", controls.score, "Yours first."),
     objective: field("Play for", controls.objective),
     seed: field("Seed", controls.seed, "The same number deals the same cards."),
@@ -86,7 +88,14 @@ export function lobbyView(mode) {
   const error = h("p.error", { role: "alert" });
   const complain = (failure) => (error.textContent = sentence(failure.message));
 
+  let styles = [];
   api("options").then((options) => {
+    styles = options.styles;
+    fill(
+      controls.style,
+      styles.map((name, at) => h("option", { value: at ? name : "" }, sentence(name))),
+    );
+    controls.style.offer("");
     fill(
       people,
       options.people.map((value) => h("option", { value })),
@@ -98,6 +107,7 @@ export function lobbyView(mode) {
     controls.level.offer(lastLevel.get() in options.levels ? lastLevel.get() : options.level);
     controls.level.onchange = () => (about.textContent = `It ${options.levels[controls.level.value]}.`);
     controls.level.onchange();
+    submit.disabled = false;
   }, complain);
 
   async function start(event) {
@@ -114,21 +124,23 @@ export function lobbyView(mode) {
       Object.assign(asked, { level: value("level"), seed: value("seed"), tutor: controls.tutor.checked });
     for (const each of Object.values(fields)) each.complain();
     error.textContent = "";
+    if (styles.includes(value("opponent")?.toLowerCase())) {
+      return fields.opponent.complain("that is the name of a style of play: add an initial to it");
+    }
+    asked.opponent ??= value("style");
     submit.disabled = true;
     try {
       location.hash = `#/${mode}/${(await api("games", asked)).id}`;
       if (playing) lastLevel.set(asked.level);
       for (const name of ["score", "seed"]) controls[name].taken();
     } catch (failure) {
-      if (fields[failure.field]) {
-        fields[failure.field].complain(failure.message);
-        fields[failure.field].scrollIntoView({ block: "nearest" });
-      } else complain(failure);
+      if (fields[failure.field]) fields[failure.field].complain(failure.message);
+      else complain(failure);
     }
     submit.disabled = false;
   }
 
-  const submit = h("button.primary", {}, "Start");
+  const submit = h("button.primary", { disabled: true }, "Start");
   const [title, summary] = TEXTS[mode];
   const form = h(
     "form.panel",
@@ -137,7 +149,7 @@ export function lobbyView(mode) {
     h("p", {}, summary),
     h("div.pairs", {}, playing ? [fields.level, fields.dealer] : [fields.dealer, fields.opponent]),
     playing && h("label.check", {}, controls.tutor, "Warn me before a costly choice"),
-    h("div.pairs", {}, fields.score, fields.objective, playing && [fields.opponent, fields.seed], people),
+    h("div.pairs", {}, fields.score, fields.objective, playing ? [fields.opponent, fields.seed] : fields.style, people),
     h("div.start", {}, error, submit),
   );
   return { element: h("div.narrow", {}, form, unfinishedGames(mode, complain), peopleLearnt(complain)) };

@@ -7,7 +7,7 @@ import { field, fill, h, select } from "../lib/dom.js";
 import { chosenFiles } from "../lib/files.js";
 import { kept, remembered } from "../lib/storage.js";
 import { objectiveOptions } from "../lib/terms.js";
-import { sentence } from "../lib/words.js";
+import { listed, sentence } from "../lib/words.js";
 
 const EXAMPLE = "pone AA68 (9Q)  dealer 25JK  cut 5  score 100-95*  play 8 J 6 5 A A (31-4) 2 K";
 const LEAST_WIDTH = 260; // of the chart
@@ -69,7 +69,17 @@ export function reviewView(id) {
   };
   const games = h("section.panel", { hidden: true });
 
-  async function review(asked, labelled) {
+  const source = h("div.headline");
+  const opened = remembered("sessionStorage", "review files", null); // until the text is changed
+
+  function choose(files) {
+    opened.set(files);
+    fill(source, files && h("p.hint", {}, `Reviewing ${listed(Object.keys(files))}.`));
+  }
+
+  async function review() {
+    const files = opened.get();
+    const [asked, labelled] = files ? [{ files }, fields.file] : [{ text: text.value }, fields.text];
     for (const each of Object.values(fields)) each.complain();
     if (await shown.run({ ...asked, objective: objective.value }, labelled.complain))
       shown.element.scrollIntoView();
@@ -77,20 +87,23 @@ export function reviewView(id) {
 
   function submit(event) {
     event.preventDefault();
-    const files = !text.value.trim() && shown.lastAsked.get()?.files;
-    if (files) review({ files }, fields.file);
-    else review({ text: text.value }, fields.text);
+    review();
   }
 
   async function open() {
     try {
-      const files = await chosenFiles(file, "review");
-      if (files) review({ files }, fields.file);
+      const files = await chosenFiles(file);
+      if (!files) return;
+      choose(files);
+      review();
     } catch (error) {
       fields.file.complain(error.message);
     }
   }
 
+  choose(opened.get());
+  text.addEventListener("input", () => choose(null));
+  objective.addEventListener("change", () => shown.lastAsked.get() && review());
   api("games").then(
     (found) => {
       games.hidden = !found.games.length;
@@ -108,6 +121,7 @@ export function reviewView(id) {
     fields.text,
     h("div.actions", {}, h("button.primary", {}, "Review")),
     h("div.pairs", {}, fields.file, fields.objective),
+    source,
   );
   return { element: h("div.narrow", {}, form, shown.element, games), leave: shown.leave };
 }

@@ -1,5 +1,6 @@
 // A drill: a position, my answer, the reason, and the deal played out if I like.
 
+import { board } from "../../components/board.js";
 import { cardButton, chips, playedCards, still } from "../../components/cards.js";
 import { waitingPart } from "../../components/waiting.js";
 import { api } from "../../lib/api.js";
@@ -21,20 +22,22 @@ function comesBack(due) {
   return `It comes back ${new Intl.RelativeTimeFormat("en").format(count, unit)}.`;
 }
 
-function felt(question, play) {
+function felt(question, play, pegs) {
   const { cut, moves, count } = play ?? question;
   const { opponent, objective } = question.position;
   const facts = [
     question.seat === "dealer" ? "Your crib" : "Their crib",
-    question.score && !play && `you ${question.score[0]}, they ${question.score[1]}`,
     play && `you have pegged ${play.pegged[0]}, they ${play.pegged[1]}`,
     opponent && `against ${opponent}`,
     objective && `for ${objective}`,
   ];
+  const { score } = play ?? question;
+  if (score) pegs.update(score, question.score, "", ["You", "They"]);
   const slot = (title, ...cards) => h("div.slot", {}, h("span.aim", {}, title), h("div.cards", {}, cards));
   return h(
     "section.felt",
     { "aria-label": "The table" },
+    score && pegs.elements[0],
     h("p.facts", {}, facts.filter(Boolean).join(" · ")),
     (question.kind === "play" || play) &&
       h(
@@ -53,7 +56,8 @@ function felt(question, play) {
 
 export function drillPart(go) {
   const shown = waitingPart();
-  const saved = remembered("sessionStorage", "drill", null); // so that Back from Analyse returns to it
+  const saved = remembered("localStorage", "drill", null); // so that it goes on after any restart
+  const pegs = board();
   const themes = select(MINE, "");
   const error = h("p.error", { role: "alert" });
   let [theme, state, picked, isBusy] = ["", null, [], false];
@@ -70,10 +74,14 @@ export function drillPart(go) {
 
   const subject = () => JSON.stringify([theme, Object.keys(studiedFiles.get() ?? {})]);
 
-  async function start() {
+  // With `left`, the new drill goes on from that state of an old one.
+  async function start(left = null) {
     state = null;
-    const started = await shown.ask("drills", { theme, files: studiedFiles.get() }, "Finding a position");
-    if (started) show({ ...started, subject: subject(), asked: 0, right: 0 });
+    const asked = { theme, files: studiedFiles.get(), question: left?.question, chosen: left?.answer?.chosen };
+    const started = await shown.ask("drills", asked, "Finding a position");
+    if (!started) return;
+    const fresh = { subject: subject(), asked: 0, right: 0 };
+    show({ ...(started.question ? fresh : left), ...started, play: null, step: 0 });
   }
 
   function show(next) {
@@ -82,30 +90,41 @@ export function drillPart(go) {
     draw();
   }
 
-  // `then` gives the next state, from the server's reply.
-  async function send(action, text, then) {
+  // A step that is sent again gets the reply that it had, so asking twice does no harm.
+  async function deliver(action, text) {
+    const ask = () => api(`drills/${state.id}/${action}`, { text, step: state.step });
+    try {
+      return await ask();
+    } catch (problem) {
+      if (problem.field === "id") await start(state);
+      else if (!problem.isLost) throw problem;
+      const isMidPlay = problem.field === "id" && action === "play" && text;
+      return state && !isMidPlay ? ask() : null;
+    }
+  }
+
+  async function send(action, text = null) {
     if (isBusy) return;
-    const sentFor = state;
+    const sentFor = subject();
     [isBusy, error.textContent] = [true, ""];
     try {
-      const reply = await api(`drills/${state.id}/${action}`, { text });
-      if (state === sentFor) show({ ...state, ...then(reply) });
+      const reply = await deliver(action, text);
+      if (reply && state?.subject === sentFor) show({ ...state, ...changesFrom(reply), step: state.step + 1 });
     } catch (problem) {
-      if (problem.field === "id") start();
-      else complain(problem);
+      complain(problem);
     }
     isBusy = false;
   }
 
-  const answer = (text) =>
-    send("answer", text, (reply) => ({
-      ...reply,
-      asked: state.asked + 1,
-      right: state.right + reply.answer.right,
-    }));
-  const next = () =>
-    send("question", null, ({ question }) => ({ question, answer: null, play: null, notes: [] }));
-  const playOut = (card = null) => send("play", card, (reply) => reply);
+  function changesFrom(reply) {
+    if (reply.question) return { question: reply.question, answer: null, play: null, notes: [] };
+    if (reply.play) return reply;
+    return { ...reply, asked: state.asked + 1, right: state.right + reply.answer.right };
+  }
+
+  const answer = (text) => send("answer", text);
+  const next = () => send("question");
+  const playOut = (card = null) => send("play", card);
 
   function tap(place) {
     const { question, play } = state;
@@ -141,12 +160,12 @@ export function drillPart(go) {
     return [
       h("h2.prompt", {}, prompt),
       hand(),
-      isDiscard &&
-        h(
-          "div.actions",
-          {},
-          button("Discard", () => answer(discards), { class: "primary", disabled }),
-        ),
+      h(
+        "div.actions",
+        {},
+        isDiscard && button("Discard", () => answer(discards), { class: "primary", disabled }),
+        button("Skip", () => send("skip")),
+      ),
       h("p.hint", {}, question.text),
     ];
   }
@@ -184,9 +203,9 @@ export function drillPart(go) {
     const stage = state.play ? playing : state.answer ? answered : asking;
     fill(
       shown.element,
-      felt(state.question, state.play),
+      felt(state.question, state.play, pegs),
       h("section.panel", {}, stage(state), error),
-      state.notes.map((text) => h("p.note", {}, text)),
+      paragraphs(state.notes, "p.note"),
     );
   }
 
@@ -195,8 +214,7 @@ export function drillPart(go) {
     leave: shown.leave,
     update(query) {
       themes.value = theme = query.get("theme") ?? "";
-      // Only an answered question is taken up again, since new games may have brought new errors.
-      if (saved.get()?.subject === subject() && saved.get().answer) show(saved.get());
+      if (saved.get()?.subject === subject()) show(saved.get());
       else start();
     },
   };

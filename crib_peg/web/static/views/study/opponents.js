@@ -1,13 +1,14 @@
 // People: how to play each of them, and learning one from written deals.
 
+import { learntDeals } from "../../components/learnt_deals.js";
 import { profileWords } from "../../components/profile.js";
 import { exampleLink } from "../../components/season_report.js";
 import { waitingPart } from "../../components/waiting.js";
 import { api } from "../../lib/api.js";
-import { field, fill, h, select } from "../../lib/dom.js";
+import { field, fill, h, paragraphs, select } from "../../lib/dom.js";
 import { chosenFiles } from "../../lib/files.js";
 import { kept } from "../../lib/storage.js";
-import { badLine } from "../../lib/words.js";
+import { badLine, plainly } from "../../lib/words.js";
 
 const EXAMPLE = "I was pone  hand AA68  cut 5  play 8 J 6 5 A A (31-4) 2 K";
 const SEATS = [
@@ -16,7 +17,7 @@ const SEATS = [
   ["dealer", "Dealer"],
 ];
 
-function learning(whenLearnt) {
+function learning(said, whenLearnt) {
   const name = kept(h("input", { autocomplete: "off", maxlength: 60 }), "learn name");
   const text = kept(h("textarea", { rows: 3, placeholder: EXAMPLE, spellcheck: "false" }), "learn text");
   const file = h("input", { type: "file", multiple: true });
@@ -27,22 +28,24 @@ function learning(whenLearnt) {
     text: field("Deals against them", text),
     file: field("Or files", file),
   };
-  const said = h("div", { role: "status" });
 
   async function submit(event) {
     event.preventDefault();
     for (const each of Object.values(fields)) each.complain();
     fill(said, h("p.working", {}, "Learning…"));
+    said.scrollIntoView({ block: "nearest" });
     try {
-      const files = await chosenFiles(file, "profiles learn");
+      const files = await chosenFiles(file);
       const learnt = await api("learn", { name: name.value, text: text.value, seat: seat.value, files });
       const remarks = [...learnt.problems.map(badLine), ...learnt.notes];
       const again = learnt.repeated ? ` Learnt from before: ${learnt.repeated}.` : "";
+      const corrected = learnt.corrected ? ` Corrected: ${learnt.corrected}.` : "";
       fill(
         said,
-        h("p", {}, `New deals learnt from: ${learnt.deals}.${again}`),
-        remarks.map((remark) => h("p.note", {}, remark)),
+        h("p", {}, `New deals learnt from: ${learnt.deals}.${corrected}${again}`),
+        paragraphs(remarks, "p.note"),
       );
+      said.scrollIntoView();
       if (!remarks.length) text.taken();
       if (learnt.profile) whenLearnt(learnt.name);
     } catch (error) {
@@ -59,18 +62,21 @@ function learning(whenLearnt) {
     fields.text,
     fields.file,
     h("div.actions", {}, h("button.primary", {}, "Learn")),
-    said,
   );
 }
 
 export function opponentsPart(go) {
-  const [about, shown] = [h("section.panel"), waitingPart()];
+  const [about, shown, learnt] = [h("section.panel"), waitingPart(), h("div.stack")];
+  const said = h("div.panel.outcome", { role: "status" });
   let name = "";
 
   async function draw() {
     const { profiles } = await api("profiles");
     const profile = profiles.find((each) => each.name === name) ?? profiles[0];
+    fill(learnt, profile && learntDeals(profile, redraw));
     if (!profile) {
+      shown.leave();
+      fill(shown.element);
       return fill(
         about,
         h("p", {}, "Nobody has been learnt yet. Name your opponent in Follow, or give deals below."),
@@ -85,7 +91,7 @@ export function opponentsPart(go) {
     const plan = await shown.ask("game-plan", { name: profile.name }, "Working out how to play them");
     if (!plan) return;
     const tips = plan.tips.map((tip) =>
-      h("li", {}, h("p", {}, h("b", {}, tip.text)), h("ul.examples", {}, exampleLink(tip.example))),
+      h("li", {}, h("p", {}, h("b", {}, plainly(tip.text))), h("ul.examples", {}, exampleLink(tip.example))),
     );
     const charts = `#/study/charts?${new URLSearchParams({ opponent: profile.name })}`;
     fill(
@@ -102,9 +108,9 @@ export function opponentsPart(go) {
   }
 
   const redraw = () => draw().catch((error) => fill(about, h("p.error", { role: "alert" }, error.message)));
-  const form = learning((learnt) => (learnt === name ? redraw() : go({ name: learnt })));
+  const form = learning(said, (person) => (person === name ? redraw() : go({ name: person })));
   return {
-    element: h("div.stack", {}, about, shown.element, form),
+    element: h("div.stack", {}, said, about, shown.element, learnt, form),
     leave: shown.leave,
     update(query) {
       name = query.get("name") ?? "";

@@ -46,7 +46,7 @@ export function seasonPart(go) {
 
   async function open() {
     try {
-      const files = await chosenFiles(file, "stats");
+      const files = await chosenFiles(file);
       fileField.complain();
       if (files) study(files);
     } catch (error) {
