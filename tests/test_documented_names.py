@@ -129,8 +129,8 @@ def test_the_keys_of_a_review_and_a_season(sent, tmp_path):
         while not game.view().winner:
             game.enter()
     leaky = [
-        f"I was pone hand A45K ({dead}) cut {cut} play 5 K 4 9 A 2 K 3"
-        for dead in ("67", "68", "78", "6J", "7J", "8J", "JQ", "6Q", "7Q")
+        f"I was pone hand A45K cut {cut} play 5 K 4 9 A 2 K {last}"
+        for last in "23456789"
         for cut in "23456789"
     ]
     (tmp_path / "deals").write_text("\n\n".join([*leaky, DEAL, "hand KKKKK"]))

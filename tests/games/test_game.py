@@ -83,7 +83,7 @@ def test_enter_takes_the_advice_and_a_typo_changes_nothing():
         "z": "cannot read",
         "K K K": "past 31",
         "udno": "undo",
-        "": "Enter",
+        "": "no advice or count",
     }.items():
         with pytest.raises(crib_peg.InputError, match=message):
             game.enter(typo)

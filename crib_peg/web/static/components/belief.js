@@ -11,7 +11,7 @@ export function belief(...more) {
   const columns = RANKS.map((rank) => {
     const [figure, bar, before] = [h("span.figure"), h("span.bar"), h("span.before")];
     const element = h(
-      "li",
+      "div",
       { role: "img" },
       h("span.track", {}, bar, before, figure),
       h("b", {}, label(rank)),
@@ -24,7 +24,7 @@ export function belief(...more) {
     { hidden: true },
     title,
     h(
-      "ul.ranks",
+      "div.ranks",
       {},
       columns.map((each) => each.element),
     ),
