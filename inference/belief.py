@@ -10,7 +10,7 @@ import numpy as np
 from crib_peg.cribbage.cards import HOLD_SIZE, PONE, Cards
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.cribbage.position import Move, Position
-from crib_peg.inference.policy import NO_STRATEGY, SCRATCH, Policy, as_lanes, make_policy, split
+from crib_peg.inference.policy import SCRATCH, Policy, as_lanes, make_policy, split
 from crib_peg.inference.prior import PossibleDeals, unseen, with_suits
 from crib_peg.inference.statements import NO_STATEMENT, TEN_CARDS, Ranks, Statement
 from crib_peg.inference.styles import STYLES, Opponent
@@ -33,7 +33,7 @@ from crib_peg.tables.rank_sets import (
     sets_of_size,
 )
 from crib_peg.tables.states import Cursor
-from crib_peg.tables.strategy import OPENING_LENGTH, Opening, Strategy
+from crib_peg.tables.strategy import NO_PAGES, OPENING_LENGTH, Opening, Strategy
 
 # A slip rate that explains a play which the style rules out, and is too small to change the rest.
 _RARE_SLIP = 1e-9
@@ -118,15 +118,15 @@ def infer(
     if deals is None:
         model = hold_model(tables, position, opponent, statement)
         deals = table_deals(tables, seat, model, position.known)
-    strategy, is_stored = NO_STRATEGY, solved is None
+    strategy = NO_PAGES
     if opponent.may_be_solved:
-        strategy = (solved or stored_strategy(tables, opponent)).need(seat, _openings(position))
-    if is_stored and choices and statement == NO_STATEMENT:
+        strategy = (solved or stored_strategy(tables, opponent)).pages(seat, _openings(position))
+    policy = make_policy(tables.states, opponent.slip, strategy)
+    if solved is None and choices and statement == NO_STATEMENT:
         usual = _Reading(tables, opponent, seat, deals, with_suits(position.shown))
         if found := _follow_stored(usual, position.moves):
-            return found
+            return found._replace(policy=policy)
     prior = deals.prior(position.shown)
-    policy = make_policy(tables.states, opponent.slip, strategy)
     past_policy = policy if choices else make_policy(tables.states, slip=1.0)
     found = follow(past_policy, position, prior, opponent)
     if statement != NO_STATEMENT:  # it is about now, so the earlier updates are left without it
@@ -150,15 +150,16 @@ class _Reading(NamedTuple):
 def _follow_stored(reading: _Reading, moves: tuple[Move, ...]) -> Inference | None:
     """As `follow`, but None after a contradiction."""
     tables, opponent, seat, deals, suited = reading
-    if moves:
-        before = _follow_stored(reading, moves[:-1])
-        return _after(before, moves[-1], seat) if before else None
-    strategy = NO_STRATEGY
-    if opponent.may_be_solved:
-        strategy = stored_strategy(tables, opponent).entries[seat]
-    prior = deals.prior(suited)
-    prior.flags.writeable = False
-    return _before_the_play(make_policy(tables.states, opponent.slip, strategy), prior, opponent)
+    if not moves:
+        prior = deals.prior(suited)
+        prior.flags.writeable = False
+        return _before_the_play(make_policy(tables.states, opponent.slip), prior, opponent)
+    before = _follow_stored(reading, moves[:-1])
+    if before and opponent.may_be_solved and moves[-1].seat == seat:
+        opening = tuple(move.action for move in moves[:-1][:OPENING_LENGTH])
+        pages = stored_strategy(tables, opponent).pages(seat, [opening])
+        before = before._replace(policy=before.policy._replace(strategy=pages))
+    return _after(before, moves[-1], seat) if before else None
 
 
 @lru_cache(maxsize=4)  # they are the same at each of a player's choices in a deal

@@ -25,6 +25,7 @@ from crib_peg.kernels.jit import as_index, as_int, step
 from crib_peg.kernels.lanes import (
     WIDTH,
     Lanes,
+    byte_at,
     larger,
     load,
     splat,
@@ -35,7 +36,7 @@ from crib_peg.kernels.lanes import (
 )
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, SETS, WIDTHS, Floats, Struct, Structs
 from crib_peg.tables.states import hand_offset
-from crib_peg.tables.strategy import Bytes
+from crib_peg.tables.strategy import NO_PAGES, Pages, address_in, has_pages
 
 # The scratch rows:
 _PRIORITY = 0  # by rank
@@ -44,7 +45,6 @@ _ODDS = _APPEAL + N_RANKS  # by slot: a card's chance, before dividing by the su
 SCRATCH = _ODDS + HOLD_SIZE
 
 RANK_ROWS = 2  # enough rows to give each rank a lane
-NO_STRATEGY: Bytes = np.zeros(0, np.uint8)
 
 _TINY = 1e-300  # in place of 0 as a divisor
 
@@ -56,11 +56,11 @@ class Policy(NamedTuple):
     sets: Structs
     habits: Habits
     slips: Floats  # [style]
-    strategy: Bytes  # the seat's solved entries, or NO_STRATEGY
+    strategy: Pages  # the seat's solved entries, or NO_PAGES
 
 
 def make_policy(
-    states: Structs, slip: float, strategy: Bytes = NO_STRATEGY, habits: Habits = HABITS
+    states: Structs, slip: float, strategy: Pages = NO_PAGES, habits: Habits = HABITS
 ) -> Policy:
     return Policy(states, SETS, habits, np.full(WIDTH, float(slip)), strategy)
 
@@ -102,7 +102,8 @@ def split(
     width = WIDTHS[size - 1]
     slip = load(policy.slips, 0)
     by_copies = BY_COPIES if state.count else BY_LEAD_COPIES
-    entry = hand_offset(policy.sets, state, sets[0], offset)  # each hand's follow the last one's
+    # Each hand's entries follow the last one's.
+    entry = hand_offset(policy.sets, state, sets[0], address_in(policy.strategy, offset))
     for number in range(sets[0], sets[1]):
         cards: Struct = policy.sets[as_index(number)]
         options = as_int(cards.options[fits])
@@ -135,7 +136,7 @@ def split_last_choice(
     slip = load(policy.slips, 0)
     fits, floor = as_int(state.fits), as_int(policy.sets[state.first].rank[0])
     # Hands come in the order of their numbers, so each one's entries follow the last one's.
-    entry = offset
+    entry = address_in(policy.strategy, offset)
     source += state.first - FIRST[2] - floor  # the hand (low, high) is at row `source + high`
     for row in range(floor * RANK_ROWS, fits * RANK_ROWS):
         store(rows, target + row, splat(0.0))
@@ -148,7 +149,7 @@ def split_last_choice(
             top_priority = larger(low_priority, high_priority)
             low_odds = where_equal(low_priority, top_priority, low_appeal)
             high_odds = where_equal(high_priority, top_priority, load(rows, _APPEAL + high))
-            if len(policy.strategy):
+            if has_pages(policy.strategy):
                 low_odds += _solved_odds(policy, entry)
                 high_odds += _solved_odds(policy, entry + 1)
                 entry += 2
@@ -181,7 +182,7 @@ def _rate_slots(
             rank, copies = cards.rank[slot], cards.copies[slot]
             appeal = load(rows, _APPEAL + rank) * load(policy.habits.appeal, by_copies + copies)
             odds = where_equal(load(rows, _PRIORITY + rank), top_priority, appeal)
-            if len(policy.strategy):
+            if has_pages(policy.strategy):
                 odds += _solved_odds(policy, entry + slot)
             store(rows, _ODDS + slot, odds)
             total_odds += odds
@@ -191,9 +192,8 @@ def _rate_slots(
 
 @step
 def _solved_odds(policy: Policy, entry: int) -> Lanes:
-    """An entry of the solved strategy, in the lane of the style that follows it."""
-    byte = policy.strategy[as_index(entry)]
-    return load(policy.habits.appeal, BY_ENTRY + as_int(byte))
+    """The solved strategy's entry at this address, in the lane of the style that follows it."""
+    return load(policy.habits.appeal, BY_ENTRY + byte_at(entry))
 
 
 @step

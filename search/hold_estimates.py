@@ -183,17 +183,22 @@ def _softmax_for_the_win(wins: HoldWins, temperature: float) -> tuple[Chances, C
     odds = np.outer(wins.crib_points.astype(np.float32), crib_slope)
     odds += log_odds[PLAIN]
     odds.clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS, out=odds)
-    np.exp(odds, out=odds)
+    odds[:] = _exp(odds)
 
     deal, repeats = _deals()
     deal_totals = np.bincount(deal.ravel(), (repeats * odds).ravel()).astype(np.float32)
     plain: Chances = (odds / deal_totals.take(deal)).astype(np.float32, copy=False)
 
     # A flush raises the odds of its own hold. The deal's other holds are taken to be plain.
-    flush = plain * np.exp((log_odds[FLUSH] - log_odds[PLAIN]).clip(0, _MAX_LOG_ODDS))
+    flush = plain * _exp((log_odds[FLUSH] - log_odds[PLAIN]).clip(0, _MAX_LOG_ODDS))
     flush /= 1 - plain + flush
     flush += OVERLOOKED_FLUSH * (plain - flush)
     return plain, flush
+
+
+def _exp(powers: Chances) -> Chances:
+    """In single precision it rounds otherwise on each platform, which a solve would magnify."""
+    return np.exp(powers, dtype=float).astype(np.float32)
 
 
 @lru_cache(maxsize=2)

@@ -75,7 +75,7 @@ class Tables:
         """Read the strategies that opponents follow whole, which is quicker for many deals."""
         for strategy in (self.strategy, self.nemesis):
             for seat in BOTH_SEATS:
-                strategy.need(seat)
+                strategy.pages(seat)
 
     def _open_strategy(self, name: str) -> Strategy:
         return Strategy(self.path(name), self.states, self.pieces)

@@ -61,7 +61,8 @@ class Cursor(NamedTuple):
         return cursor
 
     def after(self, states: Structs, action: int) -> "Cursor":
-        return Cursor(*_descend(states, self.state, self.offsets, action))
+        state, pone, dealer = _descend(states, self.state, self.offsets, action)
+        return Cursor(state, (pone, dealer))
 
     def subtree_entries(self, states: Structs, seat: int) -> slice:
         """The part of the seat's strategy for this history and all that follows it."""
@@ -133,8 +134,9 @@ def descend(states: Structs, index: int, offsets: IntPair, action: int) -> tuple
 
 
 @kernel
-def _descend(states: Structs, index: int, offsets: IntPair, action: int) -> tuple[int, IntPair]:
-    return descend(states, index, offsets, action)
+def _descend(states: Structs, index: int, offsets: IntPair, action: int) -> tuple[int, int, int]:
+    child, (pone, dealer) = descend(states, index, offsets, action)
+    return child, pone, dealer
 
 
 def load_states(path: Path) -> Structs:

@@ -12,8 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crib_peg.cribbage.errors import TableError
+from crib_peg.system.browser import IN_A_BROWSER
 from crib_peg.system.safe_writes import replacing
 from crib_peg.system.shell import quote_argument
+from crib_peg.tables import packed
 from crib_peg.tables.catalogue import CATALOGUE
 from crib_peg.tables.folders import SHIPPED
 
@@ -78,7 +80,7 @@ def write_arrow(folder: Path, header: Header, table: Any, **options: Any) -> Non
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[tuple[Header, Any]]:
+def _reading(path: Path, metadata: Any = None) -> Iterator[tuple[Header, Any]]:
     """A table's header and its `ParquetFile`. Any failure inside is reported as damage."""
     from pyarrow import ArrowException
     from pyarrow.parquet import ParquetFile
@@ -86,7 +88,9 @@ def reading(path: Path) -> Iterator[tuple[Header, Any]]:
     name = path.stem
     try:
         with path.open("rb") as file:
-            reader = ParquetFile(file, pre_buffer=False, page_checksum_verification=True)
+            reader = ParquetFile(
+                file, metadata=metadata, pre_buffer=False, page_checksum_verification=True
+            )
             header = Header(**json.loads(reader.metadata.metadata[_KEY]))
             if header.name != name:
                 raise ValueError(f"it holds the {header.name} table")
@@ -117,15 +121,37 @@ def rebuild_command(path: Path) -> str:
 
 def read(path: Path) -> tuple[Header, Columns]:
     """A whole table, checked against its checksum."""
-    with reading(path) as (header, reader):
+    if IN_A_BROWSER:
+        fields, columns = packed.read(path)
+        return Header(**fields), columns
+    with _reading(path) as (header, reader):
         columns = to_columns(reader.read(use_threads=False))
         check(header, columns)
     return header, columns
 
 
 def read_header(path: Path) -> Header:
-    with reading(path) as (header, _):
+    with _reading(path) as (header, _):
         return header
+
+
+class InParts:
+    """A table whose row groups each have one row, and are read one at a time."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._metadata = path, None
+
+    def part(self, row: int, column: str) -> Any:
+        """The bytes of one cell."""
+        if IN_A_BROWSER:
+            return packed.read_part(self._path, row)
+        with _reading(self._path, self._metadata) as (_, reader):
+            self._metadata = reader.metadata  # which takes longer to parse than a part
+            return reader.read_row_group(row, [column], use_threads=False).column(0)[0].as_buffer()
+
+    def verify(self, columns: Columns) -> None:
+        with _reading(self._path) as (header, _):
+            check(header, columns)
 
 
 def check(header: Header, columns: Columns) -> None:

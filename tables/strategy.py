@@ -6,6 +6,7 @@ the sum for that hand.
 
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,17 +14,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crib_peg.cribbage.cards import BOTH_SEATS, SEATS, spell_ranks
+from crib_peg.kernels.jit import as_index, as_int, step
+from crib_peg.kernels.signatures import Held, address_of
+from crib_peg.system.browser import IN_A_BROWSER
 from crib_peg.tables import store
-from crib_peg.tables.rank_sets import N_RANKS, SETS, Structs
+from crib_peg.tables.rank_sets import N_RANKS, SETS, Ints, Structs
 from crib_peg.tables.states import NONE, Cursor
 
 Bytes = NDArray[np.uint8]
+Mix = dict[int, float]  # by rank
 Opening = tuple[int, ...]  # up to two ranks: the lead and the reply
 
 OPENING_LENGTH = 2
 # A stored chance is a whole number of steps, out of:
 FINE_STEPS = 100  # with three or four cards in hand
 COARSE_STEPS = 9  # with two
+_BLOCK_BITS = 14
+_MOST_BYTES_HELD = 40_000_000 if IN_A_BROWSER else 200_000_000  # which is a whole strategy
 
 
 class Piece(NamedTuple):
@@ -51,61 +58,132 @@ def pieces(states: Structs) -> list[Piece]:
     return sorted(pieces_from((), Cursor.start(states)), key=lambda piece: piece.seat)
 
 
-def mix(states: Structs, entries: Bytes, cursor: Cursor, held: int) -> dict[int, float]:
-    """How often the player on turn, whose entries these are, plays each rank from a rank set."""
+class Pages(NamedTuple):
+    """Where a kernel finds one seat's entries, each piece of which is an array of its own."""
+
+    first: Ints  # [offset >> _BLOCK_BITS]: the first piece that has any of that block
+    ends: Ints  # [piece]: the offset after its last
+    shifts: Ints  # [piece]: the address of any of its entries, less the offset
+    arrays: Held
+
+    @classmethod
+    def of(cls, entries: Bytes) -> "Pages":
+        """All in one piece."""
+        ends = np.array([np.iinfo(np.int64).max], np.int64)
+        shifts = np.array([address_of(entries)], np.int64)
+        return cls(_first_pieces(ends, len(entries)), ends, shifts, Held([entries]))
+
+
+def _first_pieces(ends: Ints, length: int) -> Ints:
+    blocks = np.arange((length >> _BLOCK_BITS) + 1, dtype=np.int64) << _BLOCK_BITS
+    return np.searchsorted(ends, blocks, side="right").astype(np.int16)
+
+
+NO_PAGES = Pages(np.zeros(0, np.int16), np.zeros(0, np.int64), np.zeros(0, np.int64), Held([]))
+
+
+@step
+def has_pages(pages: Pages) -> bool:
+    return len(pages.ends) > 0
+
+
+@step
+def address_in(pages: Pages, offset: int) -> int:
+    """That of an entry. Those of the same decision follow it."""
+    if not has_pages(pages):
+        return 0
+    piece = as_index(pages.first[as_index(offset >> _BLOCK_BITS)])
+    while offset >= pages.ends[piece]:
+        piece += as_index(1)
+    return offset + as_int(pages.shifts[piece])
+
+
+def mix(states: Structs, entries: Bytes, cursor: Cursor, held: int, first: int = 0) -> Mix:
+    """How often the player on turn plays each rank from a rank set.
+
+    These are their entries, from the offset `first` on.
+    """
     state, cards = states[cursor.state], SETS[held]
     options = cards["options"][state["fits"]]
     ranks = cards["rank"][:options].tolist()
     if len(ranks) == 1:
         return {ranks[0]: 1.0}
-    start = cursor.hand_offset(states, held)
+    start = cursor.hand_offset(states, held) - first
     weights = entries[start : start + len(ranks)].tolist()
     return {rank: weight / sum(weights) for rank, weight in zip(ranks, weights, strict=True)}
 
 
 class Strategy:
-    """`entries[seat]` is zero wherever `need` has not yet read it."""
+    """It holds the pieces that were used last."""
 
     def __init__(self, path: Path, states: Structs, layout: Sequence[Piece]) -> None:
         """`layout` is the `pieces` of the states."""
-        self._path = path
-        self._states = states
-        self._unread = {
-            (piece.seat, piece.opening): (row, piece) for row, piece in enumerate(layout)
-        }
+        self._file, self._states, self._layout = store.InParts(path), states, layout
+        self._rows = {(piece.seat, piece.opening): row for row, piece in enumerate(layout)}
+        self._held: dict[int, tuple[Bytes, int]] = {}  # with its address, by row; the latest last
+        self._bytes_held = 0
         self._reading = threading.Lock()
-        self.entries: list[Bytes] = [np.zeros(span, np.uint8) for span in states[-1]["span"]]
 
-    def need(self, seat: int, openings: Iterable[Opening] | None = None) -> Bytes:
-        """The seat's entries, with these openings read. By default, all of them."""
-        if not self._unread:
-            return self.entries[seat]
-        with self._reading:
-            if openings is None:
-                keys = [(owner, opening) for owner, opening in self._unread if owner == seat]
-            else:
-                keys = [(seat, opening) for opening in openings]
-            wanted = [self._unread[key] for key in keys if key in self._unread]
-            if wanted:
-                with store.reading(self._path) as (_, reader):
-                    for row, piece in wanted:
-                        self._read(reader, row, piece)
-        return self.entries[seat]
+    def pages(self, seat: int, openings: Iterable[Opening] | None = None) -> Pages:
+        """With these openings, or by default all. Any other reads as zeros."""
+        rows = self._rows_of(seat, openings)
+        blank, arrays = self._blank_pages[seat], []
+        shifts, first_row = blank.shifts.copy(), self._first_rows[seat]
+        for row in rows:
+            entries, address = self._piece(row)
+            arrays.append(entries)
+            shifts[row - first_row] = address - self._layout[row].entries.start
+        return blank._replace(shifts=shifts, arrays=Held([*arrays, blank.arrays]))
 
-    def mix(self, opening: Opening, cursor: Cursor, held: int) -> dict[int, float]:
+    def whole(self, seat: int) -> Bytes:
+        """All of a seat's entries, in one new array."""
+        return np.concatenate([self._read(row) for row in self._rows_of(seat, None)])
+
+    def mix(self, opening: Opening, cursor: Cursor, held: int) -> Mix:
         """As `mix`, for this strategy."""
-        seat = int(self._states[cursor.state]["turn"])
-        return mix(self._states, self.need(seat, [opening]), cursor, held)
+        row = self._rows[int(self._states[cursor.state]["turn"]), opening]
+        return mix(self._states, self._piece(row)[0], cursor, held, self._layout[row].entries.start)
 
     def verify(self) -> None:
-        entries = [self.need(seat) for seat in range(len(SEATS))]
-        with store.reading(self._path) as (header, _):
-            store.check(header, dict(zip(SEATS, entries, strict=True)))
+        self._file.verify({name: self.whole(seat) for seat, name in enumerate(SEATS)})
 
-    def _read(self, reader: Any, row: int, piece: Piece) -> None:
-        cell = reader.read_row_group(row, ["entries"], use_threads=False).column(0)[0]
-        self.entries[piece.seat][piece.entries] = np.frombuffer(cell.as_buffer(), np.uint8)
-        self._unread.pop((piece.seat, piece.opening), None)
+    def _rows_of(self, seat: int, openings: Iterable[Opening] | None) -> list[int]:
+        if openings is None:
+            return [row for row, piece in enumerate(self._layout) if piece.seat == seat]
+        keys = ((seat, opening) for opening in openings)
+        return [self._rows[key] for key in keys if key in self._rows]
+
+    @cached_property
+    def _first_rows(self) -> list[int]:
+        return [self._rows_of(seat, None)[0] for seat in BOTH_SEATS]
+
+    @cached_property
+    def _blank_pages(self) -> list[Pages]:
+        """By seat."""
+        zeros = np.zeros(max(each.entries.stop - each.entries.start for each in self._layout), "u1")
+        blanks = []
+        for seat in BOTH_SEATS:
+            own = [piece.entries for piece in self._layout if piece.seat == seat]
+            ends = np.array([each.stop for each in own], np.int64)
+            shifts = np.array([address_of(zeros) - each.start for each in own], np.int64)
+            ends[-1] = np.iinfo(np.int64).max  # a history with no choice left may start at the end
+            blanks.append(Pages(_first_pieces(ends, own[-1].stop), ends, shifts, Held([zeros])))
+        return blanks
+
+    def _piece(self, row: int) -> tuple[Bytes, int]:
+        with self._reading:
+            found = self._held.pop(row, None)
+            if found is None:
+                entries = self._read(row)
+                found = entries, address_of(entries)
+                self._bytes_held += len(entries)
+                while self._bytes_held > _MOST_BYTES_HELD:
+                    self._bytes_held -= len(self._held.pop(next(iter(self._held)))[0])
+            self._held[row] = found
+            return found
+
+    def _read(self, row: int) -> Bytes:
+        return np.frombuffer(self._file.part(row, "entries"), np.uint8)
 
 
 def save_strategy(

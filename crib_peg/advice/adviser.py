@@ -8,7 +8,7 @@ from crib_peg.advice.discard import analyse_discard, discard_advice, is_endgame_
 from crib_peg.advice.play import play_advice
 from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.advice.warm_up import compile_the_rest
-from crib_peg.kernels.jit import has_compiled
+from crib_peg.kernels.compiler import has_compiled
 from crib_peg.requests.questions import DiscardQuestion, PlayQuestion, Question
 from crib_peg.search.endgame.store import kept_solution
 from crib_peg.tables.library import open_tables

@@ -1,6 +1,5 @@
 """Loading and compiling ahead of need, so that no answer waits."""
 
-import gc
 from functools import cache
 
 from crib_peg.advice.analysis import analyse_play
@@ -9,7 +8,7 @@ from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE, Card
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import infer
 from crib_peg.inference.styles import Opponent
-from crib_peg.kernels.jit import has_compiled
+from crib_peg.kernels.compiler import has_compiled
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.endgame.store import Problem, solved_strategy
 from crib_peg.search.hold_estimates import usual_points
@@ -24,17 +23,15 @@ def warm_up(folder: Folder | None = None, *, resolving: bool = False) -> None:
     """
     tables = open_tables(folder)
     for seat in BOTH_SEATS:
-        for strategy in (tables.strategy, tables.restricted, tables.nemesis):
-            strategy.need(seat)
+        tables.nemesis.pages(seat)
     position = Position.start(DEALER, (Card(0),) * HOLD_SIZE, cut=Card(1)).after(Card(2))
     endgame = (GAME - 9, GAME - 9)
     analyse_play(PlayQuestion(position, Opponent.named(), "win", endgame, tables=folder))
     if resolving and has_compiled():
-        solved_strategy(tables, Problem((GAME - 1, GAME - 1), 0, ("sound", "sound"), 1)).need(
+        solved_strategy(tables, Problem((GAME - 1, GAME - 1), 0, ("sound", "sound"), 1)).pages(
             PONE, [()]
         )
     usual_points(tables)
-    gc.freeze()  # or a collection would now and then take 0.2 s over numba's objects
 
 
 @cache

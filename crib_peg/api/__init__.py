@@ -1,1 +1,1 @@
-"""The functions that `crib_peg` exports. Each checks its input before it loads numba."""
+"""The functions that `crib_peg` exports. Each checks its input before it loads the search."""

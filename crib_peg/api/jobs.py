@@ -1,6 +1,6 @@
 """The jobs that the API, the commands and the routes share, each from its request.
 
-A request is checked in full before numba is imported, which takes a second.
+A request is checked in full before the search is imported.
 """
 
 from typing import TYPE_CHECKING

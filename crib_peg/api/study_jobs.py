@@ -1,4 +1,4 @@
-"""The jobs of study, each from its request. What is cached is given without loading numba."""
+"""The jobs of study, each from its request. What is cached is given without loading the search."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -101,7 +101,7 @@ def print_json(value: Any) -> None:
 
 
 def die_on_interrupt() -> None:
-    """For commands with nothing to save: Python would hold Ctrl-C back while numba compiles."""
+    """For commands with nothing to save: Python would hold Ctrl-C back while a kernel runs."""
     if threading.current_thread() is threading.main_thread() and sys.stdout is sys.__stdout__:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 

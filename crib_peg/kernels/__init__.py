@@ -1,1 +1,1 @@
-"""What every compiled kernel needs: the compiler with its cache, and vector arithmetic."""
+"""Kernels: compiling one for a target, calling its code, and vector arithmetic."""

@@ -16,7 +16,8 @@ from crib_peg.matches.tally import GamesTally, Tally
 from crib_peg.players.specs import SearcherSpec, StyleSpec
 from crib_peg.system.cores import most_workers
 from crib_peg.system.folders import FilePath
-from crib_peg.system.workers import holding_interrupts, in_order, local_cores
+from crib_peg.system.processes import holding_interrupts, local_cores
+from crib_peg.system.workers import in_order
 
 
 class _Finished(Protocol):

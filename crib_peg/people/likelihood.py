@@ -39,7 +39,7 @@ def _log_likelihoods(
 ) -> tuple[tuple[float, ...], ...]:
     """[style, slip]: the log likelihood of their play, less that of the best fit."""
     opening = opening_of(position)
-    strategy = tables.strategy.need(1 - position.seat, [(), opening[:1], opening])
+    strategy = tables.strategy.pages(1 - position.seat, [(), opening[:1], opening])
     by_slip = []
     for slip in SLIPS:
         policy = make_policy(tables.states, slip, strategy)

@@ -3,15 +3,12 @@
 from crib_peg.advice.analysis import resolve
 from crib_peg.cribbage.cards import BOTH_SEATS, Cards
 from crib_peg.cribbage.position import Position
-from crib_peg.inference.belief import opening_of
 from crib_peg.inference.styles import Opponent
 from crib_peg.players.protocol import Briefing, Player
 from crib_peg.players.quick_holds import keep_for_points
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.simulate.styles import StyleSampler
 from crib_peg.tables.library import Tables
-from crib_peg.tables.rank_sets import set_number
-from crib_peg.tables.states import Cursor
 
 
 class StylePlayer(Player):
@@ -31,7 +28,5 @@ class StylePlayer(Player):
         sampler = self._samplers[seat]
         question = PlayQuestion(position, self._model, "win", briefing.start, self._effort)
         if resolved := resolve(tables, question):
-            entries = resolved.need(seat, [opening_of(position)])
-            sampler = StyleSampler(tables, self._model, seat, entries)
-        cursor = Cursor.reached(tables.states, (move.action for move in position.moves))
-        return sampler.card(cursor, set_number(card.rank for card in position.held), briefing.dice)
+            sampler = StyleSampler(tables, self._model, seat, resolved)
+        return sampler.card(position, briefing.dice)

@@ -20,6 +20,7 @@ from crib_peg.readers.text import SPOILT, read_typed
 from crib_peg.readers.titles import mentions_cards
 from crib_peg.requests.deals import AT_THE_DISCARD, ReadDeal
 from crib_peg.requests.kinds import SettingsRequest
+from crib_peg.system.browser import IN_A_BROWSER
 from crib_peg.system.file_kinds import PARQUET, WORKBOOK, binary_kind
 from crib_peg.system.text import decoded, numbered, split_lines
 
@@ -44,7 +45,7 @@ def read_data(
     kind, record = binary_kind(data), None
     if kind == WORKBOOK:
         return _read_workbook(data, source, most), None
-    if kind == PARQUET:
+    if kind == PARQUET and not IN_A_BROWSER:
         deals = read_match_log(data)
     elif kind:
         raise InputError(f"it is {kind}: {_MEND}")

@@ -15,7 +15,7 @@ from crib_peg.reviews.results import Decision, ErrorRate, GameResult, Review, Re
 from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.system.cores import cores
 from crib_peg.system.progress import Progress
-from crib_peg.system.workers import batches, in_order, local_cores, shared_out
+from crib_peg.system.workers import batches, in_order, shared_out
 
 _DEALS_A_TASK = 20
 _WORTH_WORKERS = 150  # deals
@@ -55,6 +55,8 @@ def head_start(request: ReviewRequest, size: int) -> Iterator[int | Executor]:
     if size < _WORTH_A_HEAD_START or cores() == 1:
         yield cores()
         return
+    from crib_peg.system.processes import local_cores
+
     with local_cores(cores()) as pool:
         for _ in range(cores()):
             pool.submit(_judge_all, request, [])

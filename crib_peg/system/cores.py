@@ -3,11 +3,13 @@
 import multiprocessing
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
+
+from crib_peg.system.browser import IN_A_BROWSER
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
@@ -23,6 +25,8 @@ def most_workers() -> int:
 @cache
 def cores() -> int:
     """Those that this process may use, by its affinity and any container's quota."""
+    if IN_A_BROWSER:
+        return 1
     from loky import cpu_count
 
     return int(cpu_count())
@@ -30,7 +34,7 @@ def cores() -> int:
 
 def spare_cores() -> int:
     """None in a worker process, whose fellows are using them."""
-    return 0 if multiprocessing.parent_process() else cores() - 1
+    return 0 if IN_A_BROWSER or multiprocessing.parent_process() else cores() - 1
 
 
 @contextmanager
@@ -41,6 +45,25 @@ def threads() -> Iterator[ThreadPoolExecutor]:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def on_threads(work: Callable[[_Task], _Result], tasks: Iterable[_Task]) -> Iterator[_Result]:
+    """Each result in order. With no core to spare, this thread does it all."""
+    if not spare_cores():
+        yield from map(work, tasks)
+        return
+    with threads() as pool:
+        yield from pool.map(work, tasks)
+
+
+def ahead_of_need(work: Callable[[], _Result]) -> Callable[[], _Result]:
+    """Start it in the background, where there are threads. Call what this gives for its result."""
+    if IN_A_BROWSER:
+        return work
+    thread = ThreadPoolExecutor(1)
+    result = thread.submit(work).result
+    thread.shutdown(wait=False)
+    return result
 
 
 def on_every_core(work: Callable[[_Task], _Result], tasks: Sequence[_Task]) -> list[_Result]:

@@ -9,6 +9,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from crib_peg.system.browser import IN_A_BROWSER
+
 
 class LockedError(Exception):
     """Another process or thread has the file."""
@@ -17,10 +19,13 @@ class LockedError(Exception):
 @contextmanager
 def open_locked(path: Path, mode: str) -> Iterator[IO[bytes]]:
     """The file, unbuffered. The lock ends with the block or the process, and never bars readers."""
-    from filelock import lock_descriptor
-
     with ExitStack() as opened:
         file = opened.enter_context(path.open(mode, buffering=0))
+        if IN_A_BROWSER:  # where each tab has its own copy, and only a fresh one can be stored
+            yield file
+            return
+        from filelock import lock_descriptor
+
         locked = file
         if sys.platform == "win32":  # where a lock on the file itself would bar its readers
             locked = opened.enter_context(_stand_in(path).open("ab"))

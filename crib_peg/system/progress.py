@@ -23,3 +23,7 @@ def watching_solves(progress: Progress) -> Iterator[None]:
         yield
     finally:
         solve_progress.reset(before)
+
+
+# Called before each search. Where one thread does everything, it may raise to give the work up.
+give_way: ContextVar[Callable[[], None]] = ContextVar("give_way", default=lambda: None)

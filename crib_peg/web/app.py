@@ -1,4 +1,4 @@
-"""The routes: JSON in and out, with the work on threads so that none holds up another."""
+"""The routes over HTTP: JSON in and out, on threads so that none holds up another."""
 
 import asyncio
 import json
@@ -6,7 +6,6 @@ import mimetypes
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
-from functools import partial
 from pathlib import Path
 
 from anyio import CapacityLimiter, to_thread
@@ -18,14 +17,12 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from crib_peg.cribbage.errors import CribPegError, InputError
-from crib_peg.requests.error_text import in_words
 from crib_peg.requests.json_text import parse_json_object
 from crib_peg.system.progress import watching_solves
 from crib_peg.system.text import decoded
 from crib_peg.web.guard import Guard
-from crib_peg.web.open_games import NoSuchGameError
-from crib_peg.web.service import Answer, Body, Service
-from crib_peg.web.study import StudyService
+from crib_peg.web.routes import Routes, refusal
+from crib_peg.web.service import Answer, Body
 
 STATIC = Path(__file__).parent / "static"
 LARGEST_REQUEST = 200_000  # bytes
@@ -41,66 +38,34 @@ class _TooLargeError(InputError):
 def make_app(
     effort: int, tables: Path, token: str | None = None, names: Collection[str] = ()
 ) -> ASGIApp:
-    service, study = Service(effort, tables), StudyService(effort, tables)
+    routes = Routes(effort, tables)
     threads, reviews = CapacityLimiter(MOST_AT_ONCE), CapacityLimiter(_MOST_REVIEWS)
 
-    def route(
-        line: str,
-        work: Callable[[Body], Answer],
-        limiter: CapacityLimiter = threads,
-        *,
-        may_resolve: bool = False,
-    ) -> Route:
+    def served(line: str, work: Callable[[Body], Answer], may_stop: bool) -> Route:
+        method, path = line.split()
+        limiter = reviews if path == "/api/review" else threads
+
         async def respond(request: Request) -> Answer:
             asked = parse_json_object(decoded(await _body(request)) or "{}")
-            with _given_up_with(request) if may_resolve else nullcontext():
+            with _given_up_with(request) if may_stop else nullcontext():
                 return await to_thread.run_sync(work, asked | request.path_params, limiter=limiter)
 
-        method, path = line.split()
         return Route(path, _as_json(respond), methods=[method])
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         yield
-        service.games.close()
+        routes.close()
 
     for suffix, kind in _TYPES.items():  # Windows can have .js down as plain text
         mimetypes.add_type(kind, suffix)
-    routes = [
+    paths = [
         Route("/", lambda _: FileResponse(STATIC / "index.html")),
         Mount("/static", StaticFiles(directory=STATIC)),
-        route("GET /api/options", service.options),
-        route("POST /api/advice", service.advice, may_resolve=True),
-        route("POST /api/discard", service.discard, may_resolve=True),
-        route("POST /api/analysis", service.analysis, may_resolve=True),
-        route("POST /api/solve", service.solve),
-        route("POST /api/counts", service.counts),
-        route("GET /api/profiles", service.profiles),
-        route("POST /api/profile", service.profile),
-        route("POST /api/position", service.position),
-        route("POST /api/review", service.review, reviews, may_resolve=True),
-        route("GET /api/games", service.list_games),
-        route("POST /api/games", service.new_game),
-        route("GET /api/games/{id}", service.game),
-        route("POST /api/games/{id}", service.enter),
-        route("POST /api/games/{id}/put-away", service.put_away),
-        route("GET /api/games/{id}/advice", service.game_advice, may_resolve=True),
-        route("GET /api/games/{id}/quick-advice", partial(service.game_advice, quick=True)),
-        route("POST /api/stats", study.stats),
-        route("POST /api/chart", study.chart),
-        route("POST /api/game-plan", study.game_plan),
-        route("POST /api/learn", study.learn),
-        route("POST /api/learnt-deals", study.learnt_deals),
-        route("POST /api/forget", study.forget),
-        route("POST /api/drills/{id}/skip", study.skip),
-        route("GET /api/themes", study.themes),
-        route("POST /api/drills", study.new_drill),
-        route("POST /api/drills/{id}/question", study.question),
-        route("POST /api/drills/{id}/answer", study.answer, may_resolve=True),
-        route("POST /api/drills/{id}/play", study.play_out),
+        *(served(*route) for route in routes.all),
         Route("/api/text", _as_json(_text), methods=["POST"]),
     ]
-    return Guard(Starlette(routes=routes, lifespan=lifespan), token, names)
+    return Guard(Starlette(routes=paths, lifespan=lifespan), token, names)
 
 
 @contextmanager
@@ -145,8 +110,8 @@ def _as_json(respond: Callable[[Request], Awaitable[Answer]]) -> Callable[..., A
         except (ClientDisconnect, InterruptedError):
             return Response(status_code=400)
         except CribPegError as error:
-            answer = {"error": in_words(error), "field": error.field}
-            status = {_TooLargeError: 413, NoSuchGameError: 404}.get(type(error), 400)
+            status, answer = refusal(error)
+            status = 413 if isinstance(error, _TooLargeError) else status
         return Response(json.dumps(answer), status, media_type="application/json")
 
     return endpoint

@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from typing import Any
 
-from crib_peg.system.progress import Progress
+from crib_peg.system.browser import IN_A_BROWSER
+from crib_peg.system.progress import Progress, solve_progress
 
 _PATIENCE = 0.5  # seconds that a request waits
 _FRESH_FOR = 3  # seconds. An answer that nobody came back for may be out of date
@@ -44,6 +45,8 @@ class LongJobs:
 
     def answer(self, key: Hashable, work: Callable[[Progress], Answer]) -> Answer:
         """The work's answer, or else its progress under `waiting`. A key has one job at a time."""
+        if IN_A_BROWSER:  # where progress reaches the page by itself
+            return work(solve_progress.get())
         with self._lock:
             self._jobs = {each: job for each, job in self._jobs.items() if not job.is_stale}
             if key not in self._jobs:

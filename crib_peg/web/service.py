@@ -43,7 +43,7 @@ from crib_peg.requests.kinds import (
 from crib_peg.requests.questions import seat_asked
 from crib_peg.search.endgame import THOROUGH_EFFORT
 from crib_peg.system.plain import to_plain
-from crib_peg.system.progress import Progress, watching_solves
+from crib_peg.system.progress import Progress, solve_progress, watching_solves
 from crib_peg.system.text import read_file
 from crib_peg.web.analysis import analyse_position
 from crib_peg.web.game_list import list_games, put_away, take_out
@@ -164,7 +164,7 @@ class Service:
         analysis = ReviewRequest(
             objective=request.objective, effort=effort, tables=self._defaults.tables
         )
-        review = jobs.review(deals, analysis)
+        review = jobs.review(deals, analysis, solve_progress.get())
         return review.to_dict() | {"csv": review.to_csv()}
 
     def list_games(self, body: Body) -> Answer:

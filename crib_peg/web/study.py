@@ -45,6 +45,9 @@ class StudyService:
         self._drills: dict[str, _OpenDrill] = {}  # the oldest first
         self._learning = threading.Lock()
 
+    def close(self) -> None:
+        self._drills.clear()
+
     def stats(self, body: Body) -> Answer:
         deals, rest = _split_deals(body)
         request = replace(

@@ -29,6 +29,7 @@ from crib_peg.tables.wins import WIN_RESULT, for_the_other
 _IN_THE_RUNNING = 0.8  # typical points behind the best, when few cuts have been searched
 _MOST_RUNNING = 3  # holds
 _GROUPS = 3  # of cuts
+_TIED_PLACES = 9  # so that equal cuts are in one order on every platform
 
 
 class CutSearches:
@@ -57,7 +58,7 @@ class CutSearches:
             return np.array([self._mean(split, self._chances) for split in every_split])
 
         solved = self._solved(None, max(effort - 2, 1))  # the searches take the time that is saved
-        samples = [self._sample_cuts(each[:, WIN_RESULT]) for each in estimates]
+        samples = [self._sample_cuts(each[:, WIN_RESULT].round(_TIED_PLACES)) for each in estimates]
         self._search([(split, cut) for split in every_split for cut in samples[split]], solved)
         outcomes = np.array([self._mean(split, samples[split]) for split in every_split])
         # The estimates say how the sampled cuts differ from the rest.
@@ -98,7 +99,9 @@ class CutSearches:
     def _sample_cuts(self, wins: Floats) -> dict[int, float]:
         """One cut to stand for each group that wins about as often, with the group's chance."""
         cuts, order = np.array(list(self._chances)), np.argsort(wins, kind="stable")
-        widest_gaps = np.argsort(-np.diff(wins[order]), kind="stable")[: _GROUPS - 1]
+        widest_gaps = np.argsort(-np.diff(wins[order]).round(_TIED_PLACES), kind="stable")[
+            : _GROUPS - 1
+        ]
         groups = [each.tolist() for each in np.split(cuts[order], np.sort(widest_gaps) + 1)]
         return {
             group[len(group) // 2]: sum(self._chances[cut] for cut in group) for group in groups

@@ -34,9 +34,9 @@ class Endgame:
         known = () if cut is None else (Card(cut),)
         self.deck = unseen(known)
         keeps = [_keep_with_every_hold(tables, seat, start, models[seat]) for seat in BOTH_SEATS]
-        priors = []
+        priors = []  # in double precision, since the solver magnifies any rounding
         for seat in BOTH_SEATS:
-            keep = None if models[seat] == "any" else keeps[seat]
+            keep = None if models[seat] == "any" else keeps[seat].astype(float)
             priors.append(hold_prior(keep, known, ()))
         weights = np.array([prior.sum(axis=0) for prior in priors])
         # [seat, hold], before the other's cards are taken out of the deck

@@ -26,6 +26,7 @@ from crib_peg.tables.rank_sets import (
 
 _KINDS_BEFORE_THE_CUT = 32
 _PEGS_DECAY = 0.75  # roughly, the chance of pegging one more point
+_STEP = 2.0**-24
 _TINY = 1e-100  # a weight, so that even a kind which cannot be dealt has a show
 
 
@@ -69,7 +70,7 @@ def make_payoffs(finish: Finish, shows: Sequence[Shows]) -> tuple[Payoffs, Payof
     pone, dealer, pone_show, dealer_show = np.ogrid[: sides[0], : sides[1], :COUNTS_TO, :COUNTS_TO]
     by_show = finish.results((pone, dealer), (pone_show, dealer_show))[..., 0]
     # [pone's pegs, the dealer's, pone's kind, the dealer's]
-    pone_wins = pone_shows @ by_show @ dealer_shows.T + POINT * (pone - dealer)
+    pone_wins = _rounded(pone_shows @ by_show @ dealer_shows.T + POINT * (pone - dealer))
     for_pone = np.ascontiguousarray(pone_wins.transpose(3, 0, 1, 2), np.float32)
     for_dealer = np.ascontiguousarray(1 - pone_wins.transpose(2, 1, 0, 3), np.float32)
     return (
@@ -82,8 +83,13 @@ def centred(payoffs: Payoffs) -> Payoffs:
     """Less what each two kinds usually win. No play changes that, so it would only add noise."""
     own, other = (_PEGS_DECAY ** np.arange(side) for side in payoffs.wins.shape[1:3])
     weights = np.outer(own, other)[:, :, None] / (own.sum() * other.sum())
-    usual = (payoffs.wins * weights).sum(axis=(1, 2), keepdims=True)
+    usual = _rounded((payoffs.wins * weights).sum(axis=(1, 2), keepdims=True))
     return payoffs._replace(wins=(payoffs.wins - usual).astype(np.float32))
+
+
+def _rounded(chances: Floats) -> Floats:
+    """To steps that a float32 holds exactly. Each platform has its own errors below those."""
+    return np.round(chances / _STEP) * _STEP
 
 
 def _kinds(shows: Shows) -> tuple[Ints, Floats]:

@@ -1,7 +1,7 @@
 """A solved endgame: small enough to keep, and read like any other strategy."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,11 +42,12 @@ class SolvedStrategy(Strategy):
     def __init__(self, tables: Tables, solution: Solution) -> None:
         path: Path = tables.path("strategy")
         super().__init__(path, tables.states, tables.pieces)
-        self._layout, self._solution = layout_of(tables), solution
+        self._solver_layout, self._solution = layout_of(tables), solution
 
-    def _read(self, reader: Any, row: int, piece: Piece) -> None:
-        super()._read(reader, row, piece)
-        write_piece(self._layout, self._solution, piece, self.entries[piece.seat][piece.entries])
+    def _read(self, row: int) -> Bytes:
+        entries = super()._read(row).copy()
+        write_piece(self._solver_layout, self._solution, self._layout[row], entries)
+        return entries
 
 
 def write_piece(layout: Layout, solution: Solution, piece: Piece, entries: Bytes) -> None:

@@ -3,7 +3,7 @@
 docs/method.md has the reasons for each of its departures from the usual method.
 """
 
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -24,8 +24,7 @@ from crib_peg.search.endgame.kernel import (
 from crib_peg.search.endgame.layout import Layout, array_lengths
 from crib_peg.search.endgame.payoffs import centred
 from crib_peg.search.endgame.solution import Solution
-from crib_peg.system.cores import threads
-from crib_peg.system.progress import Progress, no_progress
+from crib_peg.system.cores import on_threads
 from crib_peg.tables.holds import Chances, ordered_ways
 from crib_peg.tables.rank_sets import FIRST, HOLDS, N_RANKS, WIDTHS
 from crib_peg.tables.states import NONE
@@ -44,31 +43,37 @@ def iterations(effort: int) -> int:
     return 2 + effort + effort**2 // 20
 
 
-def solve(
-    layout: Layout, endgame: Endgame, effort: int, progress: Progress = no_progress
-) -> Solution:
-    """In each iteration the dealer learns, and then pone. A last pass averages pone's play."""
+def solve(layout: Layout, endgame: Endgame, effort: int) -> Solution:
+    *_, solution = solve_in_steps(layout, endgame, effort)
+    assert isinstance(solution, Solution)
+    return solution
+
+
+def solve_in_steps(layout: Layout, endgame: Endgame, effort: int) -> Iterator[float | Solution]:
+    """The share that is done after each lead, and at last the solution.
+
+    In each iteration the dealer learns, and then pone. A last pass averages pone's play.
+    """
     earlier, last = array_lengths(layout)
     strategies = Strategies(*(np.zeros(size, np.float32) for size in (earlier, earlier, last)))
     passes = 2 * iterations(effort)
     payoffs = [centred(each) for each in endgame.payoffs]
-    with threads() as pool:
-        for done in range(passes + 1):
-            progress(done / (passes + 1), "")
-            iteration, seat = done // 2 + 1, PONE if done % 2 else DEALER
-            pass_ = Pass(
-                layout,
-                payoffs[seat],
-                strategies,
-                seat,
-                mode=LEARN if done < passes else AVERAGE,
-                weight=(done + _FIRST_WEIGHT) ** 3,
-                discounts=discounts(iteration)[:2],
-                rare=_RARE / iteration,
-                die=iteration * _GOLDEN % 1,
-            )
-            make_pass(pass_, endgame, pool)
-    return Solution.of(layout, strategies)
+    for done in range(passes + 1):
+        iteration, seat = done // 2 + 1, PONE if done % 2 else DEALER
+        pass_ = Pass(
+            layout,
+            payoffs[seat],
+            strategies,
+            seat,
+            mode=LEARN if done < passes else AVERAGE,
+            weight=(done + _FIRST_WEIGHT) ** 3,
+            discounts=discounts(iteration)[:2],
+            rare=_RARE / iteration,
+            die=iteration * _GOLDEN % 1,
+        )
+        for leads, _ in enumerate(_pass_in_steps(pass_, endgame)):
+            yield (done + leads / (N_RANKS + 1)) / (passes + 1)
+    yield Solution.of(layout, strategies)
 
 
 def best_response_values(
@@ -80,11 +85,10 @@ def best_response_values(
     strategies = Strategies(chances, chances, np.subtract(low, high, dtype=np.float32))
     payoffs = endgame.payoffs[seat]
     always = payoffs._replace(wins=np.ones_like(payoffs.wins))
-    with threads() as pool:
-        wins, weights = (
-            make_pass(Pass(layout, each, strategies, seat, BEST_RESPONSE), endgame, pool)
-            for each in (payoffs, always)
-        )
+    wins, weights = (
+        make_pass(Pass(layout, each, strategies, seat, BEST_RESPONSE), endgame)
+        for each in (payoffs, always)
+    )
     return wins, weights
 
 
@@ -99,15 +103,22 @@ def exploitability(layout: Layout, endgame: Endgame, solution: Solution) -> floa
     return (total - 1) / 2
 
 
-def make_pass(pass_: Pass, endgame: Endgame, pool: ThreadPoolExecutor) -> Chances:
+def make_pass(pass_: Pass, endgame: Endgame) -> Chances:
     """What each of the seat's holds is worth, times the weight of its rivals."""
+    *_, memory = _pass_in_steps(pass_, endgame)
+    return memory.rows[pass_.layout.cells[HOLDS]]
+
+
+def _pass_in_steps(pass_: Pass, endgame: Endgame) -> Iterator[WalkMemory]:
+    """The memory of its root, after each lead and at the end."""
     leads = np.flatnonzero(pass_.layout.states[-1]["child"] != NONE).tolist()
     memory = _before_the_lead(pass_, endgame)
-    for cells in pool.map(partial(_walk_lead, pass_, endgame), leads):
+    for cells in on_threads(partial(_walk_lead, pass_, endgame), leads):
         memory.rows[:_ROOT_CELLS] += cells
+        yield memory
     if pass_.seat == PONE:
         kernel.choose_leads(pass_, memory)
-    return memory.rows[pass_.layout.cells[HOLDS]]
+    yield memory
 
 
 def _walk_lead(pass_: Pass, endgame: Endgame, lead: int) -> Chances:

@@ -2,6 +2,7 @@
 
 import threading
 from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -11,14 +12,15 @@ from crib_peg.cribbage.play import IntPair
 from crib_peg.search.endgame.game import Endgame
 from crib_peg.search.endgame.layout import layout_of
 from crib_peg.search.endgame.solution import Solution, SolvedStrategy
-from crib_peg.search.endgame.solver import solve
+from crib_peg.search.endgame.solver import solve_in_steps
+from crib_peg.system.browser import IN_A_BROWSER
 from crib_peg.system.cache import Cache
 from crib_peg.system.progress import Progress, solve_progress, watching_solves
 from crib_peg.tables.library import Tables
 
 CACHE_BYTES = 200_000_000  # of solutions on disk
 SAVING = "saving a solution"  # the name of a thread
-_IN_MEMORY = 3  # solutions
+_IN_MEMORY = 2 if IN_A_BROWSER else 3  # solutions
 _PATIENCE = 0.1  # seconds between reports on another thread's solve
 
 
@@ -41,6 +43,7 @@ class Problem(NamedTuple):
 _recent: deque[tuple[Tables, Problem, Solution]] = deque(maxlen=_IN_MEMORY)
 _solving = threading.Lock()  # one solve takes every core, so others wait their turn
 _share_done = [0.0]  # of that one
+_unfinished: dict[tuple[Tables, Problem], Iterator[float | Solution]] = {}  # at most one
 
 
 @lru_cache(maxsize=1)  # it grows by each opening that is read, so only the latest is kept
@@ -65,9 +68,10 @@ def solution_of(tables: Tables, problem: Problem) -> Solution:
             report(0.0, "")
             solution = solve_problem(tables, problem, report)
             _recent.append((tables, problem, solution))
-            # Compressing it takes a tenth as long as solving, which the answer need not wait for.
-            save = partial(_on_disk(tables).put, problem, solution)
-            threading.Thread(target=save, name=SAVING, daemon=False).start()
+            if not IN_A_BROWSER:
+                # Compressing it takes a tenth as long as solving, so the answer does not wait.
+                save = partial(_on_disk(tables).put, problem, solution)
+                threading.Thread(target=save, name=SAVING, daemon=False).start()
     finally:
         _solving.release()
     progress(1.0, "")
@@ -75,8 +79,17 @@ def solution_of(tables: Tables, problem: Problem) -> Solution:
 
 
 def solve_problem(tables: Tables, problem: Problem, progress: Progress) -> Solution:
-    endgame = Endgame(tables, problem.start, problem.cut, problem.models)
-    return solve(layout_of(tables), endgame, problem.effort, progress)
+    """If `progress` gives it up, the same problem goes on from there when it is next asked."""
+    steps = _unfinished.pop((tables, problem), None)
+    _unfinished.clear()
+    if steps is None:
+        endgame = Endgame(tables, problem.start, problem.cut, problem.models)
+        steps = solve_in_steps(layout_of(tables), endgame, problem.effort)
+    while not isinstance(done := next(steps), Solution):
+        _unfinished[tables, problem] = steps
+        progress(done, "")
+        _unfinished.clear()
+    return done
 
 
 def kept_solution(tables: Tables, problem: Problem) -> Solution | None:
@@ -105,7 +118,7 @@ class SolverAhead:
         """Any other that it is working on is given up."""
         is_new = problem != self._wanted
         self._wanted = problem
-        if problem and is_new:
+        if problem and is_new and not IN_A_BROWSER:
             threading.Thread(target=self._solve, args=(problem,), daemon=True).start()
 
     def _solve(self, problem: Problem) -> None:

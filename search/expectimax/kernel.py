@@ -15,6 +15,7 @@ from crib_peg.kernels.lanes import (
     new_rows,
     only,
     prefetch,
+    prefetch_at,
     splat,
     store,
     store_one,
@@ -26,6 +27,7 @@ from crib_peg.search.leaves import Leaves, after_the_show, ending_row, is_won
 from crib_peg.search.objectives import AGAINST, DECIDED, FOR, MASS, SKUNK, SKUNKED, TIE, WIN
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Struct, Structs
 from crib_peg.tables.states import N_ACTIONS, NONE, child_offset, pegged
+from crib_peg.tables.strategy import address_in
 
 NODE = np.dtype(
     [
@@ -201,8 +203,9 @@ def _expand(task: Task, node: Struct) -> _Sums:
         children += 1
         if states[path.state]["left"][1 - seat] > 1:  # they have a choice to come
             child.offset = child_offset(states, state, action, 1 - seat, as_int(node.offset))
+            entries = address_in(task.policy.strategy, as_int(child.offset))
             for line in range(_LINES_PREFETCHED):  # which is never in the cache
-                prefetch(task.policy.strategy, child.offset + _CACHE_LINE * line)
+                prefetch_at(entries + _CACHE_LINE * line)
     node.children = children
     return sums
 
@@ -274,7 +277,7 @@ def _split_belief(task: Task, state: Struct, node: Struct) -> None:
     policy, rows, size = task.policy, task.memory.rows, state.left[state.turn]
     if size > 2:
         sets = (as_int(state.first), FIRST[size + 1])
-        split(policy, state, node.offset, rows, node.belief, node.free, sets)
+        split(policy, state, as_int(node.offset), rows, node.belief, node.free, sets)
     elif size == 2:
         # Fetch the endings that come next, by their flat index in [seat, state, my last card].
         my_card = policy.sets[node.held]["rank"][0]
@@ -282,7 +285,7 @@ def _split_belief(task: Task, state: Struct, node: Struct) -> None:
         for action in range(state.fits):
             prefetch(task.memory.endings, first_ending + state.child[action] * N_RANKS)
             prefetch(policy.states, state.child[action])
-        split_last_choice(policy, state, node.offset, rows, node.belief, node.free)
+        split_last_choice(policy, state, as_int(node.offset), rows, node.belief, node.free)
     else:  # one card: its weight goes to the action that it forces, and keeps its lane
         for row in range(N_ACTIONS * RANK_ROWS):
             store(rows, node.free + row, splat(0.0))

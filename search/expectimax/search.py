@@ -28,6 +28,7 @@ from crib_peg.search.expectimax.lines import DEEPEST, Line, best_first
 from crib_peg.search.expectimax.situation import Situation
 from crib_peg.search.objectives import MASS, MIXED_WITHIN, OBJECTIVES, SKUNKED
 from crib_peg.system.cores import on_every_core
+from crib_peg.system.progress import give_way
 from crib_peg.tables.rank_sets import N_RANKS, Floats, Struct, Structs, set_number
 from crib_peg.tables.states import NONE
 
@@ -38,6 +39,7 @@ _idle_memory: list[tuple[Structs, SearchMemory]] = []
 def search(situation: Situation, objective: str, depth: int = 1) -> Line:
     """The root of the tree, with its lines kept for `depth` actions."""
     assert depth <= DEEPEST
+    give_way.get()()
     position = situation.position
     if depth and position.my_turn and not position.moves:
         return _search_each_lead(situation, objective, depth)

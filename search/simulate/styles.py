@@ -1,29 +1,33 @@
 """Styles playing deals out, by the dice that came with each deal."""
 
+from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, PONE
 from crib_peg.cribbage.play import GO
-from crib_peg.inference.belief import stored_strategy
-from crib_peg.inference.policy import (
-    NO_STRATEGY,
-    SCRATCH,
-    Policy,
-    as_lanes,
-    index_in_parts,
-    make_policy,
-    split,
-)
+from crib_peg.cribbage.position import Position
+from crib_peg.inference.belief import opening_of, stored_strategy
+from crib_peg.inference.policy import SCRATCH, Policy, as_lanes, index_in_parts, make_policy, split
 from crib_peg.inference.styles import Opponent
 from crib_peg.kernels.jit import as_int, kernel, step
 from crib_peg.kernels.lanes import load, new_rows, only, store, total
 from crib_peg.search.simulate.deals import STYLE_DIE, roll
 from crib_peg.tables.library import Tables
-from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Struct, set_numbers
+from crib_peg.tables.rank_sets import (
+    FIRST,
+    N_RANKS,
+    WIDTHS,
+    Floats,
+    Ints,
+    Struct,
+    set_number,
+    set_numbers,
+)
 from crib_peg.tables.states import NONE, Cursor, descend
-from crib_peg.tables.strategy import Bytes
+from crib_peg.tables.strategy import Opening, Strategy
 
 # Room for a belief over holds, and for its part after each rank.
 _ROWS = SCRATCH + WIDTHS[HOLD_SIZE] + N_RANKS * WIDTHS[HOLD_SIZE - 1]
@@ -39,26 +43,35 @@ class StyleSampler:
     """Plays as a model says. One that is a mixture draws a style for each deal."""
 
     def __init__(
-        self, tables: Tables, model: Opponent, seat: int, solved: Bytes | None = None
+        self, tables: Tables, model: Opponent, seat: int, solved: Strategy | None = None
     ) -> None:
-        """`solved` stands in for the seat's stored strategy."""
-        strategy = NO_STRATEGY
-        if solved is not None:
-            strategy = solved
-        elif model.may_be_solved:
-            strategy = stored_strategy(tables, model).need(seat)
-        self.policy = make_policy(tables.states, model.slip, strategy)
+        """`solved` stands in for the stored strategy."""
+        self._states, self._model, self._seat = tables.states, model, seat
+        self._solved = solved or (stored_strategy(tables, model) if model.may_be_solved else None)
+        self._policy = make_policy(tables.states, model.slip)
         self._shares = as_lanes(model.shares)
         self._rows = new_rows(_ROWS)
+
+    @cached_property
+    def policy(self) -> Policy:
+        """For any opening."""
+        return self._policy_for(None)
+
+    def _policy_for(self, openings: Iterable[Opening] | None) -> Policy:
+        if self._solved is None:
+            return self._policy
+        return self._policy._replace(strategy=self._solved.pages(self._seat, openings))
 
     def styles(self, dice: Floats) -> Ints:
         """The style that one seat's dice draw, for one deal or many."""
         return roll(self._shares, dice[..., STYLE_DIE])
 
-    def card(self, cursor: Cursor, held: int, dice: Floats) -> int:
-        """The rank that it plays from the rank set `held`."""
-        style = int(self.styles(dice))
-        return _one_action(self.policy, cursor.state, cursor.offsets, held, style, dice, self._rows)
+    def card(self, position: Position, dice: Floats) -> int:
+        """The rank that it plays."""
+        cursor = Cursor.reached(self._states, (move.action for move in position.moves))
+        held = set_number(card.rank for card in position.held)
+        policy, style = self._policy_for([opening_of(position)]), int(self.styles(dice))
+        return _one_action(policy, cursor.state, cursor.offsets, held, style, dice, self._rows)
 
 
 def play_styles(

@@ -129,7 +129,7 @@ def test_help_and_errors_load_nothing_heavy():
 
 
 def test_advice_never_loads_pandas():
-    assert imported(*EXAMPLE) & {"numba", "pandas"} == {"numba"}
+    assert imported(*EXAMPLE) & {"numba", "pandas", "llvmlite"} == {"llvmlite"}
 
 
 def test_an_ascii_terminal_without_colour():

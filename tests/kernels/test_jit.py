@@ -11,7 +11,8 @@ import pytest
 from harness import ROOT, spawn
 
 import crib_peg
-from crib_peg.kernels import jit
+from crib_peg.kernels import native
+from crib_peg.tables.states import Cursor
 
 # One small kernel stands for all of them where the cache is what is tested.
 SMALL = """
@@ -53,7 +54,7 @@ def test_a_damaged_cache_is_compiled_again(tmp_path):
         lambda data: data[: len(data) // 2],
         lambda data: data.replace(b"\x48", b"\x49"),
     ):
-        (code,) = tmp_path.rglob("*.nbc")
+        (code,) = tmp_path.glob("kernels/*/*")
         code.write_bytes(damage(code.read_bytes()))
         out, err = small_run(tmp_path)
         assert (out, "compiling" in err) == (expected, True)
@@ -68,32 +69,37 @@ def test_with_nowhere_to_write_it_compiles_every_time(tmp_path):
     assert "CRIB_PEG_CACHE" in err
 
 
-def test_without_the_compiler_there_is_one_clear_line():
-    done = spawn("--hand", "A4KK", env={"NUMBA_DISABLE_JIT": "1"}, text=True)
-    (line,) = done.stderr.splitlines()
-    assert (done.returncode, done.stdout) == (2, "")
-    assert "unset NUMBA_DISABLE_JIT" in line
+def test_a_user_s_settings_for_numba_make_no_difference(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    assert small_run(tmp_path)[0].startswith("Cursor(")
 
 
-def test_what_another_version_compiled_long_ago_is_dropped(tmp_path, monkeypatch):
-    monkeypatch.setenv("CRIB_PEG_CACHE", str(tmp_path))
-    small_run(tmp_path)
-    (current,) = tmp_path.iterdir()
-    for name in ("0" * len(current.name), "not ours"):
-        os.utime(shutil.copytree(current, tmp_path / name), (0, 0))
-    jit._prune()
-    assert {each.name for each in tmp_path.iterdir()} == {current.name, "not ours"}
+def test_what_another_version_compiled_long_ago_is_dropped(tmp_path):
+    current, old, other = (tmp_path / name for name in ("1" * 16, "0" * 16, "not ours"))
+    for folder in (current, old, other):
+        folder.mkdir()
+    for folder in (old, other):
+        os.utime(folder, (0, 0))
+    native._prune(tmp_path)
+    assert set(tmp_path.iterdir()) == {current, other}
+
+
+def test_an_array_of_another_kind_is_refused_and_not_misread(tables):
+    Cursor.start(tables.states).after(tables.states, 0)
+    for wrong in (tables.states[::2], tables.states["count"].copy()):
+        with pytest.raises(TypeError, match="contiguous"):
+            Cursor(0).after(wrong, 0)
 
 
 EDIT_EACH_SOURCE = """
 import json, sys
-from crib_peg.kernels import jit
-fingerprints = [jit._fingerprint()]
+from crib_peg.kernels import native
+fingerprints = [native._fingerprint()]
 for name in sys.argv[1:]:
     with open(name, "a") as source:
         source.write("# edited")
-    fingerprints.append(jit._fingerprint())
-print(json.dumps([jit.__file__, fingerprints]))
+    fingerprints.append(native._fingerprint())
+print(json.dumps([native.__file__, fingerprints]))
 """
 
 

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from hypothesis import example, given, strategies as st
 
+from crib_peg.kernels.codegen import jitted
 from crib_peg.search.expectimax import kernel
 from crib_peg.search.expectimax.search import _preference
 from crib_peg.search.objectives import OBJECTIVES, outcomes_of
@@ -29,9 +30,12 @@ def test_points_only_choose_among_equal_chances():
     assert WIN.best_first(choices) == [2, 0, 1]
 
 
+_back_up = jitted(kernel._back_up.function)
+
+
 @numba.njit
 def back_up(memory, preference):
-    kernel._back_up(memory, 1, preference)
+    _back_up(memory, 1, preference)
 
 
 @pytest.fixture(scope="module")

@@ -119,7 +119,7 @@ def test_reopening_does_not_load_the_search(records):
     crib_peg.stats(records[0])
     code = (
         f"import sys, crib_peg; crib_peg.stats([{str(records[0])!r}]);"
-        "print({'numba', 'pandas'} & set(sys.modules))"
+        "print({'llvmlite', 'pandas'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 

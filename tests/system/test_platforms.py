@@ -10,7 +10,7 @@ from unittest.mock import Mock
 import pytest
 
 from crib_peg.cli import main
-from crib_peg.system import cores, workers
+from crib_peg.system import cores, processes
 from crib_peg.system.cores import most_workers
 from crib_peg.system.shell import end_of_input_key, quote_argument, split_command
 
@@ -73,17 +73,17 @@ def test_windows_has_its_own_key(windows):
 
 def test_windows_starts_no_more_workers_than_it_can_wait_on(monkeypatch):
     pool = Mock()
-    monkeypatch.setattr(workers, "_Pool", pool)
+    monkeypatch.setattr(processes, "_Pool", pool)
     monkeypatch.setattr(cores, "sys", Mock(platform="win32"))  # pipes must stay this system's
-    with workers.local_cores(100):
+    with processes.local_cores(100):
         assert pool.call_args.args[0] == 61
 
 
 def test_workers_ignore_ctrl_c_where_they_cannot_inherit_that(monkeypatch):
-    monkeypatch.setattr(workers, "_hiding_interrupts", nullcontext)
+    monkeypatch.setattr(processes, "_hiding_interrupts", nullcontext)
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        with workers.local_cores(1) as pool:
+        with processes.local_cores(1) as pool:
             assert pool.submit(signal.getsignal, signal.SIGINT).result() == signal.SIG_IGN
     finally:
         signal.signal(signal.SIGINT, earlier)

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 import crib_peg
-from crib_peg.system import cores, workers
+from crib_peg.system import cores, processes
 from crib_peg.system.workers import shared_out
 
 
@@ -30,14 +30,13 @@ def test_threads_give_their_results_in_order(monkeypatch):
 
 
 def test_ctrl_c_while_workers_start_is_not_lost(monkeypatch):
-    monkeypatch.setattr(workers._Pool, "submit", lambda *_: signal.raise_signal(signal.SIGINT))
-    with pytest.raises(KeyboardInterrupt), workers.local_cores(1):
+    monkeypatch.setattr(processes._Pool, "submit", lambda *_: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt), processes.local_cores(1):
         pass
 
 
 def test_a_worker_has_one_thread_for_its_solves():
-    def pool_size(_):
-        with cores.threads() as pool:
-            return pool._max_workers
+    def threads_used(_):
+        return set(cores.on_threads(lambda _: threading.current_thread().name, range(9)))
 
-    assert list(shared_out(pool_size, range(2), 2)) == [1, 1]
+    assert list(shared_out(threads_used, range(2), 2)) == [{"MainThread"}] * 2

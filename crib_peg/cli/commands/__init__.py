@@ -14,6 +14,7 @@ COMMANDS = {
     "chart": "chart the leads, the replies to a lead, or the board",
     "profiles": "learn an opponent, and show how to play them",
     "serve": "analyse, follow, play, review and study in a browser",
+    "app": "build that page as an app for a phone, which works offline",
     "engine": "advise over JSON Lines on standard input and output",
     "match": "measure one player against another",
     "rate": "rate a player in seconds, and find its leaks",

@@ -1,9 +1,9 @@
 """A drill: it chooses each question, takes the answer, and keeps the progress."""
 
 import secrets
-from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,6 +29,7 @@ from crib_peg.study.drills.results import (
 from crib_peg.study.habits import LIKE_MY_LEAKS, TOPICS
 from crib_peg.study.marks import Mark
 from crib_peg.study.stats import HOW_TO_BEGIN, NOTES_ON_FIGURES, Stats
+from crib_peg.system.cores import ahead_of_need
 from crib_peg.system.plain import frame
 from crib_peg.tables.library import open_tables
 
@@ -157,7 +158,7 @@ class Drill:
             if key not in self._progress.practised and key not in self._passed_over:
                 text = f"From your game {mark.game}, deal {mark.deal}."
                 return self._pose(mark.position, (mark.topic, *mark.habits), OWN_ERROR, text)
-        theme, position = self._fresh_theme(), self._next_fresh.result()
+        theme, position = self._fresh_theme(), self._next_fresh()
         self._fresh_number += 1
         self._next_fresh = self._prepare()
         return self._pose(position, (theme,), FRESH, "A fresh position.")
@@ -171,16 +172,14 @@ class Drill:
     def _fresh_theme(self) -> str:
         return self._fresh_themes[self._fresh_number % len(self._fresh_themes)]
 
-    def _prepare(self) -> Future[Keywords]:
+    def _prepare(self) -> Callable[[], Keywords]:
         """The next fresh position is looked for while the user thinks."""
-        thread = ThreadPoolExecutor(1)
         number = self._fresh_number // len(self._fresh_themes)
         effort = DEFAULT_EFFORT if self._terms.effort is None else self._terms.effort
-        found = thread.submit(
-            fresh_position, self._tables, self._fresh_theme(), self._seed, number, effort
+        theme = self._fresh_theme()
+        return ahead_of_need(
+            partial(fresh_position, self._tables, theme, self._seed, number, effort)
         )
-        thread.shutdown(wait=False)
-        return found
 
 
 def _bare(position: Keywords) -> Keywords:

@@ -4,14 +4,14 @@ from itertools import product
 import naive
 import numpy as np
 import pytest
-from deals import random_deal
+from deals import position, random_deal
 from scipy.optimize import linprog
 from scipy.sparse import bmat, coo_array
 
 from crib_peg import advise
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import GO, PlayState
-from crib_peg.inference.belief import follow, opening_of
+from crib_peg.inference.belief import follow, infer, opening_of
 from crib_peg.inference.policy import make_policy
 from crib_peg.inference.styles import STYLES, Opponent
 from crib_peg.search.builders.restricted import build_restricted
@@ -158,7 +158,7 @@ def test_a_restricted_response_reaches_the_value_of_a_linear_program(small):
 def test_the_restricted_build_writes_our_strategy_and_its_nemesis(small, tmp_path):
     parameters = build_restricted(tmp_path, small, {}, 20)
     ours, nemesis = (
-        [strategy_in(tmp_path / f"{name}.parquet", small).need(s).astype("f4") for s in (0, 1)]
+        [strategy_in(tmp_path / f"{name}.parquet", small).whole(s).astype("f4") for s in (0, 1)]
         for name in ("restricted", "nemesis")
     )
     won = [small.value(small.new_pass(s, FOLLOW, nemesis[s], ours[1 - s])) for s in (0, 1)]
@@ -225,7 +225,7 @@ def test_a_damaged_checkpoint_is_passed_over(small, tmp_path):
 
 def test_the_shipped_strategy_is_as_hard_to_exploit_as_it_says(tables, full):
     measured = full.exploitability(
-        *(tables.strategy.need(seat).astype(np.float32) for seat in (0, 1))
+        *(tables.strategy.whole(seat).astype(np.float32) for seat in (0, 1))
     )
     stated = store.read_header(tables.path("strategy")).parameters
     assert measured == pytest.approx(stated["exploitability"], abs=1e-5)
@@ -242,7 +242,7 @@ def test_cards_that_are_really_mixed_are_worth_the_same(tables, full):
             held, other = set_number(card.rank for card in view.held), 1 - view.seat
             if full.priors[view.seat, held - FIRST[4]] < 1e-4:
                 continue
-            policy = make_policy(tables.states, 0, tables.strategy.need(other))
+            policy = make_policy(tables.states, 0, tables.strategy.pages(other))
             inference = follow(policy, view, full.rival_holds(held - FIRST[4])[None, other], solved)
             mix = tables.strategy.mix(opening_of(view), inference.cursor, held)
             lines = search(Situation(view, inference), "net").next
@@ -268,8 +268,21 @@ def test_the_solved_strategy_knows_the_classic_plays():
 
 def test_advice_reads_only_the_openings_that_it_needs(tables):
     strategy = strategy_in(tables.path("strategy"), tables)
-    read = np.count_nonzero(strategy.need(DEALER, [(3,), (3, 8)]))
-    assert 0 < read < np.count_nonzero(strategy.need(DEALER)) / 50
+    strategy.pages(DEALER, [(3,), (3, 8)])
+    assert 0 < strategy._bytes_held < len(strategy.whole(DEALER)) / 50
+
+
+def test_a_strategy_that_drops_its_pieces_gives_the_same_advice(tables, monkeypatch):
+    view = position(hand="A4KK", played="K 5")
+    expected = infer(tables, view, Opponent.named("solved")).belief.weights
+    monkeypatch.setattr("crib_peg.tables.strategy._MOST_BYTES_HELD", 2_000_000)
+    strategy = strategy_in(tables.path("strategy"), tables)
+    pages = strategy.pages(DEALER, [(12,), (12, 4)])
+    strategy.pages(PONE, [(0, rank) for rank in range(13)])
+    policy = make_policy(tables.states, 0.02, pages)
+    prior = infer(tables, view, Opponent.named("solved")).prior
+    assert strategy._bytes_held <= 2_000_000
+    assert (follow(policy, view, prior, Opponent.named("solved")).belief.weights == expected).all()
 
 
 def test_balanced_play_draws_from_the_mix_and_repeats_with_a_seed():

@@ -16,7 +16,6 @@ from crib_peg.search.endgame.layout import array_lengths, layout_of
 from crib_peg.search.endgame.solution import Solution, SolvedStrategy
 from crib_peg.search.endgame.solver import best_response_values, make_pass
 from crib_peg.search.objectives import POINT
-from crib_peg.system.cores import threads
 from crib_peg.tables.rank_sets import FIRST, set_number
 from crib_peg.tables.states import Cursor
 
@@ -148,8 +147,7 @@ def test_the_first_pass_values_each_hand_by_what_it_has_just_learnt(tables, star
     for seat in BOTH_SEATS:
         strategies = Strategies(*(np.zeros(size, np.float32) for size in (earlier, earlier, last)))
         pass_ = Pass(layout, endgame.payoffs[seat], strategies, seat, LEARN, weight=1.0)
-        with threads() as pool:
-            values = make_pass(pass_, endgame, pool)
+        values = make_pass(pass_, endgame)
         for hold in map(ranks_of, MINE):
             expected = naive_value(endgame, seat, hold, alone_or(mix), match_regrets)
             assert values[hold_index(hold)] == pytest.approx(expected, rel=1e-4)
@@ -163,8 +161,7 @@ def test_drawing_rare_rivals_keeps_the_values_on_average(tables):
     for rare in (0.0, 3e-4):
         fixed = Strategies(*(np.full(size, 1e6, np.float32) for size in (earlier, earlier, last)))
         pass_ = Pass(layout, endgame.payoffs[DEALER], fixed, DEALER, LEARN, rare=rare, die=0.3)
-        with threads() as pool:
-            found.append(make_pass(pass_, endgame, pool))
+        found.append(make_pass(pass_, endgame))
     assert not np.allclose(found[1], found[0], rtol=1e-4)
     assert found[1].sum() == pytest.approx(found[0].sum(), rel=0.003)
 

@@ -1,14 +1,13 @@
 // Files that the user opens, as the server takes them, and text for them to save.
 
 import { h } from "./dom.js";
+import { LARGEST_FILES } from "./send.js";
 import { remembered } from "./storage.js";
-
-const LARGEST_FILES = 140_000; // bytes: the server's limit, less what base64 adds
 
 // Those that the season and the drill are about, in place of my records.
 export const studiedFiles = remembered("sessionStorage", "studied files", null);
 
-function base64Of(file) {
+export function base64Of(file) {
   return new Promise((done, fail) => {
     const reader = new FileReader();
     reader.onload = () => done(reader.result.split(",")[1] ?? "");

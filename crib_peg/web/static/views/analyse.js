@@ -165,7 +165,7 @@ export function analyseView() {
     try {
       if (isQuick(study.answer)) {
         docked.waiting(SOLVING);
-        take(await api("analysis", request, signal));
+        take(await api("analysis", request, signal, ({ share }) => docked.progressed(SOLVING, share)));
       }
       if (!signal.aborted && wantsThorough(study) && mayBeFiner(study.answer)) {
         report({ share: 0 });
@@ -249,6 +249,10 @@ export function analyseView() {
   }
 
   function open(position) {
+    if (study.answer === UNREAD) {
+      study = { position, answer: UNREAD }; // the table need not wait for the engine to start
+      draw();
+    }
     queue(async () => {
       try {
         const next = await studyOf(position);

@@ -52,6 +52,7 @@ export function gameView(id) {
   const page = screen("A game", table.element, panels, docked.element);
   keys.element.hidden = counter.element.hidden = true;
 
+  const solving = (text) => (progress) => docked.progressed(text, progress.share);
   const following = () => game.view.mode === "follow";
   const drafted = () => draft.get(game.view).cards;
   const chosen = () => draft.get(game.view).chosen;
@@ -96,7 +97,7 @@ export function gameView(id) {
   async function deliver(text) {
     const sent = { text, version: game.version };
     try {
-      return await api(`games/${id}`, sent);
+      return await api(`games/${id}`, sent, undefined, solving("The program is thinking…"));
     } catch (error) {
       if (!error.isLost) throw error;
       const now = await api(`games/${id}`);
@@ -121,7 +122,7 @@ export function gameView(id) {
   // The quick answer is shown first, and a solved one takes its place.
   async function advise(signal = fresh()) {
     async function ask(route) {
-      const found = await api(`games/${id}/${route}`, undefined, signal);
+      const found = await api(`games/${id}/${route}`, undefined, signal, solving(SOLVING));
       if (signal.aborted) return;
       advice = found.advice;
       docked.waiting(advice?.provisional && SOLVING);

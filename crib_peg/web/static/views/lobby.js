@@ -4,6 +4,7 @@ import { gameList } from "../components/game_list.js";
 import { profileWords } from "../components/profile.js";
 import { api } from "../lib/api.js";
 import { button, field, fill, folded, h, select } from "../lib/dom.js";
+import { storageParts } from "../lib/send.js";
 import { kept, remembered } from "../lib/storage.js";
 import { objectiveOptions } from "../lib/terms.js";
 import { sentence } from "../lib/words.js";
@@ -38,7 +39,9 @@ function unfinishedGames(mode, complain) {
     );
   }
 
-  api("games").then(draw, complain);
+  const load = () => api("games").then(draw, complain);
+  addEventListener("games-changed", () => element.isConnected && load());
+  load();
   return element;
 }
 
@@ -152,5 +155,7 @@ export function lobbyView(mode) {
     h("div.pairs", {}, fields.score, fields.objective, playing ? [fields.opponent, fields.seed] : fields.style, people),
     h("div.start", {}, error, submit),
   );
-  return { element: h("div.narrow", {}, form, unfinishedGames(mode, complain), peopleLearnt(complain)) };
+  const [warning, data] = storageParts();
+  const panels = [warning, form, unfinishedGames(mode, complain), peopleLearnt(complain), data];
+  return { element: h("div.narrow", {}, panels) };
 }

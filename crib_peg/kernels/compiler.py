@@ -1,0 +1,68 @@
+"""From a kernel's source to object code for a target.
+
+numba does that in a process of its own, so that this one never loads it, nor changes its settings.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from functools import cache
+
+from crib_peg.cribbage.errors import CribPegError
+from crib_peg.kernels.signatures import Signature
+
+NATIVE, WASM = "native", "wasm"
+
+# numba only translates, for no particular processor. `codegen` then optimises once, for the target.
+_SETTINGS = {
+    "NUMBA_OPT": "0",
+    "NUMBA_CPU_NAME": "generic",
+    "NUMBA_CPU_FEATURES": "",
+    "NUMBA_LOOP_VECTORIZE": "0",
+    "NUMBA_DISABLE_JIT": "0",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+_SERVE = """import pickle, signal, sys
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+sys.path[:] = pickle.load(sys.stdin.buffer)
+from crib_peg.kernels.codegen import serve
+serve()"""
+
+
+def compile_kernel(kernel: str, signature: Signature, target: str) -> bytes:
+    process = _process(os.getpid())
+    assert process.stdin and process.stdout
+    try:
+        pickle.dump((kernel, signature, target), process.stdin)
+        process.stdin.flush()
+        answer: bytes | str = pickle.load(process.stdout)
+    except BaseException as error:  # after Ctrl-C, its answer would be taken for the next one's
+        process.kill()
+        _process.cache_clear()
+        if not isinstance(error, EOFError | OSError):
+            raise
+        answer = "the compiler has stopped"
+    if isinstance(answer, str):
+        raise CribPegError(f"cannot compile {kernel}: {answer}")
+    return answer
+
+
+def has_compiled() -> bool:
+    """Whether this process has found a kernel missing from the cache."""
+    return _process.cache_info().currsize > 0
+
+
+@cache
+def _process(owner: int) -> "subprocess.Popen[bytes]":
+    """It ends when its input does. A forked `owner` needs its own."""
+    process = subprocess.Popen(
+        [sys.executable, "-c", _SERVE],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | _SETTINGS,
+        start_new_session=True,  # so that it hears no Ctrl-C while it starts
+    )
+    assert process.stdin
+    pickle.dump(sys.path, process.stdin)
+    return process

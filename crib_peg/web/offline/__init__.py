@@ -1,0 +1,1 @@
+"""The app: the page as static files, with the engine inside it."""

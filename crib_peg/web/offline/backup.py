@@ -1,0 +1,141 @@
+"""The data folder as a zip, and back. Importing only ever adds: nothing is doubled or lost."""
+
+import io
+import json
+import os
+import re
+import time
+import zlib
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+
+from crib_peg.cribbage.errors import InputError, RecordError
+from crib_peg.readers.results import printable
+from crib_peg.system.folders import data_folder
+from crib_peg.system.safe_writes import replacing
+
+_PART = r"[\w -][\w .()-]*"
+_DATA = re.compile(
+    rf"(?:^|/)(records/{_PART}\.crib|profiles/{_PART}/{_PART}\.json|notes/{_PART}\.json"
+    rf"|(?:forgotten|put-away)/{_PART}|drills\.jsonl)$"
+)
+_LARGEST = 100_000_000  # bytes, unpacked
+
+
+class Imported(NamedTuple):
+    new: int  # games
+    longer: int  # that were here, and go further in the zip
+    same: int  # that it has no more of
+    forked: int  # that went on differently here and there. Both are kept
+    passed_over: list[str]  # files that are no part of a data folder
+
+
+class _File(NamedTuple):
+    data: bytes
+    modified: float
+
+
+def export_data() -> bytes:
+    folder = data_folder()
+    with ZipFile(out := io.BytesIO(), "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in sorted(folder.rglob("*")):
+            name = path.relative_to(folder).as_posix()
+            if path.is_file() and _DATA.fullmatch(name):
+                archive.write(path, name)
+    return out.getvalue()
+
+
+def import_data(zipped: bytes) -> Imported:
+    files, passed_over = _unpacked(zipped)
+    folder, counts = data_folder(), Counter[str]()
+    kept_as_they_are = set()  # games
+    records = {path.read_bytes() for path in folder.glob("records/*.crib")}
+    for name in (name for name in files if name.startswith("records/")):
+        outcome = _take_record(folder / name, files[name], records)
+        counts[outcome] += 1
+        if outcome not in ("new", "longer"):
+            kept_as_they_are.add(Path(name).stem)
+    for name, file in files.items():
+        path = folder / name
+        if name.endswith(".jsonl"):
+            _merge_lines(path, file.data)
+        elif (
+            name.startswith(("notes/", "profiles/")) and (folder / "forgotten" / path.stem).exists()
+        ):
+            if f"notes/{path.name}" in files and f"forgotten/{path.stem}" in files:
+                _write(path, file)  # it was learnt again after it was forgotten
+        elif not name.startswith("records/") and path.stem not in kept_as_they_are:
+            goes_with_a_record = f"records/{path.stem}.crib" in files
+            if goes_with_a_record or not path.exists():
+                _write(path, file)
+    return Imported(counts["new"], counts["longer"], counts["same"], counts["forked"], passed_over)
+
+
+def _unpacked(zipped: bytes) -> tuple[dict[str, _File], list[str]]:
+    """By their names in a data folder, which may have been zipped inside another."""
+    files, passed_over = {}, []
+    try:
+        archive = ZipFile(io.BytesIO(zipped))
+        members = [each for each in archive.infolist() if not _is_clutter(each)]
+        if sum(member.file_size for member in members) > _LARGEST:
+            raise InputError(f"that zip unpacks to more than the limit of {_LARGEST // 10**6} MB")
+        for member in members:
+            found = _DATA.search(member.filename.replace("\\", "/"))
+            if found and found[1] not in files:
+                modified = time.mktime((*member.date_time, 0, 0, -1))
+                files[found[1]] = _File(archive.read(member), modified)
+            else:
+                passed_over.append(printable(member.filename))
+    except (BadZipFile, zlib.error, NotImplementedError, RuntimeError, EOFError):
+        raise InputError(
+            "that is not a zip that can be read: choose one that was exported"
+        ) from None
+    if not files:
+        raise InputError("that zip holds no games, profiles or progress")
+    return files, passed_over
+
+
+def _is_clutter(member: ZipInfo) -> bool:
+    return member.is_dir() or bool(re.search(r"__MACOSX|(?:^|/)\.[^./]", member.filename))
+
+
+def _take_record(path: Path, file: _File, records: set[bytes]) -> str:
+    """`records` are those that are here. Says which field of `Imported` it counts in."""
+    theirs, ours = _lines(file.data), _lines(path.read_bytes()) if path.exists() else None
+    if file.data in records or (ours is not None and ours[: len(theirs)] == theirs):
+        return "same"
+    outcome = "new" if ours is None else "longer"
+    if ours is not None and theirs[: len(ours)] != ours:
+        outcome, path = "forked", path.with_stem(f"{path.stem} ({zlib.crc32(file.data):08x})")
+        if path.exists():
+            return "same"
+    _write(path, file)
+    records.add(file.data)
+    return outcome
+
+
+def _lines(record: bytes) -> list[bytes]:
+    """After the title, whose format may have been raised."""
+    return record.splitlines()[1:]
+
+
+def _merge_lines(path: Path, theirs: bytes) -> None:
+    ours = path.read_bytes().splitlines() if path.exists() else []
+    lines = sorted(dict.fromkeys([*ours, *theirs.splitlines()]), key=_time_of)
+    if set(lines) != set(ours):
+        _write(path, _File(b"".join(line + b"\n" for line in lines), time.time()))
+
+
+def _time_of(line: bytes) -> str:
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        return str(json.loads(line)["time"])
+    return ""
+
+
+def _write(path: Path, file: _File) -> None:
+    with replacing(path, RecordError) as written:
+        written.write(file.data)
+    os.utime(path, (file.modified, file.modified))  # which puts the games in order

@@ -1,0 +1,119 @@
+"""Writing the app: the page, the scripts that stand in for a server, and the engine's files."""
+
+import gzip
+import hashlib
+import json
+import tempfile
+from dataclasses import asdict
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from crib_peg.cribbage.errors import CribPegError, InputError
+from crib_peg.system.cache import Cache
+from crib_peg.system.progress import Progress
+from crib_peg.system.safe_writes import replacing
+from crib_peg.tables import packed, store
+from crib_peg.tables.catalogue import CATALOGUE, STRATEGIES
+from crib_peg.tables.library import Tables
+from crib_peg.web.offline.fetching import fetched
+from crib_peg.web.offline.icon import icon
+from crib_peg.web.offline.python_files import bundled, files_in, stage_code
+
+LIST = "files.json"  # of every other file, with its size and its hash
+_HERE = Path(__file__).parent
+_HEAD = """
+    <meta http-equiv="Content-Security-Policy"
+      content="default-src 'self' 'wasm-unsafe-eval'; connect-src 'self' blob:" />
+    <meta name="theme-color" content="#17664a" />
+    <link rel="manifest" href="manifest.webmanifest" />
+    <link rel="apple-touch-icon" href="icon-192.png" />
+  </head>"""
+
+Files = dict[str, bytes]
+
+
+def build_app(folder: Path, tables: Tables, progress: Progress) -> int:
+    """Return its size in bytes. Only an earlier app is replaced."""
+    earlier = _earlier_files(folder)
+    if find_spec("ziglang") is None:
+        raise CribPegError("building the app needs its linker: install the extra, [app]")
+    progress(0, "fetching")
+    parts = fetched()
+    progress(0.1, "compiling")
+    files = _page() | _engine(parts, tables) | {"licences.txt": _licences(parts)}
+    names = [name for name in CATALOGUE if name != "pegging"]  # which is only exported
+    for done, name in enumerate(names):
+        progress(0.6 + 0.4 * done / len(names), "packing the tables")
+        table = Cache("app", ()).remembered(tables.checksums(name), partial(_packed, tables, name))
+        files[f"engine/tables/{name}{packed.SUFFIX}"] = table
+    listed = {
+        name: {"size": len(data), "hash": hashlib.sha256(data).hexdigest()}
+        for name, data in files.items()
+    }
+    version = hashlib.sha256(json.dumps(listed).encode()).hexdigest()[:12]
+    files[LIST] = json.dumps({"app": "crib-peg", "version": version, "files": listed}).encode()
+    for name, data in files.items():  # the list is last, so that it never names what is not there
+        with replacing(folder / name) as file:
+            file.write(data)
+    for path in folder.rglob("*"):
+        if path.relative_to(folder).as_posix() in earlier - files.keys():
+            path.unlink()
+    progress(1, "done")
+    return sum(map(len, files.values()))
+
+
+def _earlier_files(folder: Path) -> set[str]:
+    try:
+        listed = json.loads((folder / LIST).read_bytes())
+        if listed["app"] == "crib-peg":
+            return set(listed["files"])
+    except (OSError, ValueError, KeyError, TypeError):
+        pass
+    if folder.is_file() or any(not path.name.startswith(".") for path in folder.glob("*")):
+        raise InputError(f"{folder} has files that are not an earlier app: choose an empty folder")
+    return set()
+
+
+def _page() -> Files:
+    files = {f"static/{name}": data for name, data in files_in(_HERE.parent / "static").items()}
+    index = files.pop("static/index.html").replace(b"\n  </head>", _HEAD.encode())
+    icons = {f"icon-{size}.png": icon(size) for size in (192, 512)}
+    return files | files_in(_HERE / "files") | icons | {"index.html": index}
+
+
+def _engine(parts: Path, tables: Tables) -> Files:
+    runtime = parts / "package"
+    with tempfile.TemporaryDirectory() as scratch:
+        stage_code(parts, tables, Path(scratch))
+        large = {
+            "pyodide.asm.wasm": (runtime / "pyodide.asm.wasm").read_bytes(),
+            "python.zip": Path(scratch, "python.zip").read_bytes(),
+            "lib": bundled(files_in(Path(scratch, "lib"))),
+        }
+    # Not every host compresses. Some would unpack a .gz unasked, and some serve .mjs as plain text.
+    files = {f"{name}.bin": gzip.compress(data, mtime=0) for name, data in large.items()}
+    for name in ("pyodide", "pyodide.asm"):
+        files[f"{name}.js"] = (runtime / f"{name}.mjs").read_bytes()
+    lock = json.loads((runtime / "pyodide-lock.json").read_bytes()) | {"packages": {}}
+    files["lock.json"] = json.dumps(lock).encode()
+    return {f"engine/{name}": data for name, data in files.items()}
+
+
+def _packed(tables: Tables, name: str) -> bytes:
+    path = tables.path(name)
+    if name not in STRATEGIES:
+        header, columns = store.read(path)
+        return packed.pack(asdict(header), columns)
+    tables.verify(name)
+    file = store.InParts(path)
+    parts = (file.part(row, "entries") for row in range(len(tables.pieces)))
+    return packed.pack(asdict(store.read_header(path)), {}, parts)
+
+
+def _licences(parts: Path) -> bytes:
+    texts = [b"Pyodide is under the Mozilla Public License 2.0, and Python under the PSF License."]
+    for name, data in files_in(parts / "libraries").items():
+        if ".dist-info/" in name and "LICEN" in name:
+            texts.append(name.encode() + b"\n\n" + data)
+    return b"\n\n\n".join(texts)

@@ -1,0 +1,72 @@
+"""What the app's worker calls: the routes, and the data folder as a zip."""
+
+import base64
+import json
+import re
+import shutil
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import unquote
+
+from crib_peg.cribbage.errors import CribPegError
+from crib_peg.requests.json_text import parse_json_object
+from crib_peg.search.endgame import DEFAULT_EFFORT
+from crib_peg.system.folders import cache_folder
+from crib_peg.system.progress import Progress, give_way, watching_solves
+from crib_peg.tables.folders import SHIPPED
+from crib_peg.web.offline.backup import export_data, import_data
+from crib_peg.web.open_games import NoSuchGameError
+from crib_peg.web.routes import Route, Routes, refusal
+from crib_peg.web.service import Answer, Body
+
+STOPPED = 0  # in place of a status
+
+routes = Routes(DEFAULT_EFFORT, SHIPPED)
+
+
+def _export(body: Body) -> Answer:
+    return {"zip": base64.b64encode(export_data()).decode()}
+
+
+def _import(body: Body) -> Answer:
+    routes.close()
+    return import_data(base64.b64decode(body["zip"]))._asdict()
+
+
+_ALL = [*routes.all, Route("GET /api/export", _export), Route("POST /api/import", _import)]
+
+
+def respond(line: str, body: str, report: Progress, is_wanted: Callable[[], bool]) -> str:
+    """The status and the answer, as a JSON list. Work that is not wanted stops, if it may."""
+    try:
+        route, parameters = _route_of(line)
+
+        def stop_if_unwanted() -> None:
+            if route.may_stop and not is_wanted():
+                raise InterruptedError
+
+        def progress(share: float, status: str) -> None:
+            report(share, status)
+            stop_if_unwanted()
+
+        give_way.set(stop_if_unwanted)
+        with watching_solves(progress):
+            return json.dumps([200, route.work(parse_json_object(body or "{}") | parameters)])
+    except InterruptedError:
+        return json.dumps([STOPPED, None])
+    except CribPegError as error:
+        return json.dumps(refusal(error))
+
+
+def drop_old_caches() -> None:
+    """Each version of the app has its own."""
+    for folder in cache_folder().parent.glob("*"):
+        if folder != cache_folder():
+            shutil.rmtree(folder)
+
+
+def _route_of(line: str) -> tuple[Route, dict[str, Any]]:
+    for route in _ALL:
+        if found := re.fullmatch(route.line.replace("{id}", "(?P<id>[^/]+)"), line):
+            return route, {key: unquote(value) for key, value in found.groupdict().items()}
+    raise NoSuchGameError("there is no such game")
