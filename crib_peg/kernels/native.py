@@ -32,13 +32,17 @@ _engines: list[Any] = []  # each owns the memory of a kernel's code
 
 def load(kernel: str, signature: Signature) -> Code:
     symbol = symbol_of(kernel, signature)
-    path = cache_folder() / "kernels" / _FINGERPRINT / symbol
-    code = _cached(path) or _compiled(kernel, signature, path)
+    code = code_for(kernel, signature, NATIVE)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host_machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     _engines.append(engine)
     return ENTRY(engine.get_function_address(symbol))
+
+
+def code_for(kernel: str, signature: Signature, target: str) -> bytes:
+    path = cache_folder() / "kernels" / _FINGERPRINT / f"{symbol_of(kernel, signature)}.{target}"
+    return _cached(path) or _compiled(kernel, signature, target, path)
 
 
 def host_machine() -> Any:
@@ -75,9 +79,9 @@ def _checksum(path: Path, code: bytes) -> bytes:
     return hashlib.sha256(f"{_FINGERPRINT} {path.name}".encode() + code).digest()
 
 
-def _compiled(kernel: str, signature: Signature, path: Path) -> bytes:
+def _compiled(kernel: str, signature: Signature, target: str, path: Path) -> bytes:
     _announce("compiling for this machine, which takes a few seconds, once for each command")
-    code = compile_kernel(kernel, signature, NATIVE)
+    code = compile_kernel(kernel, signature, target)
     if _fingerprint() != _FINGERPRINT:
         raise CribPegError("crib-peg has been changed while it was running: start it again")
     try:

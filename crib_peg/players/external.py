@@ -15,7 +15,7 @@ from crib_peg.cribbage.position import Position
 from crib_peg.players.guests import Guest, GuestError, Request
 from crib_peg.players.protocol import Briefing
 from crib_peg.players.specs import ExternalSpec
-from crib_peg.system.processes import before_exit
+from crib_peg.system.workers import before_exit
 from crib_peg.tables.library import Tables
 
 _LONGEST_ANSWER = 1 << 20

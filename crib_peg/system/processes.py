@@ -13,8 +13,7 @@ from typing import Any
 
 from crib_peg.system.cores import most_workers
 from crib_peg.system.start_up import speed_up_imports
-
-before_exit: list[Callable[[], None]] = []  # what a worker does as it is stopped
+from crib_peg.system.workers import before_exit
 
 
 class _Pool(ProcessPoolExecutor):

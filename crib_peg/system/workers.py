@@ -14,6 +14,8 @@ _AHEAD = 3  # tasks handed out for each worker, which bounds memory
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 
+before_exit: list[Callable[[], None]] = []  # what a worker does as it is stopped
+
 
 class WorkerError(CribPegError):
     """A worker died, or could not be given its task."""

@@ -5,11 +5,16 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 DATA = Path(__file__).parents[1] / "data"
 ROOT = Path(__file__).parents[2]
+APP = os.environ.get(
+    "CRIB_PEG_APP"
+)  # a built app, for the page's tests to use in place of a server
 COMMAND = [sys.executable, "-m", "crib_peg"]
 
 
@@ -42,3 +47,36 @@ def serving(data, *arguments):
             yield server.stdout.readline().strip()
         finally:
             server.kill()
+
+
+class StaticHost(ThreadingHTTPServer):
+    """A folder on a free port, below /club/app/. `refuses` says which files fail to arrive."""
+
+    def __init__(self, folder):
+        self.folder, self.refuses, self.bytes_sent = Path(folder), lambda name: False, 0
+        super().__init__(("127.0.0.1", 0), _StaticFiles)
+        self.link = f"http://127.0.0.1:{self.server_port}/club/app/"
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def handle_error(self, *_):
+        """A browser that is closed hangs up."""
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class _StaticFiles(SimpleHTTPRequestHandler):
+    def translate_path(self, path):
+        self.directory = str(self.server.folder)
+        return super().translate_path(path.removeprefix("/club/app"))
+
+    def copyfile(self, source, out):
+        data = source.read()
+        if self.server.refuses(self.path):
+            data = data[: len(data) // 2]
+        self.server.bytes_sent += len(data)
+        out.write(data)
+
+    def log_message(self, *_):
+        pass

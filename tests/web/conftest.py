@@ -1,10 +1,11 @@
 import shutil
 
 import pytest
+from harness import APP, StaticHost
 from phone import needs
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 # After every change to the page: a ten written as T, or a word that is meant for a terminal.
 WATCH_THE_WORDS = r"""new MutationObserver(() => {
   const walker = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
@@ -25,17 +26,29 @@ def browser():
         yield playwright.chromium.launch(executable_path=found)
 
 
+@pytest.fixture(scope="session")
+def link(request):
+    """Of the page: from a server, or as the app."""
+    if APP is None:
+        yield request.getfixturevalue("server")
+    else:
+        with StaticHost(APP) as host:
+            yield host.link
+
+
 @pytest.fixture
-def page(browser, server):
+def page(browser, link):
     """A phone. No script may fail, nothing may come from elsewhere, and nothing may overflow."""
     context = browser.new_context(
-        viewport={"width": 390, "height": 720}, base_url=server, has_touch=True
+        viewport={"width": 390, "height": 720}, base_url=link, has_touch=True
     )
     context.add_init_script(WATCH_THE_WORDS)
     made, faults = context.new_page(), []
     made.on("pageerror", lambda error: faults.append(error))
-    made.on("request", lambda sent: server in sent.url or faults.append(sent.url))
-    context.set_default_timeout(15_000)
+    made.on(
+        "request", lambda sent: link.partition("/club")[0] in sent.url or faults.append(sent.url)
+    )
+    context.set_default_timeout(60_000)
     yield made
     assert made.evaluate("document.querySelector('main').scrollWidth") <= 390
     context.close()

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+from harness import APP
 from phone import check_layout, expect_prompt, expect_score, key_in, tap
 from playwright.sync_api import expect
 
@@ -81,6 +83,7 @@ def test_a_correction_drops_nothing(page):
     expect(score).to_have_value("103")
 
 
+@pytest.mark.skipif(APP is not None, reason="the app has no network to fail")
 def test_a_re_solve_outlasts_back_and_says_when_it_fails(page):
     def refuse_re_solves(route):
         return route.continue_() if route.request.post_data_json.get("quick") else route.abort()
@@ -104,9 +107,9 @@ def test_a_re_solve_outlasts_back_and_says_when_it_fails(page):
 def test_a_button_solves_the_deal_more_exactly(page):
     page.goto("#/analyse?hand=458K&cut=5&played=9&seat=dealer&score=119-119")
     tap(page, "Solve it more exactly")
-    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.locator(".dock progress")).to_be_visible()
     check_layout(page, "Play it")
-    expect(page.get_by_role("progressbar")).to_be_hidden()
+    expect(page.locator(".dock progress")).to_be_hidden()
     expect(page.locator(".advice")).to_contain_text("solved for this score")
     expect(page.get_by_role("button", name="Solve it more exactly")).to_be_hidden()
     page.reload()

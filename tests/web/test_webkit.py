@@ -35,7 +35,7 @@ def webkit(display):
         yield browser
 
 
-def test_a_whole_deal_is_followed(webkit, server):
+def test_a_whole_deal_is_followed(webkit, link):
     wait = WebDriverWait(webkit, 60, 0.05, [StaleElementReferenceException])
 
     def tap(name, then):
@@ -43,13 +43,13 @@ def test_a_whole_deal_is_followed(webkit, server):
         button = f"//button[@aria-label='{name}' or (not(@aria-label) and .='{name}')]"
 
         def click(_):
-            webkit.find_element("xpath", button).click()
-            return True
+            found = webkit.find_element("xpath", button)
+            return found.is_enabled() and not found.click()
 
         wait.until(click)
         wait.until(lambda _: then in webkit.execute_script("return document.body.innerText"))
 
-    webkit.get(f"{server}#/follow")
+    webkit.get(f"{link}#/follow")
     tap("Start", "Your six cards")
     tap("Your crib: change who deals", "Their crib")
     for rank in "AK49Q":

@@ -4,13 +4,15 @@ import gzip
 import hashlib
 import json
 import tempfile
+from contextlib import suppress
 from dataclasses import asdict
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 from crib_peg.cribbage.errors import CribPegError, InputError
-from crib_peg.system.cache import Cache
+from crib_peg.system.cache import digest
+from crib_peg.system.folders import cache_folder
 from crib_peg.system.progress import Progress
 from crib_peg.system.safe_writes import replacing
 from crib_peg.tables import packed, store
@@ -45,8 +47,7 @@ def build_app(folder: Path, tables: Tables, progress: Progress) -> int:
     names = [name for name in CATALOGUE if name != "pegging"]  # which is only exported
     for done, name in enumerate(names):
         progress(0.6 + 0.4 * done / len(names), "packing the tables")
-        table = Cache("app", ()).remembered(tables.checksums(name), partial(_packed, tables, name))
-        files[f"engine/tables/{name}{packed.SUFFIX}"] = table
+        files[f"engine/tables/{name}{packed.SUFFIX}"] = _packed_once(tables, name)
     listed = {
         name: {"size": len(data), "hash": hashlib.sha256(data).hexdigest()}
         for name, data in files.items()
@@ -98,6 +99,19 @@ def _engine(parts: Path, tables: Tables) -> Files:
     lock = json.loads((runtime / "pyodide-lock.json").read_bytes()) | {"packages": {}}
     files["lock.json"] = json.dumps(lock).encode()
     return {f"engine/{name}": data for name, data in files.items()}
+
+
+def _packed_once(tables: Tables, name: str) -> bytes:
+    """Packing them all takes a minute, so each is kept."""
+    key = digest((tables.checksums(name), Path(packed.__file__).read_bytes()))
+    path = cache_folder() / "app" / f"{name}-{key}{packed.SUFFIX}"
+    with suppress(OSError, BadZipFile), ZipFile(path) as archive:
+        if archive.testzip() is None:
+            return path.read_bytes()
+    table = _packed(tables, name)
+    with replacing(path) as file:
+        file.write(table)
+    return table
 
 
 def _packed(tables: Tables, name: str) -> bytes:

@@ -15,8 +15,9 @@ from crib_peg.cribbage.cards import DEALER, PONE, Card
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import infer
 from crib_peg.inference.styles import Opponent
-from crib_peg.kernels.compiler import WASM, compile_kernel
+from crib_peg.kernels.compiler import WASM
 from crib_peg.kernels.jit import KERNELS
+from crib_peg.kernels.native import code_for
 from crib_peg.kernels.wasm import LIBRARY
 from crib_peg.search.endgame.solution import SolvedStrategy
 from crib_peg.search.endgame.store import Problem, solve_problem
@@ -29,7 +30,7 @@ from crib_peg.tables.library import Tables
 from crib_peg.web.offline.fetching import program, run
 
 _TOP_LEVEL = ("cribbage", "tables", "inference", "search")
-_NOT_OURS = ("__pycache__", "data", "static", "files", "cli", "builders", *_TOP_LEVEL)
+_NOT_OURS = ("__pycache__", "data", "static", "files", "cli", *_TOP_LEVEL)
 _NOT_OF_LIBRARIES = (
     *("*.pyi", "*.h", "*.a", "*.pxd", "*.dist-info", "*_tests.*", "tests", "testing"),
     *("f2py", "fft", "polynomial", "ma", "_examples", "_pyinstaller"),
@@ -82,7 +83,7 @@ def _link_kernels(tables: Tables, stage: Path, library: Path) -> None:
     for kernel in sorted(KERNELS, key=lambda kernel: kernel.name):
         if kernel.signature:
             objects.append(stage / f"{kernel.name}.o")
-            objects[-1].write_bytes(compile_kernel(kernel.name, kernel.signature, WASM))
+            objects[-1].write_bytes(code_for(kernel.name, kernel.signature, WASM))
     options = ("-shared", "--experimental-pic", "--export-dynamic", "--strip-all")
     run(sys.executable, "-m", "ziglang", "wasm-ld", *options, "-o", library, *objects)
 

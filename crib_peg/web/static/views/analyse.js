@@ -50,7 +50,8 @@ function prompt({ position, answer: { table } }) {
   if (slot !== "played" && given >= edit.SIZES[slot]) return "Tap a card above to change it";
   if (slot === "dead") return given ? "Your other discard" : "Your other two cards, or Skip";
   if (slot === "cut") return "The cut, or Skip";
-  if (!table?.turn) return "Undo takes back the last card";
+  if (!table) return "One moment…";
+  if (!table.turn) return "Undo takes back the last card";
   const whose = table.turn === "you" ? "Your" : "Their";
   if (!table.count) return `${whose} lead`;
   return `${whose} card at ${table.count}${table.may_say_go ? ", or Go" : ""}`;

@@ -46,7 +46,7 @@ async function startPython(file, version) {
     indexURL: `${root}engine/`,
     createPyodideModule,
     lockFileContents: new TextDecoder().decode(await file("engine/lock.json")),
-    env: { PYTHONPATH: "/lib/app", PYTHONOPTIMIZE: "2", CRIB_PEG_DATA: "/data", CRIB_PEG_CACHE: `/cache/${version}` },
+    env: { PYTHONOPTIMIZE: "2", CRIB_PEG_DATA: "/data", CRIB_PEG_CACHE: `/cache/${version}` },
   });
   globalThis.fetch = fromTheNetwork;
   return python;
@@ -70,7 +70,13 @@ async function start(version) {
     const path = `/lib/app/crib_peg/tables/data/${name.slice(TABLES.length)}`;
     writeFile(python.FS, path, new Uint8Array(await fetching.get(name)));
   }
-  python.runPython("import gc; gc.disable(); from crib_peg.web.offline import engine; gc.freeze(); gc.enable()");
+  python.runPython(`
+import gc, sys
+sys.path.insert(0, "/lib/app")
+gc.disable()
+from crib_peg.web.offline import engine
+gc.freeze()
+gc.enable()`);
   const engine = python.globals.get("engine");
   const data = storedFolder(python.FS, database, "data", () => engine.routes.close());
   const cache = storedFolder(python.FS, database, "cache");

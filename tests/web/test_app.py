@@ -1,0 +1,157 @@
+"""What only the app does. These need it built, with CRIB_PEG_APP set to its folder."""
+
+import hashlib
+import json
+import shutil
+import zipfile
+
+import pytest
+from harness import APP, StaticHost
+from phone import check_page, expect_prompt, key_in, start, tap
+from playwright.sync_api import expect
+
+import crib_peg
+
+pytestmark = pytest.mark.skipif(APP is None, reason="CRIB_PEG_APP names no built app")
+LEAD = "#/analyse?hand=A4KK&dead=9Q&cut=5"
+ASK = """async ([path, body]) => (await import("./static/lib/api.js")).api(path, body)"""
+
+
+@pytest.fixture
+def host():
+    with StaticHost(APP) as made:
+        yield made
+
+
+@pytest.fixture
+def phone(browser, host, tmp_path):
+    """Starts a browser, which has whatever the last one stored."""
+    contexts = []
+
+    def restart():
+        for context in contexts:
+            context.close()
+        contexts[:] = [
+            browser.browser_type.launch_persistent_context(
+                tmp_path / "profile",
+                executable_path=shutil.which("chromium"),
+                base_url=host.link,
+                viewport={"width": 390, "height": 720},
+            )
+        ]
+        return contexts[0].new_page()
+
+    yield restart
+    contexts[0].close()
+
+
+def test_a_first_visit_that_is_cut_off_goes_on_and_then_works_offline(phone, host):
+    host.refuses = lambda name: "strategy" in name
+    page = phone()
+    page.goto(LEAD)
+    expect(page.get_by_role("button", name="king", exact=True)).to_be_visible()
+    expect(page.locator(".app-status")).to_contain_text("could not be loaded")
+    host.refuses = lambda name: False
+    tap(page, "Try again")
+    expect(page.locator(".verdict")).to_have_text("Lead the K")
+    expect(page.locator(".app-status")).to_have_text("Ready to work offline.")
+    session = page.context.new_cdp_session(page)
+    assert session.send("Page.getInstallabilityErrors")["installabilityErrors"] == []
+    host.shutdown()
+    host.server_close()
+    page = phone()
+    page.goto(LEAD)
+    expect(page.locator(".verdict")).to_have_text("Lead the K")
+
+
+def test_an_update_comes_whole_and_waits_for_the_game_to_end(phone, host, tmp_path):
+    page = phone()
+    start(page, "A4KK", "5")
+    expect(page.locator(".app-status")).to_have_text("Ready to work offline.")
+    host.folder = shutil.copytree(APP, tmp_path / "newer")
+    listed = json.loads((host.folder / "files.json").read_text()) | {"version": "newer"}
+    for name in ("index.html", "static/main.js"):
+        data = (host.folder / name).read_bytes().replace(b">Study<", b">Newer<") + b"\n"
+        (host.folder / name).write_bytes(data)
+        listed["files"][name] = {"size": len(data), "hash": hashlib.sha256(data).hexdigest()}
+    (host.folder / "files.json").write_text(json.dumps(listed))
+    waiting = """async () => (await (await import("./static/app/versions.js")).stored("next"))"""
+    for is_whole in (False, True):
+        host.refuses = lambda name, is_whole=is_whole: "main.js" in name and not is_whole
+        page.reload()
+        expect(page.locator(".verdict")).to_contain_text("Lead the")
+        page.wait_for_timeout(1000)
+        assert (page.evaluate(waiting)["version"] == "newer") == is_whole
+    page.reload()
+    expect_prompt(page, "Your lead")
+    expect(page.locator("nav")).to_contain_text("Study")
+    page.get_by_role("link", name="Follow").click()
+    tap(page, "Put away")
+    expect(page.get_by_text("Games put away")).to_be_visible()
+    page.reload()
+    expect(page.locator("nav")).to_contain_text("Newer")
+
+
+def test_two_tabs_and_a_killed_one_leave_one_true_game(page):
+    start(page, "A4KK", "5")
+    other = page.context.new_page()
+    other.goto(page.url)
+    for tab in (page, other):
+        expect(tab.locator(".verdict")).to_contain_text("Lead the")
+    key_in(page, "K")
+    expect_prompt(page, "Their card at 10")
+    other.get_by_role("button", name="4", exact=True).dispatch_event("click")
+    expect(other.locator(".dock > .error")).to_contain_text("The game had moved on")
+    key_in(other, "5")
+    expect_prompt(other, "Your card at 15")
+    other.close(run_before_unload=False)
+    page.reload()
+    expect_prompt(page, "Your card at 15")
+
+
+def test_an_entry_that_cannot_be_stored_is_not_taken(page):
+    start(page, "A4KK", "5")
+    expect(page.locator(".verdict")).to_contain_text("Lead the")
+    (worker,) = page.workers
+    worker.evaluate("""() => {
+      const { put } = IDBObjectStore.prototype;
+      IDBObjectStore.prototype.put = () => {
+        IDBObjectStore.prototype.put = put;
+        throw new DOMException("full", "QuotaExceededError");
+      };
+    }""")
+    key_in(page, "K")
+    expect(page.locator(".dock > .error")).to_contain_text("storage is full")
+    key_in(page, "4")
+    expect_prompt(page, "Their card at 4")
+
+
+def test_an_export_is_a_data_folder_and_imports_once(page, data):
+    start(page, "AA68", "5", "8 J 6 5 A A 2 K", opponent="Al")
+    expect_prompt(page, "Your hand")
+    page.get_by_role("link", name="Follow").click()
+    expect(page.get_by_text("has not promised to keep your games")).to_be_in_viewport()
+    check_page(page)
+    with page.expect_download() as download:
+        tap(page, "Export everything")
+    zipfile.ZipFile(download.value.path()).extractall(data)
+    assert (crib_peg.profiles()[0].deals, crib_peg.stats(effort=0).deals) == (1, 1)
+    crib_peg.follow("A4KK", cut="5", opponent="Bo").close()
+    zipped = shutil.make_archive(data.parent / "both", "zip", data)
+    for said in ("Imported 1 new game.", "Already here: 2."):
+        page.get_by_label("Import a zip").set_input_files(zipped)
+        expect(page.get_by_text(said)).to_be_visible()
+    expect(page.locator(".games li")).to_have_count(2)
+
+
+def test_a_solve_shows_its_progress_gives_way_to_a_tap_and_equals_the_native_one(page):
+    page.goto("#/analyse?hand=A4KK&cut=5&score=117-117")
+    expect(page.locator(".dock progress")).to_be_visible()
+    key_in(page, "K")
+    expect_prompt(page, "Their card at 10")
+    expect(page.locator(".advice")).to_contain_text("solved for this score")
+    asked = {"hand": "A4KK", "cut": "5", "start_score": "117-117"}
+    values = [play["value"] for play in page.evaluate(ASK, ["advice", asked])["plays"]]
+    assert values == pytest.approx(
+        [play.value for play in crib_peg.advise(**asked).plays], abs=1e-5
+    )

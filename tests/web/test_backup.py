@@ -1,0 +1,51 @@
+"""Importing a zip of the data folder only ever adds."""
+
+import io
+import shutil
+from zipfile import ZipFile
+
+import pytest
+
+import crib_peg
+from crib_peg.web.offline.backup import export_data, import_data
+
+
+def test_a_game_is_never_doubled_or_overwritten(data):
+    with crib_peg.follow("A4KK", cut="5", pone=True) as game:
+        short = export_data()
+        game.enter("K")
+    long, text = export_data(), game.path.read_text()
+    assert (import_data(short).same, game.path.read_text()) == (1, text)
+    shutil.rmtree(data / "records")
+    assert (import_data(short).new, import_data(long).longer) == (1, 1)
+    game.path.write_text(text.replace("me K", "me 4"))
+    assert (import_data(long).forked, import_data(long).same) == (1, 1)
+    assert "me 4" in game.path.read_text()
+    assert len(list(data.glob("records/*"))) == 2
+
+
+def test_answers_are_merged_and_a_forgotten_deal_stays_so(data):
+    crib_peg.learn("Al", "I was pone play 8 J 6 5 A A 2 K")
+    drill = crib_peg.drill(theme="leads", seed=1)
+    drill.answer(drill.question().playable[0])
+    zipped = export_data()
+    crib_peg.forget("Al")
+    drill.answer(drill.question().playable[0])
+    import_data(zipped)
+    assert (len((data / "drills.jsonl").read_text().splitlines()), crib_peg.profiles()) == (2, [])
+
+
+def test_nothing_but_data_is_taken_from_a_zip(data):
+    with ZipFile(out := io.BytesIO(), "w") as archive:
+        for name in ("mine/put-away/a", "../evil", "records/../../b.crib", "token"):
+            archive.writestr(name, "")
+    assert len(import_data(out.getvalue()).passed_over) == 3
+    assert [path.name for path in data.rglob("*")] == ["put-away", "a"]
+    with pytest.raises(crib_peg.InputError, match="not a zip"):
+        import_data(b"PK")
+
+
+def test_the_app_replaces_no_other_folder(command, tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    status, _, err = command("app", tmp_path)
+    assert (status, "not an earlier app" in err) == (2, True)
