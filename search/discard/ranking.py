@@ -177,7 +177,7 @@ class _Deal:
         heels = np.array([heels_points(cut.rank) for cut in self._shows.cuts])
         parts = [
             self._shows.chances[cuts].sum() * self._with_cuts(start, outlook, cuts)
-            for cuts in (heels == points for points in np.unique(heels))
+            for cuts in (heels == points for points in sorted(set(heels.tolist())))
         ]
         chances: list[list[float]] = np.sum(parts, axis=0).clip(0, 1).tolist()
         return chances

@@ -13,6 +13,7 @@ from crib_peg.search.endgame.game import Endgame
 from crib_peg.search.endgame.layout import layout_of
 from crib_peg.search.endgame.solution import Solution, SolvedStrategy
 from crib_peg.search.endgame.solver import solve_in_steps
+from crib_peg.search.expectimax.search import free_idle_memory
 from crib_peg.system.browser import IN_A_BROWSER
 from crib_peg.system.cache import Cache
 from crib_peg.system.progress import Progress, solve_progress, watching_solves
@@ -82,6 +83,9 @@ def solve_problem(tables: Tables, problem: Problem, progress: Progress) -> Solut
     """If `progress` gives it up, the same problem goes on from there when it is next asked."""
     steps = _unfinished.pop((tables, problem), None)
     _unfinished.clear()
+    if IN_A_BROWSER:  # where a page takes room whether it is touched or not
+        free_idle_memory()
+        solved_strategy.cache_clear()
     if steps is None:
         endgame = Endgame(tables, problem.start, problem.cut, problem.models)
         steps = solve_in_steps(layout_of(tables), endgame, problem.effort)

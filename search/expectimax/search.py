@@ -143,6 +143,10 @@ def _belief_rows(belief: Belief, shown: list[int]) -> Floats:
     return by_last_card.reshape(RANK_ROWS, WIDTH)
 
 
+def free_idle_memory() -> None:
+    _idle_memory.clear()
+
+
 @contextmanager
 def _borrow_memory(states: Structs) -> Iterator[SearchMemory]:
     """Reuse the last memory if it is idle: its pages are mapped and its endings filled in."""

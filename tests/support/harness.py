@@ -12,9 +12,7 @@ from pathlib import Path
 
 DATA = Path(__file__).parents[1] / "data"
 ROOT = Path(__file__).parents[2]
-APP = os.environ.get(
-    "CRIB_PEG_APP"
-)  # a built app, for the page's tests to use in place of a server
+APP = os.environ.get("CRIB_PEG_APP")  # a built app, which the page's tests then use
 COMMAND = [sys.executable, "-m", "crib_peg"]
 
 

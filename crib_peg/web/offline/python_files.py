@@ -33,18 +33,12 @@ _TOP_LEVEL = ("cribbage", "tables", "inference", "search")
 _NOT_OURS = ("__pycache__", "data", "static", "files", "cli", *_TOP_LEVEL)
 _NOT_OF_LIBRARIES = (
     *("*.pyi", "*.h", "*.a", "*.pxd", "*.dist-info", "*_tests.*", "tests", "testing"),
-    *("f2py", "fft", "polynomial", "ma", "_examples", "_pyinstaller"),
+    *("f2py", "fft", "polynomial", "_examples", "_pyinstaller"),
 )
 _NOT_OF_PYTHON = (
     *("unittest/*", "pydoc*", "_pyrepl/*", "xmlrpc/*", "wsgiref/*", "dbm/*", "sqlite3/*"),
     *("doctest.*", "pdb.*", "mailbox.*", "imaplib.*", "smtplib.*", "ftplib.*", "_pydecimal.*"),
-    *(
-        "_pydatetime.*",
-        "pickletools.*",
-        "optparse.*",
-        "encodings/mac_*",
-        "encodings/cp[0-9][0-9][0-9].*",
-    ),
+    *("_pydatetime.*", "pickletools.*", "optparse.*"),
 )
 
 
