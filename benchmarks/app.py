@@ -120,15 +120,29 @@ def seconds_to_advice(page, load):
     return f"the keypad in {keypad:.1f} s, and advice in {time.perf_counter() - began:.1f} s"
 
 
-def peak_memory():
-    peaks = [Path(f"/proc/{each.pid}/status").read_text() for each in renderers()]
-    return max(int(text.partition("VmHWM:")[2].split()[0]) for text in peaks) / 1000
+@contextmanager
+def watching_memory():
+    """Gives the tab's peaks in MB: of its own pages, and with those of the browser's code."""
+    done, peaks = threading.Event(), [0.0, 0.0]
+
+    def watch(processes):
+        while not done.wait(0.1):
+            for memory in (each.memory_info() for each in processes if each.is_running()):
+                peaks[0] = max(peaks[0], (memory.rss - memory.shared) / 1e6)
+                peaks[1] = max(peaks[1], memory.rss / 1e6)
+
+    thread = threading.Thread(target=watch, args=(renderers(),))
+    thread.start()
+    yield peaks
+    done.set()
+    thread.join()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", help="as crib-peg app wrote it")
     parser.add_argument("--positions", type=int, default=320)
+    parser.add_argument("--full-speed", action="store_true", help="leave out the slowed times")
     options = parser.parse_args()
     with (
         StaticHost(options.folder) as host,
@@ -148,23 +162,27 @@ def main():
         browser = playwright.chromium.launch_persistent_context(
             profile, executable_path=shutil.which("chromium")
         )
-        measure(browser.new_page(), host.link, options.positions)
+        page = browser.new_page()
+        measure(page, host.link, not options.full_speed)
+        if options.positions:
+            compare(page, options.positions)
         browser.close()
 
 
-def measure(page, link, count):
+def measure(page, link, slowly):
     scores = ["116-116", "112-115", "118-114", "115-113"]
     print("opened again:", seconds_to_advice(page, lambda: page.goto(link + LEAD)))
-    for title, app, native in timings(page, scores[:3]):
-        print(f"{title}: {1e3 * app:,.0f} ms against {1e3 * native:,.0f}, or {app / native:.1f}")
+    with watching_memory() as peaks:
+        for title, app, native in timings(page, scores[:3]):
+            print(f"{title}: {1e3 * app:,.0f} ms against {1e3 * native:,.0f}: {app / native:.1f}")
     heap = int(page.locator("html").get_attribute("data-heap")) / 1e6
-    print(f"peak memory: {heap:.0f} MB of heap, and {peak_memory():.0f} MB for the whole tab")
+    print(f"peak memory: {heap:.0f} MB of heap; the tab {peaks[0]:.0f}, or {peaks[1]:.0f} in all")
+    if not slowly:
+        return
     with slowed():
         print("slowed, opened again:", seconds_to_advice(page, page.reload))
         for title, app, _ in timings(page, scores[3:4]):
             print(f"slowed, {title}: {1e3 * app:,.0f} ms")
-    if count:
-        compare(page, count)
 
 
 if __name__ == "__main__":

@@ -99,9 +99,8 @@ class CutSearches:
     def _sample_cuts(self, wins: Floats) -> dict[int, float]:
         """One cut to stand for each group that wins about as often, with the group's chance."""
         cuts, order = np.array(list(self._chances)), np.argsort(wins, kind="stable")
-        widest_gaps = np.argsort(-np.diff(wins[order]).round(_TIED_PLACES), kind="stable")[
-            : _GROUPS - 1
-        ]
+        gaps = np.diff(wins[order]).round(_TIED_PLACES)
+        widest_gaps = np.argsort(-gaps, kind="stable")[: _GROUPS - 1]
         groups = [each.tolist() for each in np.split(cuts[order], np.sort(widest_gaps) + 1)]
         return {
             group[len(group) // 2]: sum(self._chances[cut] for cut in group) for group in groups

@@ -58,7 +58,7 @@ def shows_with_cut(counts: Ints, need: int, extras: Floats, weights: Floats) -> 
 
 def shows_before_the_cut(chances: Floats, need: int, weights: Floats) -> Shows:
     """Holds are told apart by how much of what they need they count, on average."""
-    counted = chances @ np.minimum(np.arange(COUNTS_TO), need)
+    counted = _rounded(chances @ np.minimum(np.arange(COUNTS_TO), need))
     steps = np.digitize(counted, np.linspace(counted.min(), counted.max(), _KINDS_BEFORE_THE_CUT))
     return Shows(chances, steps[:, None], weights)
 

@@ -152,6 +152,9 @@ def test_a_solve_shows_its_progress_gives_way_to_a_tap_and_equals_the_native_one
     expect(page.locator(".advice")).to_contain_text("solved for this score")
     asked = {"hand": "A4KK", "cut": "5", "start_score": "117-117"}
     values = [play["value"] for play in page.evaluate(ASK, ["advice", asked])["plays"]]
-    assert values == pytest.approx(
-        [play.value for play in crib_peg.advise(**asked).plays], abs=1e-5
-    )
+    native = crib_peg.advise(**asked).plays
+    assert values == pytest.approx([play.value for play in native], abs=1e-5)
+    asked = {"cards": "37794K", "score": "113-113"}
+    values = [hold["value"] for hold in page.evaluate(ASK, ["discard", asked])["holds"]]
+    native = crib_peg.discard(**asked).holds
+    assert values == pytest.approx([hold.value for hold in native], abs=1e-5)

@@ -19,7 +19,9 @@ export async function published() {
 }
 
 async function download(version, name, onBytes) {
-  const response = await fetch(root + name, { cache: "no-store" });
+  // On a first visit the browser has just loaded the scripts, and need not do so again.
+  const isFirstVisit = !navigator.serviceWorker?.controller;
+  const response = await fetch(root + name, { cache: isFirstVisit && name.endsWith(".js") ? "no-cache" : "no-store" });
   const counted = new TransformStream({
     transform(chunk, out) {
       onBytes(chunk.length);
