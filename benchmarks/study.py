@@ -2,6 +2,7 @@
 
 levels   the points that each level of `play` loses a deal, for LEVEL_LOSSES, and the luck in them
 habits   how often a planted habit is named first, and how often best play is said to have a leak
+lessons  what each lesson of the course would save a `casual` player, which orders them
 speed    judging and reopening a season, a drill's questions, and charts
 """
 
@@ -22,9 +23,15 @@ from seasons import PLANTED, record_game
 from speed import COMMAND, process
 
 import crib_peg
+from crib_peg.cribbage.cards import RANKS
+from crib_peg.grading.judge import values_of
 from crib_peg.players.levels import LEVELS
+from crib_peg.requests.kinds import AnalysisRequest
 from crib_peg.search.endgame import DEFAULT_EFFORT
-from crib_peg.study.habits import THEMES
+from crib_peg.study.course.lessons import LESSONS
+from crib_peg.study.drills.answers import read_question
+from crib_peg.study.habits import COUNTING, IDEAS, THEMES
+from crib_peg.study.ideas import cards_that_miss
 from crib_peg.system.cores import cores
 from crib_peg.system.folders import cache_folder
 from crib_peg.system.intervals import Mean
@@ -72,6 +79,26 @@ def habits(options):
         print(f"{habit or 'best play'}: named first {dict(Counter(firsts))}", flush=True)
 
 
+def lessons(options):
+    paths = season(options.seed * 10**6, options.games, level="casual")
+    marks = [mark for mark in crib_peg.stats(paths, effort=0).marks if mark.is_misplay]
+    saved = {name: [0.0] * options.games for name in LESSONS}
+    for mark, themes in zip(marks, shared_out(themes_of, marks, cores()), strict=True):
+        for name, plan in LESSONS.items():
+            saved[name][mark.game - 1] += mark.weight * bool(themes & set(plan.themes))
+    for name in sorted(saved, key=lambda name: -sum(saved[name])):
+        print(f"{name}: {within(saved[name], '.2f')} points a game")
+
+
+def themes_of(mark):
+    themes = {mark.topic, *mark.habits}
+    if mark.kind == "play":
+        analysis = values_of(read_question(mark.position, AnalysisRequest(effort=0)))
+        chosen = RANKS.index(mark.chosen)
+        themes |= {idea for idea in IDEAS if chosen in cards_that_miss(idea, analysis)}
+    return themes
+
+
 def speed(options):
     paths = season(options.seed * 10**6, options.games, level="club")
     process([*COMMAND, "stats", paths[0]])  # to compile
@@ -83,7 +110,7 @@ def speed(options):
     for arguments in (["leads"], ["replies", "4"], ["board"]):
         first, again = (process([*COMMAND, "chart", *arguments])[0] for _ in range(2))
         print(f"chart {' '.join(arguments)}: {first:.1f} s, and {again:.1f} s again")
-    for theme in THEMES:
+    for theme in (each for each in THEMES if each != COUNTING):
         waits = {pause: question_waits(theme, options.seed, pause) for pause in (0, 1)}
         print(
             f"drill {theme}: "
@@ -114,7 +141,7 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parts = {part.__name__: part for part in (levels, habits, speed)}
+    parts = {part.__name__: part for part in (levels, habits, lessons, speed)}
     parser.add_argument("part", choices=parts)
     parser.add_argument("--games", type=int, default=200, help="for each level, or for speed")
     parser.add_argument("--runs", type=int, default=10, help="of 20 games, for each habit")

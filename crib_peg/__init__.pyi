@@ -1,18 +1,23 @@
 """The public API. `__init__.py` reads this list, as type checkers do."""
 
+from .advice.counting import Count as Count
 from .advice.results import (
     Advice as Advice,
     BoardPosition as BoardPosition,
+    Deciding as Deciding,
     Discard as Discard,
     DiscardAdvice as DiscardAdvice,
     Hold as Hold,
     OpponentView as OpponentView,
     Play as Play,
     Played as Played,
+    PlayLine as PlayLine,
     Reply as Reply,
+    Tactic as Tactic,
 )
 from .api.functions import (
     advise as advise,
+    count as count,
     discard as discard,
     exact_match as exact_match,
     follow as follow,
@@ -27,14 +32,17 @@ from .api.functions import (
 from .api.study import (
     advise_many as advise_many,
     chart as chart,
+    course as course,
     drill as drill,
     forget as forget,
     game_plan as game_plan,
     learn as learn,
     learnt_deals as learnt_deals,
+    lesson as lesson,
     rate as rate,
     stats as stats,
 )
+from .cribbage.calls import Call as Call
 from .cribbage.cards import Card as Card
 from .cribbage.errors import (
     AmbiguousError as AmbiguousError,
@@ -46,7 +54,6 @@ from .cribbage.errors import (
     TableError as TableError,
 )
 from .cribbage.position import Move as Move, Position as Position
-from .games.calls import Call as Call
 from .games.game import Game as Game
 from .games.views import (
     GameView as GameView,
@@ -77,6 +84,12 @@ from .study.charts.results import (
     CardChart as CardChart,
     ChartHold as ChartHold,
     ChartRule as ChartRule,
+)
+from .study.course.results import (
+    Course as Course,
+    Lesson as Lesson,
+    LessonExample as LessonExample,
+    LessonProgress as LessonProgress,
 )
 from .study.drills.drill import Drill as Drill
 from .study.drills.results import (

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 SOLVED = "solved"  # the one style that follows a stored strategy, rather than habits
-UNKNOWN = "unknown"
+UNKNOWN, TOURNAMENT = "unknown", "tournament"
 
 # Every style, with its share of `unknown`. The half that plays by habit lets advice punish weak
 # play. The other half knows how we play, which keeps the advice hard to exploit.
@@ -16,7 +16,12 @@ UNKNOWN_SHARES = {
     SOLVED: 0.50,
 }
 STYLES = tuple(UNKNOWN_SHARES)
-OPPONENTS = (UNKNOWN, *STYLES)
+# An experienced player is never `greedy` or `random`, whatever one card may suggest.
+_MIXTURES = {
+    UNKNOWN: UNKNOWN_SHARES,
+    TOURNAMENT: {"club": 0.15, "aggressive": 0.02, "cautious": 0.03, SOLVED: 0.80},
+}
+OPPONENTS = (*_MIXTURES, *STYLES)
 # How they keep: as people do, any four cards alike, or always the most points at any score.
 HOLD_MODELS = ("sound", "any", "best")
 DEFAULT_SLIP = 0.02
@@ -35,7 +40,7 @@ class Opponent(NamedTuple):
         cls, name: str = UNKNOWN, slip: float = DEFAULT_SLIP, holds: str = "sound"
     ) -> "Opponent":
         """`name` is one of OPPONENTS."""
-        shares = UNKNOWN_SHARES if name == UNKNOWN else {name: 1.0}
+        shares = _MIXTURES.get(name, {name: 1.0})
         return cls(name, tuple(shares.get(style, 0.0) for style in STYLES), slip, holds)
 
     @property
@@ -45,4 +50,4 @@ class Opponent(NamedTuple):
     @property
     def may_read_us(self) -> bool:
         """True of `unknown` and of people. Their `solved` share then plays as our nemesis."""
-        return self.name not in STYLES
+        return self.name not in (TOURNAMENT, *STYLES)

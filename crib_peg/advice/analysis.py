@@ -10,7 +10,7 @@ from crib_peg.inference.belief import opening_of
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.search.endgame.store import Problem, solved_strategy
 from crib_peg.search.endgame.trigger import DECIDED, is_endgame
-from crib_peg.search.expectimax.lines import Line
+from crib_peg.search.expectimax.lines import DEEPEST, Line
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import Situation, make_situation
 from crib_peg.search.hold_estimates import keeps_for_the_win
@@ -18,8 +18,6 @@ from crib_peg.search.objectives import OBJECTIVES, TIE, WIN, Objective, outcomes
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import set_number
 from crib_peg.tables.strategy import Strategy
-
-EXPLAINED_DEPTH = 3  # my card, their reply, my answer
 
 
 class _Searched(NamedTuple):
@@ -144,7 +142,7 @@ def draw(shares: Mix, die: float) -> int:
     return ranks[-1]
 
 
-def analyse_play(question: PlayQuestion, depth: int = EXPLAINED_DEPTH) -> PlayAnalysis:
+def analyse_play(question: PlayQuestion, depth: int = DEEPEST) -> PlayAnalysis:
     """`depth` is how many actions of each line are kept."""
     quick = analyse_quickly(question, depth)
     if not is_worth_resolving(quick):
@@ -152,7 +150,7 @@ def analyse_play(question: PlayQuestion, depth: int = EXPLAINED_DEPTH) -> PlayAn
     return _analysis(quick.tables, question, resolve(quick.tables, question), depth)
 
 
-def analyse_quickly(question: PlayQuestion, depth: int = EXPLAINED_DEPTH) -> PlayAnalysis:
+def analyse_quickly(question: PlayQuestion, depth: int = DEEPEST) -> PlayAnalysis:
     """With nothing re-solved, whatever the question's effort."""
     return _analysis(open_tables(question.tables), question, None, depth)
 

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from crib_peg.advice.explain.board import board_at_the_discard, skunk_stakes
-from crib_peg.advice.explain.holds import compare_holds
+from crib_peg.advice.explain.holds import compare_holds, ways_out
 from crib_peg.advice.precision import EXACT, ROUGH, SOLVED
 from crib_peg.advice.results import Discard, DiscardAdvice
-from crib_peg.cribbage.cards import HOLD_SIZE, SEATS, Cards, spell
+from crib_peg.cribbage.cards import HOLD_SIZE, RANKS, SEATS, Cards, spell
 from crib_peg.cribbage.position import Position
 from crib_peg.requests.questions import DiscardQuestion
 from crib_peg.search.discard.ranking import Choice, rank_choices
@@ -93,6 +93,9 @@ def _hold(objective: Objective, choice: Choice) -> Discard:
         peg_out=outs.i_peg if outs else None,
         count_out=outs.i_count if outs else None,
         they_out=min(outs.they_peg + outs.they_count, 1.0) if outs else None,
+        least=choice.counts.least,
+        most=choice.counts.most,
+        cuts={RANKS[rank]: mean for rank, mean in choice.counts.by_cut.items()},
     )
 
 
@@ -104,7 +107,10 @@ def _why_best(analysis: DiscardAnalysis) -> Iterator[str]:
         # Their discards, and so the crib, heed the score too. A player would check without it.
         scoreless = analyse_discard(question._replace(start=None, objective="net"), wanted=())
         for_points = analysis.choice(scoreless.choices[0].kept)
+    rival = for_points if for_points is not best or len(choices) == 1 else choices[1]
+    if objective.needs_score:
+        yield from ways_out(best, rival)
     if objective.shortfall(best.outcomes, for_points.outcomes) >= 1:
         yield f"The score changes the hold: {spell(for_points.kept)} is best for points."
-    if len(choices) > 1:
-        yield compare_holds(objective, best, choices[1] if for_points is best else for_points)
+    if rival is not best:
+        yield compare_holds(objective, best, rival)

@@ -7,12 +7,13 @@ from crib_peg.advice.answers import answered_replies
 from crib_peg.advice.explain.belief import view_opponent
 from crib_peg.advice.explain.board import board_in_the_play
 from crib_peg.advice.explain.cards import CardReasons
+from crib_peg.advice.explain.lines import line_of
 from crib_peg.advice.explain.mix import headline, why_not_the_usual
 from crib_peg.advice.explain.replies import risk
 from crib_peg.advice.explain.score import score_reasons
 from crib_peg.advice.mix import Mix
 from crib_peg.advice.precision import EXACT, ROUGH, SOLVED
-from crib_peg.advice.results import Advice, Play, Reply, list_moves
+from crib_peg.advice.results import Advice, Deciding, Play, Reply, list_moves
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import RANKS, SEATS, spell, spell_ranks
 from crib_peg.cribbage.notation.plays import write_play
@@ -30,6 +31,7 @@ def play_advice(analysis: PlayAnalysis) -> Advice:
     best, instruction = None, None
     plays: tuple[Play, ...] = ()
     why: tuple[str, ...] = ()
+    deciding: tuple[Deciding, ...] = ()
     if analysis.cards:
         advised = analysis.advised_mix()
         rank, on_the_draw = _chosen(analysis, advised)
@@ -37,6 +39,7 @@ def play_advice(analysis: PlayAnalysis) -> Advice:
         card_reasons = CardReasons(analysis)
         plays, notes = _plays(analysis, advised, card_reasons), notes + on_the_draw
         why = card_reasons.why_best() + why_not_the_usual(analysis, advised)
+        deciding = card_reasons.their_hands.deciding()
     score, board = None, None
     reasons: tuple[str, ...] = ()
     if question.start is not None:
@@ -67,6 +70,7 @@ def play_advice(analysis: PlayAnalysis) -> Advice:
         why=why,
         board=board,
         precision=_precision(analysis),
+        deciding=deciding,
     )
 
 
@@ -97,6 +101,8 @@ def _plays(analysis: PlayAnalysis, advised: Mix, reasons: CardReasons) -> tuple[
             risk=risk(line),
             go=round(line.go, 6),  # sums of single precision fall just short of 1
             reason=None if line is analysis.cards[0] else reasons.why_behind(line),
+            line=line_of(analysis, line),
+            tactics=reasons.tactics(line),
         )
         for line in analysis.cards
     )

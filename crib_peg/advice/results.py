@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-_NOT_FIGURES = ("replies", "reason")
+_NOT_FIGURES = ("replies", "reason", "line", "tactics")
 
 
 @dataclass(frozen=True)
@@ -24,12 +24,12 @@ class Played:
     points: int
 
 
-def list_moves(position: Position) -> tuple[Played, ...]:
+def list_moves(position: Position, first: int = 0) -> tuple[Played, ...]:
     return tuple(
         Played(
             player_name(move.seat, position.seat), str(move.card or "go"), move.total, move.points
         )
-        for move in position.moves
+        for move in position.moves[first:]
     )
 
 
@@ -43,6 +43,31 @@ class Reply:
     answer: str | None  # the card that I am then advised; None if I cannot play one next
     answer_points: int
     value: float  # of the objective, if they do this
+
+
+@dataclass(frozen=True)
+class PlayLine:
+    """A way that the play may go on, which shows the point of a card."""
+
+    moves: tuple[Played, ...]  # from that card on
+    p: float  # of just these moves
+    text: str
+
+
+@dataclass(frozen=True)
+class Tactic:
+    name: str
+    text: str
+    value: float  # points a deal; negative for one that the card risks
+
+
+@dataclass(frozen=True)
+class Deciding:
+    """A group of the hands that they may hold."""
+
+    cards: str
+    p: float
+    values: dict[str, float]  # of each of my cards, against this group
 
 
 @dataclass(frozen=True)
@@ -65,6 +90,8 @@ class Play:
     risk: float = 0.0  # the chance that their reply scores at once
     go: float = 0.0  # the chance that I take the go or 31 of this count
     reason: str | None = None  # why the advised card comes before it
+    line: PlayLine | None = None
+    tactics: tuple[Tactic, ...] = ()  # that it sets or risks
 
 
 @dataclass(frozen=True)
@@ -99,6 +126,9 @@ class BoardPosition:
     theirs: float  # and what a point of theirs takes from it
     target: int  # the hole at the end of this deal that gives me even chances
     text: str
+    par: tuple[int, int] = (0, 0)  # the holes to be on at the start of this deal: mine, theirs
+    ahead: tuple[int, int] = (0, 0)  # of those
+    pace: str = ""  # both in words
 
 
 @dataclass(frozen=True)
@@ -127,6 +157,7 @@ class Advice:
     board: BoardPosition | None = None
     provisional: bool = False  # it is a quick answer, which solving the deal may change
     precision: float = 0.001  # the step to which its chances to win are known
+    deciding: tuple[Deciding, ...] = ()  # on my turn; they are exclusive, and cover every hand
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -168,6 +199,9 @@ class Discard:
     peg_out: float | None = None  # by my pegging or heels
     count_out: float | None = None  # by my hand or crib
     they_out: float | None = None  # for them
+    least: int = 0  # that the hand may count
+    most: int = 0
+    cuts: dict[str, float] = field(default_factory=dict)  # its mean count, by the rank of the cut
 
 
 @dataclass(frozen=True)

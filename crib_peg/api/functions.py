@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from crib_peg.advice.counting import Count, count_show
 from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.api import jobs
 from crib_peg.cribbage.errors import unknown_name
@@ -21,6 +22,7 @@ from crib_peg.requests.kinds import (
     FOLLOW_MODE,
     PLAY_MODE,
     AdviceRequest,
+    CountRequest,
     DiscardRequest,
     GameRequest,
     MatchRequest,
@@ -98,6 +100,11 @@ def discard(
     return jobs.discard(DiscardRequest.pick(locals()))
 
 
+def count(hand: str, *, cut: str | None = None, crib: bool = False) -> Count:
+    """Count four cards and the cut, or five cards with the cut last."""
+    return count_show(CountRequest.pick(locals()))
+
+
 def follow(
     hand: str | None = None,
     *,
@@ -130,6 +137,8 @@ def play(
     opponent: str | None = None,
     objective: str | None = None,
     tutor: bool = False,
+    count: bool = False,
+    muggins: bool = False,
     effort: int | None = None,
     save: bool = True,
     tables: Folder | None = None,

@@ -19,6 +19,7 @@ from crib_peg.requests.kinds import (
     StatsRequest,
 )
 from crib_peg.study.charts.results import BoardChart, CardChart
+from crib_peg.study.course.results import Course, Lesson
 from crib_peg.study.profiles import Forgotten, GamePlan, Learnt, LearntDeal
 from crib_peg.study.rating import Rating, rate_player
 from crib_peg.study.stats import Stats
@@ -54,6 +55,7 @@ def drill(
     source: DealSource | None = None,
     *,
     theme: str | None = None,
+    lesson: str | None = None,
     seed: int | None = None,
     effort: int | None = None,
     tables: Folder | None = None,
@@ -62,6 +64,18 @@ def drill(
     """Practise my errors in those deals, or in all my records, or fresh positions on a theme."""
     request = DrillRequest.pick(locals())
     return study_jobs.drill(None if source is None else files_of(source), request, progress)
+
+
+def course() -> Course:
+    """The lessons in order, and how far I am with each."""
+    return study_jobs.course()
+
+
+def lesson(
+    lesson: str = "next", *, effort: int | None = None, tables: Folder | None = None
+) -> Lesson:
+    """One of them, by its name or number. `drill(lesson=...)` practises it."""
+    return study_jobs.lesson(DrillRequest.pick(locals()))
 
 
 def chart(

@@ -12,6 +12,7 @@ from crib_peg.people.store import HOW_TO_START, Person, find_person, known_names
 from crib_peg.readers.files import Source, list_files, read_files
 from crib_peg.readers.formats import require_deals
 from crib_peg.requests.kinds import (
+    AnalysisRequest,
     ChartRequest,
     DrillRequest,
     ForgetRequest,
@@ -21,6 +22,8 @@ from crib_peg.requests.kinds import (
 )
 from crib_peg.requests.questions import opponent_asked
 from crib_peg.study.charts.results import BOARD, CHARTS, LEADS, REPLIES, BoardChart, CardChart
+from crib_peg.study.course.lessons import LESSONS, lesson_named
+from crib_peg.study.course.results import Course, Lesson
 from crib_peg.study.habits import LIKE_MY_LEAKS, theme_named
 from crib_peg.study.profiles import Forgotten, GamePlan, Learnt, LearntDeal
 from crib_peg.study.season import judge_season
@@ -60,14 +63,35 @@ def stats(
 def drill(files: Files, request: DrillRequest, progress: Progress) -> "Drill":
     """With a theme and no files, my games are not needed."""
     request = replace(request, theme=theme_named(request.theme))
+    if request.lesson:
+        if request.theme:
+            raise InputError("give one of ", Field("theme"), " and ", Field("lesson"))
+        request = replace(request, lesson=_lesson_asked(request.lesson))
     table_folder(request.tables)
     season = None
-    if files is not None or request.theme in (None, LIKE_MY_LEAKS):
+    if files is not None or (request.theme in (None, LIKE_MY_LEAKS) and not request.lesson):
         asked = StatsRequest(tables=request.tables, effort=request.effort)
         season = stats(files, asked, progress, either_seat=True)
     from crib_peg.study.drills.drill import Drill
 
     return Drill(request, season, only_these=files is not None)
+
+
+def course() -> Course:
+    from crib_peg.study.course import teaching
+
+    return teaching.course()
+
+
+def lesson(request: DrillRequest) -> Lesson:
+    name = _lesson_asked(request.lesson or "next")
+    from crib_peg.study.course import teaching
+
+    return teaching.lesson(name, AnalysisRequest(effort=request.effort, tables=request.tables))
+
+
+def _lesson_asked(name: str) -> str:
+    return (course().next or next(iter(LESSONS))) if name == "next" else lesson_named(name)
 
 
 def chart(request: ChartRequest, progress: Progress) -> CardChart | BoardChart:

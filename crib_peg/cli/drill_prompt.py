@@ -20,15 +20,17 @@ from crib_peg.study.marks import command
 from crib_peg.system.text import read_lines
 
 _QUIT = ("quit", "exit")  # not q, which is a queen
+_PROMPTS = {"discard": "your discards", "play": "your card", "count": "its points"}
 _HELP = (
-    "Give a card, or your two discards. skip passes a question by. quit ends the drill, and every "
-    "answer is saved."
+    "Give a card, your two discards or the points. skip passes a question by. quit ends the drill, "
+    "and every answer is saved."
 )
 
 Ask = Callable[[str], str]
 
 
-def converse(drill: Drill, screen: Console, count: int | None) -> None:
+def converse(drill: Drill, screen: Console, count: int | None, goal: int | None = None) -> None:
+    """Until there have been `count` answers, or `goal` right ones."""
     read = asker(screen, ("play", "skip", "help", *_QUIT))
 
     def ask(prompt: str) -> str:
@@ -41,7 +43,7 @@ def converse(drill: Drill, screen: Console, count: int | None) -> None:
     results: list[bool] = []
     told = 0
     with suppress(EOFError, KeyboardInterrupt):
-        while len(results) != count:
+        while len(results) != count and sum(results) != goal:
             question = drill.question()
             for note in drill.notes[told:]:
                 screen.print(note, style="yellow")
@@ -53,7 +55,8 @@ def converse(drill: Drill, screen: Console, count: int | None) -> None:
                 continue
             results.append(answer.right)
             _show_answer(screen, question, answer)
-            _offer_the_play(drill, screen, ask)
+            if question.kind != "count":
+                _offer_the_play(drill, screen, ask)
     screen.print(f"{sum(results)} of {len(results)} right." if results else "Nothing was answered.")
 
 
@@ -63,7 +66,7 @@ def _answered(
     """None if it is skipped."""
     while True:
         with reported(screen):
-            text = ask("your discards" if question.kind == "discard" else "your card")
+            text = ask(_PROMPTS[question.kind])
             return None if text.lower() == "skip" else drill.answer(text)
 
 
@@ -100,6 +103,10 @@ def _play_out(drill: Drill, screen: Console, ask: Ask) -> None:
 
 def _show_question(screen: Console, question: DrillQuestion, number: int) -> None:
     screen.print(f"\nQuestion {number}. {question.text}", style="bold")
+    if question.kind == "count":
+        what = "crib" if question.position["crib"] else "hand"
+        screen.print(f"Count the {what} {' '.join(question.held)}, with {question.cut} cut.")
+        return
     facts = ["You deal." if question.seat == "dealer" else "You are pone."]
     if question.score:
         facts.append("You are on {}, and they are on {}.".format(*question.score))
@@ -136,7 +143,7 @@ def _show_answer(screen: Console, question: DrillQuestion, answer: DrillAnswer) 
     screen.print(answer.reason)
     if answer.due:
         screen.print(f"It comes back in {_wait(answer.due)}.", style="dim")
-    if not answer.right:
+    if not answer.right and question.kind != "count":
         screen.print(f"More: {command(question.position)}", style="dim", soft_wrap=True)
 
 

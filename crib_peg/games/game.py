@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,6 +16,7 @@ from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.notation.tokens import tidy
 from crib_peg.cribbage.play import GO
 from crib_peg.games.card_changes import change_card
+from crib_peg.games.claims import could_peg, is_my_show, rule_on
 from crib_peg.games.coach import Hint, hint_for, question_at, tutor_warning
 from crib_peg.games.computer_side import ComputerSide
 from crib_peg.games.corrections import is_correction, read_correction, read_renege
@@ -59,6 +61,7 @@ class Game:
         self._meanwhile: Meanwhile | None = None
         self._offered: list[Event] = []  # what Enter does after a hint
         self._pending: Pending | None = None
+        self._unclaimed: Event | None = None  # my card, until I have said what it pegs
         tables, seed = open_tables(settings.tables), settings.seed or 0
         self._watcher = Watcher(tables, settings.person, record.path.stem if record else None)
         self._tables, self._ahead = tables, SolverAhead(tables)
@@ -99,7 +102,7 @@ class Game:
         log = []
         for _, state in self._steps:
             log += [LogLine(state.number, *told) for told in state.told]
-        return view_game(self._settings, self._state, tuple(log), self._pending)
+        return view_game(self._settings, self._state, tuple(log), self._pending, self._unclaimed)
 
     def advice(self, *, quick: bool = False) -> Advice | DiscardAdvice | None:
         """On the discard or the play, at those stages. `quick` does not wait for a solve."""
@@ -197,6 +200,9 @@ class Game:
             return Response(quit=True)
         if command in ("help", "?"):
             return Response(HELP[self._settings.mode])
+        if command in ("undo", "u", "back", "oops", CHOOSE_AGAIN) and self._unclaimed:
+            self._unclaimed = None
+            return Response(("Choose again.",))
         if command in ("undo", "u", "back", "oops"):
             return self._drop_warning() if self._pending else self._undo()
         if command == CHOOSE_AGAIN:
@@ -211,6 +217,10 @@ class Game:
             return self._explain(detailed=command.startswith("why"))
         if command == "score":
             return self._tell_score()
+        if self._unclaimed:
+            return self._claim(self._unclaimed, text or "0")
+        if self._settings.count and is_my_show(self._state):
+            return self._claim(Event("show", self._state.showing), text)
         if is_correction(self._state, command):
             return self._correct(command)
         if statement := read_statement(command, typed):
@@ -239,7 +249,20 @@ class Game:
             raise InputError("play one card at a time")
         if self._settings.tutor and (warning := self._tutor(events[0])):
             return warning
+        return self._choose(events)
+
+    def _choose(self, events: list[Event]) -> Response:
+        """A card that I am to count waits for my claim."""
+        if self._settings.count and could_peg(self._state, events[0]):
+            self._state.after(events[0])  # for its errors
+            self._unclaimed = events[0]
+            return Response()
         return self._accept(events)
+
+    def _claim(self, event: Event, text: str) -> Response:
+        sentence, events = rule_on(self._state, event, text, muggins=self._settings.muggins)
+        response = self._accept(events)
+        return replace(response, lines=(sentence, *response.lines)) if sentence else response
 
     def _tutor(self, choice: Event) -> Response | None:
         """A warning, unless the choice is sound, was advised, or has been warned of."""
@@ -260,7 +283,7 @@ class Game:
     def _anyway(self) -> Response:
         if self._warned_choice is None:
             raise InputError("the tutor has no warning waiting: give your choice")
-        return self._accept([self._warned_choice])
+        return self._choose([self._warned_choice])
 
     def _drop_warning(self) -> Response:
         if self._pending is None:
@@ -273,9 +296,9 @@ class Game:
         """What Enter alone does."""
         state = self._state
         if self._offered:
-            return self._accept(self._offered)
+            return self._choose(self._offered)
         if self._warned_choice:
-            return self._accept([self._warned_choice])
+            return self._choose([self._warned_choice])
         if state.stage == NEXT and state.number:
             return self._accept([next_deal(state)])
         if state.stage == SHOW and usual_count(state) is not None:
@@ -283,12 +306,12 @@ class Game:
         hint = self._hint()
         is_forced = state.stage == PLAY and len(state.my_position.playable_ranks) == 1
         if hint is None and is_forced and state.my_position.my_turn:
-            return self._accept([Event("me", state.my_position.playable[:1])])
+            return self._choose([Event("me", state.my_position.playable[:1])])
         if hint is None or hint.event is None:
             raise InputError("there is no advice or count to take here: give it yourself")
         if self._computer and not is_forced:
             return self._explain(detailed=False)
-        return self._accept([hint.event])
+        return self._choose([hint.event])
 
     def _explain(self, *, detailed: bool) -> Response:
         hint = self._hint()
@@ -387,6 +410,8 @@ class Game:
         return Response((*news, *self._learn()), accepted=True)
 
     def _unprompted(self, state: GameState) -> Event | None:
+        if self._settings.count and is_my_show(state):
+            return None
         if self._computer:
             return self._computer.next_event(state)
         return next_deal(state) if state.stage == NEXT and state.number else None
@@ -395,7 +420,7 @@ class Game:
         """`pending` is the warning that stands after them."""
         if self._record:
             self._record.append([*events, pending] if pending else events)
-        self._offered, self._pending = [], pending
+        self._offered, self._pending, self._unclaimed = [], pending, None
 
     def _learn(self) -> list[str]:
         return self._watcher.learn(watched_deals(self._settings, self._steps))

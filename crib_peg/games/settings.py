@@ -15,7 +15,7 @@ _SEEDS = 10**9
 
 # The settings are the keys of `SettingsRequest`. Unless it is named here, a new one is kept in the
 # record, suits both modes, and may be changed on resuming.
-PLAY_ONLY = ("level", "seed", "tutor")
+PLAY_ONLY = ("level", "seed", "tutor", "count", "muggins")
 _FIXED = ("mode", "opponent", "level", "seed")
 _UNRECORDED = ("tables",)
 CHANGEABLE = tuple(key for key in SettingsRequest.key_names() if key not in _FIXED)
@@ -32,6 +32,8 @@ class GameSettings(NamedTuple):
     holds: str | None
     effort: int
     tutor: bool
+    count: bool  # type: ignore[assignment]  # the user counts their own pegs and shows
+    muggins: bool  # and the program takes what they overlook
     tables: Path
 
     @property
@@ -82,5 +84,7 @@ def game_settings(request: SettingsRequest) -> GameSettings:
         holds=request.holds,
         effort=DEFAULT_EFFORT if request.effort is None else request.effort,
         tutor=bool(request.tutor),
+        count=request.mode == PLAY_MODE and bool(request.count or request.muggins),
+        muggins=request.mode == PLAY_MODE and bool(request.muggins),
         tables=table_folder(request.tables),
     )

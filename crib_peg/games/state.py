@@ -4,6 +4,16 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from crib_peg.cribbage.board import GAME, SHOWS, SKUNK, Peg, ShowTurn, pegs_in_order, race
+from crib_peg.cribbage.calls import (
+    Calls,
+    calls_for_points,
+    go_of,
+    peg_calls,
+    scored_by,
+    show_calls,
+    spoken,
+    spoken_card,
+)
 from crib_peg.cribbage.cards import (
     DEALER,
     DEALT_SIZE,
@@ -20,7 +30,7 @@ from crib_peg.cribbage.combinations import Combination, total_points
 from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.deck import check_cards, matched, without
 from crib_peg.cribbage.errors import IllegalError
-from crib_peg.cribbage.play import IntPair, card_combinations, with_seat
+from crib_peg.cribbage.play import IntPair, with_seat
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.show import (
     MOST_POINTS,
@@ -30,7 +40,6 @@ from crib_peg.cribbage.show import (
     show_combinations,
     show_points,
 )
-from crib_peg.games.calls import Calls, calls_for_points, peg_calls, show_calls, spoken, spoken_card
 from crib_peg.games.events import ME, THEM, Event
 
 # The stages of a deal, in order. NEXT is before the first deal, or after one.
@@ -392,11 +401,7 @@ class GameState(NamedTuple):
         who = _WHO[self._player(move.seat)]
         if card is None:
             return state._told_with_any_go(self, PLAY, f"{who} say go.")
-        pile = (*before.pile, move.card or card)  # the move has any suit that I held it in
-        scored = card_combinations(tuple(each.rank for each in pile), move.total)
-        if for_the_go := move.points - total_points(scored):
-            scored.append(_go(after, for_the_go))
-        calls = peg_calls(scored, pile)
+        calls = scored_by(before, after)
         said = f"{who} play {move.card}: {spoken_card(move.total, calls)}."
         return state._told(PLAY, said, calls)._pegging(state._peg_since(self), PLAY, move.points)
 
@@ -405,7 +410,7 @@ class GameState(NamedTuple):
         peg = self._peg_since(earlier)
         if peg is None:
             return self._told(kind, said)
-        go = _go(self.my_position, peg.points)
+        go = go_of(self.my_position, peg.points)
         earned = "the go" if go.kind == "go" else "the last card"
         said += f" {_WHO[self._player(peg.seat)]} peg {peg.points} for {earned}."
         earner = next(move for move in reversed(self.my_position.moves) if move.card)
@@ -472,7 +477,3 @@ class GameState(NamedTuple):
 
 def _seated(seat: int) -> str:
     return f"you are {SEATS[seat]}, and it is {'your' if seat == DEALER else 'their'} crib"
-
-
-def _go(position: Position, points: int) -> Combination:
-    return Combination("last_card" if position.play.over else "go", points)

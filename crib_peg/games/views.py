@@ -5,11 +5,13 @@ from typing import Any
 
 from crib_peg.advice.results import Advice, DiscardAdvice, Played, list_moves
 from crib_peg.cribbage.board import GAME, SHOWS
+from crib_peg.cribbage.calls import Call, show_calls
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PLAYERS, SEATS, Cards, player_name
 from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.show import NOBS, show_combinations, show_points
-from crib_peg.games.calls import Call, show_calls
+from crib_peg.games.claims import is_my_show
+from crib_peg.games.events import Event
 from crib_peg.games.pending import CHOOSE_AGAIN, Pending
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
@@ -95,6 +97,7 @@ class GameView:
     reneged: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # cards ruled dead: mine, theirs
     pile: tuple[str, ...] = ()  # the cards that make `count`
     hand: tuple[str, ...] = ()  # `held`, with those that I have played
+    to_count: str | None = None  # the card, or "hand" or "crib", whose points I am to give
 
     def to_dict(self) -> dict[str, Any]:
         return to_plain(self)
@@ -105,6 +108,27 @@ def _names(cards: Cards) -> tuple[str, ...]:
 
 
 def view_game(
+    settings: GameSettings,
+    state: GameState,
+    log: tuple[LogLine, ...],
+    pending: Pending | None,
+    unclaimed: Event | None = None,
+) -> GameView:
+    """`unclaimed` is a card of mine whose points I have yet to give."""
+    view = _view(settings, state, log, pending)
+    if unclaimed:
+        card = str(unclaimed.cards[0])
+        prompt = f"Your {card} on {' '.join(view.pile)}: its points [0]"
+        return replace(view, to_count=card, prompt=prompt, warning=None, playable=())
+    if settings.count and view.next_show and is_my_show(state):
+        show = replace(view.next_show, points=None, calls=())
+        what = "crib" if show.crib else "hand"
+        prompt = f"Your {what}, {' '.join(show.cards)}, with {view.cut} cut: its points"
+        return replace(view, to_count=what, prompt=prompt, next_show=show)
+    return view
+
+
+def _view(
     settings: GameSettings, state: GameState, log: tuple[LogLine, ...], pending: Pending | None
 ) -> GameView:
     position, playing = state.position, state.stage == PLAY

@@ -102,6 +102,7 @@ class StatsRequest(TablesRequest):
 @dataclass(frozen=True, kw_only=True)
 class DrillRequest(TablesRequest):
     theme: str | None = parsed_by(values.word)
+    lesson: str | None = parsed_by(values.word)
     seed: int | None = parsed_by(values.whole_number())
     effort: int | None = parsed_by(_effort)
 
@@ -144,6 +145,8 @@ class SettingsRequest(AnalysisRequest):
     seed: int | None = parsed_by(values.whole_number())
     objective: str | None = parsed_by(values.objective)
     tutor: bool | None = parsed_by(values.on_or_off)
+    count: bool | None = parsed_by(values.on_or_off)
+    muggins: bool | None = parsed_by(values.on_or_off)
 
 
 @dataclass(frozen=True, kw_only=True)

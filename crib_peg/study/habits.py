@@ -87,7 +87,20 @@ HABITS = {
         "Keeping poor pegging cards", "When two holds are close, keep the low and the near cards"
     ),
 }
-THEMES = (*TOPICS, *HABITS)
+# What the best card may be best for. `study.ideas` finds them.
+READING, ON_AND_OFF, COUNTING = "reading-their-cards", "playing-on-and-off", "counting"
+IDEAS = {
+    "five-trap": "The five trap",
+    "jack-trap": "The jack trap",
+    "magic-eleven": "The magic eleven",
+    "pair-royal": "Playing for the pair royal",
+    "run-bait": "Baiting a run",
+    "low-cards-for-the-go": "Keeping low cards for the go",
+    "dumping": "Dumping a lone five or jack",
+    READING: "Reading their cards",
+    ON_AND_OFF: "Playing on and off",
+}
+THEMES = (*TOPICS, *HABITS, *IDEAS, COUNTING)
 LIKE_MY_LEAKS = "leaks"  # in place of a theme
 DISCARD_THEMES = {  # with the seat that each is about, if it is about one
     "pone-discards": PONE,
@@ -116,7 +129,8 @@ def are_opposites(habit: str, other: str) -> bool:
 
 def theme_titles() -> dict[str, str]:
     topics = {name: words.capitalize() for name, words in TOPICS.items()}
-    return topics | {name: habit.doing for name, habit in HABITS.items()}
+    habits = {name: habit.doing for name, habit in HABITS.items()}
+    return topics | IDEAS | {COUNTING: "Counting a hand"} | habits
 
 
 def theme_named(name: str | None) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, lgamma, log
 
+from crib_peg.study.course.lessons import lesson_on
 from crib_peg.study.habits import HABITS, TOPICS, are_opposites
 from crib_peg.study.marks import Example, Mark, example
 
@@ -25,6 +26,7 @@ class Leak:
     slips: int  # the misplays
     traps: int  # the choices at which it would have been one
     examples: tuple[Example, ...]  # worst first
+    lesson: str  # that teaches it
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,9 @@ def _leak(
         subject, advice = f"Assorted misplays in {TOPICS[theme]} cost", None
     text = f"{subject} {amount}: {evidence}."
     examples = worst(misplays, _EXAMPLES)
-    return Leak(theme, text, advice, cost, win_cost, len(misplays), chances, examples)
+    return Leak(
+        theme, text, advice, cost, win_cost, len(misplays), chances, examples, lesson_on(theme)
+    )
 
 
 def _costs(marks: Sequence[Mark], count: float) -> tuple[float, float | None]:

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import crib_peg
+from crib_peg.advice.counting import count_show
 from crib_peg.api import jobs
+from crib_peg.cribbage.calls import calls_for_points
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, spell
 from crib_peg.cribbage.deck import check_cards
 from crib_peg.cribbage.errors import Field, InputError
@@ -17,7 +19,6 @@ from crib_peg.cribbage.notation.plays import write_entries
 from crib_peg.cribbage.notation.scores import write_score
 from crib_peg.cribbage.notation.tokens import tidy
 from crib_peg.cribbage.show import possible_counts
-from crib_peg.games.calls import calls_for_points
 from crib_peg.games.settings import PLAY_ONLY
 from crib_peg.games.start import open_game
 from crib_peg.inference.styles import OPPONENTS, UNKNOWN
@@ -98,6 +99,9 @@ class Service:
                 return analyse_position(request)
 
         return self._solves.answer(request, work)
+
+    def count(self, body: Body) -> Answer:
+        return count_show(CountRequest.parse(body, refused=("game",))).to_dict()
 
     def counts(self, body: Body) -> Answer:
         """All that a show may count, by the suits that were not given."""

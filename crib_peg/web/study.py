@@ -13,6 +13,7 @@ from crib_peg.readers.files import Source, list_text, list_uploads
 from crib_peg.requests.kinds import (
     ChartRequest,
     DealsRequest,
+    DrillRequest,
     ForgetRequest,
     LearnRequest,
     PageDrillRequest,
@@ -75,6 +76,14 @@ class StudyService:
         request = replace(LearnRequest.parse(rest, refused=SERVER_ONLY), tables=self._tables)
         with self._learning:
             return study_jobs.learn(_sources(deals) or [], request, no_progress).to_dict()
+
+    def course(self, body: Body) -> Answer:
+        return study_jobs.course().to_dict()
+
+    def lesson(self, body: Body) -> Answer:
+        request = DrillRequest.parse(body, refused=(*SERVER_ONLY, "effort", "theme", "seed"))
+        request = replace(request, effort=self._effort, tables=self._tables)
+        return study_jobs.lesson(request).to_dict()
 
     def themes(self, body: Body) -> Answer:
         return {"themes": [{"theme": key, "title": text} for key, text in theme_titles().items()]}

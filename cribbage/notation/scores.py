@@ -56,3 +56,14 @@ def parse_score(text: str, source: Source, *, may_be_won: bool = False) -> Score
 def check_unfinished(scores: IntPair, source: Source) -> None:
     if max(scores) >= GAME:
         raise IllegalError("the game is already won at ", source, f" {scores[0]}-{scores[1]}")
+
+
+def parse_points(text: str) -> int:
+    """What a player says that a card or a show counts. No hand counts 19, so that means 0."""
+    word = tidy(text, "the points").strip(" .!")
+    if word in ("none", "nothing", "zero", "nineteen", "19"):
+        return 0
+    found = re.fullmatch(r"(?:for )?([0-9]{1,2})\s*(?:points?|pts?|p)?", word)
+    if found is None:
+        raise NotationError(f"give the points as a number, not {quoted(text)}")
+    return int(found[1])

@@ -14,7 +14,7 @@ from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import Opponent
 from crib_peg.search.discard.cuts import CutSearches
 from crib_peg.search.discard.outlook import Outlook, Outs, deal_results
-from crib_peg.search.discard.shows import Shows, Split
+from crib_peg.search.discard.shows import HandCounts, Shows, Split
 from crib_peg.search.endgame.trigger import is_endgame
 from crib_peg.search.expectimax.search import search
 from crib_peg.search.expectimax.situation import make_situation
@@ -47,6 +47,7 @@ class Choice(NamedTuple):
     hand: float
     crib: float  # negative when it is the opponent's
     pegging: float  # net
+    counts: HandCounts
     results: tuple[float, ...] = ()  # with a score: my chances to win, to skunk and to be skunked
     outs: Outs | None = None  # with a score
 
@@ -157,7 +158,12 @@ class _Deal:
         mine, theirs = (self._outlook.means() if pegs is None else pegs).T
         crib = shows.mean(shows.crib) * (-1 if self._seat == PONE else 1)
         points = np.stack([shows.mean(shows.mine), crib, mine - theirs], axis=1).tolist()
-        choices = [Choice(*split, *each) for split, each in zip(self._splits, points, strict=True)]
+        choices = [
+            Choice(kept, thrown, hand, crib, pegging, counts)
+            for (kept, thrown), (hand, crib, pegging), counts in zip(
+                self._splits, points, shows.counts, strict=True
+            )
+        ]
         if self._start is None:
             return choices
         outlook = self._outlook if pegs is None else self._outlook.with_means(pegs)

@@ -26,6 +26,12 @@ class Split(NamedTuple):
     thrown: Cards
 
 
+class HandCounts(NamedTuple):
+    least: int
+    most: int
+    by_cut: dict[int, float]  # the mean, for each rank that can be cut
+
+
 class Shows:
     """`mine` and `crib` are [split, cut, points], for the ranks that can be cut."""
 
@@ -52,6 +58,18 @@ class Shows:
         """[split]: the mean points of `mine` or `crib`."""
         means: Floats = show @ np.arange(COUNTS_TO) @ self.chances
         return means
+
+    @cached_property
+    def counts(self) -> list[HandCounts]:
+        """Of each split's hand."""
+        ranks, counts = [cut.rank for cut in self.cuts], []
+        for chances in self.mine:
+            possible = np.flatnonzero(chances.max(axis=0) > 1e-12).tolist()
+            means = (chances @ np.arange(COUNTS_TO)).tolist()
+            counts.append(
+                HandCounts(possible[0], possible[-1], dict(zip(ranks, means, strict=True)))
+            )
+        return counts
 
     @cached_property
     def by_seat(self) -> tuple[Floats, Floats]:

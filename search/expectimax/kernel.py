@@ -1,4 +1,8 @@
-"""The search's kernel. `_grow` lays out the tree, and `_back_up` values it from the leaves."""
+"""The search's kernel. `_walk` lays out the tree, and `_back_up` values it from the leaves.
+
+For an explanation, `_walk` then *retraces* my best play after each card, and shares the card's
+value among the holds that they may have.
+"""
 
 from typing import NamedTuple
 
@@ -22,7 +26,8 @@ from crib_peg.kernels.lanes import (
     total,
 )
 from crib_peg.search.endings import ending, is_ending, last_go, new_endings, new_last_gos, play_out
-from crib_peg.search.expectimax.lines import LineTable, write_lines
+from crib_peg.search.expectimax.details import HOLD_ROWS, DetailTable, write_scores
+from crib_peg.search.expectimax.lines import DEEPEST, LineTable, write_lines
 from crib_peg.search.leaves import Leaves, after_the_show, ending_row, is_won
 from crib_peg.search.objectives import AGAINST, DECIDED, FOR, MASS, SKUNK, SKUNKED, TIE, WIN
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Struct, Structs
@@ -102,13 +107,15 @@ class SearchMemory(NamedTuple):
     endings: Structs
     last_gos: Ints  # as `new_last_gos` makes it
     top: LineTable
+    details: DetailTable
 
     @classmethod
     def new(cls, states: Structs) -> "SearchMemory":
         nodes, waiting = np.zeros(_MOST_NODES, NODE), np.zeros(N_ACTIONS**2, np.int32)
         outcomes, rows = new_rows(_MOST_NODES), new_rows(_MOST_ROWS)
         endings, last_gos = new_endings(states), new_last_gos(states)
-        return cls(nodes, outcomes, rows, waiting, endings, last_gos, LineTable.new())
+        found = LineTable.new(), DetailTable.new()
+        return cls(nodes, outcomes, rows, waiting, endings, last_gos, *found)
 
 
 class Preference(NamedTuple):
@@ -127,45 +134,68 @@ class Task(NamedTuple):
     policy: Policy  # the opponent
     leaves: Leaves
     memory: SearchMemory
+    preference: Preference
     branch: int  # the one child of the root to search, or NONE for all of them
+    retraced: int = NONE  # the child of the root that is being retraced
 
 
 @kernel
-def search_tree(task: Task, preference: Preference) -> int:
+def search_tree(task: Task) -> int:
     """Search from node 0. Return the number of nodes."""
-    size = _grow(task)
-    memory = task.memory
-    _back_up(memory, size, preference)
-    write_lines(
-        memory.top, memory.nodes, memory.outcomes, preference.values, preference.answer_margin
-    )
+    seat, policy, leaves, memory, preference, branch, child = task
+    root: Struct = memory.nodes[0]
+    size = cards = 0
+    while child < cards:  # one loop for both kinds of walk, so that it is compiled only once
+        walked = _walk(Task(seat, policy, leaves, memory, preference, branch, child))
+        if child == NONE:
+            size = walked
+            _back_up(memory, size, preference)
+            margin = preference.answer_margin
+            write_lines(memory.top, memory.nodes, memory.outcomes, preference.values, margin)
+            if root.my_turn and root.explain_depth >= DEEPEST:
+                cards = as_int(root.children)
+        else:
+            tree = (memory.nodes, memory.outcomes)
+            write_scores(memory.details, child, tree, policy.states, preference.values)
+        child += 1
     return size
 
 
 @step
-def _grow(task: Task) -> int:
-    """Lay out the tree, depth first so that beliefs can share rows. Return the number of nodes."""
-    memory = task.memory
-    memory.waiting[0] = 0
+def _walk(task: Task) -> int:
+    """Depth first, so that beliefs can share rows. Return the number of nodes."""
+    memory, is_new = task.memory, task.retraced == NONE
+    memory.waiting[0] = 0 if is_new else memory.nodes[0]["first"] + task.retraced
+    for row in range(0 if is_new else HOLD_ROWS):
+        store(memory.details.by_hold, task.retraced * HOLD_ROWS + row, splat(0.0))
     waiting = size = 1
     while waiting:
         waiting -= 1
         index = memory.waiting[waiting]
         node: Struct = memory.nodes[index]
-        node.first = size
+        if is_new:
+            node.first = size
         if size + N_ACTIONS > len(memory.nodes):
             raise MemoryError("the search tree has outgrown _MOST_NODES")
         sums = _expand(task, node)
         if index == 0 and task.branch != NONE:
             memory.nodes[size] = memory.nodes[size + task.branch]
             node.children = 1
-        store(memory.outcomes, index, _outcomes(sums))
-        node.go = total(sums.go)
-        for child in range(size, size + node.children):
-            memory.waiting[waiting] = child
-            waiting += 1
+        if is_new:
+            store(memory.outcomes, index, _outcomes(sums))
+            node.go = total(sums.go)
+        for slot in range(node.children):
+            if is_new or _is_retraced(memory, node, slot):
+                memory.waiting[waiting] = node.first + slot
+                waiting += 1
         size += node.children
     return size
+
+
+@step
+def _is_retraced(memory: SearchMemory, node: Struct, slot: int) -> bool:
+    is_taken = slot == node.best_child or not node.my_turn
+    return bool(is_taken and memory.outcomes[node.first + slot, MASS] > 0)
 
 
 @step
@@ -303,6 +333,8 @@ def _add_ending(task: Task, path: _Path, sums: _Sums) -> _Sums:
     # A lane for each of their last cards: ace to 8, then 9 to king.
     low, high = load(task.memory.rows, path.belief), load(task.memory.rows, path.belief + 1)
     mass, results = low + high, sums.results
+    if task.retraced != NONE:
+        _share_points(task, path, pegs)
     mine = low * load(pegs.mine, 0) + high * load(pegs.mine, 1) + mass * path.mine
     theirs = low * load(pegs.theirs, 0) + high * load(pegs.theirs, 1) + mass * path.theirs
     if path.won_row != NONE:
@@ -314,6 +346,24 @@ def _add_ending(task: Task, path: _Path, sums: _Sums) -> _Sums:
     else:
         go = sums.go + mass * (1.0 if path.go_taker == ME else 0.0)
     return _Sums(sums.mass + mass, sums.mine + mine, sums.theirs + theirs, go, results)
+
+
+@step
+def _share_points(task: Task, path: _Path, pegs: Struct) -> None:
+    """Add an ending's value to each hold's, but for what `_game_results` adds."""
+    values, by_hold = task.preference.values, task.memory.details.by_hold
+    sure = values[MASS] + path.mine * values[FOR] + path.theirs * values[AGAINST]
+    if path.won_row != NONE:
+        sure += total(load(task.leaves.outcomes, path.won_row) * load(values, 0))
+    for half in range(RANK_ROWS):
+        value = load(pegs.mine, half) * values[FOR] + load(pegs.theirs, half) * values[AGAINST]
+        row, weights = _hold_row(task, path) + half, load(task.memory.rows, path.belief + half)
+        store(by_hold, row, load(by_hold, row) + weights * (value + sure))
+
+
+@step
+def _hold_row(task: Task, path: _Path) -> int:
+    return task.retraced * HOLD_ROWS + (path.seen - FIRST[HOLD_SIZE - 1]) * RANK_ROWS
 
 
 @step
@@ -352,12 +402,15 @@ def _game_results(task: Task, path: _Path, card: int, pegs: Struct) -> Lanes:
             if is_won(needs, added):
                 added = play_out(task.policy.states, path.state, task.seat, (card, last), needs)
                 row = ending_row((path.mine + added[0], path.theirs + added[1]))
-                results += load(leaves.outcomes, row) * weight
+                result = load(leaves.outcomes, row)
             else:
                 final_pegs = (path.mine + added[0], path.theirs + added[1])
-                results += (
-                    after_the_show(leaves, final_pegs, holds[last] - FIRST[HOLD_SIZE]) * weight
-                )
+                result = after_the_show(leaves, final_pegs, holds[last] - FIRST[HOLD_SIZE])
+            results += result * weight
+            if task.retraced != NONE:
+                value = weight * total(result * load(task.preference.values, 0))
+                row = _hold_row(task, path) + last // WIDTH
+                task.memory.details.by_hold[row, last % WIDTH] += value
     return results
 
 

@@ -9,11 +9,12 @@ import numpy as np
 
 from crib_peg.kernels.jit import as_int, step
 from crib_peg.kernels.lanes import WIDTH, load, store, total
+from crib_peg.search.expectimax.details import Detail, DetailTable
 from crib_peg.search.objectives import MASS, Objective
 from crib_peg.tables.rank_sets import Floats, Ints, Struct, Structs
 from crib_peg.tables.states import N_ACTIONS, NONE
 
-DEEPEST = 3
+DEEPEST = 3  # my card, their reply, my answer
 _MOST_LINES = sum(N_ACTIONS**depth for depth in range(DEEPEST + 1))
 # As `Line`, but that the outcomes are in an array of their own.
 LINE = np.dtype(
@@ -49,6 +50,7 @@ class Line(NamedTuple):
     # My best card is first, and after the root only those near it are kept. There are none
     # once the game is won.
     next: Sequence["Line"]
+    detail: Detail | None = None  # of a card of mine at the root, in a search for DEEPEST
 
 
 class LineTable(NamedTuple):
@@ -64,11 +66,13 @@ class LineTable(NamedTuple):
             np.zeros(_MOST_LINES, LINE), np.zeros((_MOST_LINES, WIDTH)), np.zeros(1, np.int64)
         )
 
-    def root(self, objective: Objective) -> Line:
+    def root(self, objective: Objective, details: DetailTable | None = None) -> Line:
         """Lines past the root's own are read only when they are asked for."""
         count = self.used[0]
         kept = LineTable(self.lines[:count].copy(), self.outcomes[:count].copy(), self.used)
         root, *children = kept.read(0, int(self.lines[0]["end"]), lazily=True)
+        if details and children and children[0].by_me:
+            children = [line._replace(detail=details.read(at)) for at, line in enumerate(children)]
         if len(children) > 1 and children[0].by_me:
             children = best_first(children, objective)
         return root._replace(next=tuple(children))
@@ -84,7 +88,7 @@ class LineTable(NamedTuple):
                 after = _Unread(self, first, end)
             elif first < end:
                 after = tuple(below[first - below_start : end - below_start])
-            lines.append(Line._make((*shared, tuple(expected), after)))
+            lines.append(Line._make((*shared, tuple(expected), after, None)))
         return lines
 
 
@@ -108,7 +112,7 @@ def best_first(lines: Sequence[Line], objective: Objective) -> list[Line]:
 def write_lines(
     table: LineTable, nodes: Structs, outcomes: Floats, values: Floats, margin: float
 ) -> None:
-    """From a valued tree, to its root's `explain_depth`. What cannot happen is left out.
+    """From a valued tree, to `explain_depth` or DEEPEST. What cannot happen is left out.
 
     After the root, so is a card of mine whose value is `margin` or more from the best one's.
     """
@@ -126,7 +130,8 @@ def write_lines(
         line.most_net, line.go = node.net / mass, min(1.0, node.go / mass)
 
         first, children = as_int(node.first), as_int(node.children)
-        if line.wins_game or node.explain_depth == 0:
+        depth = nodes[0]["explain_depth"] - node.explain_depth
+        if line.wins_game or node.explain_depth == 0 or depth == DEEPEST:
             children = 0
         is_answer = node.my_turn and index > 0
         start = as_int(node.best_child) if is_answer else 0

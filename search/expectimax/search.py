@@ -16,6 +16,7 @@ from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import Belief
 from crib_peg.inference.policy import RANK_ROWS, SCRATCH
 from crib_peg.kernels.lanes import WIDTH
+from crib_peg.search.expectimax.details import MOST_MOVES
 from crib_peg.search.expectimax.kernel import (
     NODE,
     THEM,
@@ -59,7 +60,7 @@ def _search_each_lead(situation: Situation, objective: str, depth: int) -> Line:
 def _search_branch(situation: Situation, objective: str, depth: int, branch: int) -> Line:
     with _borrow_memory(situation.inference.policy.states) as memory:
         _search_in(memory, situation, objective, depth, branch)
-        return memory.top.root(OBJECTIVES[objective])
+        return memory.top.root(OBJECTIVES[objective], memory.details if depth == DEEPEST else None)
 
 
 class Plan:
@@ -99,10 +100,8 @@ def _search_in(
 ) -> int:
     """Search, and return the size of the tree."""
     _set_root(memory, situation, depth)
-    task = Task(
-        situation.position.seat, situation.inference.policy, situation.leaves, memory, branch
-    )
-    return search_tree(task, _preference(objective))
+    seat, policy = situation.position.seat, situation.inference.policy
+    return search_tree(Task(seat, policy, situation.leaves, memory, _preference(objective), branch))
 
 
 @cache
@@ -126,7 +125,9 @@ def _set_root(memory: SearchMemory, situation: Situation, depth: int) -> None:
     root["free"] = SCRATCH + len(rows)
     root["held"] = set_number(card.rank for card in position.held)
     root["seen"] = set_number(shown[: HOLD_SIZE - 1])
-    root["explain_depth"] = depth
+    # After the lead a tree is small enough for every ending to have nodes, and so its scores.
+    is_whole = depth == DEEPEST and position.my_turn and position.moves
+    root["explain_depth"] = MOST_MOVES if is_whole else depth
     root["won_row"] = NONE
     root["go_taker"] = NONE if depth > 1 else THEM  # it is only worked out for an explanation
 

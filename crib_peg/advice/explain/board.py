@@ -1,10 +1,12 @@
 """Board position, as tournament players think of it: play on or off, and the hole to reach."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from crib_peg.advice.analysis import PlayAnalysis
+from crib_peg.advice.explain.par import pace, par_for
 from crib_peg.advice.explain.words import percent
 from crib_peg.advice.results import BoardPosition
 from crib_peg.cribbage.board import GAME, SKUNK, board_now
@@ -31,7 +33,8 @@ def board_at_the_discard(
 ) -> BoardPosition:
     """With usual hands to come."""
     worths = point_worths_at_the_discard(tables, seat, start, objective)
-    return _board(worths, _target(tables, seat, start), start[seat], start[seat])
+    board = _board(worths, _target(tables, seat, start), start[seat], start[seat])
+    return _with_par(board, tables, seat, start)
 
 
 def point_worths_at_the_discard(
@@ -62,9 +65,16 @@ def board_in_the_play(analysis: PlayAnalysis, start: IntPair) -> BoardPosition:
     seat, scores = position.seat, _as_if_before_the_cut(tables, position, start)
     three = (outcomes(0, 0), outcomes(1, 0), outcomes(0, 1))
     now = board_now(start, position)[seat]
-    return _board(
-        _point_worths(question.objective, three), _target(tables, seat, scores), scores[seat], now
-    )
+    worths = _point_worths(question.objective, three)
+    board = _board(worths, _target(tables, seat, scores), scores[seat], now)
+    return _with_par(board, tables, seat, start)
+
+
+def _with_par(board: BoardPosition, tables: Tables, seat: int, start: IntPair) -> BoardPosition:
+    by_seat = par_for(tables, start)
+    par = (by_seat[seat], by_seat[1 - seat])
+    ahead = (start[seat] - par[0], start[1 - seat] - par[1])
+    return replace(board, par=par, ahead=ahead, pace=pace(par, ahead))
 
 
 def _poisson(mean: float) -> Floats:

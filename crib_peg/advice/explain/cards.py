@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from crib_peg.advice.analysis import PlayAnalysis
+from crib_peg.advice.explain.deciding import TheirHands
 from crib_peg.advice.explain.replies import QUIET, ReplyGroup, reply_groups
+from crib_peg.advice.explain.tactics import AS_A_CAUSE, PAIR_ROYAL, tactics_of
 from crib_peg.advice.explain.words import amount, percent
+from crib_peg.advice.results import Tactic
 from crib_peg.cribbage.cards import RANKS
 from crib_peg.inference.belief import card_chances
 from crib_peg.inference.policy import make_policy
@@ -53,7 +56,9 @@ class CardReasons:
 
     def __init__(self, analysis: PlayAnalysis) -> None:
         self._analysis, self._cards = analysis, analysis.cards
+        self.their_hands = TheirHands(analysis)
         self._groups: dict[int, dict[str, ReplyGroup]] = {}
+        self._tactics: dict[int, tuple[Tactic, ...]] = {}
         self._factors: dict[int, list[_Factor]] = {}
 
     def why_best(self) -> tuple[str, ...]:
@@ -62,17 +67,51 @@ class CardReasons:
         if len(cards) < 2:
             return ()
         popular = _popular_card(self._analysis)
-        sentences = [self.why_behind(cards[1], is_popular=popular is cards[1])]
+        sentences = [
+            *self._turning_point(cards[1]),
+            self._by_replies(cards[1], is_popular=popular is cards[1]),
+        ]
         if popular not in cards[:2]:
-            sentences.append(self.why_behind(popular, is_popular=True))
+            sentences.append(self._by_replies(popular, is_popular=True))
         return tuple(sentences)
 
-    def why_behind(self, other: Line, *, is_popular: bool = False, by_how_much: bool = True) -> str:
-        """A sentence or two."""
+    def why_behind(self, other: Line, *, by_how_much: bool = True) -> str:
+        """A few sentences."""
+        by_replies = self._by_replies(other, by_how_much=by_how_much)
+        tactics = [tactic.text for tactic in self._edge_over(other)]
+        return " ".join([*self._turning_point(other), by_replies, *tactics])
+
+    def tactics(self, card: Line) -> tuple[Tactic, ...]:
+        if card.action not in self._tactics:
+            self._tactics[card.action] = tactics_of(self._analysis, card)
+        return self._tactics[card.action]
+
+    def _edge_over(self, other: Line) -> list[Tactic]:
+        """The best card's chief tactic, if this one lacks it and it is much of the gap.
+
+        A pair royal is left out, since the replies tell of it.
+        """
+        best, shared = self._cards[0], [each.name for each in self.tactics(other) if each.value > 0]
+        least = _WORTH_NAMING * (_net(best) - _net(other))
+        own = [each for each in self.tactics(best) if each.name not in (PAIR_ROYAL, *shared)]
+        return [each for each in own[:1] if each.value >= least > 0]
+
+    def _turning_point(self, other: Line) -> list[str]:
+        """Before they have played, one card of theirs is never all that matters."""
+        position, gap = self._analysis.question.position, self._cards[0].value - other.value
+        if not position.shown or gap <= 0 or self._is_level(other) or self._cards[0].wins_game:
+            return []
+        sentence = self.their_hands.turning_point(other)
+        return [sentence] if sentence else []
+
+    def _by_replies(
+        self, other: Line, *, is_popular: bool = False, by_how_much: bool = True
+    ) -> str:
         best, objective = self._cards[0], self._analysis.objective
         if other.action not in self._factors:
             groups = (self._groups_of(best), self._groups_of(other))
-            self._factors[other.action] = sorted(_factors(objective, (best, other), groups))
+            found = _factors(objective, (best, other), groups, self._edge_over(other))
+            self._factors[other.action] = sorted(found)
         factors, gap = self._factors[other.action], best.value - other.value
         rival = f"the {RANKS[other.action]}"
         if is_popular:
@@ -162,7 +201,10 @@ def _balance(objective: Objective, factors: list[_Factor]) -> str:
 
 
 def _factors(
-    objective: Objective, cards: Sequence[Line], replies: Sequence[dict[str, ReplyGroup]]
+    objective: Objective,
+    cards: Sequence[Line],
+    replies: Sequence[dict[str, ReplyGroup]],
+    edge: list[Tactic],
 ) -> Iterator[_Factor]:
     """One for each kind of reply, and one for all that comes after a quiet reply."""
     (best, other), (groups, other_groups) = cards, replies
@@ -186,6 +228,8 @@ def _factors(
             yield _Factor(gain, ", while ".join(clause for _, clause in named), max(named)[1])
     better, worse = (best, other) if rest >= 0 else (other, best)
     later = _later(objective, better, worse)
+    if edge and better is best and edge[0].name in AS_A_CAUSE:
+        later = f"the {RANKS[best.action]} {AS_A_CAUSE[edge[0].name]}"
     yield _Factor(rest, later, later, is_the_rest=True)
 
 

@@ -6,6 +6,7 @@ from crib_peg.search.discard.ranking import Choice
 from crib_peg.search.objectives import SKUNK, SKUNKED, Objective, skunk_balance
 
 _CHANCE_GAP = 0.01
+_LIKELY_THE_LAST = 0.3  # the chance that this deal ends the game
 _POINTS_GAP = 0.05
 
 
@@ -28,6 +29,21 @@ def compare_holds(
         causes.append("it averages fewer points, but more often gets those that this score needs")
     causes += _points(best, other)
     return f"{opening}: {'; '.join(causes)}." if causes else f"{opening}."
+
+
+def ways_out(best: Choice, other: Choice) -> list[str]:
+    """Near 121, a sentence on how each hold gets me out."""
+    if best.outs is None or other.outs is None or sum(best.outs) < _LIKELY_THE_LAST:
+        return []
+    if best.outs.i_peg + best.outs.i_count < _CHANCE_GAP:
+        return []
+    pegging, counting = (percent(each) for each in (best.outs.i_peg, best.outs.i_count))
+    sentence = f"{spell(best.kept)} gets you out by pegging {pegging} of the time, and by counting "
+    sentence += counting
+    if other is not best:
+        sentence += f"; {spell(other.kept)} does so {percent(other.outs.i_peg)} and "
+        sentence += percent(other.outs.i_count)
+    return [f"{sentence}."]
 
 
 def _skunks(best: Choice, other: Choice) -> list[str]:

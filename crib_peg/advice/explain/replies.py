@@ -4,18 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from crib_peg.advice.explain.words import listed, percent, with_article
-from crib_peg.cribbage.cards import RANKS, VALUES
+from crib_peg.advice.explain.words import any_of, percent
+from crib_peg.cribbage.cards import VALUES
 from crib_peg.cribbage.play import FIFTEEN, GO, LIMIT
 from crib_peg.search.expectimax.lines import Line
 
 QUIET = "quiet"  # a reply that scores nothing, and lets me score nothing
 _INTO_MY_SCORE = "play a card that you score on"
-_GO, _PAIR = "say go", "pair it"
+_GO, PAIR, RUN = "say go", "pair it", "make a run"
 _PLAIN_PAIR = 4  # the most that one pegs, with 15 or 31
 _PEGGING_OUT = 20  # as points: more than any card pegs
 _RANKS_NAMED = 3
-_TEN_CARDS = {"T", "J", "Q", "K"}
 _USUALLY = 0.6  # of a group: "and you take 6" is said only if it is true this often
 
 
@@ -39,7 +38,7 @@ class ReplyGroup:
         kind = self.kind
         if kind == _INTO_MY_SCORE:
             kind = _play_of(self.replies) or kind
-        elif kind == _PAIR and self.replies[0].points > _PLAIN_PAIR:
+        elif kind == PAIR and self.replies[0].points > _PLAIN_PAIR:
             kind += f" for {self.replies[0].points}"
         how_often = f"{percent(self.chance)} of the time"
         if kind[-1].isdigit():  # or "make 15 5%" would read as one number
@@ -105,11 +104,11 @@ def _kind(card: Line, reply: Line, count: int) -> str:
         return _INTO_MY_SCORE if _scoring_answer(reply) else QUIET
     made = count + VALUES[reply.action]
     if reply.points > 1 and reply.action == card.action:
-        return _PAIR
+        return PAIR
     if made in (FIFTEEN, LIMIT) and reply.points in (2, 3):
         return f"make {made}"
     if reply.points > 1:
-        return "make a run"
+        return RUN
     if reply.points:
         return "take the go"
     return _INTO_MY_SCORE if _scoring_answer(reply) else QUIET
@@ -122,10 +121,8 @@ def _scoring_answer(reply: Line) -> Line | None:
 
 def _play_of(replies: Sequence[Line]) -> str | None:
     """As in "play a 6 or a ten-card", unless there are too many to name."""
-    names = [RANKS[reply.action] for reply in replies]
-    if set(names) >= _TEN_CARDS:
-        names = [*(name for name in names if name not in _TEN_CARDS), "ten-card"]
-    return f"play {with_article(listed(names, 'or'))}" if len(names) <= _RANKS_NAMED else None
+    cards = any_of([reply.action for reply in replies])
+    return f"play {cards}" if cards.count(",") < _RANKS_NAMED - 1 else None
 
 
 def _chance(replies: Sequence[Line]) -> float:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from crib_peg.advice.analysis import PlayAnalysis, without_the_score
 from crib_peg.advice.explain.board import skunk_stakes
-from crib_peg.advice.explain.words import listed, with_article
+from crib_peg.advice.explain.words import any_of
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS, SEATS
 from crib_peg.inference.shows import EXTRAS, own_distribution
@@ -125,17 +125,13 @@ def _last_cards(chances: Floats, is_enough: NDArray[np.bool_], with_suits: float
     short = np.flatnonzero((chances > 0) & ~is_enough).tolist()
     enough = np.flatnonzero((chances > 0) & is_enough).tolist()
     if 0 < len(short) <= min(_RANKS_NAMED, len(enough)):
-        return f": unless the last card is {_any_of(short)}"
+        return f": unless the last card is {any_of(short)}"
     if not 0 < len(enough) <= _RANKS_NAMED:
         return ""
     if with_suits - chances @ is_enough >= _WORTH_SAYING:
-        return f": if the last card is {_any_of(enough)}, or with a flush or nobs"
-    return f": if the last card is {_any_of(enough)}"
+        return f": if the last card is {any_of(enough)}, or with a flush or nobs"
+    return f": if the last card is {any_of(enough)}"
 
 
 def _how_often(chance: float) -> str:
     return "almost surely" if chance > 1 - _WORTH_SAYING else f"{chance:.0%} of the time"
-
-
-def _any_of(ranks: list[int]) -> str:
-    return with_article(listed([RANKS[rank] for rank in ranks], "or"))

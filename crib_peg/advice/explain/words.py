@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from crib_peg.cribbage.cards import RANKS
 from crib_peg.search.objectives import OBJECTIVES, Objective
 
+_TEN_CARDS = {"T", "J", "Q", "K"}
 _OTHER_SIDE = {"you": "they", "they": "you", "them": "you", "your": "their", "their": "your"}
 # After these verbs "you" is the object. A reason with another such verb must add it here.
 _PRONOUN = re.compile(r"\b((?:leaves|skunks?) )?([Yy]our?|[Tt]he(?:y|m|ir))\b")
@@ -37,6 +39,27 @@ def amount(objective: Objective, difference: float) -> str:
     if objective is OBJECTIVES["win"]:
         return f"{written} in win chance"
     return f"{written} game points" if objective is OBJECTIVES["match"] else f"{written} of a stake"
+
+
+def worth(objective: Objective, value: float, *, verb: bool = False) -> str:
+    """What a card is worth, as in "wins 62%" or "nets +0.40"."""
+    if objective is OBJECTIVES["win"]:
+        said, written = "wins", percent(min(max(value, 0.0), 1.0))
+    elif objective is OBJECTIVES["defense"]:
+        said, written = "concedes", objective.written(-value)
+    elif objective is OBJECTIVES["net"]:
+        said, written = "nets", objective.written(value, signed=True)
+    else:
+        said, written = "is worth", objective.written(value)
+    return f"{said} {written}" if verb else written
+
+
+def any_of(ranks: Sequence[int]) -> str:
+    """As in "a 6 or ten-card"."""
+    names = [RANKS[rank] for rank in sorted(ranks)]
+    if set(names) >= _TEN_CARDS:
+        names = [*(name for name in names if name not in _TEN_CARDS), "ten-card"]
+    return with_article(listed(names, "or"))
 
 
 def from_the_other_side(text: str) -> str:

@@ -6,10 +6,12 @@ A command's module has `add_arguments(parser)` and `run(options)`, and its docst
 
 COMMANDS = {
     "discard": "advise a discard",
+    "count": "count a hand out loud",
     "follow": "play along with a game on a real table",
     "play": "play a game against the program",
     "review": "price each play of a recorded game",
     "stats": "sum up a season: skill, luck and leaks",
+    "learn": "take a course of short lessons, each with its drill",
     "drill": "practise your errors, or fresh positions on a theme",
     "chart": "chart the leads, the replies to a lead, or the board",
     "profiles": "learn an opponent, and show how to play them",

@@ -1,6 +1,6 @@
 """Practise: positions that you missed before, your own errors, and then fresh positions.
 
-Answer with a card, or with your two discards. Any choice that has no grade is right.
+Answer with a card, your two discards, or a count. Any choice that has no grade is right.
 
 examples:
   crib-peg drill
@@ -29,6 +29,7 @@ def add_arguments(parser: Parser) -> None:
     add_paths(parser)
     meaning = f"one of those below, or {LIKE_MY_LEAKS} for fresh positions like your leaks"
     parser.add_argument("--theme", help=meaning)
+    parser.add_argument("--lesson", help="the themes of one of the lessons of crib-peg learn")
     parser.add_argument("--seed", metavar="N", help="which fresh positions (default: new ones)")
     parser.add_argument("--count", metavar="N", help="stop after so many questions")
     parser.add_argument("--json", action="store_true", help="print each step as a line of JSON")

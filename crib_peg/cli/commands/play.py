@@ -21,6 +21,12 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument(
         "--tutor", action="store_true", default=None, help="warn me before a costly choice"
     )
+    parser.add_argument(
+        "--count", action="store_true", default=None, help="I count my own pegs and shows"
+    )
+    parser.add_argument(
+        "--muggins", action="store_true", default=None, help="and the program takes what I miss"
+    )
     parser.add_argument("--seed", metavar="N", help="the same number deals the same cards")
     parser.add_argument("--score", "--start-score", metavar="N-N", help="start here, mine first")
     parser.add_argument("--dealer", action="store_true", default=None, help="I deal first")

@@ -25,10 +25,13 @@ _WORTH_A_COLUMN = 0.0005  # a skunk's chance
 
 def show_advice(console: Console, advice: Advice, *, solved_mix: bool = False) -> None:
     """With `solved_mix`, that mix is shown in place of the advised one."""
+    pace = [Text(advice.board.pace)] if advice.board else []
     sections = [
         _position(advice),
-        _verdict(console, advice, solved_mix=solved_mix),
+        [*_verdict(console, advice, solved_mix=solved_mix), *pace],
         map(Text, (*advice.why, *advice.reasons)),
+        _deciding(console, advice),
+        _lines(advice),
         _reasons(console, advice),
         _belief(console, advice),
     ]
@@ -139,6 +142,25 @@ def _play_row(advice: Advice, play: Play, *, solved_mix: bool) -> dict[str, str]
     return row | {"They score": percent(play.risk), "Your go": percent(play.go)}
 
 
+def _deciding(console: Console, advice: Advice) -> Iterator[RenderableType]:
+    if len(advice.deciding) > 1:
+        rows = [
+            {"If they hold": group.cards, "Chance": percent(group.p)}
+            | {f"Your {card}": _value(advice, value) for card, value in group.values.items()}
+            for group in advice.deciding
+        ]
+        spare = [f"Your {play.card}" for play in reversed(advice.plays[_CARDS_EXPLAINED:])]
+        yield fitted(console, rows, spare=spare)
+
+
+def _lines(advice: Advice) -> Iterator[RenderableType]:
+    """With each card's tactics."""
+    for play in advice.plays[:_CARDS_EXPLAINED]:
+        if play.line and (len(play.line.moves) > 1 or play.tactics):
+            yield Text(play.line.text)
+        yield from (Text(each.text, "cyan") for each in play.tactics)
+
+
 def _reasons(console: Console, advice: Advice) -> Iterator[RenderableType]:
     plays = sorted(advice.plays, key=lambda play: play.card != advice.best)[:_CARDS_EXPLAINED]
     rows = [
@@ -190,7 +212,7 @@ def _aim(advice: Advice) -> str:
 
 def _value(advice: Advice, value: float) -> str:
     if advice.objective == "win":
-        return written_chance(value, advice.precision)
+        return written_chance(min(max(value, 0.0), 1.0), advice.precision)
     objective = OBJECTIVES[advice.objective]
     if advice.objective == "defense":  # shown as the points against
         return objective.written(-value)

@@ -32,7 +32,12 @@ def show_topics(screen: Console, topics: Sequence[TopicLoss], unit: str) -> None
 
 
 def show_leaks(
-    screen: Console, leaks: Sequence[Leak], examples: int, *, every_leak: bool = True
+    screen: Console,
+    leaks: Sequence[Leak],
+    examples: int,
+    *,
+    every_leak: bool = True,
+    with_lessons: bool = False,
 ) -> None:
     if not leaks:
         screen.print("\nNo leak stands out from chance.", style="bold")
@@ -44,6 +49,8 @@ def show_leaks(
     screen.print(title, style="bold")
     for number, leak in enumerate(leaks, start=1):
         screen.print(" ".join(filter(None, (f"{number}.", leak.text, leak.advice))))
+        if with_lessons:
+            screen.print(f"   Its lesson: crib-peg learn {leak.lesson}", style="dim")
         show_examples(screen, leak.examples[:examples])
 
 

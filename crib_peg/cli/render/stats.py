@@ -37,7 +37,7 @@ def show_stats(screen: Console, stats: Stats, *, every_game: bool) -> None:
     if stats.luck:
         _show_luck(screen, stats.luck)
     show_topics(screen, stats.topics, "game")
-    show_leaks(screen, stats.leaks, examples=2, every_leak=every_game)
+    show_leaks(screen, stats.leaks, examples=2, with_lessons=True, every_leak=every_game)
     if stats.leaks:
         screen.print(f"\nTo practise the first: crib-peg drill --theme {stats.leaks[0].theme}")
 

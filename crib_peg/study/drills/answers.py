@@ -3,16 +3,18 @@
 from contextlib import suppress
 from itertools import combinations
 
+from crib_peg.advice.counting import Count, count_show
 from crib_peg.advice.results import list_moves
 from crib_peg.cribbage.board import board_now
 from crib_peg.cribbage.cards import DISCARD_SIZE, HOLD_SIZE, SEATS, Card, Cards, spell
 from crib_peg.cribbage.deck import matched, without
 from crib_peg.cribbage.errors import IllegalError, InputError
+from crib_peg.cribbage.notation.scores import parse_points
 from crib_peg.cribbage.notation.tokens import parse_cards
 from crib_peg.cribbage.position import Position
 from crib_peg.grading.judge import judge
 from crib_peg.grading.scale import with_its_article
-from crib_peg.requests.kinds import AdviceRequest, AnalysisRequest, DiscardRequest
+from crib_peg.requests.kinds import AdviceRequest, AnalysisRequest, CountRequest, DiscardRequest
 from crib_peg.requests.questions import (
     DiscardQuestion,
     Keywords,
@@ -23,8 +25,10 @@ from crib_peg.requests.questions import (
 from crib_peg.study.drills.results import DrillAnswer, DrillQuestion
 
 
-def read_question(position: Keywords, terms: AnalysisRequest) -> Question:
+def read_question(position: Keywords, terms: AnalysisRequest) -> Question | Count:
     """`terms` has the tables, and how hard to solve an endgame before a choice is called wrong."""
+    if "crib" in position:
+        return count_show(CountRequest.parse(position))
     given = position if terms.effort is None else position | {"effort": terms.effort}
     if "cards" in position:
         return discard_question(DiscardRequest.parse(given).with_defaults(terms))
@@ -35,8 +39,14 @@ def read_question(position: Keywords, terms: AnalysisRequest) -> Question:
 
 
 def posed(
-    question: Question, position: Keywords, themes: tuple[str, ...], origin: str, text: str
+    question: Question | Count, position: Keywords, themes: tuple[str, ...], origin: str, text: str
 ) -> DrillQuestion:
+    if isinstance(question, Count):
+        held = tuple(map(str, parse_cards(question.hand, "the hand")))
+        seat, cut = SEATS[question.crib], question.cut
+        return DrillQuestion(
+            "count", origin, themes, text, seat, held, (), "", cut, (), 0, None, position
+        )
     board = question.start
     if isinstance(question, DiscardQuestion):
         kind, view = "discard", Position(question.seat, question.dealt, (), None)
@@ -60,7 +70,11 @@ def posed(
     )
 
 
-def judge_answer(question: Question, text: str) -> DrillAnswer:
+def judge_answer(question: Question | Count, text: str) -> DrillAnswer:
+    if isinstance(question, Count):
+        claimed, due = parse_points(text), question.points
+        words = f"Right: {due}." if claimed == due else f"No: it is {due}, not {claimed}."
+        return DrillAnswer(claimed == due, None, str(claimed), str(due), words, question.text)
     if isinstance(question, DiscardQuestion):
         how, verdict = "keeping", judge(question, *_holds_meant(question.dealt, text))
     else:

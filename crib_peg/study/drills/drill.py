@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from crib_peg.advice.counting import Count
 from crib_peg.cribbage.errors import CribPegError, InputError
 from crib_peg.cribbage.notation.tokens import parse_cards
 from crib_peg.requests.error_text import in_words
 from crib_peg.requests.kinds import AnalysisRequest, DrillRequest
 from crib_peg.requests.questions import Keywords, Question
 from crib_peg.search.endgame import DEFAULT_EFFORT
+from crib_peg.study.course.lessons import LESSONS
 from crib_peg.study.drills.answers import judge_answer, posed, read_question
 from crib_peg.study.drills.fresh import fresh_position
 from crib_peg.study.drills.play_out import PlayOut
@@ -53,14 +55,16 @@ class Drill:
         self._terms = AnalysisRequest(effort=request.effort, tables=request.tables)
         self._tables, self._progress = open_tables(request.tables), DrillProgress()
         self._seed = secrets.randbelow(_SEEDS) if request.seed is None else request.seed
-        self._theme = None if request.theme == LIKE_MY_LEAKS else request.theme
+        self._themes = [] if request.theme in (None, LIKE_MY_LEAKS) else [str(request.theme)]
+        if request.lesson:
+            self._themes = list(LESSONS[request.lesson].themes)
         leaks = [leak.theme for leak in stats.leaks[:_LEAKS_DRILLED]] if stats else []
-        self._fresh_themes = [self._theme] if self._theme else leaks or list(TOPICS)
+        self._fresh_themes = self._themes or leaks or list(TOPICS)
         self._errors = {} if request.theme == LIKE_MY_LEAKS else self._errors_in(stats)
         self._only_these, self._notes = only_these, _notes_on(stats, request.theme)
         self._passed_over: set[str] = set()
         self._answered: set[str] = set()
-        self._asked: tuple[DrillQuestion, Question] | None = None
+        self._asked: tuple[DrillQuestion, Question | Count] | None = None
         self._answer: DrillAnswer | None = None
         self._play: PlayOut | None = None
         self._rng = np.random.default_rng(self._seed)
@@ -119,6 +123,8 @@ class Drill:
         """
         if self._asked is None or self._answer is None:
             raise InputError("answer the question first")
+        if isinstance(self._asked[1], Count):
+            raise InputError("a count has no play")
         if self._play is None or card is None:
             kept = self._answer.chosen if self._answer.right else self._answer.best
             self._play = PlayOut(self._asked[1], parse_cards(kept, "the hold"), self._rng)
@@ -140,15 +146,18 @@ class Drill:
         return {
             key_of(_bare(mark.position)): mark
             for mark in sorted(graded, key=lambda mark: -mark.weight)
-            if self._theme in (None, mark.topic, *mark.habits)
+            if self._is_on_a_theme((mark.topic, *mark.habits))
         }
 
-    def _choose(self) -> tuple[DrillQuestion, Question]:
+    def _is_on_a_theme(self, themes: Sequence[str]) -> bool:
+        return not self._themes or any(theme in themes for theme in self._themes)
+
+    def _choose(self) -> tuple[DrillQuestion, Question | Count]:
         self._progress.catch_up()
         for due in self._progress.due():
             key = key_of(due.position)
             is_wanted = key in self._errors or key in self._answered or not self._only_these
-            if is_wanted and self._theme in (None, *due.themes) and key not in self._passed_over:
+            if is_wanted and self._is_on_a_theme(due.themes) and key not in self._passed_over:
                 try:
                     return self._pose(due.position, due.themes, MISSED, "You missed this before.")
                 except CribPegError as error:
@@ -165,7 +174,7 @@ class Drill:
 
     def _pose(
         self, position: Keywords, themes: Sequence[str], origin: str, text: str
-    ) -> tuple[DrillQuestion, Question]:
+    ) -> tuple[DrillQuestion, Question | Count]:
         question = read_question(position, self._terms)
         return posed(question, _bare(position), tuple(themes), origin, text), question
 

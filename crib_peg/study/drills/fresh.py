@@ -5,9 +5,9 @@ from itertools import count
 from math import inf
 
 from crib_peg.cribbage.board import GAME, is_pegged_out
-from crib_peg.cribbage.cards import PONE, in_order
+from crib_peg.cribbage.cards import PONE, Card, in_order, spell
 from crib_peg.cribbage.play import IntPair
-from crib_peg.grading.judge import analyse, judge
+from crib_peg.grading.judge import analyse, judge, values_of
 from crib_peg.grading.scale import GRADES, grade_of
 from crib_peg.grading.verdict import prices
 from crib_peg.inference.styles import SOLVED, Opponent
@@ -23,20 +23,26 @@ from crib_peg.requests.questions import (
 from crib_peg.search.simulate.deals import HOLD_DIE, Deals, as_cards, keep_best, shuffle
 from crib_peg.study.causes import causes
 from crib_peg.study.habits import (
+    COUNTING,
     DISCARD_THEMES,
     ENDGAME_THEMES,
     HABITS,
+    HOME_STRETCH,
+    IDEAS,
+    ON_AND_OFF,
     THEMES,
     TOPICS,
     card_features,
     topic_of,
 )
+from crib_peg.study.ideas import cards_that_miss, may_arise
 from crib_peg.tables.library import Tables
 
 _DEALS_AT_ONCE = 16
 _DEALS_A_QUESTION = 100_000  # set aside in the seed's series
 _PATIENCE = 150  # positions searched for one in which a habit is wrong, before any will do
-_LAST_HOLES = 12  # in which an endgame starts
+_LAST_HOLES = range(GAME - 1, GAME - 13, -1)  # in which an endgame starts
+_MIDDLE_HOLES = range(HOME_STRETCH - 20, HOME_STRETCH)
 _OBVIOUS = 1.5  # points by which a hold is ahead
 
 
@@ -47,6 +53,11 @@ def fresh_position(tables: Tables, theme: str, seed: int, number: int, effort: i
     """
     must_be_wrong = theme in HABITS and number % 3 != 2
     first = (number * len(THEMES) + THEMES.index(theme)) * _DEALS_A_QUESTION
+    if theme == COUNTING:
+        return _show(tables, seed, first, is_crib=number % 4 == 3)
+    if theme in IDEAS:
+        found = (q for q in _card_choices(tables, theme, seed, first) if _tests_the_idea(theme, q))
+        return keywords_of(next(found)._replace(effort=effort))
     questions = _discard_choices if theme in DISCARD_THEMES else _card_choices
     for tried, question in enumerate(questions(tables, theme, seed, first)):
         habits = _habits_if_clear(question)
@@ -57,14 +68,32 @@ def fresh_position(tables: Tables, theme: str, seed: int, number: int, effort: i
     raise AssertionError("the series of deals never ends")
 
 
+def _show(tables: Tables, seed: int, first: int, *, is_crib: bool) -> Keywords:
+    """A hand as it is kept, or a crib as it falls."""
+    deals = shuffle(seed, first, 1)
+    kept = keep_best(deals, tables.crib)
+    cards = as_cards(kept.discards[0].ravel() if is_crib else kept.holds[0, PONE])
+    return {"hand": spell(in_order(cards)), "cut": spell(as_cards(deals.cut)), "crib": is_crib}
+
+
+def _tests_the_idea(idea: str, question: PlayQuestion) -> bool:
+    """Whether a card that misses it would be graded."""
+    analysis = values_of(question)
+    losses = {card.action: analysis.loss(card.action) for card in analysis.cards}
+    wrong = {rank for rank, loss in losses.items() if grade_of(analysis.objective, loss)}
+    wrong = wrong and wrong & cards_that_miss(idea, analysis)
+    return any(judge(question, (Card(rank),)).grade for rank in wrong)
+
+
 def _deals(seed: int, first: int) -> Iterator[Deals]:
     return (shuffle(seed, start, _DEALS_AT_ONCE) for start in count(first, _DEALS_AT_ONCE))
 
 
 def _start(theme: str, deals: Deals, index: int) -> IntPair | None:
-    if theme not in ENDGAME_THEMES:
+    if theme not in (*ENDGAME_THEMES, ON_AND_OFF):
         return None
-    pone, dealer = (GAME - 1 - int(die * _LAST_HOLES) for die in deals.dice[index, :, HOLD_DIE])
+    holes = _MIDDLE_HOLES if theme == ON_AND_OFF else _LAST_HOLES
+    pone, dealer = (holes[int(die * len(holes))] for die in deals.dice[index, :, HOLD_DIE])
     return pone, dealer
 
 
@@ -102,7 +131,7 @@ def _discard_choices(tables: Tables, theme: str, seed: int, first: int) -> Itera
             yield DiscardQuestion(dealt, seat, start, objective, Opponent.named(), tables.folder)
 
 
-def _card_choices(tables: Tables, theme: str, seed: int, first: int) -> Iterator[Question]:
+def _card_choices(tables: Tables, theme: str, seed: int, first: int) -> Iterator[PlayQuestion]:
     """Those that fit the theme, in deals of solved play against an unknown opponent."""
     me, them = StylePlayer(tables, Opponent.named(SOLVED, 0)), StylePlayer(tables, Opponent.named())
     for deals in _deals(seed, first):
@@ -124,6 +153,8 @@ def _fits(theme: str, question: PlayQuestion) -> bool:
     ranks = view.playable_ranks
     if not view.my_turn or len(ranks) < 2 or is_pegged_out(question.start, view):
         return False
+    if theme in IDEAS:
+        return may_arise(theme, view)
     if theme in TOPICS:
         return topic_of(question) == theme
     feature = HABITS[theme].feature

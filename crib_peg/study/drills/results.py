@@ -12,7 +12,7 @@ OWN_ERROR, MISSED, FRESH = "error", "missed", "fresh"
 
 @dataclass(frozen=True)
 class DrillQuestion:
-    kind: str  # discard or play
+    kind: str  # discard, play or count
     origin: str  # error (from one of my games), missed (in an earlier drill) or fresh
     themes: tuple[str, ...]
     text: str  # where it is from
@@ -24,7 +24,7 @@ class DrillQuestion:
     moves: tuple[Played, ...]
     count: int
     score: tuple[int, int] | None  # the board now, mine first
-    position: Keywords  # for `advise`, or for `discard`
+    position: Keywords  # for `advise`, `discard` or `count`
 
     def to_dict(self) -> dict[str, Any]:
         return to_plain(self)
@@ -32,7 +32,7 @@ class DrillQuestion:
 
 @dataclass(frozen=True)
 class DrillAnswer:
-    right: bool  # it has no grade
+    right: bool  # it has no grade, or is the true count
     grade: str | None
     chosen: str  # the card, or the four kept
     best: str

@@ -4,6 +4,7 @@ import { folded, h, paragraphs } from "../lib/dom.js";
 import { OBJECTIVES } from "../lib/terms.js";
 import { cardsIn, label, percent, signed, spoken } from "../lib/words.js";
 import { chip, chips } from "./cards.js";
+import { countsByCut, deciding, lineOf, waysOut } from "./depth.js";
 import { figures } from "./figures.js";
 
 const REPLIES_SHOWN = 3;
@@ -43,7 +44,7 @@ function replyTable(advice, replies, caption, choose) {
   return figures(caption, columns, replies);
 }
 
-function afterCard(advice, play) {
+function afterCard(advice, play, addressAfter) {
   const worst = play.replies.filter((reply) => reply.p >= 0.01).sort((a, b) => a.value - b.value)[0];
   const telling = play.replies.filter((reply, place) => place < REPLIES_SHOWN || reply === worst);
   const title = `After the ${label(play.card)}`;
@@ -51,6 +52,7 @@ function afterCard(advice, play) {
   return folded(
     title,
     paragraphs([play.reason]),
+    play !== advice.plays[0] && lineOf(play, addressAfter),
     telling.length > 0 && [
       h("p.hint", {}, "Their likeliest replies, and the worst for you."),
       replyTable(advice, telling, title),
@@ -83,15 +85,17 @@ function playTables(advice, choose) {
   ];
 }
 
-export function playAdvice(advice, choose) {
+// `addressAfter` is as in `lineOf`.
+export function playAdvice(advice, choose, addressAfter) {
   const board = [
-    paragraphs([advice.board?.text, ...advice.reasons]),
+    paragraphs([advice.board?.text, advice.board?.pace, ...advice.reasons]),
     advice.resolved && h("p.hint", {}, "The whole deal is solved for this score."),
   ];
   if (advice.best) {
     const [first, more] = playTables(advice, choose);
-    const after = advice.plays.map((play) => afterCard(advice, play));
-    return [h("h2", {}, "Your cards, best first"), first, paragraphs(advice.why), board, more, after];
+    const after = advice.plays.map((play) => afterCard(advice, play, addressAfter));
+    const why = [paragraphs(advice.why), lineOf(advice.plays[0], addressAfter)];
+    return [h("h2", {}, "Your cards, best first"), first, why, board, deciding(advice), more, after];
   }
   const replies = advice.replies.slice(0, 2 * REPLIES_SHOWN);
   if (!replies.length) return advice.reasons.length ? [h("h2", {}, "The show"), board] : [];
@@ -118,8 +122,10 @@ export function discardAdvice(advice, choose) {
   return [
     h("h2", {}, "The best holds"),
     figures("The best holds", first, best, top),
-    paragraphs([advice.board?.text, ...advice.reasons]),
+    paragraphs([...advice.reasons, advice.board?.text, advice.board?.pace]),
+    waysOut(advice),
     rest.length > 0 && folded("The other holds", figures("The other holds", first, rest)),
     folded("Where the points come from", figures("The points of each hold", parts, advice.holds, top)),
+    countsByCut(advice),
   ];
 }

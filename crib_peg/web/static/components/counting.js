@@ -13,7 +13,7 @@ const extras = (count) =>
 // Each count that the next show may have, or none while its cards are not all known.
 export async function possibleCounts(game, view, drafted) {
   const cards = [...(view.next_show?.cards ?? []), ...drafted];
-  if (!view.next_show || !view.cut || cards.length !== KEPT) return [];
+  if (view.to_count || !view.next_show || !view.cut || cards.length !== KEPT) return [];
   return (await api("counts", { hand: cards, cut: view.cut, crib: view.next_show.crib, game })).counts;
 }
 

@@ -1,7 +1,7 @@
 // What has happened in a game, and where to take it from here.
 
 import { folded, h } from "../lib/dom.js";
-import { address } from "../lib/position.js";
+import { addressOf } from "../lib/position.js";
 import { withSigns } from "../lib/words.js";
 
 const LINES_AFTER_A_RELOAD = 2;
@@ -18,7 +18,7 @@ export function newsOf({ view, response }) {
 
 function linkTo(position) {
   const opponent = position.opponent === "unknown" ? "" : position.opponent;
-  return address({ ...position, opponent, seat: position.dealer && "dealer", score: position.start_score });
+  return addressOf({ ...position, opponent });
 }
 
 export function gameNotes({ id, view, seed, position }) {

@@ -4,7 +4,7 @@
 // but not yet sent, and the counts that the next show may have.
 
 import { button, h } from "../lib/dom.js";
-import { DEALT, DISCARDED, KEPT, withSigns } from "../lib/words.js";
+import { DEALT, DISCARDED, KEPT, label, withSigns } from "../lib/words.js";
 import * as counting from "./counting.js";
 import { tip } from "./tips.js";
 
@@ -17,6 +17,8 @@ export function needsKeypad({ view, counts }) {
 export function stagePrompt({ view, counts }) {
   if (view.warning) return "What now?";
   if (view.winner) return "The game is over";
+  if (view.to_count && view.stage === "play") return `What does your ${label(view.to_count)} peg?`;
+  if (view.to_count) return `What does your ${view.to_count} count?`;
   if (view.stage === "show") return counting.countPrompt(view, counts);
   if (view.stage === "keep") return `Choose two for ${view.seat === "dealer" ? "your" : "their"} crib`;
   if (view.stage === "next") return view.deal ? "The deal is over" : "Who deals first?";
@@ -48,6 +50,10 @@ export function stageButtons(stage, { enter, undo, hint }) {
   if (view.winner) {
     const review = h("a.button.primary", { href: `#/review/${id}` }, "Review the game");
     return [review, h("a.button", { href: `#/${view.mode}` }, "New game"), view.mode === "follow" && back];
+  }
+  if (view.to_count) {
+    const usual = view.stage === "play" ? [act("Nothing", "0", true), act("2", "2"), act("3", "3")] : [];
+    return [usual, back];
   }
   if (view.stage === "next") {
     return view.deal ? [act("Next deal", "", true), back] : [act("I deal", "me"), act("They deal", "them")];

@@ -79,9 +79,10 @@ function leak(each) {
     h("p", {}, each.text, each.advice && [" ", h("b", {}, each.advice)]),
     h("details", {}, h("summary", {}, "The worst"), h("ul.examples", {}, examples)),
     h(
-      "a.button",
-      { href: `#/study/drill?theme=${each.theme}`, "aria-label": `Drill ${each.theme}` },
-      "Drill it",
+      "div.actions",
+      {},
+      h("a.button", { href: `#/study/drill?theme=${each.theme}`, "aria-label": `Drill ${each.theme}` }, "Drill it"),
+      h("a.button", { href: `#/study/course?lesson=${each.lesson}` }, "Its lesson"),
     ),
   );
 }

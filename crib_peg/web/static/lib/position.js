@@ -30,10 +30,11 @@ export function fromQuery(query) {
 
 export const address = (position) => `#/analyse?${asQuery(KEYS, position)}`.replace(/\?$/, "");
 
+export const positionOf = (keywords) => ({ ...keywords, seat: keywords.dealer && "dealer", score: keywords.start_score });
+
 // From the keywords of advice, or of a discard with the four that were `kept`.
 export function addressOf(keywords, kept = "") {
-  const { cards, dealer, start_score: score } = keywords;
-  const position = { ...keywords, seat: dealer && "dealer", score };
+  const [{ cards }, position] = [keywords, positionOf(keywords)];
   if (!cards) return address(position);
   const dead = cardsIn(kept).reduce(without, cardsIn(cards));
   return address({ ...position, hand: kept, dead: dead.join(" "), discards: "1" });
@@ -67,6 +68,12 @@ export function understood(position, answer) {
 }
 
 const mark = (position, player) => ((player === "you") === (position.seat === "dealer") ? "d:" : "p:");
+
+// With these moves of a line played, and to be stepped back through.
+export function addressAfter(position, moves) {
+  const entries = moves.map(({ player, card }) => mark(position, player) + card);
+  return address({ ...position, played: [position.played, ...entries].join(" ").trim(), ahead: "", slot: "" });
+}
 
 export const later = ({ position, answer }) => [...answer.unplayed, ...words(position.ahead)];
 

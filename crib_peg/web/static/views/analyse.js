@@ -8,6 +8,7 @@ import { keypad } from "../components/keypad.js";
 import { profilePanel } from "../components/profile.js";
 import { setup } from "../components/setup.js";
 import { discardTip, playTip, tip } from "../components/tips.js";
+import { usualOpponent, whomIPlay } from "../components/usual_opponent.js";
 import { api, inTurn, latestOnly, longJob } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
 import * as edit from "../lib/position.js";
@@ -81,7 +82,7 @@ export function analyseView() {
   const page = screen(
     "Analyse a position",
     table.element,
-    [details, form.element, opponent.element, person.element],
+    [details, whomIPlay((opponent) => change(() => ({ opponent }))), form.element, opponent.element, person.element],
     docked.element,
   );
   form.known.then(() => queue(draw));
@@ -197,8 +198,9 @@ export function analyseView() {
     const { position, answer } = study;
     const { holds } = answer;
     const sides = position.side ? "See your side" : "See their side";
+    const after = (moves) => edit.addressAfter({ ...position, played: answer.played.join(" ") }, moves);
     return [
-      holds ? discardAdvice(holds, keep) : answer.advice && playAdvice(answer.advice, choose),
+      holds ? discardAdvice(holds, keep) : answer.advice && playAdvice(answer.advice, choose, after),
       !position.hand && [
         h(
           "p",
@@ -249,7 +251,9 @@ export function analyseView() {
     else keys.allow({ go: Boolean(answer.table), goName: "Skip" });
   }
 
-  function open(position) {
+  function open(given) {
+    const isBlank = edit.address(given) === edit.address(edit.NOTHING);
+    const position = isBlank ? { ...given, opponent: usualOpponent() } : given;
     if (study.answer === UNREAD) {
       study = { position, answer: UNREAD }; // the table need not wait for the engine to start
       draw();

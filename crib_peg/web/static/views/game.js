@@ -15,6 +15,7 @@ import { discardTip, playTip } from "../components/tips.js";
 import { api, inTurn, latestOnly } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
 import { draftOf } from "../lib/draft.js";
+import { addressAfter, positionOf } from "../lib/position.js";
 import { DEALT, DISCARDED, cardsIn, without } from "../lib/words.js";
 
 const SLOW = 300; // milliseconds, after which a wait is shown
@@ -198,6 +199,9 @@ export function gameView(id) {
   const choose = (card) => enter(card);
   const keep = (hold) => enter(`keep ${hold.keep}`);
 
+  // A line is played out in Analyse, so that the game stays as it is.
+  const after = (moves) => addressAfter(positionOf(game.position), moves);
+
   function adviceTip() {
     if (!advice) return [];
     return advice.plays ? playTip(advice, choose) : discardTip(advice, keep);
@@ -213,13 +217,13 @@ export function gameView(id) {
     const holdsMyCards = view.stage === "keep" || (view.stage === "play" && !following());
     keys.element.hidden = !needsKeypad(stage);
     keys.allow({ go: view.may_say_go });
-    counter.element.hidden = view.stage !== "show";
+    counter.element.hidden = view.stage !== "show" && !view.to_count;
     putRight.hidden = !following();
     const changing = change && cardsToChange(view, change, changeTo);
     const said = change ? "" : newsOf(game);
     table.update({ view, name, mine: following() && mine, drafted: drafted(), said, changing });
     if (change) return drawChange();
-    fill(hand, holdsMyCards && !view.warning && mine);
+    fill(hand, holdsMyCards && !view.warning && !view.to_count && mine);
     fill(actions, stageButtons(stage, { enter, undo: () => queue(undo), hint: () => advise() }));
     docked.ask(stagePrompt(stage));
     const moment = view.stage === "play" ? view.deal : game.version; // a deal is learnt as its play ends
@@ -230,7 +234,7 @@ export function gameView(id) {
     if (adviceIsComing) return docked.outdate();
     docked.advise(stageTip(stage) ?? adviceTip());
     opponent.update(advice?.opponent);
-    fill(details, advice && (advice.plays ? playAdvice(advice, choose) : discardAdvice(advice, keep)));
+    fill(details, advice && (advice.plays ? playAdvice(advice, choose, after) : discardAdvice(advice, keep)));
     details.hidden = !details.childElementCount;
   }
 
@@ -277,7 +281,7 @@ export function gameView(id) {
   }
 
   function key(name) {
-    const isCounting = game.view.stage === "show" && keys.element.hidden;
+    const isCounting = game.view.to_count || (game.view.stage === "show" && keys.element.hidden);
     if (isCounting && /^\d$/.test(name)) return void counter.points.focus();
     if (name === "Enter") queue(pressEnter);
     else if (following()) return keys.key(name);

@@ -2,6 +2,7 @@
 
 import { gameList } from "../components/game_list.js";
 import { profileWords } from "../components/profile.js";
+import { usualOpponent, whomIPlay } from "../components/usual_opponent.js";
 import { api } from "../lib/api.js";
 import { button, field, fill, folded, h, select } from "../lib/dom.js";
 import { storageParts } from "../lib/send.js";
@@ -13,6 +14,12 @@ const TEXTS = {
   follow: ["Follow a real game", "Tap each card as it falls. This keeps the score and advises you."],
   play: ["Play the program", "A game to 121, with a hint whenever you like."],
 };
+
+const COUNTERS = [
+  ["", "The program does"],
+  ["count", "I do, and it corrects me"],
+  ["muggins", "I do, with muggins"],
+];
 
 function unfinishedGames(mode, complain) {
   const element = h("section.panel", { hidden: true });
@@ -73,6 +80,7 @@ export function lobbyView(mode) {
     objective: select(objectiveOptions("win", "match", "money"), "win"),
     seed: h("input", { inputmode: "numeric", autocomplete: "off", placeholder: "optional" }),
     tutor: h("input", { type: "checkbox" }),
+    counter: select(COUNTERS, ""),
   };
   for (const [name, control] of Object.entries(controls)) kept(control, `${mode} ${name}`);
   const about = h("p.hint");
@@ -85,6 +93,7 @@ export function lobbyView(mode) {
     style: field("Or their style", controls.style),
     score: field("Starting score", controls.score, "Yours first."),
     objective: field("Play for", controls.objective),
+    counter: field("Who counts my points", controls.counter),
     seed: field("Seed", controls.seed, "The same number deals the same cards."),
   };
   fields.level.append(about);
@@ -98,7 +107,7 @@ export function lobbyView(mode) {
       controls.style,
       styles.map((name, at) => h("option", { value: at ? name : "" }, sentence(name))),
     );
-    controls.style.offer("");
+    controls.style.offer(playing ? "" : usualOpponent());
     fill(
       people,
       options.people.map((value) => h("option", { value })),
@@ -125,6 +134,7 @@ export function lobbyView(mode) {
     };
     if (playing)
       Object.assign(asked, { level: value("level"), seed: value("seed"), tutor: controls.tutor.checked });
+    if (value("counter")) asked[value("counter")] = true;
     for (const each of Object.values(fields)) each.complain();
     error.textContent = "";
     if (styles.includes(value("opponent")?.toLowerCase())) {
@@ -152,10 +162,12 @@ export function lobbyView(mode) {
     h("p", {}, summary),
     h("div.pairs", {}, playing ? [fields.level, fields.dealer] : [fields.dealer, fields.opponent]),
     playing && h("label.check", {}, controls.tutor, "Warn me before a costly choice"),
+    playing && fields.counter,
     h("div.pairs", {}, fields.score, fields.objective, playing ? [fields.opponent, fields.seed] : fields.style, people),
     h("div.start", {}, error, submit),
   );
   const [warning, data] = storageParts();
-  const panels = [warning, form, unfinishedGames(mode, complain), peopleLearnt(complain), data];
+  const whom = !playing && whomIPlay((name) => controls.style.taken(name));
+  const panels = [warning, form, whom, unfinishedGames(mode, complain), peopleLearnt(complain), data];
   return { element: h("div.narrow", {}, panels) };
 }

@@ -1,13 +1,15 @@
-// The Study section: a season, drills, charts and opponents, each with its settings in the address.
+// The Study section: a season, the course, drills, charts and opponents, each with its settings in the address.
 
 import { h } from "../lib/dom.js";
 import { chartsPart } from "./study/charts.js";
+import { coursePart } from "./study/course.js";
 import { drillPart } from "./study/drill.js";
 import { opponentsPart } from "./study/opponents.js";
 import { seasonPart } from "./study/season.js";
 
 const PARTS = new Map([
   ["", ["Season", seasonPart]],
+  ["course", ["Course", coursePart]],
   ["drill", ["Drill", drillPart]],
   ["charts", ["Charts", chartsPart]],
   ["opponents", ["Opponents", opponentsPart]],

@@ -2,6 +2,7 @@
 
 import { board } from "../../components/board.js";
 import { cardButton, chips, playedCards, still } from "../../components/cards.js";
+import { countForm } from "../../components/counting.js";
 import { waitingPart } from "../../components/waiting.js";
 import { api } from "../../lib/api.js";
 import { button, field, fill, h, paragraphs, select } from "../../lib/dom.js";
@@ -34,6 +35,10 @@ function felt(question, play, pegs) {
   const { score } = play ?? question;
   if (score) pegs.update(score, question.score, "", ["You", "They"]);
   const slot = (title, ...cards) => h("div.slot", {}, h("span.aim", {}, title), h("div.cards", {}, cards));
+  if (question.kind === "count") {
+    const cards = [slot("The four", question.held.map((card) => still(card))), slot("Cut", still(cut))];
+    return h("section.felt", { "aria-label": "The table" }, h("div.across", {}, cards));
+  }
   return h(
     "section.felt",
     { "aria-label": "The table" },
@@ -60,7 +65,9 @@ export function drillPart(go) {
   const pegs = board();
   const themes = select(MINE, "");
   const error = h("p.error", { role: "alert" });
-  let [theme, state, picked, isBusy] = ["", null, [], false];
+  const counter = countForm("drill", (points) => answer(String(points)), (message) => complain({ message }));
+  const ofTheLesson = h("p.hint");
+  let [theme, lesson, state, picked, isBusy] = ["", "", null, [], false];
 
   themes.addEventListener("change", () => go({ theme: themes.value }));
   api("themes").then((found) => {
@@ -72,12 +79,13 @@ export function drillPart(go) {
     error.textContent = sentence(plainly(problem.message));
   }
 
-  const subject = () => JSON.stringify([theme, Object.keys(studiedFiles.get() ?? {})]);
+  const subject = () => JSON.stringify([theme, lesson, Object.keys(studiedFiles.get() ?? {})]);
 
   // With `left`, the new drill goes on from that state of an old one.
   async function start(left = null) {
     state = null;
-    const asked = { theme, files: studiedFiles.get(), question: left?.question, chosen: left?.answer?.chosen };
+    const files = lesson ? null : studiedFiles.get();
+    const asked = { theme, lesson, files, question: left?.question, chosen: left?.answer?.chosen };
     const started = await shown.ask("drills", asked, "Finding a position");
     if (!started) return;
     const fresh = { subject: subject(), asked: 0, right: 0 };
@@ -87,7 +95,15 @@ export function drillPart(go) {
   function show(next) {
     [state, picked] = [next, []];
     saved.set(state);
+    counter.points.taken();
     draw();
+    if (lesson) api("course").then(tellProgress, complain);
+  }
+
+  function tellProgress(course) {
+    const { title, right, goal, done } = course.lessons.find((each) => each.name === lesson);
+    const link = h("a", { href: "#/study/course" }, "Back to the course");
+    fill(ofTheLesson, `${title}: ${done ? "done" : `${right} of ${goal} right`}. `, link);
   }
 
   // A step that is sent again gets the reply that it had, so asking twice does no harm.
@@ -151,6 +167,10 @@ export function drillPart(go) {
   }
 
   function asking({ question }) {
+    if (question.kind === "count") {
+      const prompt = h("h2.prompt", {}, `What does this ${question.position.crib ? "crib" : "hand"} count?`);
+      return [prompt, counter.element, h("div.actions", {}, button("Skip", () => send("skip")))];
+    }
     const discards = picked.map((place) => question.held[place]).join(" ");
     const isDiscard = question.kind === "discard";
     const prompt = isDiscard
@@ -171,16 +191,17 @@ export function drillPart(go) {
   }
 
   function answered({ question, answer: given }) {
+    const isPlayed = question.kind !== "count";
     return [
       h("h2.ruling", { class: given.right ? "right" : "wrong", role: "status" }, plainly(given.verdict)),
-      h("p", {}, "You held ", chips(question.held.join(" "))),
+      isPlayed && h("p", {}, "You held ", chips(question.held.join(" "))),
       paragraphs([given.reason]),
       h(
         "div.actions",
         {},
         button("Next", next, { class: "primary" }),
-        button("Play it out", () => playOut()),
-        h("a.button", { href: addressOf(question.position, given.chosen) }, "Analyse"),
+        isPlayed && button("Play it out", () => playOut()),
+        isPlayed && h("a.button", { href: addressOf(question.position, given.chosen) }, "Analyse"),
       ),
       h("p.hint", {}, `${state.right} of ${state.asked} right. `, given.due && comesBack(given.due)),
     ];
@@ -204,7 +225,7 @@ export function drillPart(go) {
     fill(
       shown.element,
       felt(state.question, state.play, pegs),
-      h("section.panel", {}, stage(state), error),
+      h("section.panel", {}, stage(state), error, lesson && ofTheLesson),
       paragraphs(state.notes, "p.note"),
     );
   }
@@ -214,6 +235,7 @@ export function drillPart(go) {
     leave: shown.leave,
     update(query) {
       themes.value = theme = query.get("theme") ?? "";
+      lesson = query.get("lesson") ?? "";
       if (saved.get()?.subject === subject()) show(saved.get());
       else start();
     },

@@ -3,6 +3,7 @@
 import { learntDeals } from "../../components/learnt_deals.js";
 import { profileWords } from "../../components/profile.js";
 import { exampleLink } from "../../components/season_report.js";
+import { whomIPlay } from "../../components/usual_opponent.js";
 import { waitingPart } from "../../components/waiting.js";
 import { api } from "../../lib/api.js";
 import { field, fill, h, paragraphs, select } from "../../lib/dom.js";
@@ -110,7 +111,7 @@ export function opponentsPart(go) {
   const redraw = () => draw().catch((error) => fill(about, h("p.error", { role: "alert" }, error.message)));
   const form = learning(said, (person) => (person === name ? redraw() : go({ name: person })));
   return {
-    element: h("div.stack", {}, said, about, shown.element, learnt, form),
+    element: h("div.stack", {}, said, about, shown.element, learnt, form, whomIPlay(() => {}, true)),
     leave: shown.leave,
     update(query) {
       name = query.get("name") ?? "";

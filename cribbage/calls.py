@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from crib_peg.cribbage.cards import Card, in_order
-from crib_peg.cribbage.combinations import Combination
+from crib_peg.cribbage.combinations import Combination, total_points
+from crib_peg.cribbage.play import card_combinations
+from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.show import ways_to_count
 
 _NAMES = {
@@ -17,6 +19,7 @@ _NAMES = {
     "nobs": "nobs",
     "heels": "heels",
 }
+_SEVERAL_RUNS = {2: "a double run", 3: "a triple run", 4: "a double double run"}
 _PAIR_NAMES = {2: "a pair", 3: "a pair royal", 4: "a double pair royal"}  # by their cards
 
 
@@ -41,15 +44,47 @@ def peg_calls(combinations: Sequence[Combination], pile: Sequence[Card] = ()) ->
     return tuple(calls)
 
 
+def scored_by(before: Position, after: Position) -> Calls:
+    """What the card that was played between these has pegged so far. A go has none."""
+    move = after.moves[-1]
+    if move.card is None or not move.points:
+        return ()
+    pile = (*before.pile, move.card)
+    scored = card_combinations(tuple(each.rank for each in pile), move.total)
+    if for_the_go := move.points - total_points(scored):
+        scored.append(go_of(after, for_the_go))
+    return peg_calls(scored, pile)
+
+
+def go_of(position: Position, points: int) -> Combination:
+    """The one that has just been pegged."""
+    return Combination("last_card" if position.play.over else "go", points)
+
+
 def show_calls(combinations: Sequence[Combination], hand: Sequence[Card], cut: Card) -> Calls:
     """Each gives the total so far, as players do."""
     calls, total, five = [], 0, (*hand, cut)
-    for each in combinations:
+    for each, name in _with_runs_joined(combinations):
         total += each.points
-        text = f"fifteen {total}" if each.kind == "fifteen" else f"{_name(each)} is {total}"
+        text = f"fifteen {total}" if each.kind == "fifteen" else f"{name} is {total}"
         cards = tuple(map(str, in_order(five[place] for place in each.places)))
         calls.append(Call(each.kind, each.points, cards, text))
     return tuple(calls)
+
+
+def _with_runs_joined(combinations: Sequence[Combination]) -> list[tuple[Combination, str]]:
+    """Each with its name. Several runs are called as one, with the pairs that make them."""
+    runs = [each for each in combinations if each.kind == "run"]
+    if len(runs) < 2:
+        return [(each, _name(each)) for each in combinations]
+    parts = [each for each in combinations if each.kind in ("pair", "run")]
+    places = tuple({place for run in runs for place in run.places})
+    name = _SEVERAL_RUNS[len(runs)] + (" of four" if runs[0].points == 4 else "")
+    named = [(each, _name(each)) for each in combinations if each not in parts]
+    named.insert(
+        combinations.index(parts[0]), (Combination("run", total_points(parts), places), name)
+    )
+    return named
 
 
 def calls_for_points(hand: Sequence[Card], cut: Card, points: int, *, crib: bool = False) -> Calls:

@@ -1,0 +1,45 @@
+"""Any five cards, counted out loud."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from crib_peg.cribbage.calls import Call, show_calls, spoken
+from crib_peg.cribbage.cards import HOLD_SIZE, in_order, spell
+from crib_peg.cribbage.combinations import total_points
+from crib_peg.cribbage.deck import check_cards
+from crib_peg.cribbage.errors import Field, InputError
+from crib_peg.cribbage.show import possible_counts, show_combinations
+from crib_peg.requests.kinds import CountRequest
+from crib_peg.system.plain import to_plain
+
+
+@dataclass(frozen=True)
+class Count:
+    hand: str
+    cut: str
+    crib: bool
+    points: int
+    calls: tuple[Call, ...]
+    text: str  # all of them, as they are said
+    notes: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return to_plain(self)
+
+
+def count_show(request: CountRequest) -> Count:
+    cards, crib = (*(request.hand or ()), *(request.cut or ())), bool(request.crib)
+    if len(cards) != HOLD_SIZE + 1:
+        fault = f"a count needs five cards, not {len(cards)}: give four, and "
+        raise InputError(fault, Field("cut"), field="hand")
+    check_cards(cards, "in the show")
+    hand, cut = in_order(cards[:HOLD_SIZE]), cards[HOLD_SIZE]
+    scored = show_combinations(hand, cut, crib=crib)
+    calls, points = show_calls(scored, hand, cut), total_points(scored)
+    notes = [] if request.cut else [f"Taking the last card, {cut}, as the cut."]
+    if (most := possible_counts(hand, cut, crib=crib)[-1]) > points:
+        notes.append(f"A flush or nobs could make it as much as {most}: give the suits.")
+    text = spoken(calls) or "nineteen, which is to say nothing"
+    text = f"{text[0].upper()}{text[1:]}."
+    return Count(spell(hand), str(cut), crib, points, calls, text, tuple(notes))

@@ -1,0 +1,140 @@
+"""Their possible hands, in a few groups that show the difference between two of my cards."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from crib_peg.advice.analysis import PlayAnalysis
+from crib_peg.advice.explain.words import listed, percent, with_article, worth
+from crib_peg.advice.results import Deciding
+from crib_peg.cribbage.cards import RANKS
+from crib_peg.inference.statements import TEN_CARDS
+from crib_peg.search.expectimax.lines import Line
+from crib_peg.tables.rank_sets import COUNTS, Flags, Floats, sets_of_size
+
+# What a player would notice in a hand. Of two that tell the same, the earlier is named.
+_SIGNS = ("ten-card", *RANKS, *(f"pair of {rank}s" for rank in RANKS))
+_MOST_GROUPS = 3  # besides the rest
+_MOST_SIGNS = 4
+_RARE = 0.005  # a sign less likely than this makes no group
+# As shares of the variance, over their hands, of the difference between the cards:
+_WORTH_A_SIGN, _MOST, _ALL = 0.03, 0.5, 0.9
+_ALIKE = 0.25  # two signs whose effects differ by less than this share make one group
+_CARRIES = 0.7  # of the gap
+
+
+class _Group(NamedTuple):
+    signs: list[int]  # a hand is in the first group of which it has any
+    hands: Flags
+    gap: float  # between the two cards, against its first sign
+
+
+class TheirHands:
+    """What each of my cards is worth against each hand."""
+
+    def __init__(self, analysis: PlayAnalysis) -> None:
+        inference = analysis.situation.inference
+        holds = inference.whole_holds(analysis.question.position)
+        self._objective, self._cards = analysis.objective, analysis.cards
+        self._size, self._chances = inference.belief.size, inference.belief.sets
+        # [card, hand], times the hand's chance
+        self._values = np.array(
+            [card.detail.by_hold()[holds] for card in self._cards if card.detail]
+        )
+
+    def deciding(self) -> tuple[Deciding, ...]:
+        """For the best two cards."""
+        groups = self._groups(self._cards[1]) if len(self._cards) > 1 else []
+        rest, found = np.ones(len(self._chances), bool), []
+        for place, group in enumerate(groups):
+            found.append(self._against(self._named(group, groups[:place]), group.hands))
+            rest &= ~group.hands
+        name = "anything else" if groups else "any cards" if self._size else "no cards"
+        return (*found, self._against(name, rest))
+
+    def turning_point(self, other: Line) -> str | None:
+        """A sentence, if one group carries most of the best card's gain over this one."""
+        groups = self._groups(other)
+        if not groups:
+            return None
+        hands, gaps = groups[0].hands, self._gaps(other)
+        chance, gap, whole = float(self._chances @ hands), gaps @ hands, gaps.sum()
+        told = (gap - chance * whole) ** 2 / (chance * (1 - chance)) / self._variance(gaps)
+        if told < (_MOST if gap >= _CARRIES * whole else _ALL):
+            return None
+        cards = self._named(groups[0], [])
+        if_so, if_not = (self._against(cards, each).values for each in (hands, ~hands))
+        best, rival, aim = RANKS[self._cards[0].action], RANKS[other.action], self._objective
+        return (
+            f"It turns on whether they hold {cards} ({percent(chance)}): if so, the {best} "
+            f"{worth(aim, if_so[best], verb=True)} and the {rival} {worth(aim, if_so[rival])}; "
+            f"if not, {worth(aim, if_not[best])} and {worth(aim, if_not[rival])}."
+        )
+
+    def _against(self, cards: str, hands: Flags) -> Deciding:
+        weights = hands.astype(float)
+        chance = float(self._chances @ weights)
+        values = zip(self._cards, (self._values @ weights / chance).tolist(), strict=True)
+        return Deciding(cards, min(chance, 1.0), {RANKS[card.action]: v for card, v in values})
+
+    def _gaps(self, other: Line) -> Floats:
+        gaps: Floats = self._values[0] - self._values[self._cards.index(other)]
+        return gaps
+
+    def _variance(self, gaps: Floats) -> float:
+        return float(gaps @ (gaps / np.maximum(self._chances, 1e-300)) - gaps.sum() ** 2)
+
+    def _groups(self, other: Line) -> list[_Group]:
+        """Each sign in turn is the one that best splits the hands which are left."""
+        gaps, (has, columns) = self._gaps(other), _signs(self._size)
+        least = max(_WORTH_A_SIGN * self._variance(gaps), (self._objective.close / 10) ** 2)
+        left, groups = np.ones(len(gaps), bool), list[_Group]()
+        weights = np.array([self._chances, gaps])
+        for _ in range(_MOST_SIGNS):
+            sums = (weights @ columns).T.tolist()
+            chance_left, gap_left = sums.pop()
+            told = [
+                round((gap - chance * gap_left / chance_left) ** 2, 14)
+                / round(chance * (1 - chance / chance_left), 12)
+                if _RARE < chance < chance_left - _RARE
+                else 0.0
+                for chance, gap in sums
+            ]
+            sign = told.index(max(told))
+            if told[sign] < least:
+                break
+            (chance, gap), hands = sums[sign], has[sign] & left
+            rest = (gap_left - gap) / (chance_left - chance)
+            if not self._add(groups, _Group([sign], hands, gap / chance), rest):
+                break
+            left &= ~hands
+            weights *= left
+        return groups
+
+    def _add(self, groups: list[_Group], new: _Group, rest: float) -> bool:
+        """False if there is no room. A last card has one rank, so it may join any earlier group."""
+        for group in groups if self._size == 1 else groups[-1:]:
+            if abs(group.gap - new.gap) < _ALIKE * abs(group.gap - rest):
+                group.signs.extend(new.signs)
+                group.hands[new.hands] = True
+                return True
+        if len(groups) == _MOST_GROUPS:
+            return False
+        groups.append(new)
+        return True
+
+    def _named(self, group: _Group, earlier: list[_Group]) -> str:
+        has = _signs(self._size)[0]
+        either = has[group.signs].any(axis=0) & (self._chances > 0)
+        taken = [s for each in earlier for s in each.signs if (has[s] & each.hands & either).any()]
+        words = listed([with_article(_SIGNS[sign]) for sign in sorted(group.signs)], "or")
+        return f"{words}, but no {listed([_SIGNS[s] for s in taken], 'or')}" if taken else words
+
+
+@cache
+def _signs(size: int) -> tuple[Flags, Floats]:
+    """[sign, hand]: whether it shows that. Then the same as [hand, sign], with a column of 1s."""
+    counts = COUNTS[sets_of_size(size)].T
+    has = np.vstack([counts[list(TEN_CARDS)].any(axis=0), counts > 0, counts > 1])
+    return has, np.vstack([has, np.ones(has.shape[1])]).T
