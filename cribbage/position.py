@@ -111,6 +111,13 @@ class Position(NamedTuple):
             position._check_deck()
         return position
 
+    def after_legal(self, card: Card | None) -> "Position":
+        """As `after` but unchecked, for a move that a search has made."""
+        held = self.held
+        if card and self.my_turn:
+            card, held = self._taken_from_hand(card)
+        return self._moved(card, held)
+
     def false_go(self, card: Card) -> int | None:
         """The place among the moves of their first go at which this card would have fitted."""
         for place, move in enumerate(self.moves):
@@ -147,8 +154,9 @@ class Position(NamedTuple):
     def _moved(self, card: Card | None, held: Cards) -> "Position":
         total = self.play.total + (VALUES[card.rank] if card else 0)
         moves = (*self.moves, Move(self.play.turn, card, total, 0))
-        position = self._replace(held=held, moves=moves)
-        return position._scored(*self.play.after(GO if card is None else card.rank))
+        play, scorer, points = self.play.after(GO if card is None else card.rank)
+        position = self._replace(held=held, moves=moves, play=play)
+        return position._scored(play, scorer, points) if points else position
 
     def _scored(self, play: PlayState, scorer: int, points: int) -> "Position":
         """Any points are the latest card's, whether it made them itself or earned the go."""

@@ -27,7 +27,7 @@ def answered_replies(
     held, may_lead = set_number(ranks), analysis.usual_mix_may_lead
     for reply in their_replies(card or analysis.root):
         answer = my_answer(reply)
-        if answer and may_lead and len(reply.next) > 1:
+        if may_lead and answer and len(reply.next) > 1:
             nets = {line.action: line.value for line in reply.next}
             then = cursor.after(tables.states, reply.action)
             rank = later_card(tables, (*opening, reply.action)[:OPENING_LENGTH], then, held, nets)

@@ -83,6 +83,7 @@ def _precision(analysis: PlayAnalysis) -> float:
 
 def _plays(analysis: PlayAnalysis, advised: Mix, reasons: CardReasons) -> tuple[Play, ...]:
     question, solved, close = analysis.question, analysis.solved_mix(), analysis.close_cards
+    replies = {line.action: _replies(analysis, line) for line in analysis.cards}
     return tuple(
         Play(
             card=RANKS[line.action],
@@ -96,12 +97,12 @@ def _plays(analysis: PlayAnalysis, advised: Mix, reasons: CardReasons) -> tuple[
             mix=solved[line.action],
             points=line.points,
             close=line in close,
-            replies=_replies(analysis, line),
+            replies=replies[line.action],
             advised=advised[line.action],
             risk=risk(line),
             go=round(line.go, 6),  # sums of single precision fall just short of 1
             reason=None if line is analysis.cards[0] else reasons.why_behind(line),
-            line=line_of(analysis, line),
+            line=line_of(analysis, line, replies[line.action]),
             tactics=reasons.tactics(line),
         )
         for line in analysis.cards

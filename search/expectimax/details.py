@@ -48,7 +48,7 @@ _HOLD_OF_LANE = SETS["plus"][sets_of_size(HOLD_SIZE - 1)].ravel() - np.intp(FIRS
 
 @dataclass(frozen=True, eq=False)
 class Detail:
-    scores: Structs  # every SCORE that may follow the card, by either player
+    scores: Structs  # every SCORE that may follow the card; none for the opening lead
     by_last_card: Floats  # [their first three cards, their last]: its value, times their chance
 
     def by_hold(self) -> Floats:

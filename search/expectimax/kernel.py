@@ -154,7 +154,7 @@ def search_tree(task: Task) -> int:
             write_lines(memory.top, memory.nodes, memory.outcomes, preference.values, margin)
             if root.my_turn and root.explain_depth >= DEEPEST:
                 cards = as_int(root.children)
-        else:
+        elif root.explain_depth > DEEPEST:
             tree = (memory.nodes, memory.outcomes)
             write_scores(memory.details, child, tree, policy.states, preference.values)
         child += 1

@@ -127,6 +127,7 @@ def _set_root(memory: SearchMemory, situation: Situation, depth: int) -> None:
     root["seen"] = set_number(shown[: HOLD_SIZE - 1])
     # After the lead a tree is small enough for every ending to have nodes, and so its scores.
     is_whole = depth == DEEPEST and position.my_turn and position.moves
+    memory.details.used[:] = 0
     root["explain_depth"] = MOST_MOVES if is_whole else depth
     root["won_row"] = NONE
     root["go_taker"] = NONE if depth > 1 else THEM  # it is only worked out for an explanation

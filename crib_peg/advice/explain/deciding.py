@@ -21,6 +21,7 @@ _RARE = 0.005  # a sign less likely than this makes no group
 # As shares of the variance, over their hands, of the difference between the cards:
 _WORTH_A_SIGN, _MOST, _ALL = 0.03, 0.5, 0.9
 _ALIKE = 0.25  # two signs whose effects differ by less than this share make one group
+_BEYOND_ROUNDING = 1 + 1e-9
 _CARRIES = 0.7  # of the gap
 
 
@@ -91,25 +92,25 @@ class TheirHands:
         least = max(_WORTH_A_SIGN * self._variance(gaps), (self._objective.close / 10) ** 2)
         left, groups = np.ones(len(gaps), bool), list[_Group]()
         weights = np.array([self._chances, gaps])
+        sums = weights @ columns
         for _ in range(_MOST_SIGNS):
-            sums = (weights @ columns).T.tolist()
-            chance_left, gap_left = sums.pop()
-            told = [
-                round((gap - chance * gap_left / chance_left) ** 2, 14)
-                / round(chance * (1 - chance / chance_left), 12)
-                if _RARE < chance < chance_left - _RARE
-                else 0.0
-                for chance, gap in sums
-            ]
-            sign = told.index(max(told))
-            if told[sign] < least:
+            (*chances, chance_left), (*sign_gaps, gap_left) = sums.tolist()
+            sign, most = None, least
+            for each, (chance, gap) in enumerate(zip(chances, sign_gaps, strict=True)):
+                if _RARE < chance < chance_left - _RARE:
+                    share = chance / chance_left
+                    told = (gap - share * gap_left) ** 2 / (chance * (1 - share))
+                    if told > most * _BEYOND_ROUNDING:
+                        sign, most = each, told
+            if sign is None:
                 break
-            (chance, gap), hands = sums[sign], has[sign] & left
+            chance, gap, hands = chances[sign], sign_gaps[sign], has[sign] & left
             rest = (gap_left - gap) / (chance_left - chance)
             if not self._add(groups, _Group([sign], hands, gap / chance), rest):
                 break
-            left &= ~hands
-            weights *= left
+            taken = np.flatnonzero(hands)
+            left[taken] = False
+            sums -= weights.take(taken, axis=1) @ columns.take(taken, axis=0)
         return groups
 
     def _add(self, groups: list[_Group], new: _Group, rest: float) -> bool:
@@ -125,9 +126,10 @@ class TheirHands:
         return True
 
     def _named(self, group: _Group, earlier: list[_Group]) -> str:
-        has = _signs(self._size)[0]
-        either = has[group.signs].any(axis=0) & (self._chances > 0)
-        taken = [s for each in earlier for s in each.signs if (has[s] & each.hands & either).any()]
+        has, taken = _signs(self._size)[0], []
+        if earlier:
+            either = has[group.signs].any(axis=0) & (self._chances > 0)
+            taken = [s for each in earlier for s in each.signs if (has[s] & either).any()]
         words = listed([with_article(_SIGNS[sign]) for sign in sorted(group.signs)], "or")
         return f"{words}, but no {listed([_SIGNS[s] for s in taken], 'or')}" if taken else words
 
@@ -137,4 +139,4 @@ def _signs(size: int) -> tuple[Flags, Floats]:
     """[sign, hand]: whether it shows that. Then the same as [hand, sign], with a column of 1s."""
     counts = COUNTS[sets_of_size(size)].T
     has = np.vstack([counts[list(TEN_CARDS)].any(axis=0), counts > 0, counts > 1])
-    return has, np.vstack([has, np.ones(has.shape[1])]).T
+    return has, np.vstack([has, np.ones(has.shape[1])]).T.copy()

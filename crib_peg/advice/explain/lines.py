@@ -1,15 +1,15 @@
 """The few cards that make a play work, as an annotator would give them."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from crib_peg.advice.analysis import PlayAnalysis
-from crib_peg.advice.explain.replies import my_answer, their_replies
 from crib_peg.advice.explain.words import any_of, percent
-from crib_peg.advice.results import PlayLine, list_moves
+from crib_peg.advice.results import PlayLine, Reply, list_moves
 from crib_peg.cribbage.calls import scored_by, spoken
 from crib_peg.cribbage.cards import RANKS, VALUES, Card
 from crib_peg.cribbage.play import GO
@@ -20,97 +20,114 @@ from crib_peg.search.expectimax.lines import Line
 _COMPARED = 12  # lines
 _ANY_TEN = -1  # in place of their first card
 _RARE = 0.01  # a line less likely than this shows nothing
+_TEN = max(VALUES)
 
 
 class _Way(NamedTuple):
-    """One way that the play may go. Their actions have THEIRS added."""
+    """One way that the play may go, to a score of mine. Their actions have THEIRS added."""
 
     moves: list[int]
     chance: float
-    merit: float = 0.0
+    points: int = 0
+    merit: float = 0.0  # its chance, times those points and its gain over the card's usual result
 
 
-def line_of(analysis: PlayAnalysis, card: Line) -> PlayLine:
-    """The one in which I score that adds most to the card's value; or else the likeliest."""
-    ways = _best_ways(analysis, card) or [_likeliest(card)]
-    positions = [analysis.question.position]
+def line_of(analysis: PlayAnalysis, card: Line, replies: Sequence[Reply]) -> PlayLine:
+    """The one of most merit; or else the likeliest. A lead's goes only as far as my answer."""
+    position, point = analysis.question.position, analysis.objective.point
+    found = _to_any_score(card, point) if position.moves else _to_an_answer(card, replies, point)
+    ways = _best(found) or [_likeliest(card, replies)]
+    positions = [position]
     for move in ways[0].moves:
         action = move % THEIRS
-        positions.append(positions[-1].after(None if action == GO else Card(action)))
-    moves = list_moves(positions[-1], len(positions[0].moves))
+        positions.append(positions[-1].after_legal(None if action == GO else Card(action)))
+    moves = list_moves(positions[-1], len(position.moves))
     return PlayLine(moves, min(ways[0].chance, 1.0), _in_words(positions, ways))
 
 
-def _best_ways(analysis: PlayAnalysis, card: Line) -> list[_Way]:
-    """One line, with any that differ only in the ten-card that they first play.
-
-    Its merit is its chance, times its last card's points and its gain over the usual result.
-    """
+def _to_any_score(card: Line, point: float) -> Iterator[_Way]:
     assert card.detail
     scores = card.detail.scores
-    for_points = analysis.objective.point * scores["points"]
-    merits = (scores["value"] + scores["chance"] * (for_points - card.value)).round(12)
-    merits[(scores["moves"][:, 0] >= THEIRS) | (scores["length"] == 1)] = 0
-    best = np.argsort(-merits, kind="stable")[:_COMPARED]
-    alike, rows = defaultdict(list), scores[best]
-    for moves, length, chance, points, merit in zip(
-        *(rows[key].tolist() for key in ("moves", "length", "chance", "points")),
-        merits[best].tolist(),
-        strict=True,
-    ):
-        if merit > 0:
-            way = _Way(moves[length - 1 :: -1], chance, merit)
-            alike[_with_any_ten(way.moves), points].append(way)
-    likely = [ways for ways in alike.values() if sum(way.chance for way in ways) >= _RARE]
-    return max(likely, key=lambda ways: sum(way.merit for way in ways), default=[])
+    scores = scores[(scores["moves"][:, 0] < THEIRS) & (scores["length"] > 1)]
+    merits = scores["value"] + scores["chance"] * (point * scores["points"] - card.value)
+    for at in np.argsort(-merits.round(12), kind="stable")[:_COMPARED].tolist():
+        score = scores[at]
+        moves = score["moves"][score["length"] - 1 :: -1].tolist()
+        yield _Way(moves, float(score["chance"]), int(score["points"]), float(merits[at]))
+
+
+def _to_an_answer(card: Line, replies: Sequence[Reply], point: float) -> Iterator[_Way]:
+    for reply in replies:
+        if reply.answer_points > 1:
+            merit = reply.p * (reply.value + point * reply.answer_points - card.value)
+            yield _Way(_through(card, reply), reply.p, reply.answer_points, merit)
+
+
+def _likeliest(card: Line, replies: Sequence[Reply]) -> _Way:
+    return _Way(_through(card, replies[0]), replies[0].p) if replies else _Way([card.action], 1.0)
+
+
+def _through(card: Line, reply: Reply) -> list[int]:
+    moves = [card.action, THEIRS + (GO if reply.card == "go" else RANKS.index(reply.card))]
+    return [*moves, RANKS.index(reply.answer)] if reply.answer else moves
+
+
+def _best(ways: Iterable[_Way]) -> list[_Way]:
+    """One, with any that differ from it only in the ten-card that they first play."""
+    alike = defaultdict(list)
+    for way in ways:
+        alike[_with_any_ten(way.moves), way.points].append(way)
+    best, most = [], 0.0
+    for group in alike.values():
+        merit = round(sum(way.merit for way in group), 12)
+        if merit > most and sum(way.chance for way in group) >= _RARE:
+            best, most = group, merit
+    return best
 
 
 def _their_first_card(moves: list[int]) -> int | None:
-    return next((at for at, move in enumerate(moves) if THEIRS <= move < THEIRS + GO), None)
+    for at, move in enumerate(moves):
+        if THEIRS <= move < THEIRS + GO:
+            return at
+    return None
 
 
 def _with_any_ten(moves: list[int]) -> tuple[int, ...]:
-    """A ten-card that I pair or that pairs mine is not like the others."""
+    """A ten-card that pairs mine, or that I pair, is not like the others."""
     at = _their_first_card(moves)
-    if at is None or VALUES[rank := moves[at] - THEIRS] != max(VALUES):
-        return tuple(moves)
-    if rank in moves[at - 1 : at + 2]:
+    if (
+        at is None
+        or VALUES[moves[at] - THEIRS] != _TEN
+        or moves[at] - THEIRS in moves[at - 1 : at + 2]
+    ):
         return tuple(moves)
     return (*moves[:at], _ANY_TEN, *moves[at + 1 :])
-
-
-def _likeliest(card: Line) -> _Way:
-    replies = their_replies(card)
-    if not replies:
-        return _Way([card.action], 1.0)
-    reply = max(replies, key=lambda reply: round(reply.chance, 12))
-    answer = my_answer(reply)
-    moves = [card.action, THEIRS + reply.action]
-    return _Way([*moves, answer.action] if answer else moves, reply.chance)
 
 
 def _in_words(positions: list[Position], ways: list[_Way]) -> str:
     """`positions` are before each move of the first way, and after its last."""
     first_card, steps = _their_first_card(ways[0].moves), []
-    for at, move in enumerate(ways[0].moves):
-        before, action = positions[at], move % THEIRS
-        verb, calls = "play" if before.play.total else "lead", scored_by(before, positions[at + 1])
+    for at, (move, (before, after)) in enumerate(
+        zip(ways[0].moves, pairwise(positions), strict=True)
+    ):
+        verb, points = "play" if before.play.total else "lead", after.moves[-1].points
         if move == THEIRS + GO:
             steps.append("if they say go")
         elif move >= THEIRS:
-            cards = any_of(
-                [way.moves[at] - THEIRS for way in ways] if at == first_card else [action]
-            )
-            points = positions[at + 1].moves[-1].points
-            steps.append(f"if they {verb} {cards}" + (f" for {points}" if points else ""))
-        elif move != GO and at and calls:
-            steps.append(f"your {RANKS[move]} takes {spoken(calls)}")
-        elif move != GO:
+            ranks = [way.moves[at] - THEIRS for way in (ways if at == first_card else ways[:1])]
+            scoring = f" for {points}" if points and len(ranks) == 1 else ""
+            steps.append(f"if they {verb} {any_of(ranks)}{scoring}")
+        elif points:
+            taken = spoken(scored_by(before, after))
             steps.append(
-                f"{verb} the {RANKS[move]}" + (f", taking {spoken(calls)}" if calls else "")
+                f"your {RANKS[move]} takes {taken}"
+                if at
+                else f"take {taken} with the {RANKS[move]}"
             )
+        elif move != GO:
+            steps.append(f"{verb} the {RANKS[move]}")
     text = _joined(steps)
-    if all(move < THEIRS for move in ways[0].moves):
+    if max(ways[0].moves) < THEIRS:
         return f"{text}."
     return f"{text}. That happens {percent(sum(way.chance for way in ways))} of the time."
 
@@ -118,10 +135,13 @@ def _in_words(positions: list[Position], ways: list[_Way]) -> str:
 def _joined(steps: list[str]) -> str:
     text = steps[0][0].upper() + steps[0][1:]
     for last, step in pairwise(steps):
-        if last.startswith("if "):
+        if step.startswith("if they "):
             text += (
-                f" and {step.removeprefix('if they ')}" if step.startswith("if ") else f", {step}"
+                f" and {step.removeprefix('if they ')}" if last.startswith("if ") else f"; {step}"
             )
         else:
-            text += f"; {step}" if step.startswith("if ") else f", and {step}"
+            text += f", {step}" if last.startswith("if ") else f", and {step}"
+    if steps[-1].startswith("if "):  # nothing follows from it
+        before, _, after = text.rpartition("; if they ")
+        return f"{before}; they most often {after}"
     return text

@@ -45,7 +45,7 @@ LESSONS = {
         "follow, and leave a count that you can answer. Two cards that add up to eleven are the "
         "magic eleven: play one on a ten-card, and if they play another, your second makes 31.",
         ("replies", "magic-eleven"),
-        ((_dealer("3489", "K"), "8"), (_dealer("26JK", "7"), "K")),
+        ((_dealer("3489", "K"), "8"),),
     ),
     "runs": LessonPlan(
         "Runs",
@@ -53,7 +53,7 @@ LESSONS = {
         "that they may make, which is called baiting. With nothing to add, break the sequence with "
         "a far card. When a run is there for you, take it.",
         ("playing-into-runs", "run-bait", "passing-up-runs", "shying-from-runs"),
-        ((_dealer("2QK6", "8"), "K"), (_dealer("3789", "7"), "8")),
+        ((_dealer("26KK", "8"), "K"), (_dealer("3789", "7"), "8")),
     ),
     "pairs": LessonPlan(
         "Pairs",
@@ -61,7 +61,7 @@ LESSONS = {
         "pair, so pairing the lead is the riskiest pair of all. Pair freely when a third card "
         "would pass 31, when you can see the others, or when you hold the fourth.",
         ("pairing-the-lead", "not-pairing-the-lead", "pairing-later", "passing-up-pairs"),
-        ((_dealer("478K", "4"), "7"), (_pone("A8QK", "8 Q"), "Q")),
+        ((_dealer("447K", "7"), "K"), (_pone("A8QK", "8 Q"), "Q")),
     ),
     "go": LessonPlan(
         "The go",
@@ -88,7 +88,7 @@ LESSONS = {
         "count of 5 or 21, where any of them scores. Fives are kept more than any other rank, so "
         "10 and 26 are bad counts too. Taking the count past 15 ends that danger.",
         ("passing-up-15", "making-5-or-21", "middle", "taking-15"),
-        ((_dealer("356K", "J"), "5"), (_pone("379K", "3 9"), "K")),
+        ((_dealer("689T", "9"), "6"), (_pone("55TJ", "J 6"), "T")),
     ),
     "reading": LessonPlan(
         "Reading their cards",
@@ -124,7 +124,7 @@ LESSONS = {
         "end, and it falls between them for a run. Near ten-cards catch a jack in the same way. "
         "When the lone five or jack is yours, dump it at the first safe chance.",
         ("five-trap", "dumping", "jack-trap"),
-        ((_dealer("2348", "T 8 K"), "2"), (_pone("5TJQ", "T K"), "5")),
+        ((_dealer("2348", "T 8 K"), "2"), (_pone("A577", "A J"), "5")),
     ),
 }
 

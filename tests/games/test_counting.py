@@ -1,0 +1,76 @@
+import pytest
+
+import crib_peg
+
+
+@pytest.mark.parametrize(
+    ("hand", "cut", "crib", "text"),
+    [
+        ("4556", "K", False, "Fifteen 2, fifteen 4, fifteen 6, fifteen 8 and a double run is 16."),
+        ("TJQQ", "K", False, "A double run of four is 10."),
+        ("JQQQ", "K", False, "A triple run is 15."),
+        ("JJQQ", "K", False, "A double double run is 16."),
+        ("2h4h8hJh", "Qh", True, "A flush is 5 and nobs is 6."),
+        ("2h4h8hJh", "Qs", True, "Nineteen, which is to say nothing."),
+    ],
+)
+def test_a_show_is_called_as_players_call_it(hand, cut, crib, text):
+    count = crib_peg.count(hand, cut=cut, crib=crib)
+    assert count.text == text
+    assert count.points == sum(call.points for call in count.calls)
+
+
+def test_the_command_counts_five_cards_and_refuses_others(command):
+    status, out, _ = command("count", "5h5dJs5c", "--cut", "5s")
+    assert status == 0 and "29 points" in out
+    assert "as much as 29" in command("count", "555J5")[1]
+    assert "needs five cards, not 4" in command("count", "555J")[2]
+    assert command("count", "5h5hJs5c", "--cut", "5s")[0] == 2
+
+
+def a_deal(claim, **terms):
+    """The lines of a deal in which I take the hints, and answer each count with `claim`."""
+    with crib_peg.play("club", seed=3, dealer=True, **terms) as game:
+        lines = []
+        while (view := game.view()).stage != "next":
+            if view.to_count:
+                assert view.next_show is None or not (view.next_show.points or view.next_show.calls)
+                lines += game.enter(claim(view)).lines
+            else:
+                best = game.advice().best
+                lines += game.enter(f"keep {best}" if view.stage == "keep" else best).lines
+        return lines, view.score, game.path
+
+
+def test_my_counts_are_corrected_and_muggins_takes_what_i_miss():
+    _, (mine, theirs), _ = a_deal(None)
+    lines, score, _ = a_deal(lambda view: "0", count=True)
+    missed = sum(int(line.split()[2].strip(":")) for line in lines if line.startswith("You missed"))
+    assert score == (mine, theirs) and missed > 0
+    _, score, path = a_deal(lambda view: "0", muggins=True)
+    assert score == (mine - missed, theirs + missed)
+    with crib_peg.resume(path) as game:
+        assert game.view().score == score
+    lines, score, _ = a_deal(lambda view: "28", muggins=True)
+    assert score == (mine, theirs) and any(line.startswith("No: it is") for line in lines)
+
+
+def test_a_card_that_waits_for_its_count_can_be_taken_back():
+    with crib_peg.play("club", seed=3, dealer=True, count=True) as game:
+        game.enter(f"keep {game.advice().best}")
+        before = game.view()
+        game.enter(before.playable[0])
+        with pytest.raises(crib_peg.NotationError, match="as a number"):
+            game.enter("K")
+        assert game.view().to_count
+        game.enter("undo")
+        assert game.view() == before
+
+
+def test_the_counting_drill_keeps_its_progress():
+    drill = crib_peg.drill(theme="counting", seed=1)
+    count = crib_peg.count(**drill.question().position)
+    answer = drill.answer(str(count.points + 1))
+    assert (answer.right, answer.best, answer.reason) == (False, str(count.points), count.text)
+    assert answer.due
+    assert drill.answer(str(crib_peg.count(**drill.question().position).points)).right

@@ -1,0 +1,58 @@
+"""The depth behind the advice, the course and counting, on a phone."""
+
+from phone import check_layout, check_page, expect_prompt, start, tap
+from playwright.sync_api import expect
+
+
+def test_the_deciding_cards_are_behind_a_tap_and_a_line_plays_out(page):
+    page.goto("#/analyse?hand=2348&dead=A7&cut=A&played=T+8+K&seat=dealer&score=67-72")
+    expect(page.locator(".reason")).to_contain_text("whether they hold a 5")
+    expect(page.locator(".advice")).to_contain_text("Five trap:")
+    expect(page.locator(".advice")).to_contain_text("Par for this deal is 69")
+    page.get_by_text("The cards that decide it").first.click()
+    expect(page.get_by_role("cell", name="anything else")).to_be_visible()
+    check_page(page)
+    page.get_by_role("link", name="Play out the line of the 2").click()
+    expect(page.locator(".verdict")).to_have_text("The pegging is over")
+
+
+def test_it_asks_once_whom_i_play(page):
+    page.goto("#/analyse")
+    tap(page, "Tournament players")
+    page.goto("#/follow")
+    page.reload()
+    expect(page.get_by_label("Or their style")).to_have_value("tournament")
+    expect(page.get_by_text("Whom do you usually play?")).to_be_hidden()
+    page.goto("#/analyse")
+    expect(page.get_by_label("Opponent")).to_have_value("tournament")
+
+
+def test_a_lesson_leads_to_its_drill_and_a_hand_is_counted(page):
+    page.goto("#/study/course")
+    page.get_by_label("Four cards, and then the cut").fill("4 5 5 6 K")
+    tap(page, "Count")
+    expect(page.get_by_text("a double run is 16")).to_be_visible()
+    check_page(page)
+    page.get_by_role("link", name="Leading").click()
+    expect(page.get_by_text("Pair royal:")).to_be_visible()
+    page.get_by_role("link", name="Its drill").click()
+    expect(page.get_by_text("Leading: ")).to_contain_text("of 6 right")
+    page.goto("#/study/drill?theme=counting")
+    page.get_by_label("Its points").fill("27")
+    check_page(page)
+    tap(page, "Count")
+    expect(page.locator(".ruling")).to_contain_text("not 27")
+
+
+def test_i_count_for_myself_with_muggins(page):
+    start(page, mode="play", level="club", seed=3, dealer=True, muggins=True)
+    tap(page, "Hint")
+    page.locator(".take").click()
+    while not page.get_by_text("What does your hand count?").count():
+        page.locator(".dock .hand button:enabled, .dock .actions .primary").first.click()
+        page.wait_for_timeout(350)  # or the next would be dropped, as a double tap
+    check_layout(page, "Count")
+    page.get_by_label("Its points").fill("0")
+    tap(page, "Count")
+    expect(page.locator(".news")).to_contain_text("Muggins: they peg")
+    expect_prompt(page, "What does your crib count?")
