@@ -34,6 +34,7 @@ from .api.study import (
     chart as chart,
     course as course,
     drill as drill,
+    exploit as exploit,
     forget as forget,
     game_plan as game_plan,
     learn as learn,
@@ -97,6 +98,7 @@ from .study.drills.results import (
     DrillPlay as DrillPlay,
     DrillQuestion as DrillQuestion,
 )
+from .study.exploits import Exploit as Exploit
 from .study.leaks import Leak as Leak, TopicLoss as TopicLoss
 from .study.luck import Luck as Luck
 from .study.marks import Example as Example, Mark as Mark
@@ -110,5 +112,6 @@ from .study.profiles import (
 from .study.rating import Rating as Rating
 from .study.skill import Loss as Loss, SkillLevel as SkillLevel, Trend as Trend
 from .study.stats import GameStats as GameStats, Stats as Stats
+from .study.tells import Tell as Tell
 
 __version__: str

@@ -10,6 +10,7 @@ LIMIT = 31
 FIFTEEN = 15
 ALWAYS_ROOM = LIMIT - max(VALUES)  # up to this count any card fits, so nobody can say go
 GO = len(RANKS)  # the action that follows the thirteen ranks
+MOST_MOVES = 12  # in a deal: eight cards, and two gos in each of two counts
 
 IntPair = tuple[int, int]  # a figure for each seat: pone's, then the dealer's
 

@@ -14,6 +14,25 @@ class Trait(IntFlag):
     TEN_ON_LOW = 16  # a ten-card on a lead of A to 4, whose usual partner then makes fifteen
 
 
+class Partner(IntFlag):
+    """What another card in hand is to this one."""
+
+    MAKES_5 = 1
+    MAKES_11 = 2
+    MAKES_15 = 4
+    NEXT = 8  # in rank
+    NEXT_BUT_ONE = 16
+
+
+_BY_SUM = {5: Partner.MAKES_5.value, 11: Partner.MAKES_11.value, FIFTEEN: Partner.MAKES_15.value}
+_BY_GAP = {1: Partner.NEXT.value, 2: Partner.NEXT_BUT_ONE.value}
+
+
+def partners(rank: int, other: int) -> int:
+    """As bits."""
+    return _BY_SUM.get(VALUES[rank] + VALUES[other], 0) | _BY_GAP.get(abs(rank - other), 0)
+
+
 def card_traits(play: PlayState, rank: int) -> int:
     """The traits of a card, as bits. A card that starts a count has none."""
     if not play.pile:

@@ -33,7 +33,7 @@ from crib_peg.tables.rank_sets import (
     sets_of_size,
 )
 from crib_peg.tables.states import Cursor
-from crib_peg.tables.strategy import NO_PAGES, OPENING_LENGTH, Opening, Strategy
+from crib_peg.tables.strategy import NO_PAGES, OPENING_LENGTH, Opening, Pages, Strategy
 
 # A slip rate that explains a play which the style rules out, and is too small to change the rest.
 _RARE_SLIP = 1e-9
@@ -68,6 +68,11 @@ class Belief:
         """The chance of each of STYLES."""
         chances: Floats = np.einsum("hs->s", self.weights)[: len(STYLES)]
         return np.minimum(chances, 1)
+
+    @property
+    def learnt(self) -> float:
+        """The chance of the LEARNT style."""
+        return min(1.0, float(self.weights[:, len(STYLES)].sum()))
 
 
 class Update(NamedTuple):
@@ -121,7 +126,7 @@ def infer(
     strategy = NO_PAGES
     if opponent.may_be_solved:
         strategy = (solved or stored_strategy(tables, opponent)).pages(seat, _openings(position))
-    policy = make_policy(tables.states, opponent.slip, strategy)
+    policy = policy_of(tables, opponent, strategy)
     if solved is None and choices and statement == NO_STATEMENT:
         usual = _Reading(tables, opponent, seat, deals, with_suits(position.shown))
         if found := _follow_stored(usual, position.moves):
@@ -153,7 +158,7 @@ def _follow_stored(reading: _Reading, moves: tuple[Move, ...]) -> Inference | No
     if not moves:
         prior = deals.prior(suited)
         prior.flags.writeable = False
-        return _before_the_play(make_policy(tables.states, opponent.slip), prior, opponent)
+        return _before_the_play(policy_of(tables, opponent), prior, opponent)
     before = _follow_stored(reading, moves[:-1])
     if before and opponent.may_be_solved and moves[-1].seat == seat:
         opening = tuple(move.action for move in moves[:-1][:OPENING_LENGTH])
@@ -205,6 +210,14 @@ def _including(counts: Ints, ranks: Ranks) -> Flags:
     return included
 
 
+def policy_of(tables: Tables, opponent: Opponent, strategy: Pages = NO_PAGES) -> Policy:
+    if not opponent.weights:
+        return make_policy(tables.states, opponent.slip, strategy)
+    from crib_peg.inference.features import habits_with
+
+    return make_policy(tables.states, opponent.slip, strategy, habits_with(opponent.weights))
+
+
 def stored_strategy(tables: Tables, opponent: Opponent) -> Strategy:
     """What the opponent's `solved` share plays."""
     return tables.nemesis if opponent.may_read_us else tables.strategy
@@ -216,7 +229,7 @@ def follow(policy: Policy, position: Position, prior: Floats, opponent: Opponent
     for move in position.moves:
         after = _after(found, move, 1 - position.seat)
         if after is None:
-            forgiving = make_policy(policy.states, _RARE_SLIP, policy.strategy)
+            forgiving = make_policy(policy.states, _RARE_SLIP, policy.strategy, policy.habits)
             return follow(forgiving, position, prior, opponent)._replace(contradiction=move)
         found = after
     return found

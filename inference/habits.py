@@ -2,6 +2,7 @@
 
 A style keeps the legal cards of highest *priority*, and picks among them in proportion to their
 *appeal*. Priority is a sum, and appeal a product, over a card's rank, points and traits.
+Appeal also heeds the count that it makes, and its ties to the other cards in hand.
 """
 
 from typing import NamedTuple
@@ -9,15 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.cards import HOLD_SIZE, RANKS
+from crib_peg.cribbage.play import LIMIT
 from crib_peg.cribbage.traits import Trait
 from crib_peg.inference.styles import STYLES
 from crib_peg.kernels.lanes import new_rows
-from crib_peg.tables.rank_sets import N_RANKS, Floats, Ints
+from crib_peg.tables.rank_sets import N_RANKS, TIES, Floats, Ints
 
 _TRAIT_SETS = np.arange(2 ** len(Trait))  # every combination of traits, as bits
 # A card can score more only as a fifth of its rank. That has no weight, so any row will do for it.
 _POINTS = np.arange(16)
-_COPIES = np.arange(HOLD_SIZE + 1)
+_COPIES = np.arange(HOLD_SIZE + 1).repeat(TIES)  # by a card's `ties`
 _ENTRIES = np.arange(256)  # every value of a byte
 
 # Each table is made of blocks of rows. These are where the blocks start, named for their index.
@@ -25,9 +27,10 @@ BY_RANK = 0
 BY_LEAD = BY_RANK + N_RANKS  # in place of BY_RANK when the count is 0
 BY_POINTS = BY_LEAD + N_RANKS
 BY_TRAITS = BY_POINTS + len(_POINTS)
-BY_COPIES = BY_TRAITS + len(_TRAIT_SETS)  # how many of the rank are in hand
-BY_LEAD_COPIES = BY_COPIES + len(_COPIES)
-BY_ENTRY = BY_LEAD_COPIES + len(_COPIES)  # a byte of the solved strategy: added, not multiplied
+BY_COUNT = BY_TRAITS + len(_TRAIT_SETS)  # that it makes; 0 for a lead
+BY_TIES = BY_COUNT + LIMIT + 1
+BY_LEAD_TIES = BY_TIES + len(_COPIES)
+BY_ENTRY = BY_LEAD_TIES + len(_COPIES)  # a byte of the solved strategy: added, not multiplied
 _ROWS = BY_ENTRY + len(_ENTRIES)
 
 
@@ -75,8 +78,8 @@ def make_habits(club: Club) -> Habits:
 
     # Every style starts as `random`, which is as likely to play each legal card.
     appeal[:] = 1
-    appeal[BY_COPIES:BY_LEAD_COPIES] = _COPIES[:, None]
-    appeal[BY_LEAD_COPIES:BY_ENTRY] = _COPIES[:, None]
+    appeal[BY_TIES:BY_LEAD_TIES] = _COPIES[:, None]
+    appeal[BY_LEAD_TIES:BY_ENTRY] = _COPIES[:, None]
 
     priority[:, lane("greedy")] = _greedy_priority()
 
@@ -136,7 +139,7 @@ def _club_appeal(club: Club) -> Floats:
         Trait.TEN_ON_LOW: club.ten_on_low,
     }.items():
         appeal[_rows_with(trait)] *= factor
-    appeal[BY_LEAD_COPIES + 2 : BY_ENTRY] = club.lead_from_pair
+    appeal[BY_LEAD_TIES + 2 * TIES : BY_ENTRY] = club.lead_from_pair
     return appeal
 
 

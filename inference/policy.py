@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import HOLD_SIZE
+from crib_peg.cribbage.cards import HOLD_SIZE, VALUES
 from crib_peg.inference.habits import (
-    BY_COPIES,
+    BY_COUNT,
     BY_ENTRY,
     BY_LEAD,
-    BY_LEAD_COPIES,
+    BY_LEAD_TIES,
     BY_POINTS,
     BY_RANK,
+    BY_TIES,
     BY_TRAITS,
     HABITS,
     Habits,
@@ -46,6 +47,7 @@ SCRATCH = _ODDS + HOLD_SIZE
 
 RANK_ROWS = 2  # enough rows to give each rank a lane
 
+_TEN = max(VALUES)
 _TINY = 1e-300  # in place of 0 as a divisor
 
 
@@ -101,7 +103,7 @@ def split(
     target -= FIRST[size - 1]
     width = WIDTHS[size - 1]
     slip = load(policy.slips, 0)
-    by_copies = BY_COPIES if state.count else BY_LEAD_COPIES
+    by_ties = BY_TIES if state.count else BY_LEAD_TIES
     # Each hand's entries follow the last one's.
     entry = hand_offset(policy.sets, state, sets[0], address_in(policy.strategy, offset))
     for number in range(sets[0], sets[1]):
@@ -113,7 +115,7 @@ def split(
         if options == 1:
             store(rows, target + index_in_parts(cards, 0, width), weight)
             continue
-        total_odds, legal_cards = _rate_slots(policy, cards, options, (by_copies, entry), rows)
+        total_odds, legal_cards = _rate_slots(policy, cards, options, (by_ties, entry), rows)
         entry += options
         styled = weight * (1 - slip) / total_odds
         slipped = weight * slip * (1 / legal_cards)
@@ -169,9 +171,9 @@ def _rate_slots(
 ) -> tuple[Lanes, int]:
     """Fill in the `_ODDS` rows for a hand. Return their sum, and how many of its cards fit.
 
-    `starts` is the block of the habits for its copies, and its first entry in the strategy.
+    `starts` is the block of the habits for its ties, and its first entry in the strategy.
     """
-    by_copies, entry = starts
+    by_ties, entry = starts
     top_priority = splat(0.0)
     for slot in range(HOLD_SIZE):  # a fixed length, which the compiler unrolls
         if slot < options:
@@ -179,8 +181,8 @@ def _rate_slots(
     total_odds, legal_cards = splat(_TINY), 0
     for slot in range(HOLD_SIZE):
         if slot < options:
-            rank, copies = cards.rank[slot], cards.copies[slot]
-            appeal = load(rows, _APPEAL + rank) * load(policy.habits.appeal, by_copies + copies)
+            rank, copies, ties = cards.rank[slot], cards.copies[slot], as_int(cards.ties[slot])
+            appeal = load(rows, _APPEAL + rank) * load(policy.habits.appeal, by_ties + ties)
             odds = where_equal(load(rows, _PRIORITY + rank), top_priority, appeal)
             if has_pages(policy.strategy):
                 odds += _solved_odds(policy, entry + slot)
@@ -210,4 +212,5 @@ def _rate_ranks(policy: Policy, state: Struct, rows: Floats) -> None:
         )
         store(rows, _PRIORITY + rank, priority)
         appeal = load(appeals, by_rank) * load(appeals, by_points) * load(appeals, by_traits)
-        store(rows, _APPEAL + rank, appeal)
+        made = state.count + min(rank + 1, _TEN) if state.count else 0
+        store(rows, _APPEAL + rank, appeal * load(appeals, BY_COUNT + made))

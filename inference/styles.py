@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 SOLVED = "solved"  # the one style that follows a stored strategy, rather than habits
+LEARNT = "learnt"  # a style that is fitted to one player. Its lane follows those of STYLES
 UNKNOWN, TOURNAMENT = "unknown", "tournament"
 
 # Every style, with its share of `unknown`. The half that plays by habit lets advice punish weak
@@ -31,9 +32,10 @@ class Opponent(NamedTuple):
     """A model of how the opponent keeps and plays cards."""
 
     name: str
-    shares: tuple[float, ...]  # the chance of each of STYLES, before any card is seen
+    shares: tuple[float, ...]  # the chance of each of STYLES and any LEARNT, before the play
     slip: float  # the chance, each turn, of ignoring the style for any legal card
     holds: str  # one of HOLD_MODELS
+    weights: tuple[float, ...] = ()  # of `features.FEATURES`, if they have habits of their own
 
     @classmethod
     def named(

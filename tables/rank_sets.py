@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crib_peg.cribbage.cards import DISCARD_SIZE, HOLD_SIZE, RANKS, spell_ranks
+from crib_peg.cribbage.traits import Partner, partners
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
@@ -27,6 +28,7 @@ MEMBERS = [
 ]
 FIRST = (0, 1, 14, 105, 560, 2380)  # by size: the number of its first set
 WIDTHS = (1, 13, 91, 455, 1820)  # by size: how many sets there are
+TIES = 2 ** len(Partner)
 N_HOLDS, N_DISCARDS = WIDTHS[HOLD_SIZE], WIDTHS[DISCARD_SIZE]
 
 
@@ -43,6 +45,7 @@ _SET = np.dtype(
         ("rank", "i1", HOLD_SIZE),
         ("copies", "i1", HOLD_SIZE),
         ("rest", "i2", HOLD_SIZE),  # the set with one of them fewer
+        ("ties", "u1", HOLD_SIZE),  # `TIES` times its copies, and a bit for each `Partner` in that
         # For each rank:
         ("counts", "i1", N_RANKS),
         ("plus", "i2", N_RANKS),  # the set with one of them more
@@ -93,10 +96,20 @@ def _describe() -> Structs:
     sets["rest"] = _find(keys, keys[:, None] - digit_values[sets["rank"]])
     sets["plus"][not_full] = _find(keys, keys[not_full, None] + digit_values)
 
+    sets["ties"] = TIES * sets["copies"].astype(int) + _partners(sets["rank"], counts[sets["rest"]])
+
     sets["options"][:, 1:] = np.cumsum(counts > 0, axis=1)
     choices = np.where(sets["options"] > 1, sets["options"], 0)
     table["before"][1:] = np.cumsum(choices, axis=0)
     return table
+
+
+def _partners(ranks: Ints, rests: Ints) -> Ints:
+    """[set, slot], from [set, slot, rank]. Of two cards neither has any: each is the other's."""
+    kinds = np.array([[partners(a, b) for b in range(N_RANKS)] for a in range(N_RANKS)], np.uint8)
+    found: Ints = np.bitwise_or.reduce(kinds[ranks] * (rests > 0), axis=2)
+    found[: FIRST[HOLD_SIZE - 1]] = 0
+    return found
 
 
 def _rank_counts() -> Ints:

@@ -41,10 +41,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from crib_peg.games.game import Game
+    from crib_peg.study.exploits import Exploit
     from crib_peg.study.rating import Rating
 
 Bot = str | Callable[[dict[str, Any]], object] | Player  # a name or a command, or one in Python
-_Result = TypeVar("_Result", MatchResult, GamesResult, "Rating")
+_Result = TypeVar("_Result", MatchResult, GamesResult, "Rating", "Exploit")
 DealSource = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]  # a str is the text itself
 
 
@@ -77,8 +78,16 @@ def advise(
     balanced: bool = False,
     seed: int | None = None,
     tables: Folder | None = None,
+    count: object = None,
+    legal: object = None,
+    held: object = None,
+    pile: object = None,
+    their_cards: object = None,
 ) -> Advice:
-    """Rank my legal cards. The arguments are the command's flags, in the same notation."""
+    """Rank my legal cards. The arguments are the command's flags, in the same notation.
+
+    Those from `count` on are passed over, so that a bot's request can be given as it is.
+    """
     return jobs.advise(AdviceRequest.pick(locals()))
 
 
@@ -95,6 +104,7 @@ def discard(
     holds: str | None = None,
     effort: int | None = None,
     tables: Folder | None = None,
+    dealt: str | None = None,  # as in a bot's request, where it is the same as `cards`
 ) -> DiscardAdvice:
     """Rank the ways to keep four of these six cards: by points, or with a score by wins."""
     return jobs.discard(DiscardRequest.pick(locals()))
@@ -139,6 +149,8 @@ def play(
     tutor: bool = False,
     count: bool = False,
     muggins: bool = False,
+    against: Bot | None = None,
+    discards: bool = False,
     effort: int | None = None,
     save: bool = True,
     tables: Folder | None = None,
@@ -148,7 +160,11 @@ def play(
 
 
 def resume(
-    path: FilePath | None = None, *, effort: int | None = None, tables: Folder | None = None
+    path: FilePath | None = None,
+    *,
+    against: Bot | None = None,
+    effort: int | None = None,
+    tables: Folder | None = None,
 ) -> "Game":
     """Take up the game in this record, or else the last that is unfinished."""
     changes = SettingsRequest.pick(locals())
@@ -207,7 +223,7 @@ def match(
     settings = match_settings(MatchRequest.pick(locals()))
     from crib_peg.matches.runner import run_match
 
-    return unless_interrupted(run_match(settings, executor, log, progress).result)
+    return unless_interrupted(run_match(settings, executor, log, progress)[0])
 
 
 def match_games(
@@ -220,6 +236,7 @@ def match_games(
     seed: int = 0,
     workers: int = 1,
     executor: Executor | None = None,
+    log: FilePath | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     discards: bool = False,
     tables: Folder | None = None,
@@ -230,7 +247,7 @@ def match_games(
     settings = match_settings(request)
     from crib_peg.matches.runner import run_games
 
-    return unless_interrupted(run_games(settings, executor, progress))
+    return unless_interrupted(run_games(settings, executor, log, progress)[0])
 
 
 def unless_interrupted(result: _Result) -> _Result:

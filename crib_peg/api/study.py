@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from crib_peg.api import study_jobs
 from crib_peg.api.functions import Bot, DealSource, files_of, unless_interrupted, workers_asked
-from crib_peg.matches.settings import DEFAULT_RATED_DEALS, rating_settings
+from crib_peg.matches.settings import DEFAULT_EXPLOITED_DEALS, DEFAULT_RATED_DEALS, rating_settings
 from crib_peg.players.specs import DEFAULT_TIMEOUT
 from crib_peg.requests.kinds import (
     ChartRequest,
@@ -20,6 +20,7 @@ from crib_peg.requests.kinds import (
 )
 from crib_peg.study.charts.results import BoardChart, CardChart
 from crib_peg.study.course.results import Course, Lesson
+from crib_peg.study.exploits import Exploit, exploit_player
 from crib_peg.study.profiles import Forgotten, GamePlan, Learnt, LearntDeal
 from crib_peg.study.rating import Rating, rate_player
 from crib_peg.study.stats import Stats
@@ -136,6 +137,24 @@ def rate(
     """A player's net points a deal against `solved`, from what its cards cost. It is as `match`."""
     settings = rating_settings(MatchRequest.pick(locals() | {"a": player}))
     return unless_interrupted(rate_player(settings, executor, progress))
+
+
+def exploit(
+    player: Bot,
+    *,
+    deals: int = DEFAULT_EXPLOITED_DEALS,
+    seed: int = 0,
+    save: str | None = None,
+    workers: int = 1,
+    executor: Executor | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    tables: Folder | None = None,
+    progress: Progress = no_progress,
+) -> Exploit:
+    """Learn a player from so many deals, and play it on as many fresh ones. It is as `match`."""
+    request = MatchRequest.pick(locals() | {"a": player})
+    settings = rating_settings(request, DEFAULT_EXPLOITED_DEALS)
+    return unless_interrupted(exploit_player(settings, request.save, executor, progress))
 
 
 def advise_many(

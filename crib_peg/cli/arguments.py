@@ -84,7 +84,7 @@ def add_opponent_flags(parser: Parser, title: str = "the opponent") -> None:
         help=f"the chance that they play any legal card on a turn (default: {DEFAULT_SLIP})",
     )
     group.add_argument(
-        "--holds", help="sound (default: as people keep them) or any (all equally likely)"
+        "--holds", help="sound (default: as people keep them), any (all alike) or best (for points)"
     )
 
 

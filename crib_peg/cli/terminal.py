@@ -4,6 +4,7 @@ import json
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
@@ -149,6 +150,25 @@ def progress_bar(
     finally:
         if bar.live.is_started:
             bar.stop()
+
+
+@contextmanager
+def logged_progress(title: str) -> Iterator[Progress]:
+    """As `progress_bar`; but where that cannot be drawn, a line for each tenth or each minute."""
+    if sys.stderr.isatty():
+        with progress_bar(title) as bar:
+            yield bar
+        return
+    last = (0, 0)
+    began = time.monotonic()
+
+    def say(share: float, status: str) -> None:
+        nonlocal last
+        if (now := (int(10 * share), int((time.monotonic() - began) / 60))) != last:
+            print(f"{title}: {share:.0%}, {status}", file=sys.stderr, flush=True)
+        last = now
+
+    yield say
 
 
 @contextmanager

@@ -1,11 +1,30 @@
 """The other side of the table in `play`: it deals, cuts and counts, and its player chooses."""
 
+from collections.abc import Callable
+
 from crib_peg.cribbage.cards import Card
 from crib_peg.cribbage.deck import matched, without
 from crib_peg.games.events import Event
+from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import CUT, DEALT, PLAY, SHOW, GameState
+from crib_peg.inference.styles import Opponent
+from crib_peg.players.computer import computer_player
 from crib_peg.players.protocol import Briefing, Player
+from crib_peg.players.specs import read_player
+from crib_peg.requests.kinds import MatchRequest
 from crib_peg.search.simulate.deals import as_cards, shuffle
+from crib_peg.tables.library import Tables
+
+
+def player_for(tables: Tables, settings: GameSettings, user: Callable[[], Opponent]) -> Player:
+    """`user` is as in `computer_player`."""
+    if settings.against is None:
+        level, seed = settings.computer_level, settings.seed or 0
+        return computer_player(tables, level, seed, settings.effort, user)
+    from crib_peg.players.factory import make_player
+
+    terms = MatchRequest(discards=settings.discards, effort=settings.effort)
+    return make_player(tables, read_player(settings.against, terms, games=True))
 
 
 class ComputerSide:
@@ -13,6 +32,9 @@ class ComputerSide:
 
     def __init__(self, player: Player, seed: int) -> None:
         self._player, self._seed = player, seed
+
+    def close(self) -> None:
+        self._player.close()
 
     def first_seat(self) -> int:
         """The user's, as if they had cut for the deal."""

@@ -18,7 +18,7 @@ from crib_peg.cribbage.play import GO
 from crib_peg.games.card_changes import change_card
 from crib_peg.games.claims import could_peg, is_my_show, rule_on
 from crib_peg.games.coach import Hint, hint_for, question_at, tutor_warning
-from crib_peg.games.computer_side import ComputerSide
+from crib_peg.games.computer_side import ComputerSide, player_for
 from crib_peg.games.corrections import is_correction, read_correction, read_renege
 from crib_peg.games.entries import HELP, RULINGS, next_deal, read_entry, read_move, with_suggestion
 from crib_peg.games.events import ME, Event
@@ -35,7 +35,6 @@ from crib_peg.inference.statements import Statement, check_statement
 from crib_peg.inference.styles import UNKNOWN, Opponent
 from crib_peg.people.store import find_person
 from crib_peg.people.watcher import Watcher
-from crib_peg.players.computer import computer_player
 from crib_peg.requests.kinds import FOLLOW_MODE
 from crib_peg.requests.questions import PlayQuestion, Question, adjusted
 from crib_peg.search.endgame.store import SolverAhead
@@ -67,9 +66,9 @@ class Game:
         self._tables, self._ahead = tables, SolverAhead(tables)
         self._computer = None
         if settings.mode != FOLLOW_MODE:
-            level, user = settings.computer_level, self._watcher.opponent
-            player = computer_player(tables, level, seed, settings.effort, user)
-            self._computer = ComputerSide(player, seed)
+            self._computer = ComputerSide(
+                player_for(tables, settings, self._watcher.opponent), seed
+            )
 
     def __enter__(self) -> Self:
         return self
@@ -80,6 +79,8 @@ class Game:
     def close(self) -> None:
         """Let go of the record, so that the game can be resumed."""
         self._ahead.want(None)
+        if self._computer:
+            self._computer.close()
         if self._record:
             self._record.close()
 

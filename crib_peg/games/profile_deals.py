@@ -12,7 +12,7 @@ from crib_peg.games.settings import GameSettings, game_settings
 from crib_peg.games.state import OVER
 from crib_peg.people.likelihood import weigh_deal
 from crib_peg.people.notes import all_notes, read_note
-from crib_peg.people.store import forget_game, games_learnt, has_evidence, save_game
+from crib_peg.people.store import WATCHED, forget_game, games_learnt, has_evidence, save_game
 from crib_peg.people.watcher import WatchedDeal, game_evidence
 from crib_peg.requests.error_text import in_words
 from crib_peg.requests.kinds import PLAY_MODE, SettingsRequest
@@ -58,6 +58,7 @@ def rebuild_profiles(tables: Folder | None, progress: Progress) -> Rebuilt:
             problems.append(f"{path}: {in_words(error)}")
     progress(1, "done")
     gone = games_learnt() - {path.stem for path in (*all_records(), *notes)}
+    gone = {game for game in gone if not game.startswith(WATCHED)}
     for game in gone:
         forget_game(game)
     return Rebuilt(games, len(notes), len(gone), problems)

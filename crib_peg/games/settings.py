@@ -7,6 +7,7 @@ from typing import NamedTuple
 from crib_peg.cribbage.errors import Field, InputError, unknown_name
 from crib_peg.inference.styles import OPPONENTS, STYLES, UNKNOWN
 from crib_peg.players.levels import DEFAULT_LEVEL, LEVELS, Level
+from crib_peg.players.specs import player_title
 from crib_peg.requests.kinds import MODES, PLAY_MODE, SettingsRequest
 from crib_peg.search.endgame import DEFAULT_EFFORT
 from crib_peg.tables.folders import table_folder
@@ -15,7 +16,7 @@ _SEEDS = 10**9
 
 # The settings are the keys of `SettingsRequest`. Unless it is named here, a new one is kept in the
 # record, suits both modes, and may be changed on resuming.
-PLAY_ONLY = ("level", "seed", "tutor", "count", "muggins")
+PLAY_ONLY = ("level", "seed", "tutor", "count", "muggins", "against", "discards")
 _FIXED = ("mode", "opponent", "level", "seed")
 _UNRECORDED = ("tables",)
 CHANGEABLE = tuple(key for key in SettingsRequest.key_names() if key not in _FIXED)
@@ -34,6 +35,8 @@ class GameSettings(NamedTuple):
     tutor: bool
     count: bool  # type: ignore[assignment]  # the user counts their own pegs and shows
     muggins: bool  # and the program takes what they overlook
+    against: object  # a player as a match takes it, or None
+    discards: bool
     tables: Path
 
     @property
@@ -46,6 +49,11 @@ class GameSettings(NamedTuple):
             return Level(description=self.opponent, style=self.opponent)
         return LEVELS[self.level or DEFAULT_LEVEL]
 
+    @property
+    def rival(self) -> str | None:
+        """The program's level, or the name of the player that stands in for it."""
+        return self.level if self.against is None else player_title(self.against)
+
     def unusual_terms(self) -> dict[str, object]:
         """Those of its hints, as keywords of `advise`."""
         effort = None if self.effort == DEFAULT_EFFORT else self.effort
@@ -54,7 +62,7 @@ class GameSettings(NamedTuple):
 
     def to_record(self) -> dict[str, str]:
         written = {}
-        for key, value in self._asdict().items():
+        for key, value in (self._asdict() | {"against": self.against and self.rival}).items():
             if key in RECORDED and value is not None and value is not False:
                 written[key] = "on" if value is True else str(value)
         return written
@@ -67,7 +75,15 @@ def game_settings(request: SettingsRequest) -> GameSettings:
     if level is not None and level not in LEVELS:
         raise unknown_name(Field("level"), level, LEVELS)
     if request.mode == PLAY_MODE:
-        if opponent not in STYLES:
+        if request.against is not None:
+            if level is not None or opponent in STYLES:
+                other = Field("level" if level else "opponent")
+                raise InputError(Field("against"), " sets how the program plays: leave out ", other)
+        elif request.discards:
+            raise InputError(
+                Field("discards"), " is for a bot, which you name with ", Field("against")
+            )
+        elif opponent not in STYLES:
             level = level or DEFAULT_LEVEL
         elif level is not None:
             fault = f" {opponent} sets how the program plays: leave out "
@@ -86,5 +102,7 @@ def game_settings(request: SettingsRequest) -> GameSettings:
         tutor=bool(request.tutor),
         count=request.mode == PLAY_MODE and bool(request.count or request.muggins),
         muggins=request.mode == PLAY_MODE and bool(request.muggins),
+        against=request.against if request.mode == PLAY_MODE else None,
+        discards=bool(request.discards),
         tables=table_folder(request.tables),
     )

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crib_peg.cribbage.errors import CribPegError, Field, InputError
+from crib_peg.cribbage.errors import CribPegError, Field, InputError, quoted
 from crib_peg.games.events import Event, play_events
 from crib_peg.games.record_file import Record
 from crib_peg.games.records import Step
 from crib_peg.games.settings import CHANGEABLE, GameSettings, game_settings
+from crib_peg.players.specs import is_ours
 from crib_peg.requests.kinds import GameRequest, SettingsRequest
 from crib_peg.requests.questions import (
     board_before_the_cut,
@@ -42,12 +43,22 @@ def resume_game(path: Path | None, changes: SettingsRequest, mode: str | None = 
             raise not_on_resuming(key)
     record, contents = Record.reopen(path) if path else Record.latest(mode)
     try:
+        _check_against(contents.settings.get("against"), changes)
         settings = game_settings(changes.with_defaults(SettingsRequest.pick(contents.settings)))
         notes = ["Line {} of the record: {}.".format(*line) for line in contents.problems]
         return _game(settings, record, contents.steps)._begin([], tuple(notes), contents.pending)
     except CribPegError:
         record.close()
         raise
+
+
+def _check_against(recorded: str | None, changes: SettingsRequest) -> None:
+    """A record is only text, and may be anyone's. So a program that it names is never run."""
+    if recorded is None and changes.against is not None:
+        raise not_on_resuming("against")
+    if recorded and not is_ours(recorded) and changes.against is None:
+        fault = f"this game is against {quoted(recorded)}: to go on, name that again with "
+        raise InputError(fault, Field("against"))
 
 
 def not_on_resuming(key: str) -> InputError:

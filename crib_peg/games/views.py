@@ -137,7 +137,7 @@ def _view(
         stage=state.stage,
         prompt=_prompt(state, following=settings.mode == FOLLOW_MODE),
         opponent=settings.opponent,
-        level=settings.level,
+        level=settings.rival,
         deal=state.number,
         seat=SEATS[state.seat] if state.number else None,
         score=state.scores,

@@ -1,5 +1,6 @@
 """The Parquet log of a match: a row for each time that a deal is played."""
 
+import itertools
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,14 +12,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from crib_peg.cribbage.cards import DEALER, PONE, RANKS, SEATS, SUITS
+from crib_peg.cribbage.board import race
+from crib_peg.cribbage.cards import DEALER, PONE, RANKS, SEATS, SUITS, spell
 from crib_peg.cribbage.errors import Field, InputError, TableError
+from crib_peg.cribbage.notation.plays import write_play
+from crib_peg.matches.games import GameDeal, PlayedGames
 from crib_peg.matches.settings import MatchSettings
 from crib_peg.matches.shards import PlayedDeals
 from crib_peg.system.safe_writes import replacing
 from crib_peg.tables.rank_sets import Ints
 
-VERSION = 1
+VERSION = 2  # that of whole games. A log of deals is written as format 1
 _PARQUET_MAGIC = b"PAR1"
 _GROUP_ROWS = 40_000
 _SEAT_AND_RANK = [f"{seat[0]}:{rank}" for seat in SEATS for rank in RANKS]
@@ -32,6 +36,10 @@ _SCHEMA = pa.schema(
         *((name, pa.int16()) for name in ("pone_points", "dealer_points", "a_net")),
     ]
 )
+_GAMES_SCHEMA = pa.schema(
+    [*_SCHEMA, ("game", pa.int64()), ("pone_score", pa.int16()), ("dealer_score", pa.int16())]
+)
+Played = PlayedDeals | PlayedGames
 
 
 class _NothingToLogError(Exception):
@@ -39,16 +47,16 @@ class _NothingToLogError(Exception):
 
 
 @contextmanager
-def open_log(path: Path, settings: MatchSettings) -> Iterator[Callable[[PlayedDeals], None]]:
+def open_log(path: Path, settings: MatchSettings) -> Iterator[Callable[[Played], None]]:
     """Yield a function that adds a shard. The file appears when the block ends, if any has a deal.
 
     A failure to write is raised then too, so that it cannot cost the match.
     """
     _refuse_to_replace_other_files(path)
-    about = json.dumps(
-        {"name": "match", "version": VERSION, "seed": settings.seed, "discards": settings.discards}
-    )
-    schema = _SCHEMA.with_metadata({"crib_peg": about})
+    version, schema = (VERSION, _GAMES_SCHEMA) if settings.games else (1, _SCHEMA)
+    about = {"name": "match", "version": version, "seed": settings.seed}
+    schema = schema.with_metadata({"crib_peg": json.dumps(about | {"discards": settings.discards})})
+    numbers = itertools.count(1)  # of the deals in games
     waiting: list[Any] = []
     failures: list[OSError] = []
     with (
@@ -57,8 +65,8 @@ def open_log(path: Path, settings: MatchSettings) -> Iterator[Callable[[PlayedDe
         pq.ParquetWriter(file, schema, compression="zstd") as log,
     ):
 
-        def add(played: PlayedDeals) -> None:
-            if failures or not len(played.cut):
+        def add(played: Played) -> None:
+            if failures or not len(played.cut if isinstance(played, PlayedDeals) else played.deals):
                 return
             if sum(map(len, waiting)) >= _GROUP_ROWS:
                 try:
@@ -66,7 +74,11 @@ def open_log(path: Path, settings: MatchSettings) -> Iterator[Callable[[PlayedDe
                 except OSError as error:
                     failures.append(error)
                 waiting.clear()
-            waiting.append(_rows(played, settings))
+            if isinstance(played, PlayedDeals):
+                waiting.append(_rows(played, settings))
+            else:
+                rows = [_game_row(each, next(numbers), settings) for each in played.deals]
+                waiting.append(pa.Table.from_pylist(rows, _GAMES_SCHEMA))
 
         yield add
         if failures:
@@ -86,11 +98,30 @@ def _refuse_to_replace_other_files(path: Path) -> None:
                     )
 
 
+def _names(settings: MatchSettings) -> list[str]:
+    return [player.name.encode(errors="replace").decode() for player in settings.players]
+
+
+def _game_row(played: GameDeal, number: int, settings: MatchSettings) -> dict[str, Any]:
+    """Its points are all that the deal scored before the game was won."""
+    game, a_seat, start, deal = played
+    end, view = race(start, deal.pegs())[0], deal.views[PONE]
+    row: dict[str, Any] = {"deal": number, "game": game, "a_seat": SEATS[a_seat]}
+    row |= {"cut": str(view.cut), "played": write_play(view.moves)}
+    for seat, name in enumerate(SEATS):
+        row[name] = _names(settings)[seat != a_seat]
+        row[f"{name}_hand"] = spell(deal.views[seat].hand)
+        row[f"{name}_dead"] = spell(deal.views[seat].dead)
+        row[f"{name}_score"], row[f"{name}_points"] = start[seat], end[seat] - start[seat]
+    row["a_net"] = row[f"{SEATS[a_seat]}_points"] - row[f"{SEATS[1 - a_seat]}_points"]
+    return row
+
+
 def _rows(played: PlayedDeals, settings: MatchSettings) -> Any:
     """Two rows for each deal: player A is pone in the first, and dealer in the second."""
     count = len(played.cut)
     a_seat = np.tile([PONE, DEALER], count)
-    names = [player.name.encode(errors="replace").decode() for player in settings.players]
+    names = _names(settings)
     holds, discards = (np.concatenate(cards) for cards in played.kept)
     cuts = np.repeat(played.cut, 2)
     # Only players who chose their own holds were shown the suits.

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from crib_peg.cribbage.errors import CribPegError, TableError
 from crib_peg.matches.games import PlayedGames, play_games
@@ -13,7 +13,7 @@ from crib_peg.matches.results import INTERRUPTED, GamesResult, MatchResult
 from crib_peg.matches.settings import MatchSettings
 from crib_peg.matches.shards import PlayedDeals, Shard, cut_shards, play_shard
 from crib_peg.matches.tally import GamesTally, Tally
-from crib_peg.players.specs import SearcherSpec, StyleSpec
+from crib_peg.players.specs import OurSpec
 from crib_peg.system.cores import most_workers
 from crib_peg.system.folders import FilePath
 from crib_peg.system.processes import holding_interrupts, local_cores
@@ -26,11 +26,15 @@ class _Finished(Protocol):
 
 
 _Outcome = TypeVar("_Outcome", bound=_Finished)
+_Played = TypeVar("_Played", PlayedDeals, PlayedGames)
+_Counted = TypeVar("_Counted", contravariant=True)
+_Summed = TypeVar("_Summed", covariant=True)
+_Result = TypeVar("_Result", MatchResult, GamesResult)
 
 
-class FinishedMatch(NamedTuple):
-    result: MatchResult
-    log_failed: bool  # whether its `error` is, or includes, that the log could not be written
+class _Tally(Protocol[_Counted, _Summed]):
+    def add(self, played: _Counted, /) -> None: ...
+    def result(self, error: str | None = None) -> _Summed: ...
 
 
 def run_match(
@@ -38,9 +42,32 @@ def run_match(
     executor: Executor | None = None,
     log: FilePath | None = None,
     progress: Callable[[MatchResult], None] | None = None,
-) -> FinishedMatch:
-    """A failing program, worker or log, or Ctrl-C, ends it early: the result says so."""
-    tally = Tally(settings)
+) -> tuple[MatchResult, bool]:
+    """A failing program, worker or log, or Ctrl-C, ends it early: the result says so.
+
+    With it is whether its `error` is, or includes, that the log could not be written.
+    """
+    return _run(settings, play_shard, Tally(settings), executor, log, progress)
+
+
+def run_games(
+    settings: MatchSettings,
+    executor: Executor | None = None,
+    log: FilePath | None = None,
+    progress: Callable[[GamesResult], None] | None = None,
+) -> tuple[GamesResult, bool]:
+    """As `run_match`."""
+    return _run(settings, play_games, GamesTally(settings), executor, log, progress)
+
+
+def _run(
+    settings: MatchSettings,
+    play: Callable[[Shard], _Played],
+    tally: _Tally[_Played, _Result],
+    executor: Executor | None,
+    log: FilePath | None,
+    progress: Callable[[_Result], None] | None,
+) -> tuple[_Result, bool]:
     with ExitStack() as files:
         add_to_log = None
         if log is not None:
@@ -48,36 +75,20 @@ def run_match(
 
             add_to_log = files.enter_context(open_log(Path(log), settings))
 
-        def keep(played: PlayedDeals) -> None:
+        def keep(played: _Played) -> None:
             tally.add(played)
             if add_to_log:
                 add_to_log(played)
             if progress and not played.error:
                 progress(tally.result())
 
-        error = run_shards(settings, play_shard, executor, keep)
+        error = run_shards(settings, play, executor, keep)
         try:
             with suppress(KeyboardInterrupt), holding_interrupts():
                 files.close()
         except TableError as failure:
-            both = f"{error}\n{failure}" if error else str(failure)
-            return FinishedMatch(tally.result(both), log_failed=True)
-    return FinishedMatch(tally.result(error), log_failed=False)
-
-
-def run_games(
-    settings: MatchSettings,
-    executor: Executor | None = None,
-    progress: Callable[[GamesResult], None] | None = None,
-) -> GamesResult:
-    tally = GamesTally(settings)
-
-    def keep(games: PlayedGames) -> None:
-        tally.add(games)
-        if progress and not games.error:
-            progress(tally.result())
-
-    return tally.result(run_shards(settings, play_games, executor, keep))
+            return tally.result(f"{error}\n{failure}" if error else str(failure)), True
+    return tally.result(error), False
 
 
 def run_shards(
@@ -114,6 +125,6 @@ def run_shards(
 
 def _compile(play: Callable[[Shard], object], shard: Shard) -> None:
     """Play once here, so that the workers find their kernels compiled."""
-    ours = [each for each in shard.settings.players if isinstance(each, StyleSpec | SearcherSpec)]
+    ours = [each for each in shard.settings.players if isinstance(each, OurSpec)]
     if ours:
         play(shard._replace(settings=shard.settings._replace(players=(ours[0], ours[-1])), size=1))

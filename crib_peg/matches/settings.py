@@ -12,7 +12,7 @@ from crib_peg.tables.folders import SHIPPED, table_folder
 
 DEFAULT_DEALS = 10_000
 DEFAULT_GAMES = 100
-DEFAULT_RATED_DEALS = 500
+DEFAULT_RATED_DEALS, DEFAULT_EXPLOITED_DEALS = 500, 2000
 
 
 class MatchSettings(NamedTuple):
@@ -46,9 +46,9 @@ def match_settings(request: MatchRequest) -> MatchSettings:
     )
 
 
-def rating_settings(request: MatchRequest) -> MatchSettings:
+def rating_settings(request: MatchRequest, deals: int = DEFAULT_RATED_DEALS) -> MatchSettings:
     """Its player is `a`."""
-    defaults = MatchRequest(b=SOLVED, deals=DEFAULT_RATED_DEALS)
+    defaults = MatchRequest(b=SOLVED, deals=deals)
     try:
         return match_settings(request.with_defaults(defaults))._replace(rated=True)
     except InputError as error:
@@ -67,7 +67,7 @@ def _player(key: str, name: object, request: MatchRequest, games: bool) -> Playe
 
 
 def _check_games(request: MatchRequest) -> None:
-    for key, value in (("deals", request.deals), ("log", request.log), ("exact", request.exact)):
+    for key, value in (("deals", request.deals), ("exact", request.exact)):
         if value:
             for_games = (Field("games"), " and ", Field("start_score"), " for whole games")
             raise InputError(Field(key), " is for deals, and ", *for_games)

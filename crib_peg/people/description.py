@@ -20,6 +20,12 @@ def describe(profile: Profile) -> list[str]:
         f"After {deals}, {profile.name} most likely plays like {_STYLES[style]} ({chance:.0%}).",
         f"They slip from that style on about {profile.slip:.0%} of turns.",
     ]
+    if profile.own_habits > 0.5:
+        sentences = [
+            f"After {deals}, {profile.name} most likely has habits of their own "
+            f"({profile.own_habits:.0%}), and the advice plays against those.",
+            f"The nearest style is that of {_STYLES[style]}.",
+        ]
     if profile.could_pair:
         sentences.append(
             f"They have paired the lead {profile.paired} of the {profile.could_pair} "

@@ -1,12 +1,15 @@
-"""What a person's deals add up to, and the posterior that follows. Nothing heavy is imported."""
+"""What a person's deals add up to, and the posterior that follows. The fit loads numpy."""
 
 from bisect import bisect
 from collections.abc import Sequence
 from itertools import accumulate
 from math import exp, log
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from crib_peg.inference.styles import STYLES, UNKNOWN_SHARES, Opponent
+
+if TYPE_CHECKING:
+    from crib_peg.people.fitting import Fit
 
 # The slip rates that are told apart, and how likely each is before any deal.
 SLIPS = (0.005, 0.02, 0.05, 0.1, 0.2, 0.35, 0.6)
@@ -14,11 +17,13 @@ _SLIP_PRIOR = (0.35, 0.4, 0.15, 0.06, 0.025, 0.01, 0.005)
 _CARELESS_PRIOR = 0.02  # the chance, before any deal, that a person keeps any four cards
 # Nobody is just a style, so this share of deals is taken to be played by an unknown opponent.
 _OUT_OF_CHARACTER = 0.03
+_OWN_HABITS_PRIOR, _WORTH_A_LANE = 0.2, 0.01  # chances of the `learnt` style
+_CLUB_SLIP = 0.05  # from which that style is fitted
 _RATES = [(step + 0.5) / 1000 for step in range(1000)]  # a grid of rates of pairing the lead
 
 
 class Evidence(NamedTuple):
-    """What some deals show about a person. Every field is a sum over the deals."""
+    """What some deals show about a person. Every field adds up over the deals."""
 
     deals: int = 0
     # [style, slip]: the log likelihood of their play.
@@ -26,6 +31,7 @@ class Evidence(NamedTuple):
     careless: float = 0.0  # the log odds that their holds give for `any` over `sound`
     could_pair: int = 0  # how many leads they could have paired
     paired: int = 0  # how many they did
+    plays: tuple[str, ...] = ()  # those that showed their whole hand, as `people.plays` has them
 
     def plus(self, other: "Evidence") -> "Evidence":
         fits = []
@@ -37,6 +43,7 @@ class Evidence(NamedTuple):
             self.careless + other.careless,
             self.could_pair + other.could_pair,
             self.paired + other.paired,
+            self.plays + other.plays,
         )
 
     def styles(self) -> list[float]:
@@ -58,22 +65,46 @@ class Evidence(NamedTuple):
         careless, _ = _from_logs([self.careless + log(_CARELESS_PRIOR), log(1 - _CARELESS_PRIOR)])
         return careless
 
+    def own_habits(self) -> "tuple[float, Fit | None]":
+        """The chance that the `learnt` style is theirs, rather than any of STYLES; and that style.
+
+        A deal whose play was not kept counts for it as it does for `club`.
+        """
+        if not self.plays:
+            return 0.0, None
+        from crib_peg.people.fitting import fit_habits
+        from crib_peg.tables.library import open_tables
+
+        fit = fit_habits(open_tables(), tuple(sorted(self.plays)), _CLUB_SLIP)
+        own = self.fits[STYLES.index("club")][SLIPS.index(_CLUB_SLIP)] + fit.gain
+        by_styles = [each + log(1 - _OWN_HABITS_PRIOR) for each in self._logs()]
+        chance = _from_logs([own + log(_OWN_HABITS_PRIOR), *by_styles])[0]
+        return (chance, fit) if chance >= _WORTH_A_LANE else (0.0, None)
+
     def opponent(self, name: str) -> Opponent:
+        own, fit = self.own_habits()
         shares = tuple(
-            chance + _OUT_OF_CHARACTER * (UNKNOWN_SHARES[style] - chance)
+            (1 - _OUT_OF_CHARACTER) * (1 - own) * chance + _OUT_OF_CHARACTER * UNKNOWN_SHARES[style]
             for style, chance in zip(STYLES, self.styles(), strict=True)
         )
         holds = "any" if self.careless_chance() > 0.5 else "sound"
-        mean_slip, _ = self.slip()
-        return Opponent(name, shares, mean_slip, holds)
+        slip, _ = self.slip()
+        if fit is None:
+            return Opponent(name, shares, slip, holds)
+        shares += ((1 - _OUT_OF_CHARACTER) * own,)
+        return Opponent(name, shares, slip + own * (fit.slip - slip), holds, fit.weights)
 
-    def _posterior(self) -> list[list[float]]:
-        """[style, slip]: the chance of each, given the deals."""
+    def _logs(self) -> list[float]:
+        """For each style and slip: the log of its prior chance times its likelihood."""
         logs = []
         for style, row in zip(STYLES, self.fits, strict=True):
             for fit, slip_prior in zip(row, _SLIP_PRIOR, strict=True):
                 logs.append(fit + log(UNKNOWN_SHARES[style] * slip_prior))
-        chances = _from_logs(logs)
+        return logs
+
+    def _posterior(self) -> list[list[float]]:
+        """[style, slip]: the chance of each, if they play by one of STYLES."""
+        chances = _from_logs(self._logs())
         return [chances[start : start + len(SLIPS)] for start in range(0, len(chances), len(SLIPS))]
 
 

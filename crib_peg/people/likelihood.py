@@ -11,6 +11,7 @@ from crib_peg.inference.policy import make_policy
 from crib_peg.inference.prior import hold_prior
 from crib_peg.inference.styles import STYLES, Opponent
 from crib_peg.people.evidence import SLIPS, Evidence
+from crib_peg.people.plays import written_play
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import FIRST, Floats, set_number
 
@@ -31,7 +32,7 @@ def weigh_deal(tables: Tables, position: Position) -> Evidence:
     could_pair = their_seat == DEALER and lead in shown
     paired = could_pair and shown[0] == lead
     careless = _careless_log_odds(position, prior, set_number(shown) - FIRST[HOLD_SIZE])
-    return Evidence(1, fits, careless, int(could_pair), int(paired))
+    return Evidence(1, fits, careless, int(could_pair), int(paired), (written_play(position),))
 
 
 def _log_likelihoods(

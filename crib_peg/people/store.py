@@ -15,13 +15,15 @@ from crib_peg.cribbage.errors import RecordError
 from crib_peg.inference.styles import STYLES
 from crib_peg.people.evidence import SLIPS, Evidence
 from crib_peg.people.names import name_key, person_name
+from crib_peg.people.plays import is_a_play
 from crib_peg.system.folders import data_folder
 from crib_peg.system.plain import to_plain
 from crib_peg.system.safe_writes import atomic_write
 
-VERSION = 1
+VERSION = 2
 HOW_TO_START = "name your opponent when you follow a game, or learn them from written deals"
 WRITTEN = "written-"  # starts the name of a written deal, which stands in place of a record's
+WATCHED = "watched-"  # and of a bot's deals, which have no record
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Profile:
     paired: int
     careless: float  # the chance that they keep any four cards
     written: int = 0  # how many of the deals were written ones, which are in none of the games
+    own_habits: float = 0.0  # the chance that they fit no style, but the one learnt from their play
 
     def to_dict(self) -> dict[str, Any]:
         return to_plain(self)
@@ -65,6 +68,7 @@ class Person(NamedTuple):
             seen.paired,
             seen.careless_chance(),
             written,
+            seen.own_habits()[0],
         )
 
 
@@ -201,6 +205,8 @@ def _parse_evidence(saved: dict[str, Any]) -> Evidence:
         raise ValueError("there is not one fit for each style and slip")
     if not math.isfinite(sum(map(sum, fits)) + careless):
         raise ValueError("a number is not finite")
-    return Evidence(
-        int(saved["deals"]), fits, careless, int(saved["could_pair"]), int(saved["paired"])
-    )
+    plays = tuple(saved["plays"]) if saved["version"] > 1 else ()
+    if not all(map(is_a_play, plays)):
+        raise ValueError("a play cannot be read")
+    pairing = int(saved["could_pair"]), int(saved["paired"])
+    return Evidence(int(saved["deals"]), fits, careless, *pairing, plays)

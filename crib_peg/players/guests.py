@@ -37,7 +37,7 @@ class GuestError(CribPegError):
 
 
 def request_for(position: Position, start: IntPair | None) -> Request:
-    """`count` and `legal` spare a simple program the rules. `engine` passes over them."""
+    """The keys from `count` on spare a simple program the rules. Advice passes over them."""
     request: Request = {}
     if start is not None:
         board = board_now(start, position)
@@ -50,6 +50,9 @@ def request_for(position: Position, start: IntPair | None) -> Request:
         "played": write_play(position.moves),
         "count": position.play.total,
         "legal": [RANKS[rank] for rank in position.playable_ranks],
+        "held": [str(card) for card in position.held],
+        "pile": [str(card) for card in position.pile],
+        "their_cards": position.play.left[1 - position.seat],
     }
 
 

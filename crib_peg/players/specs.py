@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 
 from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
 from crib_peg.inference.styles import OPPONENTS, Opponent
-from crib_peg.requests.kinds import MatchRequest, SearcherRequest, StyleRequest
+from crib_peg.requests.kinds import MatchRequest, SamplerRequest, SearcherRequest, StyleRequest
 from crib_peg.requests.questions import opponent_asked
 from crib_peg.search.objectives import OBJECTIVES, is_objective
 from crib_peg.system.shell import split_command
 
 DEFAULT_TIMEOUT = 30.0
+_SAMPLES = 200
+_OURS = ("search", "sampling", *OPPONENTS)
 _OPTION = "player option"
 
 
@@ -33,6 +35,11 @@ class SearcherSpec(NamedTuple):
     discards: bool = False  # whether it keeps as advised even with no board
 
 
+class SamplerSpec(NamedTuple):
+    name: str
+    samples: int  # hands dealt for each choice
+
+
 class ExternalSpec(NamedTuple):
     name: str
     command: tuple[str, ...]
@@ -46,11 +53,23 @@ class PythonSpec(NamedTuple):
     discards: bool = False
 
 
-PlayerSpec = StyleSpec | SearcherSpec | ExternalSpec | PythonSpec
+OurSpec = StyleSpec | SearcherSpec | SamplerSpec
+PlayerSpec = OurSpec | ExternalSpec | PythonSpec
 
 
 def is_player(bot: object) -> bool:
     return callable(getattr(bot, "play", None))
+
+
+def player_title(player: object) -> str:
+    """Its name, as one line of printable text."""
+    name = player if isinstance(player, str) else getattr(player, "__name__", type(player).__name__)
+    return " ".join("".join(each if each.isprintable() else " " for each in name).split())
+
+
+def is_ours(name: str) -> bool:
+    """Whether a player's name is of one that runs no outside program."""
+    return name.strip().lower().partition(":")[0] in _OURS
 
 
 def read_player(
@@ -65,6 +84,9 @@ def read_player(
     if kind == "search":
         searcher = SearcherRequest.parse(_options(options), refused=["tables"], noun=_OPTION)
         return _searcher(name, searcher.with_defaults(match), games)._replace(discards=discards)
+    if kind == "sampling":
+        samples = SamplerRequest.parse(_options(options), noun=_OPTION).samples
+        return SamplerSpec(name, samples or _SAMPLES)
     if kind in OPPONENTS:
         style = StyleRequest.parse(_options(options), noun=_OPTION)
         effort = match.effort if style.effort is None else style.effort
@@ -79,7 +101,7 @@ def _python_spec(bot: object, discards: bool) -> PythonSpec:
         raise InputError(
             f"a player is a name, a command, a function or a Player, not {quoted(bot)}"
         )
-    return PythonSpec(getattr(bot, "__name__", type(bot).__name__), bot, discards)
+    return PythonSpec(player_title(bot), bot, discards)
 
 
 def _searcher(name: str, request: SearcherRequest, games: bool) -> SearcherSpec:
@@ -126,5 +148,5 @@ def _command(written: str) -> tuple[str, ...]:
     if shutil.which(first) is None:
         if len(words) > 1 or any(sign in first for sign in "/\\."):
             raise InputError(f"no program {quoted(first)} can be run: check its path and mode")
-        raise unknown_name("player", first, ("search", *OPPONENTS))
+        raise unknown_name("player", first, _OURS)
     return tuple(words)

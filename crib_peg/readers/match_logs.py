@@ -20,6 +20,7 @@ _KEY_OF_COLUMN = {
     "cut": "cut",
     "played": "play",
 }
+_SCORES = ("pone_score", "dealer_score")  # in a log of whole games
 _MOST_ROWS = 200_000
 
 
@@ -31,6 +32,7 @@ def read_match_log(data: bytes) -> DealsRead:
     for number, (place, row) in enumerate(rows, start=1):
         line = TextLine(place, str(row["played"]))
         parts = [Part(key, str(row[column]), line) for column, key in _KEY_OF_COLUMN.items()]
+        parts += [Part(column, str(row[column]), line) for column in _SCORES if column in row]
         try:
             entry = read_deal(parts)
         except InputError as error:
@@ -61,7 +63,7 @@ def _rows(data: bytes) -> Iterator[dict[str, Any]]:
         _check_version(file.schema_arrow.metadata or {})
         if file.metadata.num_rows > _MOST_ROWS:
             raise InputError(f"the log has more than the limit of {_MOST_ROWS:,} rows")
-        for batch in file.iter_batches(columns=[*columns, "deal", "a_seat"]):
+        for batch in file.iter_batches(columns=[*columns, "deal", "a_seat", *_SCORES]):
             yield from batch.to_pylist()
     except InputError:
         raise

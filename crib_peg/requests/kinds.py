@@ -15,6 +15,7 @@ from crib_peg.system.folders import FilePath, Folder
 FOLLOW_MODE, PLAY_MODE = MODES = ("follow", "play")
 
 _MOST_WORKERS = 1024
+_MOST_SAMPLES = 1_000_000
 _HIGHEST_PORT = 65_535
 _effort = values.whole_number(most=MOST_EFFORT)
 
@@ -72,6 +73,12 @@ class AdviceRequest(PlayRequest):
     vary: bool | None = parsed_by(values.switch)
     balanced: bool | None = parsed_by(values.switch)
     seed: int | None = parsed_by(values.whole_number())
+    # A bot's request has these too. They follow from the rest, and are passed over.
+    count: object = parsed_by(values.as_given)
+    legal: object = parsed_by(values.as_given)
+    held: object = parsed_by(values.as_given)
+    pile: object = parsed_by(values.as_given)
+    their_cards: object = parsed_by(values.as_given)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,6 +154,8 @@ class SettingsRequest(AnalysisRequest):
     tutor: bool | None = parsed_by(values.on_or_off)
     count: bool | None = parsed_by(values.on_or_off)
     muggins: bool | None = parsed_by(values.on_or_off)
+    against: object = parsed_by(values.as_given)  # any player of a match, in place of a level
+    discards: bool | None = parsed_by(values.on_or_off)  # whether it chooses its own
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,6 +176,7 @@ class MatchRequest(AnalysisRequest):
     log: FilePath | None = parsed_by(values.path)
     workers: int | None = parsed_by(values.whole_number(least=1, most=_MOST_WORKERS))
     timeout: float | None = parsed_by(values.seconds)
+    save: str | None = parsed_by(values.opponent)  # the name for what an exploit learns
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -175,6 +185,11 @@ class StyleRequest(Request):
 
     slip: float | None = parsed_by(values.chance)
     effort: int | None = parsed_by(_effort)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SamplerRequest(Request):
+    samples: int | None = parsed_by(values.whole_number(least=1, most=_MOST_SAMPLES))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -109,7 +109,7 @@ def _heading(record: Contents, entries: Sequence[ReadDeal]) -> Heading:
     settings, first = entries[0].settings or SettingsRequest(), entries[0]
     opponent = settings.opponent
     if settings.mode == PLAY_MODE and opponent not in STYLES:  # any name is the user's own
-        opponent = settings.level
+        opponent = settings.level or record.settings.get("against")
     started = None
     with suppress(ValueError):
         started = datetime.fromisoformat(record.settings.get(STARTED, "")).isoformat()
@@ -137,7 +137,12 @@ def _from_a_log(entries: list[ReadDeal], player: str | None, problems: list[BadL
         if seats := [seat for seat in BOTH_SEATS if entry.player(seat) == player]:
             me = entry.a_seat if entry.a_seat in seats else seats[0]  # it may have played itself
             by_opponent[entry.player(1 - me)].append(entry._replace(me=me))
-    games = [(Heading(opponent=name, is_a_match=True), mine) for name, mine in by_opponent.items()]
+    games = []
+    for name, mine in by_opponent.items():
+        if mine[0].deal.start is None:
+            games.append((Heading(opponent=name, is_a_match=True), mine))
+        else:
+            games += [(each._replace(opponent=name), own) for each, own in _written_games(mine)]
     return FileGames(games, problems, notes)
 
 

@@ -180,7 +180,7 @@ class Service:
         return self.list_games(body)
 
     def new_game(self, body: Body) -> Answer:
-        refused = PLAY_ONLY if body.get("mode") == FOLLOW_MODE else ()
+        refused = PLAY_ONLY if body.get("mode") == FOLLOW_MODE else ("against", "discards")
         request = self._request(GameRequest, body, *refused)
         if request.mode == FOLLOW_MODE and seat_asked(request) is None:
             raise InputError("say who deals first", field="dealer")

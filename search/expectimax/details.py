@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from crib_peg.cribbage.cards import HOLD_SIZE, VALUES
-from crib_peg.cribbage.play import GO
+from crib_peg.cribbage.play import GO, MOST_MOVES
 from crib_peg.inference.policy import RANK_ROWS
 from crib_peg.kernels.jit import as_int, step
 from crib_peg.kernels.lanes import load, new_rows, total
@@ -25,7 +25,6 @@ from crib_peg.tables.rank_sets import (
 )
 from crib_peg.tables.states import N_ACTIONS, NONE
 
-MOST_MOVES = 12  # in a deal: eight cards, and two gos in each of two counts
 THEIRS = N_ACTIONS  # is added to an action of theirs
 # A card that scores more than a go, or wins the game.
 SCORE = np.dtype(

@@ -12,11 +12,11 @@ from functools import cache, partial
 import numpy as np
 
 from crib_peg.cribbage.cards import HOLD_SIZE
+from crib_peg.cribbage.play import MOST_MOVES
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import Belief
 from crib_peg.inference.policy import RANK_ROWS, SCRATCH
 from crib_peg.kernels.lanes import WIDTH
-from crib_peg.search.expectimax.details import MOST_MOVES
 from crib_peg.search.expectimax.kernel import (
     NODE,
     THEM,
@@ -71,7 +71,7 @@ class Plan:
             size = _search_in(memory, situation, objective)
             self.nodes = memory.nodes[:size].view(np.uint8).copy().view(NODE)  # bytes copy fastest
             self.chances = memory.outcomes[:size, MASS].copy()  # of coming to each node
-        self._start = len(situation.position.moves)
+        self._start = [move.action for move in situation.position.moves]
 
     def nets(self, position: Position) -> dict[int, float]:
         """The net points from the start that each card can make, in a later position with a choice.
@@ -79,7 +79,9 @@ class Plan:
         The objective's best card is first. There is none if the opponent has done the unforeseen.
         """
         node = self.nodes[0]
-        for move in position.moves[self._start :]:
+        if [move.action for move in position.moves[: len(self._start)]] != self._start:
+            return {}  # a card has been taken back
+        for move in position.moves[len(self._start) :]:
             children = self._children(node)
             node = children[children["action"].tolist().index(move.action)]
         if node["best"] == NONE:

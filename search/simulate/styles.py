@@ -9,8 +9,8 @@ import numpy as np
 from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, PONE
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.position import Position
-from crib_peg.inference.belief import opening_of, stored_strategy
-from crib_peg.inference.policy import SCRATCH, Policy, as_lanes, index_in_parts, make_policy, split
+from crib_peg.inference.belief import opening_of, policy_of, stored_strategy
+from crib_peg.inference.policy import SCRATCH, Policy, as_lanes, index_in_parts, split
 from crib_peg.inference.styles import Opponent
 from crib_peg.kernels.jit import as_int, kernel, step
 from crib_peg.kernels.lanes import load, new_rows, only, store, total
@@ -48,7 +48,7 @@ class StyleSampler:
         """`solved` stands in for the stored strategy."""
         self._states, self._model, self._seat = tables.states, model, seat
         self._solved = solved or (stored_strategy(tables, model) if model.may_be_solved else None)
-        self._policy = make_policy(tables.states, model.slip)
+        self._policy = policy_of(tables, model)
         self._shares = as_lanes(model.shares)
         self._rows = new_rows(_ROWS)
 

@@ -11,7 +11,7 @@ from crib_peg.cribbage.play import LIMIT
 from crib_peg.inference.belief import Belief, Inference, Update, observe
 from crib_peg.inference.policy import make_policy
 from crib_peg.inference.statements import NO_STATEMENT
-from crib_peg.inference.styles import STYLES
+from crib_peg.inference.styles import LEARNT, STYLES
 from crib_peg.requests.questions import PlayQuestion
 from crib_peg.tables.rank_sets import COUNTS, FIRST, MEMBERS, Floats, sets_of_size
 
@@ -27,6 +27,7 @@ def view_opponent(question: PlayQuestion, inference: Inference) -> OpponentView:
     listed_holds = len(chances) if question.all_holds else _HOLDS_LISTED
     likeliest = _largest(chances, listed_holds) if belief.size else []
     before = inference.updates[-1].before if inference.updates else belief
+    learnt = {LEARNT: belief.learnt} if question.opponent.weights else {}
     return OpponentView(
         name=question.opponent.name,
         cards_left=belief.size,
@@ -38,7 +39,7 @@ def view_opponent(question: PlayQuestion, inference: Inference) -> OpponentView:
             if chance > 0
         ),
         flush=min(1.0, float(chances @ inference.flush_chances(position))),
-        styles=dict(zip(STYLES, belief.styles.tolist(), strict=True)),
+        styles=dict(zip(STYLES, belief.styles.tolist(), strict=True)) | learnt,
         clues=tuple(clue for update in inference.updates if (clue := _clue(inference, update))),
         moved=_moved(question, inference) if inference.updates and belief.size else None,
         asked={written: belief.chance_of(ranks) for written, ranks in question.asked},

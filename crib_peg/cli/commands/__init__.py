@@ -20,6 +20,7 @@ COMMANDS = {
     "engine": "advise over JSON Lines on standard input and output",
     "match": "measure one player against another",
     "rate": "rate a player in seconds, and find its leaks",
+    "exploit": "learn a player, beat it, and say what it gives away",
     "tables": "build, describe, verify or export the tables",
 }
 EXIT_BAD_INPUT = 2  # also for a file that cannot be read or written

@@ -22,8 +22,6 @@ from crib_peg.requests.questions import opponent_asked
 from crib_peg.system.text import LONGEST_LINE, read_lines
 from crib_peg.tables.folders import table_folder
 
-_PASSED_OVER = ("json", "count", "legal")  # a match sends the last two to help simple programs
-
 
 def add_arguments(parser: Parser) -> None:
     add_opponent_flags(parser)
@@ -50,8 +48,7 @@ def respond(line: str | None, defaults: AnalysisRequest) -> dict[str, Any]:
         sent = load_json_object(line)
         echo = checked({"id": sent.pop("id", None)})  # first, so that every refusal carries it
         sent = checked(sent)
-        for key in _PASSED_OVER:
-            sent.pop(key, None)
+        sent.pop("json", None)
         if "dealt" in sent:
             return jobs.discard(DiscardRequest.parse(sent).with_defaults(defaults)).to_dict() | echo
         return jobs.advise(AdviceRequest.parse(sent).with_defaults(defaults)).to_dict() | echo

@@ -1,10 +1,12 @@
 """Measure player A against player B on seeded duplicate deals, or in whole games.
 
 players:
-  random, greedy, club, aggressive, cautious, solved, unknown
+  random, greedy, club, aggressive, cautious, solved, unknown, tournament
                        a style; greedy:slip=0.1 makes it slip
   search               our advice. Options, as in search:opponent=club,holds=any
-                       opponent, slip, holds, objective, effort, dead=off, inference=off
+                       opponent, slip, holds, objective, effort, dead=off, inference=off,
+                       vary=on
+  sampling             Monte Carlo with all cards seen; sampling:samples=200 sets how many
   "python my_bot.py"   any program that answers `crib-peg engine` requests with a "best"
 
 examples:
@@ -35,7 +37,7 @@ from crib_peg.cli.render.match import (
     show_games_result,
     with_interval,
 )
-from crib_peg.cli.terminal import die_on_interrupt, print_json, progress_bar
+from crib_peg.cli.terminal import die_on_interrupt, logged_progress, print_json, progress_bar
 from crib_peg.cribbage.errors import Field, InputError
 from crib_peg.matches.results import GamesResult, MatchResult
 from crib_peg.matches.settings import DEFAULT_DEALS, MatchSettings, match_settings
@@ -53,14 +55,15 @@ def add_arguments(parser: Parser) -> None:
             "N-N",
             "of each game, as in '113*-113'; * marks the dealer, else the first",
         ),
-        "--log": ("FILE", "write every deal to a Parquet file"),
+        "--log": ("FILE", "write every deal to a Parquet file, which review and stats read"),
     }.items():
         parser.add_argument(flag, metavar=name, help=meaning)
     parser.add_argument(
         "--discards",
         action="store_true",
         default=None,
-        help="programs also discard; over deals, hands and cribs then count",
+        help="programs choose their holds, in place of the best for points; "
+        "over deals, hands and cribs then count",
     )
     parser.add_argument(
         "--exact", action="store_true", help="between styles: the exact result, and exploitability"
@@ -108,7 +111,7 @@ def _sampled(
 
     with (
         with_any_cluster(settings, request) as (settings, executor),
-        progress_bar("match") as progress,
+        logged_progress("match") as progress,
     ):
         progress(0, "starting")
 
@@ -123,5 +126,5 @@ def _sampled(
             progress(so_far.games / settings.length, status)
 
         if settings.games:
-            return run_games(settings, executor, show_games), False
+            return run_games(settings, executor, request.log, show_games)
         return run_match(settings, executor, request.log, show)

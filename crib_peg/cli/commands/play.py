@@ -18,6 +18,10 @@ def add_arguments(parser: Parser) -> None:
     listed = "\n".join(f"  {name:<10}{level.description}" for name, level in LEVELS.items())
     parser.epilog = f"levels:\n{listed}"
     parser.add_argument("--level", help=f"see below (default: {DEFAULT_LEVEL})")
+    parser.add_argument("--against", metavar="PLAYER", help="instead, any player of crib-peg match")
+    parser.add_argument(
+        "--discards", action="store_true", default=None, help="that bot chooses its own hold"
+    )
     parser.add_argument(
         "--tutor", action="store_true", default=None, help="warn me before a costly choice"
     )

@@ -16,7 +16,7 @@ from crib_peg.cli.match_options import (
     exit_status,
     with_any_cluster,
 )
-from crib_peg.cli.terminal import console, print_json, progress_bar
+from crib_peg.cli.terminal import console, logged_progress, print_json
 from crib_peg.matches.settings import DEFAULT_RATED_DEALS, rating_settings
 from crib_peg.study.rating import rate_player
 
@@ -31,7 +31,10 @@ def add_arguments(parser: Parser) -> None:
 def run(options: Namespace) -> int:
     request = command_request(options)
     settings = rating_settings(request)
-    with with_any_cluster(settings, request) as (settings, executor), progress_bar("rate") as bar:
+    with (
+        with_any_cluster(settings, request) as (settings, executor),
+        logged_progress("rate") as bar,
+    ):
         rating = rate_player(settings, executor, bar)
     if options.json:
         print_json(rating.to_dict())

@@ -2,6 +2,7 @@
 
 from crib_peg.advice.explain.words import percent
 from crib_peg.cli.terminal import console, counted, fitted, print_long_table
+from crib_peg.inference.styles import LEARNT
 from crib_peg.people.description import describe
 from crib_peg.people.store import HOW_TO_START, Profile
 from crib_peg.study.profiles import GamePlan, Learnt, LearntDeal
@@ -13,7 +14,9 @@ def _within(mean: float, interval: tuple[float, float]) -> str:
 
 
 def _styles(profile: Profile) -> list[tuple[str, float]]:
-    return sorted(profile.styles.items(), key=lambda style: -style[1])
+    own = profile.own_habits
+    styles = [(name, (1 - own) * chance) for name, chance in profile.styles.items()]
+    return sorted([*styles, (LEARNT, own)] if own else styles, key=lambda style: -style[1])
 
 
 def show_profiles(profiles: list[Profile]) -> None:
