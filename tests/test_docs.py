@@ -45,8 +45,9 @@ def test_the_manual_s_commands_run(command, arguments, tmp_path, monkeypatch):
     crib_peg.follow("A4KK", cut="5", played="K 5").close()
     typed = TEXTS["games.md"].encode() if "-" in arguments else b"help\n"
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(typed))))
-    if arguments[0] in ("match", "rate"):
+    if arguments[0] in ("match", "rate", "exploit"):
         arguments = [*arguments, "--games" if "--games" in arguments else "--deals", "2"]
+    arguments = [ROOT / each if each.startswith("examples/") else each for each in arguments]
     status, out, err = command(*arguments)
     assert (status, bool(out)) == (0, True), err
 
@@ -59,6 +60,18 @@ def test_the_manual_shows_real_output(command, shown, tmp_path, monkeypatch):
     typed, shown = shown.split("\n", 1)
     out = "".join(f"{line.rstrip()}\n" for line in command(*shlex.split(typed)[2:])[1].splitlines())
     assert re.search(".*".join(map(re.escape, shown.split("...\n"))), out, re.S), out
+
+
+def test_every_flag_in_the_manual_is_in_a_help(command):
+    helps = "".join(command(*name, "--help")[1] for name in [[], *([n] for n in commands.COMMANDS)])
+    pages = (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))
+    manual = "".join(page.read_text("utf-8") for page in pages if page.name != "figures.md")
+    shown = set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", manual)) - {"--bind", "--directory"}
+    assert shown <= set(re.findall("--[a-z-]+", helps))
+    assert all(
+        model in " ".join(helps.split()).partition("--holds HOLDS sound")[2][:99]
+        for model in ("any", "best")
+    )
 
 
 def test_the_readme_names_every_command():

@@ -15,6 +15,7 @@ from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import Floats
 
 _WIDTHS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+_WIDER = 0.7  # the log odds against each next width
 _MOST_STEPS, _SETTLED = 30, 0.02  # the second is a gain in log likelihood
 _PRIOR_CHOICES = 40  # at the given slip rate, which the fitted one starts from
 _LEAST_SLIP = 0.005
@@ -30,13 +31,14 @@ class Fit(NamedTuple):
 def fit_habits(tables: Tables, plays: tuple[str, ...], slip: float) -> Fit:
     """`slip` is that of the `club` which it is compared with."""
     choices = choices_in(tables.states, plays)
-    club = best = Fit((0.0,) * len(FEATURES), slip, 0.0)
+    fits = [Fit((0.0,) * len(FEATURES), slip, 0.0)]
     for width in _WIDTHS if len(choices.club) else ():
-        fit = _fit(choices, width, best, slip)
-        if best is not club and fit.gain <= best.gain:
+        fits.append(_fit(choices, width, fits[-1], slip))
+        if len(fits) > 2 and fits[-1].gain <= fits[-2].gain:
             break
-        best = fit
-    return best
+    # Each width is taken to be less likely than the last, and no change from `club` likeliest.
+    weighed = (fit._replace(gain=fit.gain - _WIDER * place) for place, fit in enumerate(fits))
+    return max(weighed, key=lambda fit: fit.gain)
 
 
 def chances(choices: Choices, weights: Floats) -> Floats:

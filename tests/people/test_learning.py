@@ -83,7 +83,7 @@ def test_an_exploit_beats_the_usual_advice_names_the_habit_and_is_kept(command):
     assert command("profiles", "rebuild")[0] == 0
     advice = crib_peg.advise("A4KK", played="K 9", opponent="low")
     assert advice.opponent.styles["learnt"] > 0.9
-    assert sum(advice.opponent.ranks[rank] for rank in RANKS[:8]) < 0.2
+    assert sum(advice.opponent.ranks[rank] for rank in RANKS[:8]) < 0.4
 
 
 def test_an_exploit_is_not_saved_over_a_person(command):

@@ -18,6 +18,9 @@ _SIGNS = ("ten-card", *RANKS, *(f"pair of {rank}s" for rank in RANKS))
 _MOST_GROUPS = 3  # besides the rest
 _MOST_SIGNS = 4
 _RARE = 0.005  # a sign less likely than this makes no group
+_LEAST_CHANCE = [
+    0.04 if "pair" in sign else _RARE for sign in _SIGNS
+]  # or pairs crowd out the rest
 # As shares of the variance, over their hands, of the difference between the cards:
 _WORTH_A_SIGN, _MOST, _ALL = 0.03, 0.5, 0.9
 _ALIKE = 0.25  # two signs whose effects differ by less than this share make one group
@@ -97,7 +100,7 @@ class TheirHands:
             (*chances, chance_left), (*sign_gaps, gap_left) = sums.tolist()
             sign, most = None, least
             for each, (chance, gap) in enumerate(zip(chances, sign_gaps, strict=True)):
-                if _RARE < chance < chance_left - _RARE:
+                if _LEAST_CHANCE[each] < chance < chance_left - _RARE:
                     share = chance / chance_left
                     told = (gap - share * gap_left) ** 2 / (chance * (1 - share))
                     if told > most * _BEYOND_ROUNDING:
