@@ -26,6 +26,8 @@ OPPONENTS = (*_MIXTURES, *STYLES)
 # How they keep: as people do, any four cards alike, or always the most points at any score.
 HOLD_MODELS = ("sound", "any", "best")
 DEFAULT_SLIP = 0.02
+# The best reply to little else but the nemesis is a narrow one, which loses to sound play.
+_MOST_NEMESIS = 0.6
 
 
 class Opponent(NamedTuple):
@@ -51,5 +53,5 @@ class Opponent(NamedTuple):
 
     @property
     def may_read_us(self) -> bool:
-        """True of `unknown` and of people. Their `solved` share then plays as our nemesis."""
-        return self.name not in (TOURNAMENT, *STYLES)
+        """True of `unknown` and of most people. Their `solved` share then plays as our nemesis."""
+        return self.name not in STYLES and self.shares[STYLES.index(SOLVED)] <= _MOST_NEMESIS

@@ -75,7 +75,7 @@ def test_i_play_my_bot_and_its_record_never_runs_it():
         crib_peg.resume(game.path)
     with crib_peg.resume(game.path, against=BOT) as game:
         assert game.view() == view
-    with pytest.raises(crib_peg.InputError, match="leave out .level"):
+    with pytest.raises(crib_peg.InputError, match="leave out `level`"):
         crib_peg.play("club", against="sampling")
 
 
