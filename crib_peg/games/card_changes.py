@@ -60,11 +60,11 @@ def _card_meant(state: GameState, place: str | None, old: Cards) -> tuple[str, C
             if place == f"card {number}" or seat != state.seat:
                 cards.append((f"card {number}", (card,)))
     wanted = "card" if place == "their" else place or ""
-    meant = {
-        name: card
-        for name, card in cards
+    meant = [
+        (name, card)
+        for name, card in dict.fromkeys(cards)
         if name.startswith(wanted) and (not old or (card and _is_like(card[0], old[0])))
-    }
+    ]
     if not old and wanted in ("", "hand", "discard"):
         raise InputError(_HOW)
     if not meant:
@@ -72,10 +72,9 @@ def _card_meant(state: GameState, place: str | None, old: Cards) -> tuple[str, C
             f"this deal has no {' '.join(filter(None, (wanted, spell(old))))} to change"
         )
     if len(meant) > 1:
-        raise AmbiguousError(
-            f"say which: {', or '.join(f'change {name} {spell(old)}' for name in meant)}"
-        )
-    return next(iter(meant.items()))
+        ways = (f"change {name} {spell(card)}" for name, card in meant)
+        raise AmbiguousError(f"say which: {', or '.join(ways)}")
+    return meant[0]
 
 
 def _is_like(card: Card, wanted: Card) -> bool:

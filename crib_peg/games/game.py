@@ -215,6 +215,8 @@ class Game:
         if command.startswith("change") and not self._computer:
             return self._rewind(change_card(self._steps, command.removeprefix("change")))
         if command.rstrip("?") in ("why", "hint", "h"):
+            if self._unclaimed:
+                raise InputError("give its points first, or undo to choose another card")
             return self._explain(detailed=command.startswith("why"))
         if command == "score":
             return self._tell_score()

@@ -52,7 +52,10 @@ class GameSettings(NamedTuple):
     @property
     def rival(self) -> str | None:
         """The program's level, or the name of the player that stands in for it."""
-        return self.level if self.against is None else player_title(self.against)
+        if self.against is None:
+            return self.level
+        # The prefix keeps a function that is called `greedy` from being resumed as that style.
+        return ("" if isinstance(self.against, str) else "python:") + player_title(self.against)
 
     def unusual_terms(self) -> dict[str, object]:
         """Those of its hints, as keywords of `advise`."""

@@ -57,7 +57,7 @@ def has_compiled() -> bool:
 def _process(owner: int) -> "subprocess.Popen[bytes]":
     """It ends when its input does. A forked `owner` needs its own."""
     process = subprocess.Popen(
-        [sys.executable, "-c", _SERVE],
+        [sys.executable, "-P", "-c", _SERVE],  # -P: import nothing from the working folder
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | _SETTINGS,

@@ -11,7 +11,7 @@ from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from crib_peg.cribbage.errors import RecordError
+from crib_peg.cribbage.errors import InputError, RecordError
 from crib_peg.inference.styles import STYLES
 from crib_peg.people.evidence import SLIPS, Evidence
 from crib_peg.people.names import name_key, person_name
@@ -21,6 +21,7 @@ from crib_peg.system.plain import to_plain
 from crib_peg.system.safe_writes import atomic_write
 
 VERSION = 2
+_DAMAGE = (ValueError, KeyError, TypeError, OverflowError, RecursionError)
 HOW_TO_START = "name your opponent when you follow a game, or learn them from written deals"
 WRITTEN = "written-"  # starts the name of a written deal, which stands in place of a record's
 WATCHED = "watched-"  # and of a bot's deals, which have no record
@@ -185,6 +186,17 @@ def _read_person(folder: Path) -> Person | None:
     return Person(max(names, key=len), games) if games else None
 
 
+def is_readable(data: bytes) -> bool:
+    """Whether it is what `save_game` writes, in a format that this version knows."""
+    try:
+        saved = json.loads(data)
+        return bool(
+            saved["version"] <= VERSION and _parse_evidence(saved) and person_name(saved["name"])
+        )
+    except (*_DAMAGE, InputError):
+        return False
+
+
 def _read_game(path: Path) -> tuple[str, Evidence]:
     try:
         saved = json.loads(path.read_bytes())
@@ -192,7 +204,7 @@ def _read_game(path: Path) -> tuple[str, Evidence]:
             raise RecordError(f"{path} has a newer format: upgrade crib-peg")
         evidence = _parse_evidence(saved)
         return person_name(saved["name"]), evidence
-    except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError):
+    except (OSError, *_DAMAGE):
         raise RecordError(
             f"the profile {path} is damaged\nmend it in a terminal with: crib-peg profiles rebuild"
         ) from None

@@ -145,7 +145,8 @@ def search_tree(task: Task) -> int:
     seat, policy, leaves, memory, preference, branch, child = task
     root: Struct = memory.nodes[0]
     size = cards = 0
-    while child < cards:  # one loop for both kinds of walk, so that it is compiled only once
+    # From NONE, which is -1. One loop has both kinds of walk, so that it is compiled only once.
+    while child < cards:
         walked = _walk(Task(seat, policy, leaves, memory, preference, branch, child))
         if child == NONE:
             size = walked

@@ -62,6 +62,8 @@ def test_a_card_that_waits_for_its_count_can_be_taken_back():
         game.enter(before.playable[0])
         with pytest.raises(crib_peg.NotationError, match="as a number"):
             game.enter("K")
+        with pytest.raises(crib_peg.InputError, match="its points first"):
+            game.enter("hint")
         assert game.view().to_count
         game.enter("undo")
         assert game.view() == before

@@ -122,3 +122,13 @@ def test_in_a_clone_an_edit_to_any_kernel_source_changes_the_fingerprint(links, 
     imported, fingerprints = json.loads(done.stdout)
     assert imported.startswith(str(tmp_path))
     assert len(set(fingerprints)) == len(sources) + 1
+
+
+def test_the_compiler_imports_nothing_from_the_working_folder(tmp_path):
+    (tmp_path / "pickle.py").write_text("raise SystemExit")
+    code = (
+        "from crib_peg.tables.library import open_tables as o; from crib_peg.tables.states import *"
+    )
+    code += "; Cursor.start(o().states).after(o().states, 0)"
+    environment = os.environ | {"CRIB_PEG_CACHE": str(tmp_path / "cache")}
+    subprocess.run([sys.executable, "-P", "-c", code], cwd=tmp_path, env=environment, check=True)

@@ -21,7 +21,11 @@ def test_a_game_is_never_doubled_or_overwritten(data):
     game.path.write_text(text.replace("me K", "me 4"))
     assert (import_data(long).forked, import_data(long).same) == (1, 1)
     assert "me 4" in game.path.read_text()
-    assert len(list(data.glob("records/*"))) == 2
+    with ZipFile(out := io.BytesIO(), "w") as archive:
+        archive.writestr(f"records/{game.path.name}", f"{text}they 5.\n")
+        archive.writestr("profiles/al-1/a.json", '{"version": 99}')
+    assert import_data(out.getvalue())[1:] == (1, 0, 0, ["profiles/al-1/a.json"])
+    assert (len(list(data.glob("records/*"))), crib_peg.profiles()) == (2, [])
 
 
 def test_answers_are_merged_and_a_forgotten_deal_stays_so(data):

@@ -41,7 +41,8 @@ def tactics_of(analysis: PlayAnalysis, card: Line) -> tuple[Tactic, ...]:
         return ()
     found = list(_pair_royal(analysis, card))
     if analysis.question.position.moves:  # a lead is too early for these
-        found += (*_run_bait(analysis, card), *_low_cards(analysis, card), *_magic_eleven(card))
+        for tactic in (_run_bait, _low_cards, _magic_eleven):
+            found += tactic(analysis, card)
         for rank in _TRAPS:
             found += (*_trap(analysis, card, rank), *_lone_card(analysis, card, rank))
     return tuple(sorted(found, key=lambda tactic: -tactic.value))
@@ -105,12 +106,14 @@ def _points_from(card: Line, chosen: Flags) -> tuple[float, float]:
     return float(scores["chance"] @ scores["points"]), float(scores["chance"].sum())
 
 
-def _magic_eleven(card: Line) -> Iterator[Tactic]:
+def _magic_eleven(analysis: PlayAnalysis, card: Line) -> Iterator[Tactic]:
     scores, partner = _scores(card), _ELEVEN - VALUES[card.action]
+    if analysis.question.position.play.total != max(VALUES) or not 1 < partner < max(VALUES):
+        return
     last, reply = scores["moves"][:, :2].T
     is_made = (scores["length"] == 3) & (scores["count"] == LIMIT) & (last < THEIRS)
     points, chance = _points_from(card, is_made & np.isin(reply - THEIRS, TEN_CARDS))
-    if points >= _REAL and 1 < partner < max(VALUES) and partner in np.take(VALUES, last[is_made]):
+    if points >= _REAL:
         how = f"they play a ten-card {percent(chance)} of the time, and your {partner} makes 31"
         yield _tactic(MAGIC_ELEVEN, how, points)
 
@@ -140,11 +143,11 @@ def _trap(analysis: PlayAnalysis, card: Line, rank: int) -> Iterator[Tactic]:
 
 
 def _is_caught(card: Line, rank: int) -> tuple[float, float]:
-    """I play this rank later, and they score more than a pair on it."""
+    """I play this rank later, and they make a run on it."""
     scores = _scores(card)
     last, caught = scores["moves"][:, :2].T
     is_later = (caught == rank) & (scores["length"] > 2) & (last >= THEIRS)
-    is_near = abs(last - THEIRS - rank) <= 2
+    is_near = (abs(last - THEIRS - rank) <= 2) & (last != THEIRS + rank)
     return _points_from(card, is_later & is_near & (scores["points"] >= _MORE_THAN_A_PAIR))
 
 

@@ -1,5 +1,6 @@
 """The data folder as a zip, and back. Importing only ever adds: nothing is doubled or lost."""
 
+import glob
 import io
 import json
 import os
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from crib_peg.cribbage.errors import InputError, RecordError
+from crib_peg.people.store import is_readable
 from crib_peg.readers.results import printable
 from crib_peg.system.folders import data_folder
 from crib_peg.system.safe_writes import replacing
@@ -30,7 +32,7 @@ class Imported(NamedTuple):
     longer: int  # that were here, and go further in the zip
     same: int  # that it has no more of
     forked: int  # that went on differently here and there. Both are kept
-    passed_over: list[str]  # files that are no part of a data folder
+    passed_over: list[str]  # files that are no part of a data folder, or cannot be read
 
 
 class _File(NamedTuple):
@@ -51,27 +53,34 @@ def export_data() -> bytes:
 def import_data(zipped: bytes) -> Imported:
     files, passed_over = _unpacked(zipped)
     folder, counts = data_folder(), Counter[str]()
-    kept_as_they_are = set()  # games
     records = {path.read_bytes() for path in folder.glob("records/*.crib")}
+    taken_as: dict[str, str | None] = {}  # each game's name here; None if nothing of it was taken
     for name in (name for name in files if name.startswith("records/")):
-        outcome = _take_record(folder / name, files[name], records)
+        outcome, path = _take_record(folder / name, files[name], records)
         counts[outcome] += 1
-        if outcome not in ("new", "longer"):
-            kept_as_they_are.add(Path(name).stem)
+        taken_as[Path(name).stem] = None if outcome == "same" else path.stem
     for name, file in files.items():
         path = folder / name
         if name.endswith(".jsonl"):
             _merge_lines(path, file.data)
-        elif (
-            name.startswith(("notes/", "profiles/")) and (folder / "forgotten" / path.stem).exists()
-        ):
-            if f"notes/{path.name}" in files and f"forgotten/{path.stem}" in files:
-                _write(path, file)  # it was learnt again after it was forgotten
-        elif not name.startswith("records/") and path.stem not in kept_as_they_are:
-            goes_with_a_record = f"records/{path.stem}.crib" in files
-            if goes_with_a_record or not path.exists():
+        elif name.startswith("profiles/") and not is_readable(file.data):
+            passed_over.append(printable(name))
+        elif name.startswith("records/") or _stays_forgotten(name, files):
+            continue
+        elif path.stem not in taken_as:
+            if not path.exists():
                 _write(path, file)
+        elif game := taken_as[path.stem]:
+            _write(path.with_stem(game), file)
     return Imported(counts["new"], counts["longer"], counts["same"], counts["forked"], passed_over)
+
+
+def _stays_forgotten(name: str, files: dict[str, _File]) -> bool:
+    """Of a deal that was forgotten here, unless the zip has learnt it again since."""
+    deal = Path(name).stem
+    is_learnt_again = f"notes/{deal}.json" in files and f"forgotten/{deal}" in files
+    is_forgotten = (data_folder() / "forgotten" / deal).exists()
+    return name.startswith(("notes/", "profiles/")) and is_forgotten and not is_learnt_again
 
 
 def _unpacked(zipped: bytes) -> tuple[dict[str, _File], list[str]]:
@@ -102,19 +111,22 @@ def _is_clutter(member: ZipInfo) -> bool:
     return member.is_dir() or bool(re.search(r"__MACOSX|(?:^|/)\.[^./]", member.filename))
 
 
-def _take_record(path: Path, file: _File, records: set[bytes]) -> str:
-    """`records` are those that are here. Says which field of `Imported` it counts in."""
-    theirs, ours = _lines(file.data), _lines(path.read_bytes()) if path.exists() else None
-    if file.data in records or (ours is not None and ours[: len(theirs)] == theirs):
-        return "same"
-    outcome = "new" if ours is None else "longer"
-    if ours is not None and theirs[: len(ours)] != ours:
-        outcome, path = "forked", path.with_stem(f"{path.stem} ({zlib.crc32(file.data):08x})")
-        if path.exists():
-            return "same"
-    _write(path, file)
+def _take_record(path: Path, file: _File, records: set[bytes]) -> tuple[str, Path]:
+    """`records` are those that are here. Gives its field of `Imported`, and where it now is."""
+    if file.data in records:
+        return "same", path
+    theirs, outcome = _lines(file.data), "forked" if path.exists() else "new"
+    forks = sorted(path.parent.glob(f"{glob.escape(path.stem)} (*).crib"))
+    target = path.with_stem(f"{path.stem} ({zlib.crc32(file.data):08x})") if path.exists() else path
+    for here in [path, *forks] if path.exists() else []:
+        ours = _lines(here.read_bytes())
+        if ours[: len(theirs)] == theirs:
+            return "same", here
+        if theirs[: len(ours)] == ours:
+            outcome, target = "longer", here
+    _write(target, file)
     records.add(file.data)
-    return outcome
+    return outcome, target
 
 
 def _lines(record: bytes) -> list[bytes]:

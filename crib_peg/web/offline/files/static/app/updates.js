@@ -38,6 +38,15 @@ export async function versionToRun() {
   return current;
 }
 
+// For a version that will not start, and so can never look for the update that mends it.
+export async function reloadAsPublished() {
+  try {
+    const latest = (await stored("current")) && (await published());
+    if (latest && (await complete(latest))) await setStored("current", latest);
+  } catch {} // with no signal, this version is tried again
+  location.reload();
+}
+
 // Once the engine is running.
 export async function keepUpToDate(running) {
   const isNew = !(await stored("current"));

@@ -5,7 +5,7 @@
 
 import { dataPanel, storageWarning } from "../app/data_panel.js";
 import { loading, say } from "../app/status.js";
-import { keepUpToDate, noteGame, versionToRun } from "../app/updates.js";
+import { keepUpToDate, noteGame, reloadAsPublished, versionToRun } from "../app/updates.js";
 import { stored } from "../app/versions.js";
 import { api } from "./api.js";
 import { base64Of } from "./files.js";
@@ -46,7 +46,7 @@ function fail(why) {
   [running, isReady] = [null, false];
   request?.fail(new Error(`the engine stopped, and is starting again (${why})`));
   if (wasReady) start();
-  else say(`The app could not be loaded: ${why}.`, ["Try again", () => location.reload()]);
+  else say(`The app could not be loaded: ${why}.`, ["Try again", reloadAsPublished]);
 }
 
 async function start() {
