@@ -63,7 +63,8 @@ def test_the_manual_shows_real_output(command, shown, tmp_path, monkeypatch):
 
 
 def test_every_flag_in_the_manual_is_in_a_help(command):
-    helps = "".join(command(*name, "--help")[1] for name in [[], *([n] for n in commands.COMMANDS)])
+    names = ["", "tables build", *commands.COMMANDS]
+    helps = "".join(command(*name.split(), "--help")[1] for name in names)
     pages = (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))
     manual = "".join(page.read_text("utf-8") for page in pages if page.name != "figures.md")
     shown = set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", manual)) - {"--bind", "--directory"}

@@ -102,10 +102,16 @@ def sent(command):
 def test_the_keys_of_advice(sent):
     advice = sent("--hand", "A4KK", "--cut", "5", "--played", "K 5", "--score", "50-50")
     play = advice["plays"][0]
+    leads = sent("--hand", "2258")["plays"]
     check_keys("api", "\n## The answer", advice, words="vary balanced on off even")
-    check_keys("api", "| In a play |", play)
+    check_keys("api", "| In a play |", [play, leads])
     check_keys("api", "| In a reply |", play["replies"], words="go")
-    check_keys("api", "| In `opponent` |", advice["opponent"], words="all_holds ask has lacks")
+    check_keys(
+        "api",
+        "| In `opponent` |",
+        advice["opponent"],
+        words="all_holds ask has lacks unknown learnt",
+    )
     shown = page("api").partition("`discard --json` has")[2].partition("\n\n")[0]
     assert names_in(shown) <= keys_in(sent("discard", "A49QKK"))
     check_keys("api", "### Many positions", dict.fromkeys(crib_peg.advise_many([]).columns))
@@ -120,7 +126,7 @@ def test_the_keys_of_a_game():
             game.enter()
             warned |= {key: value for key, value in game.view().to_dict().items() if value}
     words = """next dealt keep play show over you they penalty muggins win fifteen thirty_one
-        pair run go last_card flush nobs heels hand tutor renege"""
+        pair run go last_card flush nobs heels hand crib tutor renege"""
     check_keys("api", "| In a view |", warned, words=words)
 
 
@@ -150,8 +156,11 @@ def test_the_keys_of_the_other_reports(sent, tmp_path):
         sent("rate", "random", "--deals", 12, "--workers", 1),
         sent("chart", "replies", 4, "--opponent", "club"),
         sent("chart", "board"),
+        sent("exploit", "greedy", "--deals", 40, "--workers", 1),
+        sent("learn"),
+        sent("learn", "leads"),
     ]
-    check_keys("api", "| Command | Keys of", reports, words="rate replies _interval")
+    check_keys("api", "| Command | Keys of", reports, words="rate exploit learn replies _interval")
     log = tmp_path / "log.parquet"
     matches = [
         sent("match", "greedy", "club", "--deals", 2, "--log", log),

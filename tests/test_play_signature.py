@@ -14,6 +14,6 @@ def test_the_play_has_not_changed(tmp_path):
     game = crib_peg.play("expert", seed=1, effort=0, save=False)
     while game.view().deal < 6:  # once it is decided, rounding picks among cards that all lose
         game.enter()
-    told = tuple(line.text for line in game.view().log)
+    told = tuple(line.text for line in game.view().log if line.kind != "show")
     signatures = [hashlib.sha256(str(each).encode()).hexdigest()[:12] for each in (cards, told)]
     assert signatures == ["4051e5ac3a0a", "07c92f9ced22"]

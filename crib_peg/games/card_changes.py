@@ -34,7 +34,7 @@ def change_card(steps: Sequence[Step], text: str) -> Rewind:
     first = deals[-1] + 1 if deals else len(steps)
     events = [step.event for step in steps[first:] if step.event]
     place = f"card {found['number']}" if found["number"] else found["place"]
-    place, wrong = _card_meant(last_state(steps), place, old)
+    place, wrong = _card_meant(last_state(steps), place, old, new)
     if place.startswith("card"):
         changed = _with_played_card(events, int(place[-1]) - 1, new[0], last_state(steps))
     elif place == "cut":
@@ -45,7 +45,7 @@ def change_card(steps: Sequence[Step], text: str) -> Rewind:
     return _entered_again(steps, first, changed, (wrong, new), said)
 
 
-def _card_meant(state: GameState, place: str | None, old: Cards) -> tuple[str, Cards]:
+def _card_meant(state: GameState, place: str | None, old: Cards, new: Cards) -> tuple[str, Cards]:
     """Its place, as hand, discard, cut or card 3; and the card, unless the cut was unknown."""
     position = state.position
     cards: list[tuple[str, Cards]] = [
@@ -72,7 +72,7 @@ def _card_meant(state: GameState, place: str | None, old: Cards) -> tuple[str, C
             f"this deal has no {' '.join(filter(None, (wanted, spell(old))))} to change"
         )
     if len(meant) > 1:
-        ways = (f"change {name} {spell(card)}" for name, card in meant)
+        ways = (f"change {name} {spell(card)} to {spell(new)}" for name, card in meant)
         raise AmbiguousError(f"say which: {', or '.join(ways)}")
     return meant[0]
 

@@ -32,11 +32,11 @@ def rule_on(state: GameState, event: Event, text: str, *, muggins: bool) -> Ruli
     if claimed in (due, whole):
         return Ruling("Right." if claimed or event.kind == "show" else "", [event])
     if claimed > due:
-        return Ruling(f"No: it is {whole}, not {claimed}.", [event])
+        return Ruling(f"No: it is {due}, not {claimed}.", [event])
     events = [event]
     if muggins:
         taken = Event("muggins", number=due - claimed, player=THEM)
         with suppress(IllegalError):  # the game is won even without them
             after.after(taken)
             events.append(taken)
-    return Ruling(f"You missed {due - claimed}: it is {whole}, not {claimed}.", events)
+    return Ruling(f"You missed {due - claimed}: it is {due}, not {claimed}.", events)

@@ -142,8 +142,8 @@ def test_at_a_last_choice_no_card_that_wins_less_is_advised_or_called_equal():
             worse_cards += 1
             assert (advice.best, worse.advised, worse.close) == (best.card, 0, False)
             assert "equal" not in advice.headline
-            assert advice.why[0].startswith(f"The {best.card} beats the {worse.card}")
-            assert "by 0.0%" not in advice.why[0]
+            assert f"The {best.card} beats the {worse.card}" in " ".join(advice.why)
+            assert "by 0.0%" not in " ".join(advice.why)
     assert worse_cards > 100
 
 

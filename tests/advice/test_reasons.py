@@ -28,8 +28,9 @@ def test_the_best_card_is_compared_with_the_next_and_with_the_usual_one():
                 continue
             advice = play_advice(analyse_play(question))
             if len(advice.plays) > 1:
-                assert advice.why[0].startswith(f"The {advice.best} ")
-                assert f"the {advice.plays[1].card}" in advice.why[0]
+                compared = next(each for each in advice.why if each.startswith("The "))
+                assert compared.startswith(f"The {advice.best} ")
+                assert f"the {advice.plays[1].card}" in compared
                 assert [play.reason is None for play in advice.plays[:2]] == [True, False]
 
 
@@ -109,9 +110,9 @@ def test_a_rank_or_a_count_never_runs_into_a_percentage():
 def test_points_that_are_given_away_are_not_called_offense():
     advice = advise("4778", dead="9Q", cut="7", played="K 7 7 7 6", score="111-115", dealer=True)
     said = " ".join(advice.why + advice.reasons)
-    assert "Offense pays" not in said and "leave the result in doubt" in said
+    assert "Offense pays" not in said and "where they matter more" in said
 
 
 def test_a_dear_reply_is_named_before_the_later_play():
-    reason = advise("5JJQ", played="Q", dealer=True).why[0]
+    reason = advise("5JJQ", played="Q", dealer=True).plays[1].reason
     assert reason.index("they pair it for 6") < reason.index("you take the go")

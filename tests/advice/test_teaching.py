@@ -68,7 +68,8 @@ def check_deciding(advice):
         mean = sum(group.p * group.values[play.card] for group in advice.deciding)
         assert mean == pytest.approx(play.value, abs=1e-9)
     if found := re.match(
-        r"It turns on whether they hold (.*) \((.*)\): if so, ", advice.why[0] if advice.why else ""
+        r"It turns on whether they hold (.*) \((.*)\)(?:, for the .* trap)?: if so, ",
+        advice.why[0] if advice.why else "",
     ):
         assert (named[0].cards, percent(named[0].p)) == found.groups()
         objective, (best, other) = OBJECTIVES[advice.objective], advice.plays[:2]

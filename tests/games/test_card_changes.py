@@ -91,5 +91,5 @@ def test_nobs_is_offered_only_once_in_a_deal():
 
 def test_of_two_suits_neither_is_guessed():
     game = crib_peg.follow("5h 5s 6h 7h", pone=True, save=False)
-    with pytest.raises(crib_peg.AmbiguousError, match="hand 5h, or change hand 5s"):
+    with pytest.raises(crib_peg.AmbiguousError, match="hand 5h to 9h, or change hand 5s"):
         game.enter("change 5 to 9h")

@@ -58,8 +58,8 @@ def test_the_show_is_counted_out_loud_and_a_win_there_says_so():
     game.enter("score 110-50")
     said = game.enter().lines
     assert said[0].endswith(
-        "counts 20: fifteen 2, fifteen 4, fifteen 6, fifteen 8, a pair is 10, "
-        "a run is 13, a run is 16 and a flush is 20."
+        "counts 20: fifteen 2, fifteen 4, fifteen 6, fifteen 8, "
+        "a double run is 16 and a flush is 20."
     )
     assert said[1] == "You win, 121 to 50, a skunk, in the show, with your hand."
     (show,) = game.view().shows

@@ -79,7 +79,9 @@ def test_a_person_is_learnt_across_games_and_used_in_advice():
     (profile,) = crib_peg.profiles()
     assert (profile.games, profile.deals, profile.paired, profile.could_pair) == (2, 2, 2, 2)
     styles = crib_peg.advise("A4KK", opponent="ZOË O'NEIL").opponent.styles
-    assert styles == pytest.approx(profile.styles, abs=0.03)
+    assert styles.pop("learnt") == pytest.approx(profile.own_habits, abs=0.03)
+    others = {style: (1 - profile.own_habits) * p for style, p in profile.styles.items()}
+    assert styles == pytest.approx(others, abs=0.03)
     assert styles != pytest.approx(crib_peg.advise("A4KK").opponent.styles, abs=0.03)
 
 

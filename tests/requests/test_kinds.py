@@ -9,16 +9,18 @@ from crib_peg.cli.commands import advise
 from crib_peg.requests.error_text import in_words, with_flags
 from crib_peg.requests.kinds import AdviceRequest, AnalysisRequest
 
+FOR_BOTS = {"count", "legal", "held", "pile", "their_cards"}
+
 
 def test_advice_has_the_same_keys_as_flags_keywords_and_json():
     parser = Parser("advise")
     advise.add_arguments(parser)
     flags = vars(parser.parse_args([])).keys() - {"json", "interactive"}
     keywords = inspect.signature(crib_peg.advise).parameters.keys()
-    assert flags == keywords == set(AdviceRequest.key_names())
+    assert flags | FOR_BOTS == keywords == set(AdviceRequest.key_names())
 
 
-@pytest.mark.parametrize("key", AdviceRequest.key_names())
+@pytest.mark.parametrize("key", sorted(set(AdviceRequest.key_names()) - FOR_BOTS))
 def test_a_bad_keyword_is_the_field_at_fault(key):
     with pytest.raises(crib_peg.InputError) as refusal:
         crib_peg.advise(**{"hand": "A4KK", key: {"no": "such value"}})

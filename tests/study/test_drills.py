@@ -9,7 +9,7 @@ from harness import DATA
 import crib_peg
 from crib_peg.study.drills import drill as drilling, progress
 from crib_peg.study.drills.fresh import fresh_position
-from crib_peg.study.habits import THEMES
+from crib_peg.study.habits import HABITS, IDEAS, TOPICS
 
 ERROR = "I was pone hand A45K play 5"
 
@@ -32,7 +32,7 @@ def typed(monkeypatch, text):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(text.encode()))))
 
 
-@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize("theme", [*TOPICS, *HABITS])
 def test_a_fresh_position_has_one_clearly_best_choice(tables, theme):
     position = fresh_position(tables, theme, seed=1, number=0, effort=1)
     if "cards" in position:
@@ -40,6 +40,12 @@ def test_a_fresh_position_has_one_clearly_best_choice(tables, theme):
     else:
         values = [play.value for play in crib_peg.advise(**position).plays]
     assert values[0] - values[1] >= (0.005 if "start_score" in position else 0.2)
+
+
+@pytest.mark.parametrize("idea", IDEAS)
+def test_a_fresh_position_on_an_idea_has_an_error_to_make(tables, idea):
+    plays = crib_peg.advise(**fresh_position(tables, idea, seed=1, number=0, effort=1)).plays
+    assert plays[0].value - plays[-1].value >= (0.2 if plays[0].win is None else 0.005)
 
 
 def test_a_theme_is_about_its_habit_and_a_seed_repeats_it():

@@ -15,7 +15,7 @@ from crib_peg.cribbage.play import GO, PlayState, card_points
 from crib_peg.cribbage.traits import card_traits
 from crib_peg.inference import habits as h
 from crib_peg.inference.styles import STYLES
-from crib_peg.tables.rank_sets import set_number
+from crib_peg.tables.rank_sets import TIES, set_number
 from crib_peg.tables.states import Cursor
 from crib_peg.tables.wins import for_the_other
 
@@ -76,9 +76,7 @@ class Player:
         }
         if style == "greedy":
             return {max(legal, key=lambda rank: (points[rank], rank)): 1}
-        by_rank, by_copies = (
-            (h.BY_RANK, h.BY_COPIES) if play.pile else (h.BY_LEAD, h.BY_LEAD_COPIES)
-        )
+        by_rank, by_copies = (h.BY_RANK, h.BY_TIES) if play.pile else (h.BY_LEAD, h.BY_LEAD_TIES)
         priority, appeal = (table[:, STYLES.index(style)] for table in h.HABITS)
         rows = {
             rank: [
@@ -90,7 +88,7 @@ class Player:
         }
         top = max(priority[each].sum() for each in rows.values())
         return {
-            rank: appeal[each].prod() * appeal[by_copies + legal[rank]]
+            rank: appeal[each].prod() * appeal[by_copies + TIES * legal[rank]]
             for rank, each in rows.items()
             if priority[each].sum() == top
         }

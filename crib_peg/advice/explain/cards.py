@@ -5,41 +5,24 @@ from typing import NamedTuple
 
 from crib_peg.advice.analysis import PlayAnalysis
 from crib_peg.advice.explain.deciding import TheirHands
-from crib_peg.advice.explain.replies import QUIET, ReplyGroup, reply_groups
+from crib_peg.advice.explain.later import CHANCE_GAP, POINTS_GAP, how_often, later, race_to_peg_out
+from crib_peg.advice.explain.replies import PAIR, QUIET, ReplyGroup, reply_groups
 from crib_peg.advice.explain.tactics import AS_A_CAUSE, PAIR_ROYAL, tactics_of
-from crib_peg.advice.explain.words import amount, percent
+from crib_peg.advice.explain.words import amount
 from crib_peg.advice.results import Tactic
 from crib_peg.cribbage.cards import RANKS
 from crib_peg.inference.belief import card_chances
 from crib_peg.inference.policy import make_policy
 from crib_peg.search.expectimax.lines import Line
-from crib_peg.search.objectives import (
-    AGAINST,
-    FOR,
-    I_PEG_OUT,
-    SKUNK,
-    SKUNKED,
-    THEY_PEG_OUT,
-    TIE,
-    Objective,
-    skunk_balance,
-)
+from crib_peg.search.objectives import AGAINST, FOR, SKUNK, SKUNKED, TIE, Objective, skunk_balance
 from crib_peg.tables.rank_sets import set_number
 
 # As shares of the difference between two cards:
 _WORTH_NAMING, _MOST = 0.3, 0.7
 _RARE = 0.005  # a reply less likely than this explains nothing
 _PLAIN_GAP = 0.15  # two kinds of reply that look closer than this share explain nothing
-_GO_GAP = 0.08  # a difference in the chance of the go that is worth saying
-_CHANCE_GAP = 0.01
-_POINTS_GAP = 0.02
+_SEEN = 3  # cards of a rank, which make it safe from a pair
 _NO_REPLIES = ReplyGroup(QUIET, [])
-_EVENTS = {
-    I_PEG_OUT: "you peg out",
-    THEY_PEG_OUT: "they peg out",
-    SKUNK: "you skunk them",
-    SKUNKED: "they skunk you",
-}
 
 
 class _Factor(NamedTuple):
@@ -78,7 +61,7 @@ class CardReasons:
     def why_behind(self, other: Line, *, by_how_much: bool = True) -> str:
         """A few sentences."""
         by_replies = self._by_replies(other, by_how_much=by_how_much)
-        tactics = [tactic.text for tactic in self._edge_over(other)]
+        tactics = [tactic.text for tactic in self._edge_over(other, share=0)]
         return " ".join([*self._turning_point(other), by_replies, *tactics])
 
     def tactics(self, card: Line) -> tuple[Tactic, ...]:
@@ -86,22 +69,27 @@ class CardReasons:
             self._tactics[card.action] = tactics_of(self._analysis, card)
         return self._tactics[card.action]
 
-    def _edge_over(self, other: Line) -> list[Tactic]:
-        """The best card's chief tactic, if this one lacks it and it is much of the gap.
+    def _edge_over(self, other: Line, share: float = _WORTH_NAMING) -> list[Tactic]:
+        """The best card's chief tactic, if this one lacks it and it is that share of the gap.
 
         A pair royal is left out, since the replies tell of it.
         """
         best, shared = self._cards[0], [each.name for each in self.tactics(other) if each.value > 0]
-        least = _WORTH_NAMING * (_net(best) - _net(other))
+        least = share * (_net(best) - _net(other))
         own = [each for each in self.tactics(best) if each.name not in (PAIR_ROYAL, *shared)]
-        return [each for each in own[:1] if each.value >= least > 0]
+        return [each for each in own[:1] if each.value > max(least, 0)]
 
     def _turning_point(self, other: Line) -> list[str]:
-        """Before they have played, one card of theirs is never all that matters."""
+        """A sentence on all that matters, if one thing does. Before they play, no card does."""
         position, gap = self._analysis.question.position, self._cards[0].value - other.value
-        if not position.shown or gap <= 0 or self._is_level(other) or self._cards[0].wins_game:
+        if gap <= 0 or self._is_level(other) or self._cards[0].wins_game:
             return []
-        sentence = self.their_hands.turning_point(other)
+        sentence = None
+        if position.shown:
+            traps = [each.name for each in self._edge_over(other) if each.name.endswith("trap")]
+            sentence = self.their_hands.turning_point(other, *traps)
+        if sentence is None and self._analysis.objective.needs_score:
+            sentence = race_to_peg_out(self._cards[0], other)
         return [sentence] if sentence else []
 
     def _by_replies(
@@ -110,7 +98,7 @@ class CardReasons:
         best, objective = self._cards[0], self._analysis.objective
         if other.action not in self._factors:
             groups = (self._groups_of(best), self._groups_of(other))
-            found = _factors(objective, (best, other), groups, self._edge_over(other))
+            found = _factors(self._analysis, (best, other), groups, self._edge_over(other))
             self._factors[other.action] = sorted(found)
         factors, gap = self._factors[other.action], best.value - other.value
         rival = f"the {RANKS[other.action]}"
@@ -122,14 +110,23 @@ class CardReasons:
         if is_popular:
             rival += ","
         if gap < 0:
+            in_favour = f" In its favour, {factors[-1].text}." if factors[-1].gain > 0 else ""
             return (
                 f"The {RANKS[best.action]} is {amount(objective, -gap)} behind {rival} this once, "
-                "but as a habit it is harder to exploit."
+                f"but as a habit it is harder to exploit.{in_favour}"
             )
         opening = f"The {RANKS[best.action]} beats {rival}"
         if by_how_much:
             opening += f" by {amount(objective, gap)}"
-        return _with_causes(opening, best, other, factors)
+        sentence = _with_causes(opening, best, other, factors)
+        return sentence + self._cards_seen(other) if PAIR in sentence else sentence
+
+    def _cards_seen(self, other: Line) -> str:
+        position, rank = self._analysis.question.position, self._cards[0].action
+        ranks = [card.rank for card in position.known + position.shown]
+        if ranks.count(other.action) < ranks.count(rank) >= _SEEN:
+            return f" You can see {ranks.count(rank)} of the {RANKS[rank]}s."
+        return ""
 
     def _is_level(self, other: Line) -> bool:
         """Whether the gap in value is nothing to speak of, for what is still at stake."""
@@ -181,15 +178,15 @@ def _popular_card(analysis: PlayAnalysis) -> Line:
 
 
 def _saves_skunks(best: Line, other: Line) -> bool:
-    return skunk_balance(best.outcomes) - skunk_balance(other.outcomes) >= _CHANCE_GAP
+    return skunk_balance(best.outcomes) - skunk_balance(other.outcomes) >= CHANCE_GAP
 
 
 def _tie_break(best: Line, other: Line) -> str:
     for event in (SKUNKED, SKUNK):
-        if abs(best.outcomes[event] - other.outcomes[event]) >= _CHANCE_GAP:
-            return f", but {_event(best, other, event)}"
+        if abs(best.outcomes[event] - other.outcomes[event]) >= CHANCE_GAP:
+            return f", but {how_often(best, other, event)}"
     gap = _net(best) - _net(other)
-    return f", but pegs {gap:.2f} more, net" if gap >= _POINTS_GAP else ""
+    return f", but pegs {gap:.2f} more, net" if gap >= POINTS_GAP else ""
 
 
 def _balance(objective: Objective, factors: list[_Factor]) -> str:
@@ -201,13 +198,13 @@ def _balance(objective: Objective, factors: list[_Factor]) -> str:
 
 
 def _factors(
-    objective: Objective,
+    analysis: PlayAnalysis,
     cards: Sequence[Line],
     replies: Sequence[dict[str, ReplyGroup]],
     edge: list[Tactic],
 ) -> Iterator[_Factor]:
     """One for each kind of reply, and one for all that comes after a quiet reply."""
-    (best, other), (groups, other_groups) = cards, replies
+    (best, other), (groups, other_groups), objective = cards, replies, analysis.objective
     rest = best.value - other.value
     if not objective.needs_score:
         rest -= objective.stakes.get(FOR, 0) * (best.points - other.points)
@@ -227,10 +224,10 @@ def _factors(
             rest -= gain
             yield _Factor(gain, ", while ".join(clause for _, clause in named), max(named)[1])
     better, worse = (best, other) if rest >= 0 else (other, best)
-    later = _later(objective, better, worse)
+    text = later(analysis, better, worse)
     if edge and better is best and edge[0].name in AS_A_CAUSE:
-        later = f"the {RANKS[best.action]} {AS_A_CAUSE[edge[0].name]}"
-    yield _Factor(rest, later, later, is_the_rest=True)
+        text = f"the {RANKS[best.action]} {AS_A_CAUSE[edge[0].name]}"
+    yield _Factor(rest, text, text, is_the_rest=True)
 
 
 def _apparent_worth(objective: Objective, group: ReplyGroup) -> float:
@@ -238,33 +235,6 @@ def _apparent_worth(objective: Objective, group: ReplyGroup) -> float:
     if objective.needs_score:
         return mine - theirs
     return mine * objective.stakes.get(FOR, 0) + theirs * objective.stakes.get(AGAINST, 0)
-
-
-def _later(objective: Objective, better: Line, worse: Line) -> str:
-    """What is better about the rest of the play after a card."""
-    for event, sign in ((I_PEG_OUT, 1), (THEY_PEG_OUT, -1)):
-        if sign * (better.outcomes[event] - worse.outcomes[event]) >= _CHANCE_GAP:
-            return _event(better, worse, event)
-    name = RANKS[better.action]
-    if better.go - worse.go >= _GO_GAP:
-        chances = f"{percent(better.go)} of the time, against {percent(worse.go)}"
-        return f"after the {name} you take the go {chances}"
-    gained = (better.outcomes[FOR] - better.points) - (worse.outcomes[FOR] - worse.points)
-    saved = worse.outcomes[AGAINST] - better.outcomes[AGAINST]
-    if objective.needs_score and gained + saved < -_POINTS_GAP:
-        return f"the {name} does better against the hands that leave the result in doubt"
-    if max(gained, saved) < _POINTS_GAP:
-        return f"the {name} leaves you better cards for the rest of the play"
-    if gained >= saved:
-        return f"after the {name} your other cards peg {gained:.2f} more"
-    return f"after the {name} they peg {saved:.2f} less in all"
-
-
-def _event(card: Line, other: Line, event: int) -> str:
-    chances = (
-        f"{percent(card.outcomes[event])} of the time, against {percent(other.outcomes[event])}"
-    )
-    return f"after the {RANKS[card.action]} {_EVENTS[event]} {chances}"
 
 
 def _net(line: Line) -> float:

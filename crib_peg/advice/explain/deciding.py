@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.advice.analysis import PlayAnalysis
+from crib_peg.advice.explain.tactics import FIVE_TRAP
 from crib_peg.advice.explain.words import listed, percent, with_article, worth
 from crib_peg.advice.results import Deciding
 from crib_peg.cribbage.cards import RANKS
@@ -57,7 +58,7 @@ class TheirHands:
         name = "anything else" if groups else "any cards" if self._size else "no cards"
         return (*found, self._against(name, rest))
 
-    def turning_point(self, other: Line) -> str | None:
+    def turning_point(self, other: Line, trap: str | None = None) -> str | None:
         """A sentence, if one group carries most of the best card's gain over this one."""
         groups = self._groups(other)
         if not groups:
@@ -70,8 +71,13 @@ class TheirHands:
         cards = self._named(groups[0], [])
         if_so, if_not = (self._against(cards, each).values for each in (hands, ~hands))
         best, rival, aim = RANKS[self._cards[0].action], RANKS[other.action], self._objective
+        if all(worth(aim, each[best]) == worth(aim, each[rival]) for each in (if_so, if_not)):
+            return None
+        why = (
+            f", for the {trap}" if trap and cards == ("a 5" if trap == FIVE_TRAP else "a J") else ""
+        )
         return (
-            f"It turns on whether they hold {cards} ({percent(chance)}): if so, the {best} "
+            f"It turns on whether they hold {cards} ({percent(chance)}){why}: if so, the {best} "
             f"{worth(aim, if_so[best], verb=True)} and the {rival} {worth(aim, if_so[rival])}; "
             f"if not, {worth(aim, if_not[best])} and {worth(aim, if_not[rival])}."
         )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.advice.analysis import PlayAnalysis
+from crib_peg.advice.explain.later import needs_only_to_hold_them
 from crib_peg.advice.explain.words import any_of, percent
 from crib_peg.advice.results import PlayLine, Reply, list_moves
 from crib_peg.cribbage.calls import scored_by, spoken
@@ -16,10 +17,12 @@ from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.position import Position
 from crib_peg.search.expectimax.details import THEIRS
 from crib_peg.search.expectimax.lines import Line
+from crib_peg.search.objectives import I_PEG_OUT
 
 _COMPARED = 12  # lines
 _ANY_TEN = -1  # in place of their first card
 _RARE = 0.01  # a line less likely than this shows nothing
+_SELDOM = 0.1  # do I peg out, where my scores are then no point of a card
 _TEN = max(VALUES)
 
 
@@ -36,7 +39,8 @@ def line_of(analysis: PlayAnalysis, card: Line, replies: Sequence[Reply]) -> Pla
     """The one of most merit; or else the likeliest. A lead's goes only as far as my answer."""
     position, point = analysis.question.position, analysis.objective.point
     found = _to_any_score(card, point) if position.moves else _to_an_answer(card, replies, point)
-    ways = _best(found) or [_likeliest(card, replies)]
+    is_defence = needs_only_to_hold_them(card) and card.outcomes[I_PEG_OUT] < _SELDOM
+    ways = _best([] if is_defence else found) or [_likeliest(card, replies)]
     positions = [position]
     for move in ways[0].moves:
         action = move % THEIRS

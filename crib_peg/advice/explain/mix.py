@@ -36,9 +36,9 @@ def headline(analysis: PlayAnalysis, advised: Mix, rank: int) -> str:
         return f"{words}."
     names = listed([RANKS[line.action] for line in equals])
     if all(abs(line.value - card.value) < TIE for line in equals):
-        verdict = f"The {names} are exactly as good"
-    else:
-        verdict = f"The {names} are about equal"
+        vary = ": vary them" if analysis.question.opponent.may_be_solved else ""
+        return f"{words}. The {names} are exactly as good{vary}."
+    verdict = f"The {names} are about equal"
     if not analysis.question.opponent.may_be_solved:
         return f"{words}. {verdict}."
     main = analysis.cards[0].action

@@ -119,7 +119,7 @@ def _magic_eleven(analysis: PlayAnalysis, card: Line) -> Iterator[Tactic]:
 
 
 def _catches(card: Line, rank: int) -> tuple[float, float]:
-    """Their last card has this rank, and falls between two of mine for a run or a pair royal."""
+    """Their last card has this rank, and two of mine make it a run or a pair royal."""
     scores = _scores(card)
     last, caught, first = scores["moves"][:, :3].T
     is_mine = (last < GO) & (first >= 0) & (first < GO)
@@ -138,7 +138,7 @@ def _trap(analysis: PlayAnalysis, card: Line, rank: int) -> Iterator[Tactic]:
     least = min(_catches(other, rank)[0] for other in analysis.cards)
     if points - least >= _REAL_TRAP:
         how = f"{percent(chance)} of the time their last card is a {RANKS[rank]}, "
-        how += f"and falls between two of yours for {points / chance:.0f}"
+        how += f"and you catch it for {points / chance:.0f}"
         yield _tactic(_TRAPS[rank], how, points)
 
 

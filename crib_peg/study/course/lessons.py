@@ -59,15 +59,16 @@ LESSONS = {
         "Pairs",
         "A pair pegs two, but a third card of the rank takes six. Players like to lead from a "
         "pair, so pairing the lead is the riskiest pair of all. Pair freely when a third card "
-        "would pass 31, when you can see the others, or when you hold the fourth.",
+        "would pass 31, when you can see the others, or when you hold the fourth and "
+        "there will be room to play it.",
         ("pairing-the-lead", "not-pairing-the-lead", "pairing-later", "passing-up-pairs"),
         ((_dealer("447K", "7"), "K"), (_pone("A8QK", "8 Q"), "Q")),
     ),
     "go": LessonPlan(
         "The go",
         "The go or 31 ends nearly every count, and it falls to whoever has the last card that "
-        "fits. So spend your high cards early, and keep your low ones for the end. Past 21, play "
-        "as high as you can, to leave them the least room.",
+        "fits. So spend your high cards early, and keep your low ones for the end. Once the "
+        "count can pass 21, play high, to leave them the least room.",
         ("go", "low-cards-for-the-go", "giving-up-the-go", "chasing-the-go"),
         ((_pone("AA4T", "4 Q A 5"), "T"), (_pone("A369", "6 K"), "9")),
     ),
@@ -86,7 +87,7 @@ LESSONS = {
         "Fifteens, and the counts to avoid",
         "Take 15 nearly whenever you can. Ten-cards are the commonest cards, so do not leave a "
         "count of 5 or 21, where any of them scores. Fives are kept more than any other rank, so "
-        "10 and 26 are bad counts too. Taking the count past 15 ends that danger.",
+        "10 and 26 are bad counts too.",
         ("passing-up-15", "making-5-or-21", "middle", "taking-15"),
         ((_dealer("689T", "9"), "6"), (_pone("55TJ", "J 6"), "T")),
     ),
@@ -121,8 +122,8 @@ LESSONS = {
     "traps": LessonPlan(
         "Traps",
         "Pone seldom leads a five, so it is often their last card. Keep 3-4, 4-6 or 6-7 for the "
-        "end, and it falls between them for a run. Near ten-cards catch a jack in the same way. "
-        "When the lone five or jack is yours, dump it at the first safe chance.",
+        "end, and play one on each side of it for a run. Near ten-cards catch a jack in the "
+        "same way. When the lone five or jack is yours, dump it at the first safe chance.",
         ("five-trap", "dumping", "jack-trap"),
         ((_dealer("2348", "T 8 K"), "2"), (_pone("A577", "A J"), "5")),
     ),
