@@ -39,14 +39,6 @@ LESSONS = {
             ({"cards": "2378QK", "dealer": True}, "23QK"),
         ),
     ),
-    "replies": LessonPlan(
-        "Replying to the lead",
-        "Score if you safely can. If you cannot, play away from their card, so that no run can "
-        "follow, and leave a count that you can answer. Two cards that add up to eleven are the "
-        "magic eleven: play one on a ten-card, and if they play another, your second makes 31.",
-        ("replies", "magic-eleven"),
-        ((_dealer("3489", "K"), "8"),),
-    ),
     "runs": LessonPlan(
         "Runs",
         "A card within two ranks of theirs invites a run. Play it only if you can add to the run "
@@ -55,14 +47,13 @@ LESSONS = {
         ("playing-into-runs", "run-bait", "passing-up-runs", "shying-from-runs"),
         ((_dealer("26KK", "8"), "K"), (_dealer("3789", "7"), "8")),
     ),
-    "pairs": LessonPlan(
-        "Pairs",
-        "A pair pegs two, but a third card of the rank takes six. Players like to lead from a "
-        "pair, so pairing the lead is the riskiest pair of all. Pair freely when a third card "
-        "would pass 31, when you can see the others, or when you hold the fourth and "
-        "there will be room to play it.",
-        ("pairing-the-lead", "not-pairing-the-lead", "pairing-later", "passing-up-pairs"),
-        ((_dealer("447K", "7"), "K"), (_pone("A8QK", "8 Q"), "Q")),
+    "last-holes": LessonPlan(
+        "The last holes",
+        "Count before you play: what you need, what you show, and who counts first. If your hand "
+        "puts you out first, all that matters is to stop them pegging. If theirs does, you must "
+        "peg, whatever it gives away. A point that cannot change who wins is worth nothing.",
+        ("endgames", "not-playing-off", "not-playing-on", "keeping-for-points"),
+        ((_dealer("4778", "K 7 7 7 6", cut="7", start_score="103-113"), "4"),),
     ),
     "go": LessonPlan(
         "The go",
@@ -71,6 +62,22 @@ LESSONS = {
         "count can pass 21, play high, to leave them the least room.",
         ("go", "low-cards-for-the-go", "giving-up-the-go", "chasing-the-go"),
         ((_pone("AA4T", "4 Q A 5"), "T"), (_pone("A369", "6 K"), "9")),
+    ),
+    "replies": LessonPlan(
+        "Replying to the lead",
+        "Score if you safely can. If you cannot, play away from their card, so that no run can "
+        "follow, and leave a count that you can answer. Two cards that add up to eleven are the "
+        "magic eleven: play one on a ten-card, and if they play another, your second makes 31.",
+        ("replies", "magic-eleven"),
+        ((_dealer("3489", "K"), "8"),),
+    ),
+    "fifteens": LessonPlan(
+        "Fifteens, and the counts to avoid",
+        "Take 15 nearly whenever you can. Ten-cards are the commonest cards, so do not leave a "
+        "count of 5 or 21, where any of them scores. Fives are kept more than any other rank, so "
+        "10 and 26 are bad counts too.",
+        ("passing-up-15", "making-5-or-21", "middle", "taking-15"),
+        ((_dealer("689T", "9"), "6"), (_pone("55TJ", "J 6"), "T")),
     ),
     "leads": LessonPlan(
         "Leading",
@@ -83,13 +90,22 @@ LESSONS = {
         ),
         ((_pone("2258"), "2"), (_pone("239K"), "3")),
     ),
-    "fifteens": LessonPlan(
-        "Fifteens, and the counts to avoid",
-        "Take 15 nearly whenever you can. Ten-cards are the commonest cards, so do not leave a "
-        "count of 5 or 21, where any of them scores. Fives are kept more than any other rank, so "
-        "10 and 26 are bad counts too.",
-        ("passing-up-15", "making-5-or-21", "middle", "taking-15"),
-        ((_dealer("689T", "9"), "6"), (_pone("55TJ", "J 6"), "T")),
+    "pairs": LessonPlan(
+        "Pairs",
+        "A pair pegs two, but a third card of the rank takes six. Players like to lead from a "
+        "pair, so pairing the lead is the riskiest pair of all. Pair freely when a third card "
+        "would pass 31, when you can see the others, or when you hold the fourth and "
+        "there will be room to play it.",
+        ("pairing-the-lead", "not-pairing-the-lead", "pairing-later", "passing-up-pairs"),
+        ((_dealer("447K", "7"), "K"), (_pone("A8QK", "8 Q"), "Q")),
+    ),
+    "traps": LessonPlan(
+        "Traps",
+        "Pone seldom leads a five, so it is often their last card. Keep 3-4, 4-6 or 6-7 for the "
+        "end, and play one on each side of it for a run. Near ten-cards catch a jack in the "
+        "same way. When the lone five or jack is yours, dump it at the first safe chance.",
+        ("five-trap", "dumping", "jack-trap"),
+        ((_dealer("2348", "T 8 K"), "2"), (_pone("A577", "A J"), "5")),
     ),
     "reading": LessonPlan(
         "Reading their cards",
@@ -110,22 +126,6 @@ LESSONS = {
             (_dealer("7TTQ", "T", cut="5", start_score="81-80"), "7"),
             (_dealer("7TTQ", "T", cut="5", start_score="62-66"), "T"),
         ),
-    ),
-    "last-holes": LessonPlan(
-        "The last holes",
-        "Count before you play: what you need, what you show, and who counts first. If your hand "
-        "puts you out first, all that matters is to stop them pegging. If theirs does, you must "
-        "peg, whatever it gives away. A point that cannot change who wins is worth nothing.",
-        ("endgames", "not-playing-off", "not-playing-on", "keeping-for-points"),
-        ((_dealer("4778", "K 7 7 7 6", cut="7", start_score="103-113"), "4"),),
-    ),
-    "traps": LessonPlan(
-        "Traps",
-        "Pone seldom leads a five, so it is often their last card. Keep 3-4, 4-6 or 6-7 for the "
-        "end, and play one on each side of it for a run. Near ten-cards catch a jack in the "
-        "same way. When the lone five or jack is yours, dump it at the first safe chance.",
-        ("five-trap", "dumping", "jack-trap"),
-        ((_dealer("2348", "T 8 K"), "2"), (_pone("A577", "A J"), "5")),
     ),
 }
 
