@@ -6,6 +6,7 @@ A request is checked in full before the search is imported.
 from typing import TYPE_CHECKING
 
 from crib_peg.advice.results import Advice, DiscardAdvice
+from crib_peg.kernels.compiler import start_if_needed
 from crib_peg.requests.kinds import AdviceRequest, DiscardRequest, ReviewRequest
 from crib_peg.requests.questions import discard_question, opponent_asked, play_question
 from crib_peg.system.progress import Progress, no_progress
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 def advise(request: AdviceRequest, meanwhile: "Meanwhile | None" = None) -> Advice:
     question = play_question(request)
+    start_if_needed()
     from crib_peg.advice.adviser import advise_play, before_any_wait
 
     before_any_wait(question, meanwhile)

@@ -8,9 +8,14 @@ import pickle
 import subprocess
 import sys
 from functools import cache
+from typing import TYPE_CHECKING
 
 from crib_peg.cribbage.errors import CribPegError
-from crib_peg.kernels.signatures import Signature
+from crib_peg.system.browser import IN_A_BROWSER
+from crib_peg.system.folders import cache_folder
+
+if TYPE_CHECKING:
+    from crib_peg.kernels.signatures import Signature
 
 NATIVE, WASM = "native", "wasm"
 
@@ -30,7 +35,7 @@ from crib_peg.kernels.codegen import serve
 serve()"""
 
 
-def compile_kernel(kernel: str, signature: Signature, target: str) -> bytes:
+def compile_kernel(kernel: str, signature: "Signature", target: str) -> bytes:
     process = _process(os.getpid())
     assert process.stdin and process.stdout
     try:
@@ -46,6 +51,12 @@ def compile_kernel(kernel: str, signature: Signature, target: str) -> bytes:
     if isinstance(answer, str):
         raise CribPegError(f"cannot compile {kernel}: {answer}")
     return answer
+
+
+def start_if_needed() -> None:
+    """On a first run, so that the compiler loads while this process does."""
+    if not IN_A_BROWSER and not os.path.exists(cache_folder() / "kernels"):  # noqa: PTH110 (it never raises)
+        _process(os.getpid())
 
 
 def has_compiled() -> bool:
@@ -65,4 +76,5 @@ def _process(owner: int) -> "subprocess.Popen[bytes]":
     )
     assert process.stdin
     pickle.dump(sys.path, process.stdin)
+    process.stdin.flush()
     return process

@@ -9,7 +9,7 @@ from crib_peg.cribbage.cards import HOLD_SIZE, VALUES
 from crib_peg.cribbage.play import GO, MOST_MOVES
 from crib_peg.inference.policy import RANK_ROWS
 from crib_peg.kernels.jit import as_int, step
-from crib_peg.kernels.lanes import load, new_rows, total
+from crib_peg.kernels.lanes import load, total
 from crib_peg.search.objectives import MASS
 from crib_peg.tables.rank_sets import (
     FIRST,
@@ -55,34 +55,33 @@ class Detail:
         return cast("Floats", np.bincount(_HOLD_OF_LANE, self.by_last_card.ravel(), N_HOLDS))
 
 
-class DetailTable(NamedTuple):
-    """Details as a kernel writes them, for each child of the root in turn."""
+class ScoreTable(NamedTuple):
+    """Scores as a kernel writes them, for each child of the root in turn."""
 
-    by_hold: Floats  # HOLD_ROWS each
     scores: Structs  # [child, score]
     used: Ints  # [child]: how many of those
     waiting: Ints  # a stack of nodes, each with its parent and its depth
     trail: Ints  # the moves to the node in hand
 
     @classmethod
-    def new(cls) -> "DetailTable":
+    def new(cls) -> "ScoreTable":
         return cls(
-            new_rows(HOLD_SIZE * HOLD_ROWS),
             np.zeros((HOLD_SIZE, _MOST_SCORES), SCORE),
             np.zeros(HOLD_SIZE, np.int64),
             np.zeros((MOST_MOVES * N_ACTIONS, 3), np.int64),
             np.zeros(MOST_MOVES, np.int64),
         )
 
-    def read(self, child: int) -> Detail:
-        rows = self.by_hold[child * HOLD_ROWS : (child + 1) * HOLD_ROWS]
+    def detail(self, child: int, by_hold: Floats) -> Detail:
+        """`by_hold` is the search's."""
+        rows = by_hold[child * HOLD_ROWS : (child + 1) * HOLD_ROWS]
         scores = self.scores[child, : self.used[child]].view(np.uint8).copy().view(SCORE)
         return Detail(scores, rows.reshape(WIDTHS[HOLD_SIZE - 1], -1)[:, :N_RANKS].copy())
 
 
 @step
 def write_scores(
-    table: DetailTable,
+    table: ScoreTable,
     child: int,
     tree: tuple[Structs, Floats],
     states: Structs,

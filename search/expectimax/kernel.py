@@ -26,7 +26,7 @@ from crib_peg.kernels.lanes import (
     total,
 )
 from crib_peg.search.endings import ending, is_ending, last_go, new_endings, new_last_gos, play_out
-from crib_peg.search.expectimax.details import HOLD_ROWS, DetailTable, write_scores
+from crib_peg.search.expectimax.details import HOLD_ROWS, ScoreTable, write_scores
 from crib_peg.search.expectimax.lines import DEEPEST, LineTable, write_lines
 from crib_peg.search.leaves import Leaves, after_the_show, ending_row, is_won
 from crib_peg.search.objectives import AGAINST, DECIDED, FOR, MASS, SKUNK, SKUNKED, TIE, WIN
@@ -106,16 +106,15 @@ class SearchMemory(NamedTuple):
     waiting: Ints  # a stack of nodes
     endings: Structs
     last_gos: Ints  # as `new_last_gos` makes it
-    top: LineTable
-    details: DetailTable
+    by_hold: Floats  # HOLD_ROWS for each child of the root
 
     @classmethod
     def new(cls, states: Structs) -> "SearchMemory":
         nodes, waiting = np.zeros(_MOST_NODES, NODE), np.zeros(N_ACTIONS**2, np.int32)
         outcomes, rows = new_rows(_MOST_NODES), new_rows(_MOST_ROWS)
         endings, last_gos = new_endings(states), new_last_gos(states)
-        found = LineTable.new(), DetailTable.new()
-        return cls(nodes, outcomes, rows, waiting, endings, last_gos, *found)
+        by_hold = new_rows(HOLD_SIZE * HOLD_ROWS)
+        return cls(nodes, outcomes, rows, waiting, endings, last_gos, by_hold)
 
 
 class Preference(NamedTuple):
@@ -128,36 +127,34 @@ class Preference(NamedTuple):
 
 
 class Task(NamedTuple):
-    """All that one search works with."""
+    """All that a walk works with. Each array here makes every step slower to compile."""
 
     seat: int  # mine
     policy: Policy  # the opponent
     leaves: Leaves
     memory: SearchMemory
-    preference: Preference
+    values: Floats  # those of the preference
     branch: int  # the one child of the root to search, or NONE for all of them
     retraced: int = NONE  # the child of the root that is being retraced
 
 
 @kernel
-def search_tree(task: Task) -> int:
+def search_tree(task: Task, preference: Preference, top: LineTable, scores: ScoreTable) -> int:
     """Search from node 0. Return the number of nodes."""
-    seat, policy, leaves, memory, preference, branch, child = task
+    seat, policy, leaves, memory, values, branch, child = task
     root: Struct = memory.nodes[0]
     size = cards = 0
     # From NONE, which is -1. One loop has both kinds of walk, so that it is compiled only once.
     while child < cards:
-        walked = _walk(Task(seat, policy, leaves, memory, preference, branch, child))
+        walked = _walk(Task(seat, policy, leaves, memory, values, branch, child))
         if child == NONE:
             size = walked
             _back_up(memory, size, preference)
-            margin = preference.answer_margin
-            write_lines(memory.top, memory.nodes, memory.outcomes, preference.values, margin)
+            write_lines(top, memory.nodes, memory.outcomes, values, preference.answer_margin)
             if root.my_turn and root.explain_depth >= DEEPEST:
                 cards = as_int(root.children)
         elif root.explain_depth > DEEPEST:
-            tree = (memory.nodes, memory.outcomes)
-            write_scores(memory.details, child, tree, policy.states, preference.values)
+            write_scores(scores, child, (memory.nodes, memory.outcomes), policy.states, values)
         child += 1
     return size
 
@@ -168,7 +165,7 @@ def _walk(task: Task) -> int:
     memory, is_new = task.memory, task.retraced == NONE
     memory.waiting[0] = 0 if is_new else memory.nodes[0]["first"] + task.retraced
     for row in range(0 if is_new else HOLD_ROWS):
-        store(memory.details.by_hold, task.retraced * HOLD_ROWS + row, splat(0.0))
+        store(memory.by_hold, task.retraced * HOLD_ROWS + row, splat(0.0))
     waiting = size = 1
     while waiting:
         waiting -= 1
@@ -352,7 +349,7 @@ def _add_ending(task: Task, path: _Path, sums: _Sums) -> _Sums:
 @step
 def _share_points(task: Task, path: _Path, pegs: Struct) -> None:
     """Add an ending's value to each hold's, but for what `_game_results` adds."""
-    values, by_hold = task.preference.values, task.memory.details.by_hold
+    values, by_hold = task.values, task.memory.by_hold
     sure = values[MASS] + path.mine * values[FOR] + path.theirs * values[AGAINST]
     if path.won_row != NONE:
         sure += total(load(task.leaves.outcomes, path.won_row) * load(values, 0))
@@ -409,9 +406,9 @@ def _game_results(task: Task, path: _Path, card: int, pegs: Struct) -> Lanes:
                 result = after_the_show(leaves, final_pegs, holds[last] - FIRST[HOLD_SIZE])
             results += result * weight
             if task.retraced != NONE:
-                value = weight * total(result * load(task.preference.values, 0))
+                value = weight * total(result * load(task.values, 0))
                 row = _hold_row(task, path) + last // WIDTH
-                task.memory.details.by_hold[row, last % WIDTH] += value
+                task.memory.by_hold[row, last % WIDTH] += value
     return results
 
 

@@ -1,7 +1,7 @@
 """The top of a searched tree, as plain values."""
 
 from collections import UserList
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from crib_peg.kernels.jit import as_int, step
 from crib_peg.kernels.lanes import WIDTH, load, store, total
-from crib_peg.search.expectimax.details import Detail, DetailTable
+from crib_peg.search.expectimax.details import Detail
 from crib_peg.search.objectives import MASS, Objective
 from crib_peg.tables.rank_sets import Floats, Ints, Struct, Structs
 from crib_peg.tables.states import N_ACTIONS, NONE
@@ -66,13 +66,13 @@ class LineTable(NamedTuple):
             np.zeros(_MOST_LINES, LINE), np.zeros((_MOST_LINES, WIDTH)), np.zeros(1, np.int64)
         )
 
-    def root(self, objective: Objective, details: DetailTable | None = None) -> Line:
+    def root(self, objective: Objective, detail_of: Callable[[int], Detail] | None = None) -> Line:
         """Lines past the root's own are read only when they are asked for."""
         count = self.used[0]
         kept = LineTable(self.lines[:count].copy(), self.outcomes[:count].copy(), self.used)
         root, *children = kept.read(0, int(self.lines[0]["end"]), lazily=True)
-        if details and children and children[0].by_me:
-            children = [line._replace(detail=details.read(at)) for at, line in enumerate(children)]
+        if detail_of and children and children[0].by_me:
+            children = [line._replace(detail=detail_of(at)) for at, line in enumerate(children)]
         if len(children) > 1 and children[0].by_me:
             children = best_first(children, objective)
         return root._replace(next=tuple(children))

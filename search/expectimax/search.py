@@ -8,6 +8,7 @@ what they cannot see. Points are counted to the last card even where the game en
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import Belief
 from crib_peg.inference.policy import RANK_ROWS, SCRATCH
 from crib_peg.kernels.lanes import WIDTH
+from crib_peg.search.expectimax.details import ScoreTable
 from crib_peg.search.expectimax.kernel import (
     NODE,
     THEM,
@@ -25,7 +27,7 @@ from crib_peg.search.expectimax.kernel import (
     Task,
     search_tree,
 )
-from crib_peg.search.expectimax.lines import DEEPEST, Line, best_first
+from crib_peg.search.expectimax.lines import DEEPEST, Line, LineTable, best_first
 from crib_peg.search.expectimax.situation import Situation
 from crib_peg.search.objectives import MASS, MIXED_WITHIN, OBJECTIVES, SKUNKED
 from crib_peg.system.cores import on_every_core
@@ -33,8 +35,15 @@ from crib_peg.system.progress import give_way
 from crib_peg.tables.rank_sets import N_RANKS, Floats, Struct, Structs, set_number
 from crib_peg.tables.states import NONE
 
-# Working memory that no search is using, with the state table that it was made for.
-_idle_memory: list[tuple[Structs, SearchMemory]] = []
+
+class _Workspace(NamedTuple):
+    states: Structs  # that it was made for
+    memory: SearchMemory
+    top: LineTable
+    scores: ScoreTable
+
+
+_idle: list[_Workspace] = []  # those that no search is using
 
 
 def search(situation: Situation, objective: str, depth: int = 1) -> Line:
@@ -58,17 +67,18 @@ def _search_each_lead(situation: Situation, objective: str, depth: int) -> Line:
 
 
 def _search_branch(situation: Situation, objective: str, depth: int, branch: int) -> Line:
-    with _borrow_memory(situation.inference.policy.states) as memory:
-        _search_in(memory, situation, objective, depth, branch)
-        return memory.top.root(OBJECTIVES[objective], memory.details if depth == DEEPEST else None)
+    with _borrow_workspace(situation.inference.policy.states) as space:
+        _search_in(space, situation, objective, depth, branch)
+        detail_of = partial(space.scores.detail, by_hold=space.memory.by_hold)
+        return space.top.root(OBJECTIVES[objective], detail_of if depth == DEEPEST else None)
 
 
 class Plan:
     """My best card at every turn from a position on, which one search finds."""
 
     def __init__(self, situation: Situation, objective: str) -> None:
-        with _borrow_memory(situation.inference.policy.states) as memory:
-            size = _search_in(memory, situation, objective)
+        with _borrow_workspace(situation.inference.policy.states) as space:
+            size, memory = _search_in(space, situation, objective), space.memory
             self.nodes = memory.nodes[:size].view(np.uint8).copy().view(NODE)  # bytes copy fastest
             self.chances = memory.outcomes[:size, MASS].copy()  # of coming to each node
         self._start = [move.action for move in situation.position.moves]
@@ -98,12 +108,18 @@ class Plan:
 
 
 def _search_in(
-    memory: SearchMemory, situation: Situation, objective: str, depth: int = 0, branch: int = NONE
+    space: _Workspace, situation: Situation, objective: str, depth: int = 0, branch: int = NONE
 ) -> int:
     """Search, and return the size of the tree."""
-    _set_root(memory, situation, depth)
-    seat, policy = situation.position.seat, situation.inference.policy
-    return search_tree(Task(seat, policy, situation.leaves, memory, _preference(objective), branch))
+    _set_root(space.memory, situation, depth)
+    space.scores.used[:] = 0
+    seat, policy, preference = (
+        situation.position.seat,
+        situation.inference.policy,
+        _preference(objective),
+    )
+    task = Task(seat, policy, situation.leaves, space.memory, preference.values, branch)
+    return search_tree(task, preference, space.top, space.scores)
 
 
 @cache
@@ -129,7 +145,6 @@ def _set_root(memory: SearchMemory, situation: Situation, depth: int) -> None:
     root["seen"] = set_number(shown[: HOLD_SIZE - 1])
     # After the lead a tree is small enough for every ending to have nodes, and so its scores.
     is_whole = depth == DEEPEST and position.my_turn and position.moves
-    memory.details.used[:] = 0
     root["explain_depth"] = MOST_MOVES if is_whole else depth
     root["won_row"] = NONE
     root["go_taker"] = NONE if depth > 1 else THEM  # it is only worked out for an explanation
@@ -148,19 +163,19 @@ def _belief_rows(belief: Belief, shown: list[int]) -> Floats:
 
 
 def free_idle_memory() -> None:
-    _idle_memory.clear()
+    _idle.clear()
 
 
 @contextmanager
-def _borrow_memory(states: Structs) -> Iterator[SearchMemory]:
-    """Reuse the last memory if it is idle: its pages are mapped and its endings filled in."""
+def _borrow_workspace(states: Structs) -> Iterator[_Workspace]:
+    """Reuse the last one if it is idle: its pages are mapped and its endings filled in."""
     try:
-        made_for, memory = _idle_memory.pop()
+        space = _idle.pop()
     except IndexError:
-        made_for = None
-    if made_for is not states:
-        memory = SearchMemory.new(states)
+        space = None
+    if space is None or space.states is not states:
+        space = _Workspace(states, SearchMemory.new(states), LineTable.new(), ScoreTable.new())
     try:
-        yield memory
+        yield space
     finally:
-        _idle_memory.append((states, memory))
+        _idle.append(space)

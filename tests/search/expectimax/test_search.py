@@ -114,14 +114,13 @@ def test_the_explained_answer_is_the_advice_after_that_reply():
 
 
 def test_the_largest_trees_fit_the_working_memory(tables):
-    opponent, memory = (
-        Opponent.named("random", holds="any"),
-        expectimax.SearchMemory.new(tables.states),
-    )
+    opponent = Opponent.named("random", holds="any")
     hands = ["".join(RANKS[rank] for rank in hold) for hold in naive.HOLDS if len(set(hold)) == 4]
     for hand in [*hands[::70], "A234", "A23K", "2345", "4567"]:
         view = position(hand=hand, dealer=True)
-        size = expectimax._search_in(memory, make_situation(tables, view, opponent), "net")
+        with expectimax._borrow_workspace(tables.states) as space:
+            size = expectimax._search_in(space, make_situation(tables, view, opponent), "net")
+        memory = space.memory
         assert size < len(memory.nodes) / 1.5
         assert memory.nodes["free"][:size].max() < len(memory.rows) / 1.5
 
