@@ -144,6 +144,11 @@ class Strategy:
         row = self._rows[int(self._states[cursor.state]["turn"]), opening]
         return mix(self._states, self._piece(row)[0], cursor, held, self._layout[row].entries.start)
 
+    def let_go(self) -> None:
+        """Of the pieces that it holds."""
+        with self._reading:
+            self._held, self._bytes_held = {}, 0
+
     def verify(self) -> None:
         self._file.verify({name: self.whole(seat) for seat, name in enumerate(SEATS)})
 

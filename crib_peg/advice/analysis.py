@@ -147,7 +147,10 @@ def analyse_play(question: PlayQuestion, depth: int = DEEPEST) -> PlayAnalysis:
     quick = analyse_quickly(question, depth)
     if not is_worth_resolving(quick):
         return quick
-    return _analysis(quick.tables, question, resolve(quick.tables, question), depth)
+    tables = quick.tables
+    del quick  # it holds many pieces of a strategy, and a solve needs the room
+    _last_scoreless.cache_clear()
+    return _analysis(tables, question, resolve(tables, question), depth)
 
 
 def analyse_quickly(question: PlayQuestion, depth: int = DEEPEST) -> PlayAnalysis:

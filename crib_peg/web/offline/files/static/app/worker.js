@@ -49,6 +49,7 @@ async function startPython(file, version) {
     env: { PYTHONOPTIMIZE: "2", CRIB_PEG_DATA: "/data", CRIB_PEG_CACHE: `/cache/${version}` },
   });
   globalThis.fetch = fromTheNetwork;
+  for (const name of Object.keys(given)) delete given[name];
   return python;
 }
 
@@ -70,6 +71,7 @@ async function start(version) {
     const path = `/lib/app/crib_peg/tables/data/${name.slice(TABLES.length)}`;
     writeFile(python.FS, path, new Uint8Array(await fetching.get(name)));
   }
+  fetching.clear();
   python.runPython(`
 import gc, sys
 sys.path.insert(0, "/lib/app")
