@@ -81,7 +81,7 @@ def check_deciding(advice):
             for play in (best, other)
         ]
         assert (
-            f" {if_so[0]} and the {other.card} {if_so[1]}; if not, {' and '.join(if_not)}."
+            f" {if_so[0]} and the {other.card} {'wins' if advice.score else 'nets'} {if_so[1]}; if not, {' and '.join(if_not)}."
             in advice.why[0]
         )
 
