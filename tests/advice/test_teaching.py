@@ -80,10 +80,9 @@ def check_deciding(advice):
             )
             for play in (best, other)
         ]
-        assert (
-            f" {if_so[0]} and the {other.card} {'wins' if advice.score else 'nets'} {if_so[1]}; if not, {' and '.join(if_not)}."
-            in advice.why[0]
-        )
+        verb, otherwise = "wins" if advice.score else "nets", " and ".join(if_not)
+        assert f" {if_so[0]} and the {other.card} {verb} {if_so[1]}; " in advice.why[0]
+        assert advice.why[0].endswith(f"if not, {otherwise}.")
 
 
 def check_line(question, advice, play):

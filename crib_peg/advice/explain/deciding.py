@@ -78,7 +78,8 @@ class TheirHands:
         )
         return (
             f"It turns on whether they hold {cards} ({percent(chance)}){why}: if so, the {best} "
-            f"{worth(aim, if_so[best], verb=True)} and the {rival} {worth(aim, if_so[rival], verb=True)}; "
+            f"{worth(aim, if_so[best], verb=True)} "
+            f"and the {rival} {worth(aim, if_so[rival], verb=True)}; "
             f"if not, {worth(aim, if_not[best])} and {worth(aim, if_not[rival])}."
         )
 
