@@ -3,6 +3,9 @@
 At my turn one card is chosen for all the hands that the opponent may hold. At theirs, the belief is
 split by the action taken, and each part is carried down. So neither player's card ever depends on
 what they cannot see. Points are counted to the last card even where the game ends before it.
+
+It is in double precision and prunes nothing, so that exact ties are seen to be. Giving up either
+would save under a tenth of the time.
 """
 
 from collections.abc import Iterator

@@ -1,6 +1,6 @@
 """Their possible hands, in a few groups that show the difference between two of my cards."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -39,14 +39,15 @@ class TheirHands:
     """What each of my cards is worth against each hand."""
 
     def __init__(self, analysis: PlayAnalysis) -> None:
-        inference = analysis.situation.inference
-        holds = inference.whole_holds(analysis.question.position)
+        self._inference, self._position = analysis.situation.inference, analysis.question.position
         self._objective, self._cards = analysis.objective, analysis.cards
-        self._size, self._chances = inference.belief.size, inference.belief.sets
-        # [card, hand], times the hand's chance
-        self._values = np.array(
-            [card.detail.by_hold()[holds] for card in self._cards if card.detail]
-        )
+        self._size, self._chances = self._inference.belief.size, self._inference.belief.sets
+
+    @cached_property
+    def _values(self) -> Floats:
+        """[card, hand], times the hand's chance."""
+        holds = self._inference.whole_holds(self._position)
+        return np.array([card.detail.by_hold()[holds] for card in self._cards if card.detail])
 
     def deciding(self) -> tuple[Deciding, ...]:
         """For the best two cards."""
