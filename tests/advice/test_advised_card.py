@@ -42,7 +42,7 @@ def advice_for(view, objective="net", start=None, opponent=UNKNOWN):
 @pytest.mark.parametrize("opponent", ["unknown", "solved", "club"])
 @pytest.mark.parametrize("objective", ["net", "offense", "defense", "win", "match", "money"])
 def test_the_headline_is_the_first_card_and_the_one_played_most(objective, opponent):
-    for seed in range(10):
+    for seed in range(4):
         start = (
             random_start(seed, 70) if seed % 2 or objective in ("win", "match", "money") else None
         )

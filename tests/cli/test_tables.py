@@ -11,6 +11,7 @@ from crib_peg.tables.library import Tables
 ADVICE = ("--hand", "A4KK", "--dead", "9Q", "--cut", "5")
 
 
+@pytest.mark.slow
 def test_a_build_repeats_the_shipped_tables_in_the_users_folder(command, tmp_path, monkeypatch):
     monkeypatch.delenv("CRIB_PEG_DATA")
     monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path)

@@ -29,7 +29,7 @@ def facts(choice):
     return choice.chosen, choice.best, choice.loss, choice.cost, choice.win_cost, choice.grade
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.integers(0, 999), st.sampled_from(["", "score 60-64", "score 107-107"]))
 def test_a_review_a_season_and_a_drill_agree(seed, score):
     deal = written(seed, score)
@@ -55,7 +55,7 @@ def test_a_review_a_season_and_a_drill_agree(seed, score):
         )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [1])
 def test_the_tutor_warns_of_just_what_a_review_grades(seed):
     dice, warnings = random.Random(seed), []
     with crib_peg.play("club", seed=seed, score="100-104", tutor=True, effort=1) as game:

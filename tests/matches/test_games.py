@@ -11,6 +11,7 @@ def test_whole_games_are_duplicates():
     assert result.a.game_points.mean == pytest.approx(1 + result.a.skunks.mean)
 
 
+@pytest.mark.slow
 def test_games_from_a_score_go_as_the_table_says(tables):
     result = crib_peg.match_games("search", "search", games=80, start_score="113-113*", seed=3)
     low, high = result.first_dealer_wins.interval

@@ -108,6 +108,7 @@ def test_switching_off_a_part_changes_the_play():
         assert crib_peg.match("search", f"search:{option}", deals=50).interval != (0, 0)
 
 
+@pytest.mark.slow
 def test_the_exact_result_agrees_with_play_and_with_known_figures(command):
     exact = json.loads(command("match", "solved", "greedy", "--exact", "--json")[1])
     assert exact["net"] == pytest.approx(0.457, abs=0.02)

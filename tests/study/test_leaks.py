@@ -59,6 +59,7 @@ def test_one_slip_is_no_leak_however_dear():
     assert (stats.marks[0].habits, stats.leaks) == (("leading-fives",), ())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("habit", "name"), [(leads_fives, "leading-fives"), (pairs_the_lead, "pairing-the-lead")]
 )

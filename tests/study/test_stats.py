@@ -196,6 +196,7 @@ def test_the_report_fits_a_narrow_terminal(command, records, monkeypatch):
     assert "Luck, in wins, over 4 finished games" in lines
 
 
+@pytest.mark.slow
 def test_the_scale_is_in_order_and_is_what_the_levels_lose():
     totals = [sum(parts) for parts in LEVEL_LOSSES.values()]
     assert totals == sorted(totals, reverse=True)

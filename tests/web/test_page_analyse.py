@@ -104,7 +104,7 @@ def test_a_re_solve_outlasts_back_and_says_when_it_fails(page):
     expect(page.locator(".advice")).to_contain_text("solved for this score")
 
 
-@pytest.mark.slow_in_the_app
+@pytest.mark.slow
 def test_a_button_solves_the_deal_more_exactly(page):
     page.goto("#/analyse?hand=458K&cut=5&played=9&seat=dealer&score=119-119")
     tap(page, "Solve it more exactly")

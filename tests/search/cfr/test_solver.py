@@ -139,6 +139,7 @@ def test_a_small_deck_is_solved_to_the_value_of_a_linear_program(small):
     )
 
 
+@pytest.mark.slow
 def test_a_restricted_response_reaches_the_value_of_a_linear_program(small):
     model = tabulate(make_policy(small.states, 0), Opponent.named("random").shares, DEALER)
     solver = RestrictedSolver(small, PONE, model, model_share=0.4)

@@ -24,6 +24,7 @@ def advised():
     return holds, np.average(wins, axis=0, weights=copies)
 
 
+@pytest.mark.slow
 def test_a_hold_s_chance_is_near_the_mean_of_the_advice(advised):
     holds, wins = advised
     assert [hold.win for hold in holds] == pytest.approx(wins, abs=0.025)
