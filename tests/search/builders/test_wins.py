@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 import crib_peg
 from crib_peg.cribbage.board import GAME, SKUNK
@@ -16,6 +17,7 @@ def test_the_shipped_win_table(tables):
     assert len(crib_peg.table("wins")) == GAME**2
 
 
+@pytest.mark.slow
 def test_a_rough_build_comes_near_the_shipped_win_table(tables, tmp_path):
     build_wins(tmp_path, sampling=Sampling(10, 4_000, 3_000, 2, (4, 36)))
     assert np.abs(Tables(tmp_path).wins - tables.wins).mean() < 0.01
