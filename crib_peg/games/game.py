@@ -40,6 +40,7 @@ from crib_peg.requests.questions import PlayQuestion, Question, adjusted
 from crib_peg.search.endgame.store import SolverAhead
 from crib_peg.tables.library import open_tables
 
+_UNDO_WORDS = ("undo", "u", "back", "oops")
 _WHAT_IF = re.compile(
     r"what ?if\b(?: (?:i|they|he|she) (?:play|lead|keep|discard|cut)s?)?(?: the| an?(?= ))?"
 )
@@ -201,10 +202,10 @@ class Game:
             return Response(quit=True)
         if command in ("help", "?"):
             return Response(HELP[self._settings.mode])
-        if command in ("undo", "u", "back", "oops", CHOOSE_AGAIN) and self._unclaimed:
+        if command in (*_UNDO_WORDS, CHOOSE_AGAIN) and self._unclaimed:
             self._unclaimed = None
             return Response(("Choose again.",))
-        if command in ("undo", "u", "back", "oops"):
+        if command in _UNDO_WORDS:
             return self._drop_warning() if self._pending else self._undo()
         if command == CHOOSE_AGAIN:
             return self._drop_warning()

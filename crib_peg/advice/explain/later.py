@@ -37,12 +37,10 @@ def later(analysis: PlayAnalysis, better: Line, worse: Line) -> str:
             return f"after the {name} the points fall where they matter more to you"
         return f"the {name} leaves you better cards for the rest of the play"
     is_a_trade = analysis.objective.needs_score and gained + saved < -POINTS_GAP
+    stress = ", which matters most here" if is_a_trade else ""
     if gained >= saved:
-        return (
-            f"{after} your other cards peg {gained:.2f} more"
-            + is_a_trade * ", which matters most here"
-        )
-    return f"{after} they peg {saved:.2f} less in all" + is_a_trade * ", which matters most here"
+        return f"{after} your other cards peg {gained:.2f} more{stress}"
+    return f"{after} they peg {saved:.2f} less in all{stress}"
 
 
 def _kept(analysis: PlayAnalysis, better: Line, worse: Line) -> str | None:
