@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 from rich.console import Console
 from rich.padding import Padding
-from rich.table import Table as RichTable
 from rich.text import Text as RichText
 
 from crib_peg.cribbage.board import GAME
@@ -117,6 +116,8 @@ class Drawer:
 
     def _wrapped(self, rows: Sequence[Row], headings: list[str], words: list[str]) -> None:
         """Rich can wrap a cell, but takes seconds over thousands of rows."""
+        from rich.table import Table as RichTable
+
         table = RichTable(box=None, pad_edge=False, header_style="dim")
         for each in headings:
             table.add_column(each, justify="left" if each in words else "right", overflow="fold")

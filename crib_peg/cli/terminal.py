@@ -14,6 +14,7 @@ from crib_peg.system.progress import Progress, no_progress, watching_solves
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.progress import Progress as Bar
 
 _WIDEST = 100
 
@@ -75,42 +76,36 @@ def progress_bar(
     title: str, *, hidden: bool = False, transient: bool = False
 ) -> Iterator[Progress]:
     """A bar on standard error, which appears when first called with the share done and a status."""
-    moves: list[Progress] = []
+    bar: Bar | None = None
 
     def move(share: float, status: str) -> None:
-        if not moves:  # not sooner, so that an error in the input does not wait for Rich to load
-            moves.append(shown.enter_context(_bar(title, transient)))
-        moves[0](share, status)
+        nonlocal bar
+        bar = bar or _new_bar(title, transient)  # only now, so that bad input never waits for Rich
+        bar.update(bar.task_ids[0], completed=share, description=status)
+        bar.start()
 
-    with ExitStack() as shown:
+    try:
         yield no_progress if hidden else move
+    finally:
+        if bar:
+            bar.stop()
 
 
-@contextmanager
-def _bar(title: str, transient: bool) -> Iterator[Progress]:
+def _new_bar(title: str, transient: bool) -> "Bar":
     from rich import progress
 
-    columns = (
+    bar = progress.Progress(
         progress.TextColumn(title, markup=False),
         progress.BarColumn(bar_width=20),
         progress.TaskProgressColumn(),
         progress.TimeElapsedColumn(),
         progress.TextColumn("{task.description}", markup=False),
+        console=console(stderr=True),
+        redirect_stdout=False,
+        transient=transient,
     )
-    bar = progress.Progress(
-        *columns, console=console(stderr=True), redirect_stdout=False, transient=transient
-    )
-    task = bar.add_task("", total=1.0)
-
-    def move(share: float, status: str) -> None:
-        bar.update(task, completed=share, description=status)
-        bar.start()
-
-    try:
-        yield move
-    finally:
-        if bar.live.is_started:
-            bar.stop()
+    bar.add_task("", total=1.0)
+    return bar
 
 
 @contextmanager

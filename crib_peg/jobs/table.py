@@ -52,7 +52,6 @@ class Job(Generic[_Result]):
     route: str | None = None  # None if it has none, or if the page needs more than its result
     pace: Pace = Pace.QUICK
     reads_deals: bool = False  # from the context's sources
-    has_csv: bool = False
     listed_as: str | None = None  # the key in JSON of a result that is a list
 
     def run(self, request: kinds.Request, context: Context | None = None) -> _Result:
@@ -89,11 +88,11 @@ LESSON: Job[crib_peg.Lesson] = Job(
     kinds.LessonRequest, "studying.lesson", "POST /api/lesson", Pace.STOPPABLE
 )
 CHART: Job[crib_peg.CardChart | crib_peg.PeggingChart | crib_peg.BoardChart] = Job(
-    kinds.ChartRequest, "studying.chart", "POST /api/chart", Pace.LONG, has_csv=True
+    kinds.ChartRequest, "studying.chart", "POST /api/chart", Pace.LONG
 )
 
 PROFILES: Job[list[crib_peg.Profile]] = Job(
-    kinds.TablesRequest, "studying.profiles", listed_as="profiles"
+    kinds.TablesRequest, "studying.profiles", "GET /api/profiles", listed_as="profiles"
 )
 LEARN: Job[crib_peg.Learnt] = Job(
     kinds.LearnRequest, "studying.learn", "POST /api/learn", Pace.ONE_AT_A_TIME, reads_deals=True

@@ -6,7 +6,8 @@ Each field is a flag, a keyword of the API and a key in JSON. The requests for a
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self, dataclass_transform
+from types import SimpleNamespace
+from typing import Any, ClassVar, Self, dataclass_transform
 
 from crib_peg.cribbage.cards import Cards
 from crib_peg.cribbage.errors import Field, unknown_name
@@ -64,13 +65,27 @@ def key(
     return field(default=None, metadata=metadata)
 
 
+_with_fields_only = dataclass(init=False, repr=False, eq=False)
+
+
 @dataclass_transform(kw_only_default=True, frozen_default=True)
-@dataclass(frozen=True, kw_only=True)
-class Request:
-    """A subclass is a frozen dataclass of the keys that it takes, each None unless it was given."""
+@_with_fields_only
+class Request(SimpleNamespace):
+    """A subclass is a dataclass of the keys that it takes, each None unless it was given.
+
+    They all share these methods, since making a set for each would slow every start.
+    """
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, kw_only=True)(cls)
+        _with_fields_only(cls)
+
+    def __init__(self, **given: object) -> None:
+        super().__init__(**dict.fromkeys(self.key_names()) | given)
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(tuple(vars(self).values()))
 
     @classmethod
     def key_names(cls) -> list[str]:
@@ -225,8 +240,7 @@ class StatsRequest(TablesRequest):
     until: str | None = key(values.last_day, "games up to and including it", "DATE")
     opponent: str | None = key(values.opponent, "games against this person or level", "NAME")
     seat: str | None = key(
-        values.seat,
-        "only your deals as pone, or dealer; and your seat in any that do not say",
+        values.seat, "only your deals as pone, or dealer; and your seat in any that do not say"
     )
     first_seat: str | None = key(
         values.seat, "only the games that you began as pone, or dealer", "SEAT"

@@ -1,8 +1,7 @@
 """The blocks that a sheet is made of. `cli/render.py` and the page's `sheet.js` draw them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, is_dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from crib_peg.cribbage.sentences import Sentence, mark, split_at_marks, with_signs
 
@@ -14,15 +13,13 @@ Link = dict[str, Any]  # where a tap leads. `linked` in sheet.js lists the kinds
 Row = dict[str, str]  # by heading
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(NamedTuple):
     text: str
     style: Literal["plain", "verdict", "strong", "note", "hint", "detail"] = "plain"
     link: Link | None = None
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(NamedTuple):
     """A next step: its `link` is a button on the page, and its `command` a line in a terminal."""
 
     label: str = ""
@@ -30,8 +27,7 @@ class Action:
     command: str = ""
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     caption: str  # for a screen reader
     rows: Sequence[Row]
     left: int = 1  # how many columns are words, and not figures
@@ -43,8 +39,7 @@ class Table:
     may_turn: bool = False  # a wide terminal may swap its rows and columns
 
 
-@dataclass(frozen=True)
-class Bars:
+class Bars(NamedTuple):
     """The chance that they hold each rank."""
 
     chances: dict[str, float]
@@ -52,8 +47,7 @@ class Bars:
     before: dict[str, float] | None  # their last card or go
 
 
-@dataclass(frozen=True)
-class Tile:
+class Tile(NamedTuple):
     """One hold of a chart."""
 
     hold: str
@@ -63,14 +57,12 @@ class Tile:
     words: Sequence[str]  # for someone who looks it up
 
 
-@dataclass(frozen=True)
-class Tiles:
+class Tiles(NamedTuple):
     tiles: Sequence[Tile]
     most: int  # the rest are `EXTRA`
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     title: str
     blocks: "Sheet"
     depth: int = OPEN
@@ -135,11 +127,11 @@ def for_the_page(part: Any) -> Any:
     """A sheet, or any part of one, as JSON's own types."""
     if isinstance(part, str):
         return with_signs(part)
-    if isinstance(part, list | tuple):
-        return [for_the_page(each) for each in part if not is_empty(each)]
-    if not is_dataclass(part):
+    if not isinstance(part, list | tuple):
         return part
-    plain = {name: for_the_page(value) for name, value in vars(part).items()}
+    if not isinstance(part, Block | Tile):
+        return [for_the_page(each) for each in part if not is_empty(each)]
+    plain = {name: for_the_page(value) for name, value in part._asdict().items()}
     if isinstance(part, Table):  # a cell is text and cards in turn, so that cards get their faces
         figures = list(part.rows[0])[part.left :]
         plain["headings"] = with_signs(list(part.rows[0]))

@@ -1,6 +1,5 @@
 """Work shared among threads, worker processes or a cluster. Results are in order."""
 
-import multiprocessing
 import os
 import signal
 import sys
@@ -44,7 +43,8 @@ def cores() -> int:
 
 def _has_one_core() -> bool:
     """As a worker process does, whose fellows are using the others."""
-    return IN_A_BROWSER or multiprocessing.parent_process() is not None
+    processes = sys.modules.get("multiprocessing")  # which a worker has loaded, and advice need not
+    return IN_A_BROWSER or bool(processes and processes.parent_process())
 
 
 def spare_cores() -> int:
@@ -121,9 +121,11 @@ def shared_out(
     work: Callable[[_Task], _Result], tasks: Iterable[_Task], workers: int
 ) -> Generator[_Result, None, None]:
     """Each task's result. A lone task is done here, since a worker takes a second to start."""
+    from multiprocessing import current_process
+
     tasks = iter(tasks)
     opening = list(islice(tasks, workers))
-    if len(opening) < 2 or multiprocessing.current_process().daemon:  # it may have no children
+    if len(opening) < 2 or current_process().daemon:  # it may have no children
         yield from map(work, chain(opening, tasks))
         return
     with local_cores(len(opening)) as pool:
@@ -156,11 +158,13 @@ def local_cores(workers: int) -> Iterator[Executor]:
     They are loky's, since a fork would copy Arrow's locks, and a plain spawn would run the user's
     script again. They can be sent lambdas, and whatever a script or a notebook has defined.
     """
+    from multiprocessing import Pipe
+
     from loky import ProcessPoolExecutor
 
     if sys.platform == "win32":
         workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
-    workers_end, our_end = multiprocessing.Pipe(duplex=False)  # it closes if this process dies
+    workers_end, our_end = Pipe(duplex=False)  # it closes if this process dies
     pool = ProcessPoolExecutor(
         workers, initializer=_start_worker, initargs=(workers_end,), env=_WORKER_ENVIRONMENT
     )
@@ -216,21 +220,16 @@ def _end_with_parent(pipe_from_parent: "Connection") -> None:
 @contextmanager
 def holding_interrupts() -> Iterator[None]:
     """Ctrl-C takes effect when the block ends."""
-    interrupted = False
-
-    def note_interrupt(*_: object) -> None:
-        nonlocal interrupted
-        interrupted = True
-
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    earlier = signal.signal(signal.SIGINT, note_interrupt)
+    heard: list[int] = []
+    earlier = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
     try:
         yield
     finally:
         signal.signal(signal.SIGINT, earlier)
-    if interrupted:
+    if heard:
         raise KeyboardInterrupt
 
 

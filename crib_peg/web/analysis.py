@@ -1,12 +1,12 @@
-"""A position as far as the page has been told it. Nothing is assumed, and nothing is dropped.
+"""The routes of Analyse, whose position is only as far as the page has been told it.
 
-A play that stops on their turn is their turn, a won game is a position like any other, and cards
-that no longer fit the hand are handed back with the reason.
+Nothing is assumed, and nothing is dropped. A play that stops on their turn is their turn, a won
+game is a position like any other, and cards that no longer fit are handed back with the reason.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from crib_peg.advice.adviser import advise_discard, advise_play, quick_advice
 from crib_peg.advice.questions import (
@@ -21,16 +21,7 @@ from crib_peg.advice.questions import (
 )
 from crib_peg.advice.results import list_moves
 from crib_peg.cribbage.board import GAME, is_pegged_out, pegs_so_far, race
-from crib_peg.cribbage.cards import (
-    DEALER,
-    DISCARD_SIZE,
-    HOLD_SIZE,
-    PLAYERS,
-    PONE,
-    SEATS,
-    Card,
-    Cards,
-)
+from crib_peg.cribbage.cards import DEALER, DISCARD_SIZE, HOLD_SIZE, PLAYERS, PONE, SEATS
 from crib_peg.cribbage.deck import check_cards
 from crib_peg.cribbage.errors import IllegalError
 from crib_peg.cribbage.notation.play_grammar import Written
@@ -38,17 +29,25 @@ from crib_peg.cribbage.notation.plays import read_position
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.cribbage.position import Move, Position
 from crib_peg.inference.statements import Ranks
+from crib_peg.inference.styles import OPPONENTS, UNKNOWN
+from crib_peg.opponents.people import find_person, known_names
+from crib_peg.opponents.profile import describe, profile_of
+from crib_peg.players.specs import DEFAULT_LEVEL, LEVELS
 from crib_peg.requests import values
 from crib_peg.requests.error_text import in_words
-from crib_peg.requests.kinds import key
+from crib_peg.requests.kinds import OpponentRequest, key
+from crib_peg.search.endgame import THOROUGH_EFFORT
 from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.sheets.advice import advice_for_the_page
 from crib_peg.system.plain import to_plain
+from crib_peg.system.progress import Progress, watching_solves
+from crib_peg.web.routes import Answer, Body
+from crib_peg.web.service import Service
 
 _MOST_ENTRIES = 24  # eight cards, with two gos after each
 
 
-class PageAnalysisRequest(AdviceRequest):
+class _TappedIn(AdviceRequest):
     """A position as far as it has been tapped in."""
 
     quick: bool | None = key(values.switch)
@@ -64,13 +63,40 @@ class _Play(NamedTuple):
     assumed: str = ""  # a note on a card that either player could have put down
 
 
-def analyse_position(request: PageAnalysisRequest) -> dict[str, Any]:
+def options(service: Service, body: Body) -> Answer:
+    levels = {name: level.description for name, level in LEVELS.items()}
+    return {"levels": levels, "level": DEFAULT_LEVEL, "styles": OPPONENTS, "people": known_names()}
+
+
+def profile(service: Service, body: Body) -> Answer:
+    """Of the `opponent`, in words. There are none until a deal has been learnt from."""
+    person = find_person(OpponentRequest.pick(body).opponent or UNKNOWN)
+    return {"words": describe(profile_of(person, service.defaults.tables)) if person else []}
+
+
+def analysis(service: Service, body: Body) -> Answer:
+    return _analyse(service.request(_TappedIn, body, "score"))
+
+
+def solve(service: Service, body: Body) -> Answer:
+    """As `analysis`, but thoroughly, unless the server solves nothing. It takes a while."""
+    request = service.request(_TappedIn, body, "score", "effort")
+    effort = max(service.most_effort, THOROUGH_EFFORT) if service.most_effort else 0
+    request = replace(request, effort=effort)
+
+    def work(progress: Progress) -> Answer:
+        with watching_solves(progress):
+            return _analyse(request)
+
+    return service.solves.answer(request, work)
+
+
+def _analyse(request: _TappedIn) -> Answer:
     """With the keys that docs/page.md lists."""
     hand, dead, written = request.hand or (), request.dead or (), request.played or ()
-    cut = request.cut[0] if request.cut else None
     opponent_asked(request)  # an unknown one is refused even before the hand is whole
     seat, score = seat_asked(request), request.start_score
-    answer: dict[str, Any] = {
+    answer: Answer = {
         "seat": SEATS[seat or PONE],
         "start_score": f"{score.mine}-{score.theirs}" if score else "",
         "played": [],
@@ -86,13 +112,12 @@ def analyse_position(request: PageAnalysisRequest) -> dict[str, Any]:
         check_cards([*hand, *dead, *(request.cut or ())], "in your cards and the cut")
         return answer
 
-    play = _longest_play(hand, dead, cut, written, seat)
-    seat = play.position.seat
-    start = score.by_seat(seat) if score else None
+    play = _longest_play(request, seat)
+    start = score.by_seat(play.position.seat) if score else None
     play = _until_won(play, written, start)
     position = play.position
     answer |= {
-        "seat": SEATS[seat],
+        "seat": SEATS[position.seat],
         "played": _entries(position, written[: play.taken]),
         "unplayed": [_entry(item) for item in written[play.taken :]],
         "assumed": play.assumed,
@@ -105,9 +130,9 @@ def analyse_position(request: PageAnalysisRequest) -> dict[str, Any]:
     if is_pegged_out(start, position):
         return answer
 
-    asked = replace(
-        request, has=_still_held(request.has, position), objective=request.objective or "win"
-    )
+    # On the page `has` is said of their four cards, so that it holds at every step of the play.
+    still_held = (request.has or Ranks()).less([card.rank for card in position.shown])
+    asked = replace(request, has=still_held, objective=request.objective or "win")
     try:
         wanted = question_about(asked, position, start)
     except IllegalError as error:  # what is said of their cards cannot be true
@@ -120,9 +145,7 @@ def analyse_position(request: PageAnalysisRequest) -> dict[str, Any]:
     return answer
 
 
-def _ranked_holds(
-    request: PageAnalysisRequest, position: Position, start: IntPair | None
-) -> dict[str, Any]:
+def _ranked_holds(request: _TappedIn, position: Position, start: IntPair | None) -> Answer:
     objective = discard_objective(request.objective or "win", start)
     dealt, is_dealer = position.hand + position.dead, position.seat == DEALER
     asked = DiscardRequest(cards=dealt, dealer=is_dealer, pone=not is_dealer, objective=objective)
@@ -135,10 +158,9 @@ def _ranked_holds(
     return {"holds": advice_for_the_page(quick or advise_discard(question)), "notes": notes}
 
 
-def _longest_play(
-    hand: Cards, dead: Cards, cut: Card | None, written: Sequence[Written], seat: int | None
-) -> _Play:
-    problem = None
+def _longest_play(request: _TappedIn, seat: int | None) -> _Play:
+    hand, dead, written = request.hand or (), request.dead or (), request.played or ()
+    cut, problem = request.cut[0] if request.cut else None, None
     for length in range(min(len(written), _MOST_ENTRIES), 0, -1):
         try:
             reading = read_position(hand, dead, cut, written[:length], seat)
@@ -194,7 +216,7 @@ def _entry(item: Written) -> str:
     return f"{mark}{item.card or 'go'}"
 
 
-def _table(position: Position, start: IntPair | None) -> dict[str, Any]:
+def _table(position: Position, start: IntPair | None) -> Answer:
     seat, play = position.seat, position.play
     board, winning_peg = race(start or (0, 0), pegs_so_far(position))
     score = (board[seat], board[1 - seat])
@@ -212,20 +234,10 @@ def _table(position: Position, start: IntPair | None) -> dict[str, Any]:
     }
 
 
-def _still_held(has: Ranks | None, position: Position) -> Ranks:
-    """On the page `has` is said of their four cards, so that it holds at every step of the play."""
-    if has is None:
-        return Ranks()
-    return has.less([card.rank for card in position.shown])
-
-
-def _notes(request: PageAnalysisRequest, wanted: PlayQuestion) -> list[str]:
+def _notes(request: _TappedIn, wanted: PlayQuestion) -> list[str]:
     """A sentence, if the advice cannot yet be for what was asked."""
-    lacking = [
-        name
-        for name, given in (("the score", wanted.start), ("the cut", wanted.position.cut))
-        if given is None
-    ]
+    needed = {"the score": wanted.start, "the cut": wanted.position.cut}
+    lacking = [name for name, given in needed.items() if given is None]
     is_wanted = wanted.start is not None or request.objective is not None
     if not (lacking and is_wanted and OBJECTIVES[wanted.objective].needs_score):
         return []

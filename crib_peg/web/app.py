@@ -22,7 +22,7 @@ from crib_peg.requests.values import parse_json_object
 from crib_peg.system.progress import watching_solves
 from crib_peg.system.text import decoded
 from crib_peg.web.guard import Guard
-from crib_peg.web.routes import Answer, Body, refusal
+from crib_peg.web.routes import ROUTES, Answer, refusal
 from crib_peg.web.service import Service
 
 STATIC = Path(__file__).parent / "static"
@@ -42,14 +42,14 @@ def make_app(
     service = Service(effort, tables)
     threads, reviews = CapacityLimiter(MOST_AT_ONCE), CapacityLimiter(_MOST_REVIEWS)
 
-    def served(line: str, work: Callable[[Body], Answer], may_stop: bool) -> Route:
+    def served(line: str) -> Route:
         method, path = line.split()
         limiter = reviews if path == "/api/review" else threads
 
         async def respond(request: Request) -> Answer:
-            asked = parse_json_object(decoded(await _body(request)) or "{}")
-            with _given_up_with(request) if may_stop else nullcontext():
-                return await to_thread.run_sync(work, asked | request.path_params, limiter=limiter)
+            body = parse_json_object(decoded(await _body(request)) or "{}") | request.path_params
+            with _given_up_with(request) if ROUTES[line].may_stop else nullcontext():
+                return await to_thread.run_sync(service.answer, line, body, limiter=limiter)
 
         return Route(path, _as_json(respond), methods=[method])
 
@@ -63,7 +63,7 @@ def make_app(
     paths = [
         Route("/", lambda _: FileResponse(STATIC / "index.html")),
         Mount("/static", StaticFiles(directory=STATIC)),
-        *(served(*route) for route in service.routes()),
+        *map(served, ROUTES),
         Route("/api/text", _as_json(_text), methods=["POST"]),
     ]
     return Guard(Starlette(routes=paths, lifespan=lifespan), token, names)

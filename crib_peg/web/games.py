@@ -1,44 +1,53 @@
-"""The page's games: those that are recorded, put away or open.
+"""The routes of the page's games. Each goes by its record's name, so a restart loses none."""
 
-Each goes by its record's name, so a restart loses none.
-"""
-
+import json
 import re
-import threading
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from crib_peg.cribbage.errors import CribPegError, RecordError
+from crib_peg.advice.questions import seat_asked
+from crib_peg.cribbage.calls import calls_for_points
+from crib_peg.cribbage.cards import HOLD_SIZE
+from crib_peg.cribbage.deck import check_cards
+from crib_peg.cribbage.errors import CribPegError, Field, InputError, RecordError
+from crib_peg.cribbage.show import possible_counts
 from crib_peg.games.game import Game
 from crib_peg.games.records import STARTED, all_records, last_state, read_last_deal, records_folder
-from crib_peg.games.start import resume_game
+from crib_peg.games.settings import PLAY_ONLY
+from crib_peg.games.start import open_game, resume_game
 from crib_peg.games.state import OVER
-from crib_peg.requests.kinds import SettingsRequest
+from crib_peg.games.views import Moment, Response
+from crib_peg.requests import values
+from crib_peg.requests.kinds import (
+    FOLLOW_MODE,
+    CountRequest,
+    EffortRequest,
+    GameRequest,
+    Request,
+    SettingsRequest,
+    key,
+)
+from crib_peg.sheets.advice import advice_for_the_page
 from crib_peg.system.files import data_folder, replacing
+from crib_peg.system.plain import to_plain
 from crib_peg.system.text import read_file
+from crib_peg.web.routes import Answer, Body, NotFoundError
+from crib_peg.web.service import Service
 
-_MOST_OPEN = 64
 _NAME = re.compile(r"\w[\w .()-]{0,99}")
 
 
-class NoSuchGameError(CribPegError):
-    pass
+class TextRequest(Request):
+    """Text that the page sends: a pasted deal, or an entry in a game or a drill."""
+
+    text: str | None = key(values.text)
 
 
-@dataclass
-class _Open:
-    game: Game | None = None  # until it has been resumed
-    users: int = 0
-    lock: threading.Lock = field(default_factory=threading.Lock)
-
-    def close(self) -> None:
-        if self.game:
-            self.game.close()
-            self.game = None
+class _CountsRequest(CountRequest):
+    game: str | None = key(values.text)  # whose other cards rule some counts out
 
 
 def record_path(name: str) -> Path:
@@ -46,58 +55,101 @@ def record_path(name: str) -> Path:
     with suppress(OSError):
         if _NAME.fullmatch(name) and path.is_file():
             return path
-    raise NoSuchGameError("there is no such game: its record may have been moved")
+    raise NotFoundError("there is no such game: its record may have been moved")
 
 
-class OpenGames:
-    def __init__(self, effort: int, tables: Path) -> None:
-        self._changes = SettingsRequest(effort=effort, tables=tables)
-        self._games: dict[str, _Open] = {}  # the last used last
-        self._lock = threading.Lock()
-
-    def add(self, game: Game) -> str:
-        assert game.path is not None
-        with self._holding(game.path.stem) as held:
-            held.game = game
-        return game.path.stem
-
-    @contextmanager
-    def using(self, name: str) -> Iterator[Game]:
-        """The game, for one request at a time. If its record has been edited, it is read again."""
-        path = record_path(name)
-        with self._holding(name) as held:
-            if held.game and held.game.record_has_changed():
-                held.close()
-            if held.game is None:
-                held.game = resume_game(path, self._changes)
-            yield held.game
-
-    def close(self) -> None:
-        while self._games:
-            _, held = self._games.popitem()
+@contextmanager
+def _using(service: Service, name: str) -> Iterator[Game]:
+    """The game, for one request at a time. If its record has been edited, it is read again."""
+    path = record_path(name)
+    with service.holding(name) as held:
+        if held.game and held.game.record_has_changed():
             held.close()
-
-    @contextmanager
-    def _holding(self, name: str) -> Iterator[_Open]:
-        with self._lock:
-            held = self._games.pop(name, _Open())
-            self._games[name] = held  # which moves it to the end
-            held.users += 1
-            self._close_the_longest_idle()
-        try:
-            with held.lock:
-                yield held
-        finally:
-            with self._lock:
-                held.users -= 1
-
-    def _close_the_longest_idle(self) -> None:
-        idle = [name for name, held in self._games.items() if held.users == 0]
-        while len(idle) > _MOST_OPEN:
-            self._games.pop(idle.pop(0)).close()
+        if held.game is None:
+            changes = SettingsRequest(effort=service.most_effort, tables=service.defaults.tables)
+            held.game = resume_game(path, changes)
+        yield held.game
 
 
-def list_games() -> list[dict[str, Any]]:
+def new_game(service: Service, body: Body) -> Answer:
+    refused = PLAY_ONLY if body.get("mode") == FOLLOW_MODE else ("against", "discards")
+    request = service.request(GameRequest, body, *refused)
+    if request.mode == FOLLOW_MODE and seat_asked(request) is None:
+        raise InputError("say who deals first", field="dealer")
+    game = open_game(request.with_defaults(EffortRequest(effort=service.most_effort)))
+    assert game.path is not None
+    with service.holding(game.path.stem) as held:
+        held.game = game
+        return _seen(game.path.stem, game)
+
+
+def see(service: Service, body: Body) -> Answer:
+    with _using(service, body["id"]) as game:
+        return _seen(body["id"], game)
+
+
+def enter(service: Service, body: Body) -> Answer:
+    """An entry meant for another `version` of the game, as from a second tab, is not taken."""
+    with _using(service, body["id"]) as game:
+        is_stale = "version" in body and body["version"] != _version(game.view().to_dict())
+        moments: tuple[Moment, ...] = ()
+        if is_stale:
+            response = Response(("The game had moved on, so that was not taken.",))
+        else:
+            response, moments = game._enter_in_moments(TextRequest.pick(body).text or "")
+        told = {"response": response.to_dict(), "moments": list(map(to_plain, moments))}
+        return _seen(body["id"], game) | told | {"stale": is_stale}
+
+
+def _seen(name: str, game: Game) -> Answer:
+    game.solve_ahead()
+    view = game.view().to_dict()
+    seed = str(game.seed) if view["winner"] and game.seed is not None else None
+    return {
+        "id": name,
+        "view": view,
+        "version": _version(view),
+        "seed": seed,
+        "position": game.position(),
+    }
+
+
+def _version(view: Answer) -> int:
+    return zlib.crc32(json.dumps(view).encode())
+
+
+def advice(service: Service, body: Body, *, quick: bool = False) -> Answer:
+    with _using(service, body["id"]) as game:
+        pass  # a re-solve must not hold up the next card
+    advised = game.advice(quick=quick)
+    return {"advice": advice_for_the_page(advised) if advised else None}
+
+
+def quick_advice(service: Service, body: Body) -> Answer:
+    return advice(service, body, quick=True)
+
+
+def counts(service: Service, body: Body) -> Answer:
+    """All that a show may count, by the suits that were not given."""
+    request = _CountsRequest.parse(body)
+    hand, crib = request.hand.cards if request.hand else (), bool(request.crib)
+    if len(hand) != HOLD_SIZE or not request.cut:
+        raise InputError("a count needs four cards and the cut")
+    (cut,) = request.cut
+    check_cards([*hand, cut], "in the show")
+    if request.game:
+        with _using(service, request.game) as game:
+            possible = game._possible_counts(hand) if game.view().next_show else []
+    else:
+        possible = possible_counts(hand, cut, crib=crib)
+    counts = []
+    for points in possible:
+        calls = calls_for_points(hand, cut, points, crib=crib)
+        counts.append({"points": points, "calls": list(map(to_plain, calls))})
+    return {"counts": counts}
+
+
+def list_games(service: Service, body: Body) -> Answer:
     """The last played first."""
     games = []
     for path in all_records():
@@ -105,16 +157,18 @@ def list_games() -> list[dict[str, Any]]:
             status = path.stat()
             summary = _summary(path, status.st_mtime_ns, status.st_size)
             games.append(summary | {"put_away": _mark(path).exists()})
-    return games
+    return {"games": games}
 
 
-def put_away(record: Path) -> None:
-    with replacing(_mark(record), RecordError):
-        pass
-
-
-def take_out(record: Path) -> None:
-    _mark(record).unlink(missing_ok=True)
+def put_away(service: Service, body: Body) -> Answer:
+    is_wanted = values.switch(body.get("put_away", True), Field("put_away"))
+    mark = _mark(record_path(body["id"]))
+    if is_wanted:
+        with replacing(mark, RecordError):
+            pass
+    else:
+        mark.unlink(missing_ok=True)
+    return list_games(service, body)
 
 
 def _mark(record: Path) -> Path:
@@ -123,7 +177,7 @@ def _mark(record: Path) -> Path:
 
 
 @lru_cache(maxsize=20_000)
-def _summary(path: Path, _modified: int, _size: int) -> dict[str, Any]:
+def _summary(path: Path, _modified: int, _size: int) -> Answer:
     """Never the seed, which gives away the program's cards."""
     contents = read_last_deal(read_file(path))
     settings, state = SettingsRequest.pick(contents.settings), last_state(contents.steps)

@@ -11,6 +11,7 @@ from crib_peg.tables.catalogue import SHIPPED
 from crib_peg.web.service import Service
 
 SEED = 918_273_645
+ADVICE = ("GET /api/games/{id}/quick-advice", "GET /api/games/{id}/advice")
 SUIT_LETTERS = str.maketrans("♣♦♥♠", "cdhs")
 
 
@@ -23,38 +24,42 @@ class Moment(NamedTuple):
 def service():
     made = Service(0, SHIPPED)
     yield made
-    made.games.close()
+    made.close()
 
 
 def enter(service, name, text):
     try:
-        return service.enter({"id": name, "text": text})
+        return service.answer("POST /api/games/{id}", {"id": name, "text": text})
     except InputError as error:
         return {"error": str(error)}
 
 
 def ask_everything(service, name):
     """The answers to all that can be asked without moving the game on."""
-    seen = service.game({"id": name})
+    seen = service.answer("GET /api/games/{id}", {"id": name})
     held = seen["view"]["held"]
     supposed = " ".join(held[:2]) if seen["view"]["stage"] == "keep" else "".join(held[:1])
-    answers = [seen, *(service.game_advice({"id": name}, quick=q) for q in (True, False))]
+    answers = [seen, *(service.answer(line, {"id": name}) for line in ADVICE)]
     for text in ("score", "help", "zzz", f"what if {supposed}", "why", "hint"):
         answers.append(enter(service, name, text))
     if len(held) == 3:  # once a deal, in the middle of the play, since a review is slow
-        answers.append(service.review({"game": name}))
+        answers.append(service.answer("POST /api/review", {"game": name}))
     return answers
 
 
 def play_a_game(service, records):
     """Its name, and each moment before its end."""
-    seen = service.new_game({"mode": "play", "level": "club", "score": "100-100", "seed": SEED})
+    seen = service.answer(
+        "POST /api/games", {"mode": "play", "level": "club", "score": "100-100", "seed": SEED}
+    )
     name, moments = seen["id"], []
     while not seen["view"]["winner"]:
         steps = read_contents((records / f"{name}.crib").read_text()).steps
-        sent = [seen, service.list_games({}), *ask_everything(service, name)]
+        sent = [seen, service.answer("GET /api/games", {}), *ask_everything(service, name)]
         moments.append(Moment(steps[-1].state, sent))
-        seen = service.enter({"id": name, "text": ""})  # takes the hint, or deals again
+        seen = service.answer(
+            "POST /api/games/{id}", {"id": name, "text": ""}
+        )  # takes the hint, or deals again
     return name, moments
 
 

@@ -2,8 +2,11 @@ import base64
 import io
 import json
 import os
+import re
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pkgutil import resolve_name
 
 import httpx
 import openpyxl
@@ -16,10 +19,10 @@ from hypothesis import given, settings, strategies as st
 import crib_peg
 from crib_peg.advice.questions import AdviceRequest
 from crib_peg.cli.commands.page import _print_code
-from crib_peg.jobs.table import STATS
 from crib_peg.tables.catalogue import SHIPPED
-from crib_peg.web import games as open_games
+from crib_peg.web.games import record_path
 from crib_peg.web.guard import server_token
+from crib_peg.web.routes import ROUTES
 from crib_peg.web.service import Service
 
 WORDS = ["A4KK", "A49QKK", "5", "K 5", "90-90", "play", "follow", "club", "K 5 K 6 A J 4 7"]
@@ -121,12 +124,17 @@ def test_games_at_once_never_mix(client):
 
 
 def test_a_game_that_was_closed_as_idle_is_taken_up_again(monkeypatch):
-    monkeypatch.setattr(open_games, "_MOST_OPEN", 1)
+    monkeypatch.setattr("crib_peg.web.service._MOST_OPEN", 1)
     service = Service(0, SHIPPED)
-    first, *_ = (service.new_game({"mode": "follow", "dealer": True})["id"] for _ in "123")
-    crib_peg.resume(open_games.record_path(first)).close()
-    assert service.enter({"id": first, "text": "A4KK"})["view"]["stage"] == "cut"
-    service.games.close()
+    first, *_ = (
+        service.answer("POST /api/games", {"mode": "follow", "dealer": True})["id"] for _ in "123"
+    )
+    crib_peg.resume(record_path(first)).close()
+    assert (
+        service.answer("POST /api/games/{id}", {"id": first, "text": "A4KK"})["view"]["stage"]
+        == "cut"
+    )
+    service.close()
 
 
 @settings(max_examples=200)
@@ -142,12 +150,27 @@ def test_a_game_that_was_closed_as_idle_is_taken_up_again(monkeypatch):
 )
 def test_any_request_gets_a_result_or_a_clear_error(route, request):
     service = Service(0, SHIPPED)
-    work = {each.line: each.work for each in service.routes()}[f"POST /api/{route}"]
     try:
-        json.dumps(work(request), allow_nan=False)
+        json.dumps(service.answer(f"POST /api/{route}", request), allow_nan=False)
     except crib_peg.CribPegError as error:
         assert 0 < len(str(error).splitlines()) <= 2
-    service.games.close()
+    service.close()
+
+
+@pytest.mark.parametrize("line", ROUTES)
+def test_each_route_has_its_function(line):
+    assert callable(resolve_name(f"crib_peg.web.{ROUTES[line].function}"))
+
+
+def test_a_first_advice_loads_nothing_of_games_or_study():
+    """The app would wait for each module."""
+    code = """import sys, crib_peg.web.offline.engine as engine
+for line, body in (("GET /api/options", {}), ("POST /api/analysis", {"hand": "A4KK"})):
+    engine.service.answer(line, body)
+print(*sys.modules)"""
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "crib_peg.advice.play" in loaded
+    assert [name for name in loaded if re.match(r"crib_peg\.(games|readers|study)", name)] == []
 
 
 def test_the_missing_extra_is_named(command, monkeypatch):
@@ -156,7 +179,9 @@ def test_the_missing_extra_is_named(command, monkeypatch):
 
 
 def analysed(**asked):
-    return Service(0, SHIPPED).analysis({"hand": "689J", "dealer": False, **asked})
+    return Service(0, SHIPPED).answer(
+        "POST /api/analysis", {"hand": "689J", "dealer": False, **asked}
+    )
 
 
 @pytest.mark.parametrize(
@@ -178,7 +203,9 @@ def test_their_go_is_taken_only_if_it_is_written_or_implied(played, entries, tur
 
 def test_a_pasted_deal_ends_in_a_go_only_if_it_has_one():
     for ending, last in (("", "p:9"), (" go", "d:go"), (" (29-1)", "d:go")):
-        found = Service(0, SHIPPED).position({"text": f"pone 689J play J K 9{ending}"})
+        found = Service(0, SHIPPED).answer(
+            "POST /api/position", {"text": f"pone 689J play J K 9{ending}"}
+        )
         assert found["played"].split()[-1] == last
 
 
@@ -211,7 +238,7 @@ def test_every_game_is_listed_as_it_stands():
             for entry in [*entries[: length + 3], "undo", "undo"]:
                 game.enter(entry)
             scores[game.path.stem] = game.view().score
-    listed = Service(0, SHIPPED).list_games({})["games"]
+    listed = Service(0, SHIPPED).answer("GET /api/games", {})["games"]
     assert {game["id"]: game["score"] for game in listed} == scores
 
 
@@ -221,12 +248,12 @@ def test_a_spreadsheet_is_reviewed_on_the_page():
         workbook.active.append(row)
     workbook.save(saved)
     files = {"club.xlsx": base64.b64encode(saved.getvalue()).decode(), "photo": "iVBORw0KGgo="}
-    review = Service(0, SHIPPED).review({"files": files})
+    review = Service(0, SHIPPED).answer("POST /api/review", {"files": files})
     assert {each["source"] for each in review["decisions"]} == {"club.xlsx"}
     assert [each["source"] for each in review["problems"]] == ["photo"]
 
 
-@pytest.mark.parametrize("section", ["review", "season"])
+@pytest.mark.parametrize("section", ["review", "stats"])
 def test_a_server_of_no_effort_solves_nothing(section, monkeypatch):
     """Leading the 5 is an error in an endgame, which any other effort solves to check."""
 
@@ -236,9 +263,8 @@ def test_a_server_of_no_effort_solves_nothing(section, monkeypatch):
     def ask(effort):
         service = Service(effort, SHIPPED)
         body = {"text": "I was pone hand 2458 (9Q) cut 7 score 113-116* play 5 K 8 3 4 6 2 9"}
-        answer = service.review(body) if section == "review" else service.do(STATS, body)
-        while "waiting" in answer:
-            answer = service.do(STATS, body)
+        while "waiting" in (answer := service.answer(f"POST /api/{section}", body)):
+            pass
         return answer
 
     monkeypatch.setattr("crib_peg.search.endgame.store.solve_problem", refuse)
@@ -257,5 +283,7 @@ def test_a_review_checks_its_errors_with_the_server_s_effort(monkeypatch):
     monkeypatch.setattr("crib_peg.judging.review.judge_deals", judge_deals)
     for effort, resolve in ((1, False), (1, True), (None, False), (None, True)):
         with pytest.raises(InterruptedError):
-            Service(effort, SHIPPED).review({"text": "pone A45K play 5", "resolve": resolve})
+            Service(effort, SHIPPED).answer(
+                "POST /api/review", {"text": "pone A45K play 5", "resolve": resolve}
+            )
     assert efforts == [(1, 0), (1, 1), (4, 0), (4, 4)]

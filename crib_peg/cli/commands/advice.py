@@ -3,7 +3,7 @@
 import io
 import sys
 from argparse import Namespace
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from crib_peg import __version__
 from crib_peg.advice.explain.words import counted
@@ -20,8 +20,6 @@ from crib_peg.sheets.advice import advice_sheet, at_a_glance, short_sheet
 from crib_peg.sheets.parts import OPEN, Table, notes
 from crib_peg.system.text import LONGEST_LINE, read_lines
 from crib_peg.tables.catalogue import table_folder
-
-_Advice = TypeVar("_Advice")
 
 
 def _introduce_the_program(parser: Parser) -> None:
@@ -43,12 +41,7 @@ def advise(options: Namespace) -> int:
       crib-peg --hand 4778 --dealer --played "K 7 7 7 (31-8) 6"
       crib-peg --hand 33TT --cut 2 --played "3 3" --start-score '109-109*'
     """
-    advice = _watched(ADVISE, options)
-    if options.json:
-        print_json(advice.to_dict())
-        return 0
-    _show(advice, why=options.why, solved_mix=options.balanced)
-    return 0
+    return _advise(ADVISE, options, solved_mix=options.balanced)
 
 
 @command(DISCARD.request, json=JSON)
@@ -59,30 +52,23 @@ def discard(options: Namespace) -> int:
       crib-peg discard A49QKK --pone
       crib-peg discard 2h 5h 6h 9h Jc Kd --score '112*-115'
     """
-    advice = _watched(DISCARD, options)
-    if options.json:
-        print_json(advice.to_dict())
-    else:
-        _show(advice, why=options.why)
-    return 0
+    return _advise(DISCARD, options, solved_mix=False)
 
 
-def _show(advice: Advice | DiscardAdvice, *, why: bool, solved_mix: bool = False) -> None:
-    if why:
-        show(advice_sheet(advice, solved_mix=solved_mix))
-    else:
-        show(short_sheet(advice, solved_mix=solved_mix), OPEN)
-
-
-def _watched(job: Job[_Advice], options: Namespace) -> _Advice:
+def _advise(job: Job[Advice | DiscardAdvice], options: Namespace, *, solved_mix: bool) -> int:
     """Someone at a terminal is shown provisional advice, and a bar, during a slow solve."""
     die_on_interrupt()
     is_watched = sys.stdout.isatty() and not options.json
+    meanwhile = (lambda quick: show(at_a_glance(quick))) if is_watched else None
     with showing_solves():
-        return job(
-            vars(options),
-            meanwhile=(lambda quick: show(at_a_glance(quick))) if is_watched else None,
-        )
+        advice = job(vars(options), meanwhile=meanwhile)
+    if options.json:
+        print_json(advice.to_dict())
+    elif options.why:
+        show(advice_sheet(advice, solved_mix=solved_mix))
+    else:
+        show(short_sheet(advice, solved_mix=solved_mix), OPEN)
+    return 0
 
 
 @command(COUNT.request, json=JSON)

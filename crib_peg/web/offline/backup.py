@@ -1,5 +1,6 @@
 """Importing a zip of a data folder. That only ever adds: nothing is doubled or lost."""
 
+import base64
 import glob
 import io
 import json
@@ -22,6 +23,8 @@ from crib_peg.readers.results import printable
 from crib_peg.system.files import data_folder, replacing
 from crib_peg.system.text import decoded
 from crib_peg.tables.library import open_tables
+from crib_peg.web.routes import Answer, Body
+from crib_peg.web.service import Service
 
 _PART = r"[\w -][\w .()-]*"
 _DATA = re.compile(
@@ -45,6 +48,11 @@ class Imported(NamedTuple):
 class _File(NamedTuple):
     data: bytes
     modified: float
+
+
+def import_zip(service: Service, body: Body) -> Answer:
+    service.close()
+    return import_data(base64.b64decode(body["zip"]))._asdict()
 
 
 def import_data(zipped: bytes) -> Imported:

@@ -21,8 +21,7 @@ from crib_peg.tables import store
 from crib_peg.tables.catalogue import CATALOGUE, STRATEGIES
 from crib_peg.tables.library import Tables
 from crib_peg.tables.strategy import OPENING_LENGTH
-from crib_peg.web.offline.fetching import PYODIDE, fetched
-from crib_peg.web.offline.python_files import bundled, files_in, stage_code
+from crib_peg.web.offline.python_files import PYODIDE, bundled, fetched, files_in, stage_code
 
 LIST = "files.json"  # of every other file, with its size and its hash
 _HERE = Path(__file__).parent

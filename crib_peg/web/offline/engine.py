@@ -1,11 +1,9 @@
 """What the app's worker calls: the routes, and importing a zip."""
 
-import base64
 import json
 import re
 import shutil
 from collections.abc import Callable
-from typing import Any
 from urllib.parse import unquote
 
 from crib_peg.cribbage.errors import CribPegError
@@ -16,38 +14,25 @@ from crib_peg.system.progress import Progress, give_way, watching_solves
 from crib_peg.system.workers import idle_work
 from crib_peg.tables.catalogue import SHIPPED
 from crib_peg.tables.store import NotDownloaded
-from crib_peg.web.games import NoSuchGameError
-from crib_peg.web.routes import Answer, Body, Route, refusal
+from crib_peg.web.routes import ROUTES, Answer, Body, NotFoundError, Route, refusal
 from crib_peg.web.service import Service
 
 STOPPED, NOT_DOWNLOADED = 0, 1  # in place of a status
 
 service = Service(None, SHIPPED)
+ROUTES["POST /api/import"] = Route("offline.backup:import_zip")
+ROUTES["POST /api/idle"] = Route("offline.engine:work_while_idle", may_stop=True)
 
 
 class _GaveWay(BaseException):
     """Like Ctrl-C, it passes through every handler."""
 
 
-def _import(body: Body) -> Answer:
-    from crib_peg.web.offline.backup import import_data
-
-    service.close()
-    return import_data(base64.b64decode(body["zip"]))._asdict()
-
-
-def _work_while_idle(body: Body) -> Answer:
+def work_while_idle(service: Service, body: Body) -> Answer:
     while idle_work:
         idle_work[-1]()
         idle_work.pop()  # only now, so that work which gave way is taken up again
     return {}
-
-
-_ALL = [
-    *service.routes(),
-    Route("POST /api/import", _import),
-    Route("POST /api/idle", _work_while_idle, may_stop=True),
-]
 
 
 def respond(line: str, body: str, report: Progress, is_wanted: Callable[[], bool]) -> str:
@@ -56,7 +41,7 @@ def respond(line: str, body: str, report: Progress, is_wanted: Callable[[], bool
         route, parameters = _route_of(line)
 
         def stop_if_unwanted() -> None:
-            if route.may_stop and not is_wanted():
+            if ROUTES[route].may_stop and not is_wanted():
                 raise _GaveWay
 
         def progress(share: float, status: str) -> None:
@@ -65,7 +50,7 @@ def respond(line: str, body: str, report: Progress, is_wanted: Callable[[], bool
 
         give_way.set(stop_if_unwanted)
         with watching_solves(progress):
-            answer = route.work(parse_json_object(body or "{}") | parameters)
+            answer = service.answer(route, parse_json_object(body or "{}") | parameters)
         return json.dumps([200, with_signs(answer)])
     except _GaveWay:
         return json.dumps([STOPPED, None])
@@ -82,8 +67,8 @@ def drop_old_caches() -> None:
             shutil.rmtree(folder)
 
 
-def _route_of(line: str) -> tuple[Route, dict[str, Any]]:
-    for route in _ALL:
-        if found := re.fullmatch(route.line.replace("{id}", "(?P<id>[^/]+)"), line):
+def _route_of(line: str) -> tuple[str, Answer]:
+    for route in ROUTES:
+        if found := re.fullmatch(route.replace("{id}", "(?P<id>[^/]+)"), line):
             return route, {key: unquote(value) for key, value in found.groupdict().items()}
-    raise NoSuchGameError("there is no such game")
+    raise NotFoundError("there is no such game")
