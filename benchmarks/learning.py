@@ -37,12 +37,12 @@ def exploit(options):
     for player in options.players:
         request = RateRequest(a=player, deals=options.deals, seed=options.seed, workers=cores())
         settings = rating_settings(request)
-        watched, _ = watch(settings, None, no_progress)
+        watched, _ = watch(settings, no_progress)
         evidence = reduce(Evidence.plus, (deal.evidence for deal in watched))
         models = [evidence.opponent(LEARNT), Opponent.named()]
         if player in ("greedy", "club"):
             models.append(Opponent.named(player, slip=0.0, holds="best"))
-        nets, _ = play_afresh(settings, models, None, no_progress)
+        nets, _ = play_afresh(settings, models, no_progress)
         net, usual, *best = np.transpose(nets)
         line = f"{player}: net {within(net)}, usual {within(usual)}, gain {within(net - usual)}"
         short = f", short of the best response by {within(best[0] - net)}" if best else ""

@@ -1,37 +1,63 @@
-"""A match between two players: over deals, over whole games, or worked out exactly."""
+"""A match between two players: over deals, over whole games, or worked out exactly.
 
-from collections.abc import Callable
-from concurrent.futures import Executor
+Each deal or game is a *duplicate*: it is played twice, with the players changing places.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from crib_peg.bots.duplicates import DuplicateGame, duplicate_deals, duplicate_games
 from crib_peg.bots.results import Estimate, GameSide, GamesResult, MatchResult, Side
 from crib_peg.bots.settings import MatchSettings
-from crib_peg.bots.shards import Play, run_shards
-from crib_peg.cribbage.board import GAME, SKUNK
-from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, PONE
+from crib_peg.bots.shards import run_shards
+from crib_peg.cribbage.board import GAME, SKUNK, race
+from crib_peg.cribbage.cards import BOTH_SEATS, COPIES, DEALER, DISCARD_SIZE, HOLD_SIZE, PONE, Card
+from crib_peg.cribbage.deal import Deal
 from crib_peg.cribbage.errors import TableError
+from crib_peg.cribbage.play import MOST_MOVES, IntPair
+from crib_peg.players.protocol import Player
+from crib_peg.players.referee import play_deal, play_deals, seated
 from crib_peg.players.specs import StyleSpec
 from crib_peg.search.cfr.abstract_game import AbstractGame
 from crib_peg.search.cfr.kernel import FOLLOW, OWN_POINTS
 from crib_peg.search.cfr.tabulate import tabulate
 from crib_peg.search.objectives import OBJECTIVES, SKUNK as SKUNKING, WIN
-from crib_peg.search.simulate.styles import StyleSampler
+from crib_peg.search.simulate.deals import keep_best, shuffle
+from crib_peg.search.simulate.styles import StyleSampler, play_styles, seat_totals
 from crib_peg.system.files import FilePath
 from crib_peg.system.intervals import Mean
 from crib_peg.system.progress import Progress, no_progress
 from crib_peg.system.workers import holding_interrupts
-from crib_peg.tables.library import open_tables
-from crib_peg.tables.rank_sets import Ints, Structs
+from crib_peg.tables.library import Tables, open_tables
+from crib_peg.tables.rank_sets import N_RANKS, Floats, Ints, Structs
+
+_MOST_DEALS = 256  # set aside for each game in the seed's series. The dealer always pegs
+
+# In a move, a card is `seat * _DECK + card`. These two come after those, as `deal_log` expects.
+_DECK = N_RANKS * COPIES
+_A_GO, _NO_MOVE = 2 * _DECK, 2 * _DECK + 1
+
+# A deal as it was played. In each duplicate, A is pone or has the first score the first time.
+_PLAYED = np.dtype(
+    [
+        ("game", np.int64),  # from 1, counting both times that each is played; or else 0
+        ("a_seat", np.int8),
+        ("start", np.int8, 2),  # the board, by seat like the holds, discards and points
+        ("cut", np.int8),  # as `rank * 4 + suit`, like the holds and discards
+        ("holds", np.int8, (2, HOLD_SIZE)),
+        ("discards", np.int8, (2, DISCARD_SIZE)),
+        ("points", np.int8, 2),  # as far as the one that won the game
+        ("moves", np.int8, MOST_MOVES),  # only a game's have its gos
+    ]
+)
 
 
 def run_match(
     settings: MatchSettings,
-    executor: Executor | None = None,
     log: FilePath | None = None,
     progress: Callable[[MatchResult | GamesResult], None] | None = None,
 ) -> tuple[MatchResult | GamesResult, bool]:
@@ -39,8 +65,7 @@ def run_match(
 
     The second value is True if the log could not be written, which its `error` also says.
     """
-    play: Play[Any] = duplicate_games if settings.games else duplicate_deals
-    tally = _GamesTally(settings) if settings.games else _DealsTally(settings)
+    tally = _Tally(settings)
     with ExitStack() as files:
         add_to_log = None
         if log is not None:
@@ -48,14 +73,15 @@ def run_match(
 
             add_to_log = files.enter_context(open_log(Path(log), settings))
 
-        def keep(played: list[Any]) -> None:
+        def keep(shard: list[Structs]) -> None:
+            played = np.concatenate(shard)
             tally.add(played)
             if add_to_log:
                 add_to_log(played)
             if progress:
                 progress(tally.result())
 
-        error = run_shards(settings, play, executor, keep)
+        error = run_shards(settings, _play_duplicates, keep)
         try:
             with suppress(KeyboardInterrupt), holding_interrupts():
                 files.close()
@@ -64,77 +90,121 @@ def run_match(
     return tally.result(error), False
 
 
-class _Mean:
-    """Of a figure that is measured twice for each duplicate, which is the unit of sampling.
-
-    Its totals are whole numbers, so that the order of adding cannot matter.
-    """
-
-    def __init__(self) -> None:
-        self.count = self._sum = self._squares = 0
-
-    def add(self, figures: Ints) -> None:
-        """[duplicate, time]."""
-        both = figures.sum(axis=1, dtype=np.int64)
-        self.count += len(both)
-        self._sum += int(both.sum())
-        self._squares += int((both**2).sum())
-
-    def estimate(self) -> Estimate:
-        if not self.count:
-            return Estimate(None, None)
-        mean = Mean.of_sums(self.count, self._sum / 2, self._squares / 4)
-        return Estimate(mean.value, mean.interval)
+def _play_duplicates(tables: Tables, settings: MatchSettings, numbers: range) -> Iterator[Structs]:
+    """Arrays of `_PLAYED`: one for each duplicate, or from the kernel one for them all."""
+    specs, seed = settings.players, settings.seed
+    if settings.is_for_the_kernel:
+        yield _by_the_kernel(tables, settings, numbers)
+    elif settings.games:
+        with seated(tables, specs) as players:
+            for game in numbers:
+                times = (_play_game(players, settings, game, time) for time in range(2))
+                yield np.array(list(chain(*times)), _PLAYED)
+    else:
+        for both in play_deals(tables, specs, seed, numbers, discards=settings.discards):
+            played = [_as_played(both[seat], settings, seat) for seat in BOTH_SEATS]
+            yield np.array(played, _PLAYED)
 
 
-class _DealsTally:
+def _by_the_kernel(tables: Tables, settings: MatchSettings, numbers: range) -> Structs:
+    deals = shuffle(settings.seed, numbers.start, len(numbers))
+    kept = keep_best(deals, tables.crib)
+    played = np.zeros((len(numbers), 2), _PLAYED)
+    played["a_seat"], played["moves"] = BOTH_SEATS, _NO_MOVE
+    styles = [player for player in settings.players if isinstance(player, StyleSpec)]
+    for order, this_time in zip((styles, styles[::-1]), played.T, strict=True):
+        pone, dealer = (StyleSampler(tables, style.model, seat) for seat, style in enumerate(order))
+        points, cards = play_styles(pone, dealer, kept.holds, deals.dice)
+        this_time["holds"], this_time["discards"] = kept
+        this_time["cut"], this_time["points"] = deals.cut, seat_totals(points, cards)[:, -1]
+        this_time["moves"][:, : 2 * HOLD_SIZE] = cards * COPIES
+    return played.ravel()
+
+
+def _play_game(
+    players: Sequence[Player], settings: MatchSettings, game: int, time: int
+) -> Iterator[tuple[object, ...]]:
+    """The first time, A starts with the first of the settings' score. The second time, B does."""
+    first_seat = DEALER if settings.start.seat is None else settings.start.seat
+    board, a_seat = settings.start.by_seat(first_seat), 1 - first_seat if time else first_seat
+    for number in range(game * _MOST_DEALS, (game + 1) * _MOST_DEALS):
+        deals = shuffle(settings.seed, number, 1)
+        by_seat = players if a_seat == PONE else players[::-1]
+        deal = play_deal(by_seat, deals, 0, start=board, first_number=number)
+        yield _as_played(deal, settings, a_seat, board, 2 * game + time + 1)
+        board, winning_peg = race(board, deal.pegs())
+        if winning_peg:
+            return
+        a_seat, board = 1 - a_seat, (board[DEALER], board[PONE])
+
+
+def _as_played(
+    deal: Deal, settings: MatchSettings, a_seat: int, start: IntPair = (0, 0), game: int = 0
+) -> tuple[object, ...]:
+    """Where the players chose their holds, heels and the shows count too."""
+    view = deal.views[PONE]
+    assert view.cut is not None
+    end = race(start, deal.pegs())[0] if settings.games or settings.discards else view.pegged
+    holds = [list(map(_numbered, each.hand)) for each in deal.views]
+    discards = [list(map(_numbered, each.dead)) for each in deal.views]
+    logged = [move for move in view.moves if move.card or settings.games]
+    moves = [move.seat * _DECK + _numbered(move.card) if move.card else _A_GO for move in logged]
+    moves += [_NO_MOVE] * (MOST_MOVES - len(moves))
+    return game, a_seat, start, _numbered(view.cut), holds, discards, np.subtract(end, start), moves
+
+
+def _numbered(card: Card) -> int:
+    return card.rank * COPIES + (card.suit or 0)
+
+
+class _Tally:
+    """Sums of each duplicate's figures. Those are exact halves, so the order cannot matter."""
+
     def __init__(self, settings: MatchSettings) -> None:
-        self._settings = settings
-        self._points = np.zeros((2, 2), np.int64)  # [time, seat]
-        self._net = _Mean()
+        self._settings, self._count = settings, 0
+        self._sums: dict[str, Floats] = defaultdict(lambda: np.zeros(2))  # and those of squares
 
-    def add(self, played: list[Structs]) -> None:
-        points = np.concatenate([each["points"] for each in played])  # [deal, time, seat]
-        self._points += points.sum(axis=0, dtype=np.int64)
-        pone_net = points[:, :, PONE] - points[:, :, DEALER]
-        self._net.add(pone_net * [1, -1])  # A is pone the first time, and the dealer the second
+    def add(self, played: Structs) -> None:
+        scores = played["start"].astype(int) + played["points"]
+        scores = np.where(played["a_seat"][:, None] == PONE, scores, scores[:, ::-1])
+        if self._settings.games:
+            scores = scores[scores.max(axis=1) == GAME]
+        a, b = scores.T.reshape(2, -1, 2)  # each player's, by duplicate and time
+        self._count += len(a)
+        for name, sample in self._figures(a, b):
+            self._sums[name] += sample.sum(), np.square(sample).sum()
 
-    def result(self, error: str | None = None) -> MatchResult:
-        n, net = self._net.count, self._net.estimate()
-        means = (self._points / n).tolist() if n else [[None, None]] * 2
-        a, b = (
-            Side(player.name, means[time][PONE], means[1 - time][DEALER])
-            for time, player in enumerate(self._settings.players)
-        )
-        seed, discards = self._settings.seed, self._settings.discards
-        return MatchResult(a, b, net.mean, net.interval, n, seed, error=error, discards=discards)
-
-
-class _GamesTally:
-    def __init__(self, settings: MatchSettings) -> None:
-        self._settings = settings
-        self._sides = [[_Mean(), _Mean(), _Mean()] for _ in settings.players]
-        self._first_dealer = _Mean()
-
-    def add(self, games: list[DuplicateGame]) -> None:
-        # [game, time, A or B]
-        scores = np.array([[deals[-1].final_score() for deals in game] for game in games])
-        wins, skunks = scores == GAME, scores[..., ::-1] <= SKUNK
+    def _figures(self, a: Ints, b: Ints) -> Iterator[tuple[str, Floats | Ints]]:
+        if not self._settings.games:  # A is pone the first time, and the dealer the second
+            yield from (("a pone", a[:, 0]), ("a dealer", a[:, 1]), ("net", (a - b).mean(axis=1)))
+            yield from (("b pone", b[:, 1]), ("b dealer", b[:, 0]))
+            return
         stakes = OBJECTIVES["match"].stakes
-        points = int(stakes[WIN]) * wins + int(stakes[SKUNKING]) * skunks
-        for side, means in enumerate(self._sides):
-            for mean, figures in zip(means, (wins, skunks, points), strict=True):
-                mean.add(figures[..., side].astype(int))
-        dealers = [1, 0] if self._settings.start.seat == PONE else [0, 1]  # by time
-        self._first_dealer.add(wins[:, [0, 1], dealers].astype(int))
+        for side, own, other in (("a", a, b), ("b", b, a)):
+            wins, skunks = (own == GAME).mean(axis=1), (other <= SKUNK).mean(axis=1)
+            yield from ((f"{side} wins", wins), (f"{side} skunks", skunks))
+            yield f"{side} points", stakes[WIN] * wins + stakes[SKUNKING] * skunks
+        a_deals = np.array([False, True] if self._settings.start.seat == PONE else [True, False])
+        yield "first dealer", (np.where(a_deals, a, b) == GAME).mean(axis=1)
 
-    def result(self, error: str | None = None) -> GamesResult:
-        a, b = (
-            GameSide(player.name, *(mean.estimate() for mean in means))
-            for player, means in zip(self._settings.players, self._sides, strict=True)
-        )
-        dealer = self._first_dealer
-        return GamesResult(a, b, dealer.estimate(), dealer.count, self._settings.seed, error)
+    def result(self, error: str | None = None) -> MatchResult | GamesResult:
+        settings, count, of = self._settings, self._count, self._estimate
+        names = dict(zip("ab", (player.name for player in settings.players), strict=True))
+        if settings.games:
+            one, other = (
+                GameSide(name, of(f"{side} wins"), of(f"{side} skunks"), of(f"{side} points"))
+                for side, name in names.items()
+            )
+            return GamesResult(one, other, of("first dealer"), count, settings.seed, error)
+        a, b = (Side(names[x], of(f"{x} pone").mean, of(f"{x} dealer").mean) for x in names)
+        figures = (of("net").mean, of("net").interval, count, settings.seed)
+        return MatchResult(a, b, *figures, error=error, discards=settings.discards)
+
+    def _estimate(self, name: str) -> Estimate:
+        if not self._count:
+            return Estimate(None, None)
+        mean = Mean.of_sums(self._count, *self._sums[name].tolist())
+        return Estimate(mean.value, mean.interval)
 
 
 def evaluate(settings: MatchSettings, progress: Progress = no_progress) -> MatchResult:

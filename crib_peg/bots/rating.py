@@ -1,8 +1,7 @@
 """A player's strength against `solved`, from what its choices cost. Fields are the JSON keys."""
 
 from collections.abc import Collection, Iterator, Sequence
-from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from crib_peg.advice.explain.words import listed
@@ -18,7 +17,7 @@ from crib_peg.judging.marks import Example, Mark
 from crib_peg.players.referee import BOTH_WAYS, play_deals
 from crib_peg.study.leaks import Leak, TopicLoss, find_leaks, topic_losses, worst
 from crib_peg.system.intervals import Interval, Mean
-from crib_peg.system.plain import Plain, frame_of
+from crib_peg.system.plain import Result, frame_of
 from crib_peg.system.progress import Progress
 from crib_peg.tables.library import Tables
 
@@ -42,8 +41,7 @@ _TRUE_OPPONENT = Opponent.named(SOLVED, slip=0.0, holds="best")
 _NO_POSITION: Keywords = {}
 
 
-@dataclass(frozen=True)
-class Rating(Plain):
+class Rating(Result):
     player: str
     net: float | None  # its points less those of `solved`, a deal; None if no deal was finished
     interval: Interval | None  # 95%
@@ -63,8 +61,8 @@ class Rating(Plain):
         return frame_of(Example, self.worst)
 
 
-def rate_player(settings: MatchSettings, executor: Executor | None, progress: Progress) -> Rating:
-    rated, error = collect(settings, _rate_deals, executor, progress, "deals")
+def rate_player(settings: MatchSettings, progress: Progress) -> Rating:
+    rated, error = collect(settings, _rate_deals, progress, "deals")
     nets = [net for net, _ in rated]
     marks = [mark for _, some in rated for mark in some]
     net = Mean.of(nets) if nets else None

@@ -1,22 +1,18 @@
 """The result of a match, as plain objects."""
 
-from dataclasses import dataclass
-
-from crib_peg.system.plain import Plain
+from crib_peg.system.plain import Result
 
 INTERRUPTED = "interrupted"  # the `error` after Ctrl-C
 
 
-@dataclass(frozen=True)
-class Side:
+class Side(Result):
     name: str
     as_pone: float | None  # points pegged a deal; None when no deal was played
     as_dealer: float | None
     exploitability: float | None = None  # in an exact result
 
 
-@dataclass(frozen=True)
-class MatchResult(Plain):
+class MatchResult(Result):
     a: Side
     b: Side
     net: float | None  # A's points less B's, a deal
@@ -28,14 +24,12 @@ class MatchResult(Plain):
     discards: bool = False  # the players chose their holds, and the points include the shows
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(Result):
     mean: float | None  # None when nothing was played
     interval: tuple[float, float] | None  # 95%; None below 30 duplicate games
 
 
-@dataclass(frozen=True)
-class GameSide:
+class GameSide(Result):
     """Each is a mean for a game."""
 
     name: str
@@ -44,8 +38,7 @@ class GameSide:
     game_points: Estimate  # 2 for a win, 3 for a skunk
 
 
-@dataclass(frozen=True)
-class GamesResult(Plain):
+class GamesResult(Result):
     a: GameSide
     b: GameSide
     first_dealer_wins: Estimate

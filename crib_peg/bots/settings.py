@@ -1,5 +1,6 @@
 """The settings of a match, checked: who plays, and which deals. Nothing heavy is imported here."""
 
+from concurrent.futures import Executor
 from typing import NamedTuple
 
 from crib_peg.cribbage.errors import Field, InputError, quoted
@@ -21,6 +22,7 @@ class MatchSettings(NamedTuple):
     tables: Folder | None  # None for the shipped ones, which each worker has in its own place
     discards: bool = False  # whether guests choose their holds. In deals, the shows then count
     rated: bool = False  # whether each of A's cards is to be judged
+    executor: Executor | None = None  # where it is played, if not on this machine's own cores
 
     @property
     def is_for_the_kernel(self) -> bool:
@@ -31,8 +33,10 @@ class MatchSettings(NamedTuple):
 
 def match_settings(request: MatchRequest) -> MatchSettings:
     games = request.games is not None or request.start_score is not None
-    if games:
-        _check_games(request)
+    for key in ("deals", "exact") if games else ():
+        if getattr(request, key):
+            for_games = (Field("games"), " and ", Field("start_score"), " for whole games")
+            raise InputError(Field(key), " is for deals, and ", *for_games)
     players = (_player("a", request.a, request, games), _player("b", request.b, request, games))
     _check_players(players, request, games)
     folder = table_folder(request.tables)
@@ -66,13 +70,6 @@ def _player(key: str, name: object, request: MatchRequest, games: bool) -> Playe
     except InputError as error:
         error.field = key  # even for one of its options, which are written in its name
         raise
-
-
-def _check_games(request: MatchRequest) -> None:
-    for key, value in (("deals", request.deals), ("exact", request.exact)):
-        if value:
-            for_games = (Field("games"), " and ", Field("start_score"), " for whole games")
-            raise InputError(Field(key), " is for deals, and ", *for_games)
 
 
 def _check_players(players: tuple[PlayerSpec, ...], request: MatchRequest, games: bool) -> None:

@@ -4,18 +4,17 @@ A shard is a run of deals or games, which any worker plays to the same result.
 """
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from crib_peg.bots.results import INTERRUPTED
 from crib_peg.bots.settings import MatchSettings
 from crib_peg.cribbage.board import DEALS_A_GAME
 from crib_peg.cribbage.errors import CribPegError, TableError
 from crib_peg.players.guests import GuestError
-from crib_peg.players.specs import ExternalSpec, OurSpec
+from crib_peg.players.specs import GuestSpec
 from crib_peg.system.progress import Progress
 from crib_peg.system.workers import holding_interrupts, on_executor, shared_out
 from crib_peg.tables.library import Tables, open_tables
@@ -29,29 +28,22 @@ _Item = TypeVar("_Item")
 Play = Callable[[Tables, MatchSettings, range], Iterator[_Item]]
 
 
-class _Shard(NamedTuple):
-    settings: MatchSettings
-    numbers: range
-    checksums: dict[str, str]  # of the tables, which every worker must have
-
-
 def run_shards(
-    settings: MatchSettings,
-    play: Play[_Item],
-    executor: Executor | None,
-    keep: Callable[[list[_Item]], None],
+    settings: MatchSettings, play: Play[_Item], keep: Callable[[list[_Item]], None]
 ) -> str | None:
     """Pass `keep` what `play` yields, a shard at a time. Return why it stopped short, if it did."""
-    work, shards = partial(_play_shard, play), _cut_shards(settings)
+    used = _FOR_DEALS + _FOR_GAMES if settings.games else _FOR_DEALS
+    work = partial(_play_shard, play, open_tables(settings.tables).checksums(*used))
+    executor, settings = settings.executor, settings._replace(executor=None)
+    shards = _cut_shards(settings)
     opening = list(islice(shards, settings.workers))
     needs_processes = executor is None and len(opening) > 1
-    if executor is None:
-        outcomes = shared_out(work, chain(opening, shards), len(opening))
-    else:
-        outcomes = on_executor(executor, work, chain(opening, shards), len(opening))
+    share_out = shared_out if executor is None else partial(on_executor, executor)
+    outcomes = share_out(partial(work, settings), chain(opening, shards), len(opening))
+    ours = [each for each in settings.players if not isinstance(each, GuestSpec)]
     try:
-        if needs_processes:
-            _compile(work, opening[0])
+        if needs_processes and ours:  # play once here, so the workers find their kernels compiled
+            work(settings._replace(players=(ours[0], ours[-1])), range(1))
         with closing(outcomes):  # which stops the workers
             for items, error in outcomes:
                 if items:
@@ -69,11 +61,7 @@ def run_shards(
 
 
 def collect(
-    settings: MatchSettings,
-    play: Play[_Item],
-    executor: Executor | None,
-    progress: Progress,
-    noun: str,
+    settings: MatchSettings, play: Play[_Item], progress: Progress, noun: str
 ) -> tuple[list[_Item], str | None]:
     """All that `play` yields, and why it stopped short. `noun` names them in the progress."""
     found: list[_Item] = []
@@ -83,22 +71,20 @@ def collect(
         progress(len(found) / settings.length, f"{len(found):,} {noun}")
 
     progress(0, "starting")
-    return found, run_shards(settings, play, executor, keep)
+    return found, run_shards(settings, play, keep)
 
 
-def _cut_shards(settings: MatchSettings) -> Iterator[_Shard]:
-    used = _FOR_DEALS + _FOR_GAMES if settings.games else _FOR_DEALS
-    checksums = open_tables(settings.tables).checksums(*used)
+def _cut_shards(settings: MatchSettings) -> Iterator[range]:
     first = 0
     while first < settings.length:
-        size = min(shard_size(settings, first), settings.length - first)
-        yield _Shard(settings, range(first, first + size), checksums)
-        first += size
+        numbers = range(first, min(first + shard_size(settings, first), settings.length))
+        yield numbers
+        first = numbers.stop
 
 
 def shard_size(settings: MatchSettings, first: int) -> int:
     """A second or so of work."""
-    if any(isinstance(player, ExternalSpec) for player in settings.players):
+    if any(isinstance(player, GuestSpec) and player.command for player in settings.players):
         # It is started afresh for each shard, and may be slow to start or slow to play.
         so_far = first * DEALS_A_GAME if settings.games else first
         deals = min(max(so_far // 2, 20), 500)
@@ -111,9 +97,10 @@ def shard_size(settings: MatchSettings, first: int) -> int:
     return deals // DEALS_A_GAME if settings.games else deals
 
 
-def _play_shard(play: Play[_Item], shard: _Shard) -> tuple[list[_Item], str | None]:
+def _play_shard(
+    play: Play[_Item], checksums: dict[str, str], settings: MatchSettings, numbers: range
+) -> tuple[list[_Item], str | None]:
     """What was finished, and the fault of a guest that cut it short."""
-    settings, numbers, checksums = shard
     tables = open_tables(settings.tables)
     if tables.checksums(*checksums) != checksums:
         raise TableError("its tables are not this machine's: give all the same ones")
@@ -125,11 +112,3 @@ def _play_shard(play: Play[_Item], shard: _Shard) -> tuple[list[_Item], str | No
         unit = "game" if settings.games else "deal"
         return items, f"{unit} {numbers.start + len(items) + 1}: {error}"
     return items, None
-
-
-def _compile(work: Callable[[_Shard], object], shard: _Shard) -> None:
-    """Play once here, so that the workers find their kernels compiled."""
-    ours = [each for each in shard.settings.players if isinstance(each, OurSpec)]
-    if ours:
-        settings = shard.settings._replace(players=(ours[0], ours[-1]))
-        work(_Shard(settings, range(1), shard.checksums))

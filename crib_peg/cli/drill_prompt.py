@@ -15,9 +15,9 @@ from crib_peg.cli.prompt import asker, reported
 from crib_peg.cli.terminal import print_json
 from crib_peg.cribbage.errors import InputError
 from crib_peg.judging.marks import command
-from crib_peg.study.drill import Drill
+from crib_peg.study.drill import EXAMPLE, Drill
 from crib_peg.study.drill_progress import now
-from crib_peg.study.drill_questions import EXAMPLE, DrillAnswer, DrillQuestion
+from crib_peg.study.drill_questions import DrillAnswer, DrillQuestion
 from crib_peg.system.text import read_lines
 
 _QUIT = ("quit", "exit")  # not q, which is a queen

@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -51,6 +51,13 @@ def show_some_or_all(sheet: Sheet, *, everything: bool) -> None:
 
 def print_json(value: Any) -> None:
     print(json.dumps(value), flush=True)
+
+
+def show_result(result: Any, sheet_of: Callable[[Any], Sheet], *, as_json: bool) -> None:
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        show(sheet_of(result))
 
 
 def die_on_interrupt() -> None:

@@ -13,7 +13,7 @@ from crib_peg.games.events import THEM, Event, muggins_event
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import CUT, DEALT, PLAY, SHOW, GameState
 from crib_peg.inference.styles import Opponent
-from crib_peg.players.built_in import computer_player, make_player
+from crib_peg.players.built_in import ComputerPlayer, make_player
 from crib_peg.players.protocol import Briefing, Player
 from crib_peg.players.specs import read_player
 from crib_peg.requests.kinds import MatchRequest
@@ -22,10 +22,10 @@ from crib_peg.tables.library import Tables
 
 
 def player_for(tables: Tables, settings: GameSettings, user: Callable[[], Opponent]) -> Player:
-    """The program's player. `user` gives its model of the user, as in `computer_player`."""
+    """The program's player. `user` gives its model of the user, as in `ComputerPlayer`."""
     if settings.against is None:
         level, seed = settings.computer_level, settings.seed or 0
-        return computer_player(tables, level, seed, settings.effort, user)
+        return ComputerPlayer(tables, level, seed, settings.effort, user)
     terms = MatchRequest(discards=settings.discards, effort=settings.effort)
     return make_player(tables, read_player(settings.against, terms, games=True))
 

@@ -1,7 +1,6 @@
 """The jobs that measure a player: a match, a rating and an exploit."""
 
 from collections.abc import Iterator
-from concurrent.futures import Executor
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -30,33 +29,33 @@ def match(request: MatchRequest, context: Context) -> tuple[MatchResult | GamesR
         return evaluate(settings, context.progress), False
     from crib_peg.bots.match import run_match
 
-    with _on_any_cluster(settings, request, context) as (settings, executor):
+    with _on_any_cluster(settings, request, context) as settings:
         context.progress(0, "starting")
-        return run_match(settings, executor, request.log, context.meanwhile)
+        return run_match(settings, request.log, context.meanwhile)
 
 
 def rate(request: RateRequest, context: Context) -> "Rating":
-    with _on_any_cluster(rating_settings(request), request, context) as (settings, executor):
+    with _on_any_cluster(rating_settings(request), request, context) as settings:
         from crib_peg.bots.rating import rate_player
 
-        return rate_player(settings, executor, context.progress)
+        return rate_player(settings, context.progress)
 
 
 def exploit(request: ExploitRequest, context: Context) -> "Exploit":
-    with _on_any_cluster(rating_settings(request), request, context) as (settings, executor):
+    with _on_any_cluster(rating_settings(request), request, context) as settings:
         from crib_peg.bots.exploits import exploit_player
 
-        return exploit_player(settings, request.save, executor, context.progress)
+        return exploit_player(settings, request.save, context.progress)
 
 
 @contextmanager
 def _on_any_cluster(
     settings: MatchSettings, request: RateRequest, context: Context
-) -> Iterator[tuple[MatchSettings, Executor | None]]:
+) -> Iterator[MatchSettings]:
     if request.cluster is None:
-        yield settings, context.executor
+        yield settings._replace(executor=context.executor)
         return
     from crib_peg.system.workers import cluster
 
     with cluster(request.cluster) as (executor, workers):
-        yield settings._replace(workers=workers), executor
+        yield settings._replace(workers=workers, executor=executor)

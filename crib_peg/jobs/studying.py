@@ -1,6 +1,7 @@
 """The jobs of study, of my own play and of a person's. What is cached loads no search."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from crib_peg.advice.questions import opponent_asked, seat_asked
@@ -11,45 +12,15 @@ from crib_peg.games.records import all_records
 from crib_peg.inference.styles import OPPONENTS
 from crib_peg.jobs.table import Context
 from crib_peg.judging.review import Review, review_deals
-from crib_peg.opponents.deals import (
-    Forgotten,
-    Learnt,
-    LearntDeal,
-    forget_deals,
-    learn_person,
-    list_deals,
-)
-from crib_peg.opponents.game_plans import GamePlan
+from crib_peg.opponents import deals as people_deals, game_plans
 from crib_peg.opponents.people import PERSON, Person, find_person, known_names, read_people
 from crib_peg.opponents.profile import HOW_TO_START, Profile, opponent_of, profile_of
 from crib_peg.readers.files import list_files, read_files, require_deals
 from crib_peg.readers.results import passed_over_note, with_seats
-from crib_peg.requests.kinds import (
-    BoardRequest,
-    ChartRequest,
-    DrillRequest,
-    ForgetRequest,
-    LearnRequest,
-    LessonRequest,
-    PersonRequest,
-    Request,
-    ReviewRequest,
-    StatsRequest,
-    TablesRequest,
-)
-from crib_peg.study.charts import (
-    BOARD,
-    CHARTS,
-    LEADS,
-    PEGGING,
-    REPLIES,
-    BoardChart,
-    CardChart,
-    PeggingChart,
-    Race,
-)
+from crib_peg.requests import kinds
+from crib_peg.study import charts
 from crib_peg.study.course import Course, Lesson, course_so_far, lesson_named, teach, theme_named
-from crib_peg.study.lessons import COUNTING, IDEAS, LESSONS
+from crib_peg.study.lessons import COUNTING, IDEAS
 from crib_peg.study.season import judge_season
 from crib_peg.study.stats import HOW_TO_BEGIN, Stats, summed_up
 from crib_peg.system.cache import Cache
@@ -62,7 +33,7 @@ if TYPE_CHECKING:
 _PROBLEMS_QUOTED = 5
 
 
-def review(request: ReviewRequest, context: Context) -> Review:
+def review(request: kinds.ReviewRequest, context: Context) -> Review:
     deals, progress, workers = context.deals, context.progress, context.workers or cores()
     assert deals is not None
     opponent_asked(request)
@@ -71,7 +42,7 @@ def review(request: ReviewRequest, context: Context) -> Review:
     return review_deals(deals.entries, deals.problems, notes, request, progress, workers)
 
 
-def stats(request: StatsRequest, context: Context, *, either_seat: bool = False) -> Stats:
+def stats(request: kinds.StatsRequest, context: Context, *, either_seat: bool = False) -> Stats:
     """With no sources, of all my records."""
     files, progress, workers = context.sources, context.progress, context.workers
     if request.since and request.until and request.since > request.until:
@@ -85,74 +56,66 @@ def stats(request: StatsRequest, context: Context, *, either_seat: bool = False)
     return summed_up(season, request.seat)
 
 
-def drill(request: DrillRequest, context: Context) -> "Drill":
+def drill(request: kinds.DrillRequest, context: Context) -> "Drill":
     """My games are not needed for a lesson, nor for a theme that no misplay is put under."""
     files = context.sources
     request = replace(request, theme=theme_named(request.theme))
     if request.lesson:
         if request.theme:
             raise InputError("give one of ", Field("theme"), " and ", Field("lesson"))
-        request = replace(request, lesson=_lesson_asked(request.lesson))
+        request = replace(request, lesson=lesson_named(request.lesson))
     elif request.examples:
         raise InputError(Field("examples"), " needs a ", Field("lesson"))
     table_folder(request.tables)
     season = None
     if files is not None or (request.theme not in (*IDEAS, COUNTING) and not request.lesson):
-        asked = StatsRequest(tables=request.tables, effort=request.effort, seat=request.seat)
+        asked = kinds.StatsRequest(tables=request.tables, effort=request.effort, seat=request.seat)
         season = stats(asked, context, either_seat=True)
     from crib_peg.study.drill import Drill
 
     return Drill(request, season, only_these=files is not None)
 
 
-def course(request: Request, context: Context) -> Course:
+def course(request: kinds.Request, context: Context) -> Course:
     return course_so_far()
 
 
-def lesson(request: LessonRequest, context: Context) -> Lesson:
+def lesson(request: kinds.LessonRequest, context: Context) -> Lesson:
     table_folder(request.tables)
-    return teach(_lesson_asked(request.or_default("lesson")))
+    return teach(lesson_named(request.or_default("lesson")))
 
 
-def _lesson_asked(name: str) -> str:
-    if name == "next":
-        return course_so_far().next or next(iter(LESSONS))
-    return lesson_named(name)
-
-
-def chart(request: ChartRequest, context: Context) -> CardChart | PeggingChart | BoardChart:
+def chart(request: kinds.ChartRequest, context: Context) -> charts.Chart:
     lead, race, opponent = _lead_asked(request), _race_asked(request), opponent_asked(request)
 
-    def draw() -> CardChart | PeggingChart | BoardChart:
-        from crib_peg.study.card_charts import card_chart
-        from crib_peg.study.charts import board_chart
-        from crib_peg.study.pegging_chart import pegging_chart
+    def draw() -> charts.Chart:
+        from crib_peg.study import charting
 
-        if request.name == BOARD:
-            return board_chart(request.tables)
+        if request.name == charts.BOARD:
+            return charting.board_chart(request.tables)
         if race:
-            return pegging_chart(race, opponent, request.tables, context.progress, cores())
-        return card_chart(lead, opponent, request.tables, context.progress, cores())
+            return charting.pegging_chart(race, opponent, request.tables, context.progress)
+        return charting.card_chart(lead, opponent, request.tables, context.progress)
 
-    key = ("chart", request.name == BOARD, lead, race, opponent)
+    key = ("chart", request.name == charts.BOARD, lead, race, opponent)
     return Cache("study", table_stamps(request.tables)).remembered(key, draw)
 
 
-def _lead_asked(request: ChartRequest) -> Card | None:
-    name = request.name or LEADS
-    if name not in CHARTS:
-        raise unknown_name("chart", name, CHARTS)
-    if name == BOARD and (request.opponent or request.holds or request.slip is not None):
+def _lead_asked(request: kinds.ChartRequest) -> Card | None:
+    name = request.name or charts.LEADS
+    if name not in charts.CHARTS:
+        raise unknown_name("chart", name, charts.CHARTS)
+    if name == charts.BOARD and (request.opponent or request.holds or request.slip is not None):
         raise InputError("the board is charted for best play on both sides: name no opponent")
-    if name == REPLIES and not request.lead:
+    if name == charts.REPLIES and not request.lead:
         raise InputError("replies needs the card that was led, such as 4", field="lead")
-    if name != REPLIES and request.lead:
+    if name != charts.REPLIES and request.lead:
         raise InputError(f"only replies takes a card, not {name}", field="lead")
     return Card(request.lead[0].rank) if request.lead else None
 
 
-def _race_asked(request: ChartRequest) -> Race | None:
-    if request.name != PEGGING:
+def _race_asked(request: kinds.ChartRequest) -> charts.Race | None:
+    if request.name != charts.PEGGING:
         for name in ("need", "they_need", "dealer", "pone"):
             if getattr(request, name) is not None:
                 raise InputError(Field(name), " is only for the pegging chart")
@@ -160,17 +123,17 @@ def _race_asked(request: ChartRequest) -> Race | None:
     if not (request.need or request.they_need):
         asked = (Field("need"), " with the points to peg, or ", Field("they_need"))
         raise InputError("give ", *asked, " with the points to deny them")
-    seat = seat_asked(BoardRequest(dealer=request.dealer, pone=request.pone))
+    seat = seat_asked(kinds.BoardRequest(dealer=request.dealer, pone=request.pone))
     if seat is None:
         raise InputError("give your seat, as ", Field("pone"), " or ", Field("dealer"))
-    return Race(seat, request.need, request.they_need)
+    return charts.Race(seat, request.need, request.they_need)
 
 
-def profiles(request: TablesRequest, context: Context) -> list[Profile]:
+def profiles(request: kinds.TablesRequest, context: Context) -> list[Profile]:
     return [profile_of(person, request.tables) for person in read_people().everyone()]
 
 
-def learn(request: LearnRequest, context: Context) -> Learnt:
+def learn(request: kinds.LearnRequest, context: Context) -> people_deals.Learnt:
     if request.name is None or request.name in OPPONENTS:
         mend = f", unless you write it as {PERSON}{request.name}" if request.name else ""
         fault = f"give a person's name, which cannot be that of a style{mend}"
@@ -178,26 +141,21 @@ def learn(request: LearnRequest, context: Context) -> Learnt:
     table_folder(request.tables)
     deals = require_deals(read_files(context.sources or []))
     deals = with_seats(deals, request.seat, either_seat=False)
-    return learn_person(request.name, deals, request, context.progress)
+    return people_deals.learn_person(request.name, deals, request, context.progress)
 
 
-def learnt_deals(request: PersonRequest, context: Context) -> list[LearntDeal]:
-    return list_deals(person_asked(request.name))
+def learnt_deals(request: kinds.PersonRequest, context: Context) -> list[people_deals.LearntDeal]:
+    return people_deals.list_deals(person_asked(request.name))
 
 
-def forget(request: ForgetRequest, context: Context) -> Forgotten:
+def forget(request: kinds.ForgetRequest, context: Context) -> people_deals.Forgotten:
     table_folder(request.tables)
-    return forget_deals(person_asked(request.name).name, request)
+    return people_deals.forget_deals(person_asked(request.name).name, request)
 
 
-def game_plan(request: PersonRequest, context: Context) -> GamePlan:
+def game_plan(request: kinds.PersonRequest, context: Context) -> game_plans.GamePlan:
     opponent = opponent_of(person_asked(request.name), request.tables)
-
-    def work_out() -> GamePlan:
-        from crib_peg.opponents import game_plans
-
-        return game_plans.game_plan(opponent, request.tables, context.progress, cores())
-
+    work_out = partial(game_plans.game_plan, opponent, request.tables, context.progress)
     return Cache("study", table_stamps(request.tables)).remembered(("plan", opponent), work_out)
 
 

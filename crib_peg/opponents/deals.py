@@ -5,10 +5,10 @@ The fields of each result are its JSON keys.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from crib_peg.advice.explain.words import counted
 from crib_peg.cribbage.cards import BOTH_SEATS, SEATS, in_order, spell, spell_ranks
 from crib_peg.cribbage.errors import CribPegError, Field, InputError, RecordError, quoted
 from crib_peg.cribbage.position import Position
@@ -35,7 +35,7 @@ from crib_peg.requests.deals import ReadDeal
 from crib_peg.requests.error_text import in_words
 from crib_peg.requests.kinds import PLAY_MODE, ForgetRequest, LearnRequest, SettingsRequest
 from crib_peg.system.files import Folder
-from crib_peg.system.plain import Plain
+from crib_peg.system.plain import Result
 from crib_peg.system.progress import Progress
 from crib_peg.system.text import TextLine, read_file
 
@@ -43,8 +43,7 @@ if TYPE_CHECKING:
     from crib_peg.tables.library import Tables
 
 
-@dataclass(frozen=True)
-class Learnt(Plain):
+class Learnt(Result):
     name: str
     deals: int  # that were new
     repeated: int  # that had been learnt from before
@@ -54,8 +53,7 @@ class Learnt(Plain):
     corrected: int = 0  # that took the place of the one named by `replace`
 
 
-@dataclass(frozen=True)
-class LearntDeal(Plain):
+class LearntDeal(Result):
     id: str  # which `forget` takes
     game: str | None  # the name of its record; None for a written deal
     seat: str  # theirs
@@ -64,8 +62,7 @@ class LearntDeal(Plain):
     played: str
 
 
-@dataclass(frozen=True)
-class Forgotten(Plain):
+class Forgotten(Result):
     name: str
     deals: int
     profile: Profile | None  # what is left of it
@@ -75,13 +72,6 @@ class RecordedGame(NamedTuple):
     person: str | None
     deals: list[WatchedDeal]
     damage: list[TextLine]
-
-
-class Rebuilt(NamedTuple):
-    games: int
-    written: int  # deals
-    dropped: int  # games whose records are gone
-    problems: list[str]
 
 
 class _PassedOverError(Exception):
@@ -241,7 +231,8 @@ def recorded_game(text: str) -> RecordedGame:
     return RecordedGame(settings.opponent, deals, contents.damage)
 
 
-def rebuild_profiles(tables: "Tables", progress: Progress) -> Rebuilt:
+def rebuild_profiles(tables: "Tables", progress: Progress) -> tuple[list[str], str]:
+    """A line on each record that could not be read, and one on what was done."""
     games, problems = 0, []
     with changing() as people:
         records = all_records()
@@ -257,15 +248,16 @@ def rebuild_profiles(tables: "Tables", progress: Progress) -> Rebuilt:
         for name, entries in everyone:
             people.put(name, [entry for entry in entries if entry.game in sources])
     games_seen = [entry.game for person in everyone for entry in person.entries]
-    return Rebuilt(games, games_seen.count(None), len(set(games_seen) - sources), problems)
+    written, dropped = games_seen.count(None), len(set(games_seen) - sources)
+    also = f" and {counted(written, 'written deal')}" if written else ""
+    gone = f", and dropped {dropped} with no record" if dropped else ""
+    return problems, f"learnt from {counted(games, 'game')}{also}{gone}"
 
 
 def learn_again(people: People, tables: "Tables", record: Path) -> bool:
     """Return whether the game shows anything of a person. A damaged one keeps what it had."""
     (person, watched, damage), game = recorded_game(read_file(record)), record.stem
-    holders = [
-        name for name, entries in people.everyone() if any(each.game == game for each in entries)
-    ]
+    holders = [name for name, seen in people.everyone() if any(x.game == game for x in seen)]
     if damage and holders:
         outcome = "what was learnt from this game is kept as it was"
         raise RecordError("line {}: {}; {}".format(*damage[0], outcome))

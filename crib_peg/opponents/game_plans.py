@@ -1,7 +1,7 @@
 """How to play a person: the usual advice plays their profile, and each of its cards is priced."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from crib_peg.cribbage.sentences import Sentence, mark, marked
@@ -11,17 +11,16 @@ from crib_peg.players.specs import SearcherSpec, StyleSpec
 from crib_peg.study.leaks import Leak, find_leaks
 from crib_peg.system.files import Folder
 from crib_peg.system.intervals import Interval, Mean
-from crib_peg.system.plain import Plain
+from crib_peg.system.plain import Result
 from crib_peg.system.progress import Progress
-from crib_peg.system.workers import batches, shared_out
+from crib_peg.system.workers import in_batches
 
 _DEALS, _DEALS_A_TASK, _SEED = 200, 20, 0
 _TIPS = 3
 _WORTH_SAYING = 0.02  # points a deal
 
 
-@dataclass(frozen=True)
-class Tip:
+class Tip(Result):
     """One way in which to play them otherwise than an unknown opponent."""
 
     theme: str
@@ -30,8 +29,7 @@ class Tip:
     example: Example  # in which `chosen` is the usual advice
 
 
-@dataclass(frozen=True)
-class GamePlan(Plain):
+class GamePlan(Result):
     """How to play a person, if their profile is right."""
 
     name: str
@@ -41,15 +39,9 @@ class GamePlan(Plain):
     words: tuple[str, ...]  # all of it as sentences
 
 
-def game_plan(
-    person: Opponent, tables: Folder | None, progress: Progress, workers: int
-) -> GamePlan:
-    by_deal: list[list[Mark]] = []
-    progress(0, "starting")
-    tasks = batches(range(_DEALS), _DEALS_A_TASK)
-    for some in shared_out(partial(_usual_advice_against, person, tables), tasks, workers):
-        by_deal += some
-        progress(len(by_deal) / _DEALS, f"{len(by_deal)} deals")
+def game_plan(person: Opponent, tables: Folder | None, progress: Progress) -> GamePlan:
+    work = partial(_usual_advice_against, person, tables)
+    by_deal = in_batches(work, range(_DEALS), _DEALS_A_TASK, progress, "deals")
     worth = Mean.of([sum(mark.weight for mark in marks) / 2 for marks in by_deal])
     leaks = find_leaks([mark for marks in by_deal for mark in marks], 2 * _DEALS, "deal")
     tips = [_tip(leak) for leak in leaks if leak.advice and leak.cost >= _WORTH_SAYING][:_TIPS]

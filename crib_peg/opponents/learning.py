@@ -5,11 +5,9 @@ adds up over the deals, and its posterior gives the `Opponent` that advice plays
 """
 
 import re
-from bisect import bisect
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
-from math import exp, isfinite, log
+from math import isfinite, log
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +20,7 @@ from crib_peg.inference.fitting import Choices, Fit, best_fit, choices_made
 from crib_peg.inference.policy import make_policy
 from crib_peg.inference.styles import EXPERT, SOLVED, STYLES, UNKNOWN_SHARES, Opponent
 from crib_peg.search.endgame.store import SOLVE_FROM, ending_chance
+from crib_peg.system.intervals import Interval
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import FIRST, Floats, Structs, set_number
 from crib_peg.tables.states import NONE
@@ -29,12 +28,13 @@ from crib_peg.tables.states import NONE
 # The slip rates that are told apart, and how likely each is before any deal.
 SLIPS = (0.005, 0.02, 0.05, 0.1, 0.2, 0.35, 0.6)
 _SLIP_PRIOR = (0.35, 0.4, 0.15, 0.06, 0.025, 0.01, 0.005)
+_LOG_PRIOR = np.log(np.outer([UNKNOWN_SHARES[style] for style in STYLES], _SLIP_PRIOR))
 _CARELESS_PRIOR = 0.02  # the chance, before any deal, that a person keeps any four cards
 # Nobody is just a style, so this share of deals is taken to be played by an unknown opponent.
 _OUT_OF_CHARACTER = 0.03
 _OWN_HABITS_PRIOR, _WORTH_A_LANE = 0.2, 0.01  # chances of the `learnt` style
 _CLUB_SLIP = 0.05  # from which that style is fitted
-_RATES = [(step + 0.5) / 1000 for step in range(1000)]  # a grid of rates of pairing the lead
+_RATES = (np.arange(1000) + 0.5) / 1000  # a grid of rates of pairing the lead
 # Even a sound player is taken to keep any four cards this often, so one odd hold proves little.
 _ODD_HOLDS = 0.1
 _EQUAL_STYLES = Opponent.named()._replace(shares=(1 / len(STYLES),) * len(STYLES))
@@ -76,12 +76,10 @@ class Evidence(NamedTuple):
         return self._asdict() | {"fits": dict(zip(STYLES, self.fits, strict=True))}
 
     def plus(self, other: "Evidence") -> "Evidence":
-        fits = []
-        for row, other_row in zip(self.fits, other.fits, strict=True):
-            fits.append(tuple(a + b for a, b in zip(row, other_row, strict=True)))
+        fits = tuple(map(tuple, np.add(self.fits, other.fits).tolist()))
         return Evidence(
             self.deals + other.deals,
-            tuple(fits),
+            fits,
             self.careless + other.careless,
             self.could_pair + other.could_pair,
             self.paired + other.paired,
@@ -89,23 +87,21 @@ class Evidence(NamedTuple):
         )
 
     def styles(self) -> list[float]:
-        return [sum(row) for row in self._posterior()]
+        """The chance of each of STYLES, if they play by one."""
+        return list(_from_logs(_LOG_PRIOR + self.fits).sum(axis=1).tolist())
 
-    def slip(self) -> tuple[float, tuple[float, float]]:
+    def slip(self) -> tuple[float, Interval]:
         """Their slip rate: its mean, and a 95% interval."""
-        chances = [sum(column) for column in zip(*self._posterior(), strict=True)]
-        return _summary(SLIPS, chances)
+        return _summary(np.array(SLIPS), _from_logs(_LOG_PRIOR + self.fits).sum(axis=0))
 
-    def pairing(self) -> tuple[float, tuple[float, float]]:
+    def pairing(self) -> tuple[float, Interval]:
         """How often they pair a lead when they can: the mean and 95% interval, by a flat prior."""
-        passed = self.could_pair - self.paired
-        logs = [self.paired * log(rate) + passed * log(1 - rate) for rate in _RATES]
+        logs = self.paired * np.log(_RATES) + (self.could_pair - self.paired) * np.log(1 - _RATES)
         return _summary(_RATES, _from_logs(logs))
 
     def careless_chance(self) -> float:
         """The chance that they keep any four cards, rather than sound holds."""
-        careless, _ = _from_logs([self.careless + log(_CARELESS_PRIOR), log(1 - _CARELESS_PRIOR)])
-        return careless
+        return _updated(_CARELESS_PRIOR, self.careless)
 
     def own_habits(self) -> tuple[float, Fit | None]:
         """The chance that the `learnt` style is theirs, rather than any of STYLES; and that style.
@@ -116,8 +112,8 @@ class Evidence(NamedTuple):
             return 0.0, None
         fit = _fit_habits(open_tables(), tuple(sorted(self.plays)))
         own = self.fits[STYLES.index("club")][SLIPS.index(_CLUB_SLIP)] + fit.gain
-        by_styles = [each + log(1 - _OWN_HABITS_PRIOR) for each in self._logs()]
-        chance = _from_logs([own + log(_OWN_HABITS_PRIOR), *by_styles])[0]
+        by_styles = np.logaddexp.reduce(_LOG_PRIOR + self.fits, axis=None)
+        chance = _updated(_OWN_HABITS_PRIOR, own - by_styles)
         return (chance, fit) if chance >= _WORTH_A_LANE else (0.0, None)
 
     def opponent(self, name: str) -> Opponent:
@@ -132,19 +128,6 @@ class Evidence(NamedTuple):
             return Opponent(name, shares, slip, holds)
         shares += ((1 - _OUT_OF_CHARACTER) * own,)
         return Opponent(name, shares, slip + own * (fit.slip - slip), holds, fit.weights)
-
-    def _logs(self) -> list[float]:
-        """For each style and slip: the log of its prior chance times its likelihood."""
-        logs = []
-        for style, row in zip(STYLES, self.fits, strict=True):
-            for fit, slip_prior in zip(row, _SLIP_PRIOR, strict=True):
-                logs.append(fit + log(UNKNOWN_SHARES[style] * slip_prior))
-        return logs
-
-    def _posterior(self) -> list[list[float]]:
-        """[style, slip]: the chance of each, if they play by one of STYLES."""
-        chances = _from_logs(self._logs())
-        return [chances[start : start + len(SLIPS)] for start in range(0, len(chances), len(SLIPS))]
 
 
 def is_played_to_the_score(tables: Tables, position: Position, start: IntPair | None) -> bool:
@@ -181,8 +164,7 @@ def _log_likelihoods(
         log_chance = sum(log(update.chance) for update in inference.updates)
         by_slip.append(np.log(inference.belief.styles) + log_chance)
     fits = np.array(by_slip).T
-    fits -= fits.max()
-    return tuple(tuple(row) for row in fits.tolist())
+    return tuple(map(tuple, (fits - fits.max()).tolist()))
 
 
 def _careless_log_odds(tables: Tables, position: Position, sound_prior: Floats, hold: int) -> float:
@@ -216,17 +198,19 @@ def choices_in(states: Structs, plays: Sequence[str]) -> Choices:
     return choices_made(states, seats, actions)
 
 
-def _from_logs(logs: Sequence[float]) -> list[float]:
+def _from_logs(logs: Floats) -> Floats:
     """Chances that sum to 1, from the logarithms of their weights."""
-    top = max(logs)
-    weights = [exp(each - top) for each in logs]
-    total = sum(weights)
-    return [weight / total for weight in weights]
+    weights: Floats = np.exp(logs - logs.max())
+    return weights / float(weights.sum())
 
 
-def _summary(values: Sequence[float], chances: list[float]) -> tuple[float, tuple[float, float]]:
+def _updated(prior: float, log_odds: float) -> float:
+    """A chance, after evidence that gives these log odds for it."""
+    return float(_from_logs(np.array([log_odds + log(prior), log(1 - prior)]))[0])
+
+
+def _summary(values: Floats, chances: Floats) -> tuple[float, Interval]:
     """The mean of a distribution, and a 95% interval that is widened to include it."""
-    running = list(accumulate(chances))
-    low, high = (values[bisect(running, share)] for share in (0.025, 0.975))
-    mean = sum(value * chance for value, chance in zip(values, chances, strict=True))
+    low, high = values[np.searchsorted(chances.cumsum(), (0.025, 0.975), "right")].tolist()
+    mean = float((values * chances).sum())
     return mean, (min(low, mean), max(high, mean))

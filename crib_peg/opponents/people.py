@@ -179,7 +179,7 @@ class People:
     @cached_property
     def forgotten(self) -> set[str]:
         """The ids of the deals that no record may teach again."""
-        return set(_read(self._folder / FORGOTTEN).decode(errors="replace").split())
+        return self._read_forgotten()
 
     def find(self, name: str) -> Person | None:
         return self._person(self._path(name))
@@ -209,14 +209,13 @@ class People:
 
     def forget(self, name: str, ids: Collection[str]) -> None:
         self.put(name, [entry for entry in self.entries(name) if entry.id not in ids])
-        self._mark_forgotten(ids)
+        self.forgotten.update(ids)
 
     def restore(self, name: str, entries: Collection[Entry]) -> None:
         """Undo `forget`. A deal that has been learnt again meanwhile is not doubled."""
         here = {entry.id for entry in self.entries(name)}
         self.put(name, [*self.entries(name), *(each for each in entries if each.id not in here)])
         self.forgotten.difference_update(entry.id for entry in entries)
-        self._changed.add(self._folder / FORGOTTEN)
 
     def merge(self, entries: Iterable[Entry], forgotten: Collection[str]) -> None:
         """Add the games and written deals of another store that are not here yet.
@@ -225,7 +224,7 @@ class People:
         forgot it too and has learnt it again since.
         """
         barred = self.forgotten.difference(forgotten)
-        self._mark_forgotten(forgotten)
+        self.forgotten.update(forgotten)
         sources: dict[tuple[str, str | None], list[Entry]] = {}
         for entry in entries:
             sources.setdefault((name_key(entry.name), entry.game), []).append(entry)
@@ -239,16 +238,14 @@ class People:
                 self.put_game(name, game, theirs)
 
     def save(self) -> None:
-        if self._folder / FORGOTTEN in self._changed:
+        if self.forgotten != self._read_forgotten():
             _write(self._folder / FORGOTTEN, [each.encode() for each in sorted(self.forgotten)])
-        for path in sorted(self._changed & self._entries.keys()):
+        for path in sorted(self._changed):
             _write(path, [*map(_as_line, self._entries[path]), *self._unreadable[path]])
         self._changed.clear()
 
-    def _mark_forgotten(self, ids: Collection[str]) -> None:
-        if not self.forgotten.issuperset(ids):
-            self.forgotten.update(ids)
-            self._changed.add(self._folder / FORGOTTEN)
+    def _read_forgotten(self) -> set[str]:
+        return set(_read(self._folder / FORGOTTEN).decode(errors="replace").split())
 
     def _path(self, name: str) -> Path:
         return self._folder / f"{file_stem(name)}.jsonl"
@@ -295,8 +292,14 @@ def read_people() -> People:
 def changing() -> Iterator[People]:
     """Everyone, for one process at a time. The changes are saved as the block ends."""
     folder = data_folder() / FOLDER
+    lock: AbstractContextManager[object] = nullcontext()  # in a browser, each tab has its own files
     try:
-        with _lock(folder):
+        make_folder(folder)
+        if not IN_A_BROWSER:
+            from filelock import FileLock
+
+            lock = FileLock(folder / ".lock", timeout=_LONGEST_WAIT)
+        with lock:
             people = People()
             if old_files():
                 _bring_over(people, save=True)
@@ -318,15 +321,6 @@ def _bring_over(people: People, *, save: bool = False) -> None:
     from crib_peg.opponents.old_profiles import bring_over
 
     bring_over(people, save=save)
-
-
-def _lock(folder: Path) -> AbstractContextManager[object]:
-    make_folder(folder)
-    if IN_A_BROWSER:  # where each tab has its own copy of the files
-        return nullcontext()
-    from filelock import FileLock
-
-    return FileLock(folder / ".lock", timeout=_LONGEST_WAIT)
 
 
 def file_stem(name: str) -> str:

@@ -1,19 +1,14 @@
 """A person's profile, and its wording. `learning` works it out, and it is cached, never stored."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from crib_peg.inference.styles import STYLES, Opponent
 from crib_peg.opponents.people import Person, SeenDeal, count_deals, name_key
 from crib_peg.system.cache import Cache, digest
 from crib_peg.system.files import Folder, Stamp
-from crib_peg.system.plain import Plain
+from crib_peg.system.plain import Result
 from crib_peg.tables.catalogue import table_folder, table_stamps
-
-if TYPE_CHECKING:
-    from crib_peg.opponents.learning import Evidence
 
 HOW_TO_START = "name your opponent when you follow a game, or learn them from written deals"
 _FEW_DEALS = 10
@@ -28,8 +23,7 @@ _STYLES = {
 }
 
 
-@dataclass(frozen=True)
-class Profile(Plain):
+class Profile(Result):
     """What is known of a person. Each interval is 95%."""
 
     name: str
@@ -47,52 +41,40 @@ class Profile(Plain):
     own_habits: float = 0.0  # the chance that they fit no style, but the one learnt from their play
 
 
-class _Learnt(NamedTuple):
-    profile: Profile
-    opponent: Opponent
-
-
 def profile_of(person: Person, tables: Folder | None = None) -> Profile:
-    return _learnt(person, table_folder(tables), table_stamps(tables)).profile
+    return _learnt(person, table_folder(tables), table_stamps(tables))[0]
 
 
 def opponent_of(person: Person, tables: Folder | None = None) -> Opponent:
     """The model of them that advice plays against."""
-    return _learnt(person, table_folder(tables), table_stamps(tables)).opponent
+    return _learnt(person, table_folder(tables), table_stamps(tables))[1]
 
 
 @lru_cache(maxsize=8)
-def _learnt(person: Person, tables: Path, stamps: tuple[Stamp, ...]) -> _Learnt:
+def _learnt(person: Person, tables: Path, stamps: tuple[Stamp, ...]) -> tuple[Profile, Opponent]:
     cache = Cache("people", stamps)
     key, version = ("learnt", name_key(person.name)), digest(person)
-    cached: dict[str, _Learnt] = cache.get(key) or {}
+    cached: dict[str, tuple[Profile, Opponent]] = cache.get(key) or {}
     if version not in cached:
-        seen = _evidence(person, tables, cache)
-        cached = {version: _Learnt(_profile(person, seen), seen.opponent(person.name))}
+        cached = {version: _learn(person, tables, cache)}
         cache.put(key, cached)
     return cached[version]
 
 
-def _evidence(person: Person, tables: Path, cache: Cache) -> "Evidence":
+def _learn(person: Person, tables: Path, cache: Cache) -> tuple[Profile, Opponent]:
     """Each deal's evidence is cached too, so that a new deal is the only one to be weighed."""
     from crib_peg.opponents.learning import Evidence, weigh_deal
     from crib_peg.tables.library import open_tables
 
     key, opened = ("deals", name_key(person.name)), open_tables(tables)
     cached: dict[SeenDeal, Evidence] = cache.get(key) or {}
-    weighed = {
-        deal: cached.get(deal) or weigh_deal(opened, deal.position()) for deal in person.deals
-    }
+    weighed = {x: cached.get(x) or weigh_deal(opened, x.position()) for x in person.deals}
     cache.put(key, weighed)
-    total = Evidence()
+    seen = Evidence()
     for entry in person.entries:
-        total = total.plus(weighed[entry] if isinstance(entry, SeenDeal) else entry.evidence)
-    return total
-
-
-def _profile(person: Person, seen: "Evidence") -> Profile:
+        seen = seen.plus(weighed[entry] if isinstance(entry, SeenDeal) else entry.evidence)
     (slip, slip_interval), (pairs_lead, pairs_lead_interval) = seen.slip(), seen.pairing()
-    return Profile(
+    profile = Profile(
         name=person.name,
         games=len({entry.game for entry in person.entries if entry.game}),
         deals=seen.deals,
@@ -107,6 +89,7 @@ def _profile(person: Person, seen: "Evidence") -> Profile:
         written=count_deals(entry for entry in person.entries if entry.game is None),
         own_habits=seen.own_habits()[0],
     )
+    return profile, seen.opponent(person.name)
 
 
 def describe(profile: Profile) -> list[str]:

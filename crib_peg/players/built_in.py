@@ -1,27 +1,19 @@
 """Our own players: a style, the search, a sampler and the levels of `play`. Also `make_player`."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
 from crib_peg.advice.analysis import analyse_play, draw, resolve
 from crib_peg.advice.questions import PlayQuestion
 from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE, PONE, Cards
-from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import infer
 from crib_peg.inference.styles import Opponent
-from crib_peg.players.guests import ExternalPlayer, PythonGuest
+from crib_peg.players.guests import Guest
 from crib_peg.players.protocol import Briefing, Player
-from crib_peg.players.specs import (
-    Level,
-    PlayerSpec,
-    PythonSpec,
-    SamplerSpec,
-    SearcherSpec,
-    StyleSpec,
-)
+from crib_peg.players.specs import Level, PlayerSpec, SamplerSpec, SearcherSpec, StyleSpec
 from crib_peg.search.discard.ranking import rank_choices
 from crib_peg.search.endings import pone_nets
 from crib_peg.search.expectimax.search import Plan, make_situation
@@ -41,48 +33,50 @@ def make_player(tables: Tables, spec: PlayerSpec) -> Player:
         return Searcher(tables, spec)
     if isinstance(spec, SamplerSpec):
         return Sampler(tables, spec.samples)
-    keeper = partial(keep_for_points, tables)
-    if isinstance(spec, PythonSpec):
-        return PythonGuest(spec, keeper)
-    return ExternalPlayer(spec, keeper)
+    return Guest(spec, _OurPlayer(tables).keep)
 
 
-def computer_player(
-    tables: Tables, level: Level, seed: int, effort: int, user: Callable[[], Opponent]
-) -> Player:
-    """The user's opponent in `play`. `user` gives its model of them, which changes as it learns."""
-    player: Player
-    if level.style is not None:
-        player = StylePlayer(tables, Opponent.named(level.style, level.slip))
-    elif level.full:
-        return _Adviser(tables, user, effort, varies=True)
-    else:
-        player = _Adviser(tables, user, effort=0, varies=False)
-    return _Amateur(tables, player, level.looseness, seed)
+class _OurPlayer(Player):
+    """It keeps the hold with the best mean hand and crib. Its dice choose among equals."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+
+    def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
+        shares = best_share(self._points_of_holds(dealt, briefing.seat)[None])[0]
+        return tuple(dealt[index] for index in KEPT[roll(shares, briefing.dice[HOLD_DIE])])
+
+    def play(self, position: Position, briefing: Briefing) -> int:
+        ranks = position.playable_ranks
+        return ranks[0] if len(ranks) == 1 else self._choose(position, briefing)
+
+    def _choose(self, position: Position, briefing: Briefing) -> int:
+        """The rank to play, where there is more than one."""
+        raise NotImplementedError
+
+    def _points_of_holds(self, dealt: Cards, seat: int) -> Floats:
+        """The mean hand and crib for each of the fifteen ways to keep, in the order of `KEPT`."""
+        ranks, suits = np.array([dealt]).transpose(2, 0, 1)
+        points: Floats = ways_to_keep(ranks, suits).worth(seat, self._tables.crib)[0]
+        return points
 
 
-class StylePlayer(Player):
+class StylePlayer(_OurPlayer):
     """With an `effort`, whatever part of its style is solved re-solves endgames."""
 
     def __init__(self, tables: Tables, model: Opponent, effort: int = 0) -> None:
         self._tables, self._model, self._effort = tables, model, effort
         self._samplers = [StyleSampler(tables, model, seat) for seat in BOTH_SEATS]
 
-    def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
-        return keep_for_points(self._tables, dealt, briefing)
-
-    def play(self, position: Position, briefing: Briefing) -> int:
-        if len(position.playable_ranks) == 1:
-            return position.playable_ranks[0]
-        tables, seat = self._tables, position.seat
-        sampler = self._samplers[seat]
+    def _choose(self, position: Position, briefing: Briefing) -> int:
+        sampler = self._samplers[position.seat]
         question = PlayQuestion(position, self._model, "win", briefing.start, self._effort)
-        if resolved := resolve(tables, question):
-            sampler = StyleSampler(tables, self._model, seat, resolved)
+        if resolved := resolve(self._tables, question):
+            sampler = StyleSampler(self._tables, self._model, position.seat, resolved)
         return sampler.card(position, briefing.dice)
 
 
-class Searcher(Player):
+class Searcher(_OurPlayer):
     """It searches at its first choice in a deal, and that tree holds all its later ones.
 
     One that varies its cards or infers nothing searches at every choice. So does one that plays to
@@ -96,61 +90,40 @@ class Searcher(Player):
 
     def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
         spec, start = self._spec, briefing.start if self._heeds_score else None
-        if start or spec.discards:
-            choices = rank_choices(
-                self._tables,
-                dealt,
-                briefing.seat,
-                start,
-                spec.objective,
-                spec.model,
-                effort=spec.effort,
-                wanted=(),
-            )
-            return choices[0].kept
-        return keep_for_points(self._tables, dealt, briefing)
+        if not (start or spec.discards):
+            return super().keep(dealt, briefing)
+        terms = (briefing.seat, start, spec.objective, spec.model)
+        return rank_choices(self._tables, dealt, *terms, effort=spec.effort, wanted=())[0].kept
 
-    def play(self, position: Position, briefing: Briefing) -> int:
-        seat, is_new_deal = position.seat, len(position.held) == HOLD_SIZE
-        if is_new_deal or not self._spec.inference:
-            self._plans.pop(seat, None)
-        if len(position.playable_ranks) == 1:
-            return position.playable_ranks[0]
+    def _choose(self, position: Position, briefing: Briefing) -> int:
+        spec, seat = self._spec, position.seat
         start = briefing.start if self._heeds_score else None
-        if self._spec.vary or (self._spec.inference and start):
-            analysis = analyse_play(_question(self._tables, self._spec, position, start), depth=1)
-            if self._spec.vary:
-                return draw(analysis.advised_mix(), briefing.die_for(position))
-            return analysis.cards[0].action
-        rank = self._plans[seat].card(position) if seat in self._plans else None
+        seen = position
+        if not spec.dead:
+            seen = position._replace(dead=(), cut=position.cut if start else None)
+        question = PlayQuestion(
+            seen, spec.model, spec.objective, start, spec.effort, tables=self._tables.folder
+        )
+        if spec.vary:
+            return draw(analyse_play(question, depth=1).advised_mix(), briefing.die_for(position))
+        if spec.inference and start:
+            return analyse_play(question, depth=1).cards[0].action
+        may_go_on = spec.inference and len(position.held) < HOLD_SIZE and seat in self._plans
+        rank = self._plans[seat].card(position) if may_go_on else None
         if rank is None:
-            self._plans[seat] = _plan(self._tables, self._spec, position, start)
+            self._plans[seat] = _plan(self._tables, question, spec.inference)  # type: ignore[arg-type]
             rank = self._plans[seat].card(position)
         assert rank is not None
         return rank
 
 
 @lru_cache(maxsize=8)  # for one who plays the same deal against several opponents
-def _plan(tables: Tables, spec: SearcherSpec, position: Position, start: IntPair | None) -> Plan:
-    question = _question(tables, spec, position, start)
-    resolved = resolve(tables, question)
-    situation = make_situation(
-        tables, question.position, spec.model, start, resolved, choices=spec.inference
-    )
-    return Plan(situation, spec.objective)
+def _plan(tables: Tables, question: PlayQuestion, infers: bool) -> Plan:
+    terms = (question.position, question.opponent, question.start, resolve(tables, question))
+    return Plan(make_situation(tables, *terms, choices=infers), question.objective)
 
 
-def _question(
-    tables: Tables, spec: SearcherSpec, position: Position, start: IntPair | None
-) -> PlayQuestion:
-    if not spec.dead:
-        position = position._replace(dead=(), cut=position.cut if start else None)
-    return PlayQuestion(
-        position, spec.model, spec.objective, start, spec.effort, tables=tables.folder
-    )
-
-
-class Sampler(Player):
+class Sampler(_OurPlayer):
     """The usual method of other programs: Monte Carlo over their hands, with all cards seen.
 
     It deals those hands from the hold table, and learns nothing from their choices.
@@ -159,12 +132,7 @@ class Sampler(Player):
     def __init__(self, tables: Tables, samples: int) -> None:
         self._tables, self._samples = tables, samples
 
-    def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
-        return keep_for_points(self._tables, dealt, briefing)
-
-    def play(self, position: Position, briefing: Briefing) -> int:
-        if len(position.playable_ranks) == 1:
-            return position.playable_ranks[0]
+    def _choose(self, position: Position, briefing: Briefing) -> int:
         states, seat = self._tables.states, position.seat
         belief, cursor, *_ = infer(self._tables, position, Opponent.named("random"), choices=False)
         dice = np.random.default_rng(int(briefing.die_for(position) * 2**53))
@@ -183,54 +151,30 @@ class Sampler(Player):
         return max(position.playable_ranks, key=total)
 
 
-class _Amateur(Player):
-    """It keeps for its hand and crib alone, and misjudges them. Another plays its cards."""
-
-    def __init__(self, tables: Tables, pegger: Player, looseness: float, seed: int) -> None:
-        self._tables, self._pegger = tables, pegger
-        self._looseness, self._seed = looseness, seed
-
-    def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
-        points = _points_of_holds(self._tables, dealt, briefing.seat)
-        noise = np.random.default_rng([self._seed, briefing.number]).gumbel(size=len(points))
-        return _hold_of(dealt, int(np.argmax(points + self._looseness * noise)))
-
-    def play(self, position: Position, briefing: Briefing) -> int:
-        return self._pegger.play(position, briefing)
-
-
-class _Adviser(Player):
-    """A `Searcher` for the win, whose model of the user is brought up to date for each card."""
+class ComputerPlayer(_OurPlayer):
+    """The user's opponent in `play`. `user` gives its model of them, which changes as it learns."""
 
     def __init__(
-        self, tables: Tables, user: Callable[[], Opponent], effort: int, *, varies: bool
+        self, tables: Tables, level: Level, seed: int, effort: int, user: Callable[[], Opponent]
     ) -> None:
-        self._tables, self._user = tables, user
-        self._spec = SearcherSpec("search", Opponent.named(), "win", effort=effort, vary=varies)
+        self._tables, self._level, self._seed, self._user = tables, level, seed, user
+        effort = effort if level.full else 0
+        self._spec = SearcherSpec("search", Opponent.named(), "win", effort=effort, vary=level.full)
+        style = Opponent.named(level.style, level.slip) if level.style else None
+        self._style = StylePlayer(tables, style) if style else None
 
     def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
-        return Searcher(self._tables, self._spec).keep(dealt, briefing)
+        """Below the top level, it keeps for its hand and crib alone, and misjudges them."""
+        if self._level.full:
+            return Searcher(self._tables, self._spec).keep(dealt, briefing)
+        points = self._points_of_holds(dealt, briefing.seat)
+        noise = np.random.default_rng([self._seed, briefing.number]).gumbel(size=len(points))
+        way = np.argmax(points + self._level.looseness * noise)
+        return tuple(dealt[index] for index in KEPT[way])
 
-    def play(self, position: Position, briefing: Briefing) -> int:
-        spec = self._spec._replace(model=self._user())
-        if briefing.start is None:  # as in a drill
-            spec = spec._replace(objective="net")
+    def _choose(self, position: Position, briefing: Briefing) -> int:
+        if self._style:
+            return self._style.play(position, briefing)
+        objective = "win" if briefing.start else "net"  # a drill may have no score
+        spec = self._spec._replace(model=self._user(), objective=objective)
         return Searcher(self._tables, spec).play(position, briefing)
-
-
-def keep_for_points(tables: Tables, dealt: Cards, briefing: Briefing) -> Cards:
-    """The hold with the best mean hand and crib. The player's dice choose among equals."""
-    shares = best_share(_points_of_holds(tables, dealt, briefing.seat)[None])[0]
-    return _hold_of(dealt, int(roll(shares, briefing.dice[HOLD_DIE])))
-
-
-def _points_of_holds(tables: Tables, dealt: Cards, seat: int) -> Floats:
-    """The mean hand and crib for each of the fifteen ways to keep, in the order of `KEPT`."""
-    ranks = np.array([[card.rank for card in dealt]])
-    suits = np.array([[card.suit for card in dealt]])
-    points: Floats = ways_to_keep(ranks, suits).worth(seat, tables.crib)[0]
-    return points
-
-
-def _hold_of(dealt: Cards, way: int) -> Cards:
-    return tuple(dealt[index] for index in KEPT[way])

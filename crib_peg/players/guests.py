@@ -9,22 +9,12 @@ import queue
 import signal
 import subprocess
 import threading
-from abc import abstractmethod
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from typing import IO, Any, TypeVar
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import IO, Any
 
 from crib_peg.cribbage.board import board_now
-from crib_peg.cribbage.cards import (
-    DEALER,
-    DISCARD_SIZE,
-    HOLD_SIZE,
-    RANKS,
-    Card,
-    Cards,
-    in_order,
-    spell,
-)
+from crib_peg.cribbage.cards import DEALER, DISCARD_SIZE, HOLD_SIZE, RANKS, Card, Cards, spell
 from crib_peg.cribbage.deck import matched
 from crib_peg.cribbage.errors import CribPegError, Field, InputError, quoted
 from crib_peg.cribbage.notation.plays import write_play
@@ -32,15 +22,13 @@ from crib_peg.cribbage.notation.tokens import write_score
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.players.protocol import Briefing, Player
-from crib_peg.players.specs import ExternalSpec, PythonSpec, is_player
+from crib_peg.players.specs import GuestSpec, is_player
 from crib_peg.requests import values
 
 _LONGEST_ANSWER = 1 << 20  # bytes
 _GRACE = 0.3  # seconds for a program to end by itself
 
 Request = dict[str, Any]
-Keeper = Callable[[Cards, Briefing], Cards]
-_Choice = TypeVar("_Choice")
 
 
 class GuestError(CribPegError):
@@ -49,11 +37,8 @@ class GuestError(CribPegError):
 
 def request_for(position: Position, start: IntPair | None) -> Request:
     """The keys from `count` on spare a simple program the rules. Advice passes over them."""
-    request: Request = {}
-    if start is not None:
-        board = board_now(start, position)
-        request["score"] = write_score(board, position.seat)
-    return request | {
+    score = {"score": write_score(board_now(start, position), position.seat)} if start else {}
+    return score | {
         "hand": spell(position.hand),
         "dead": spell(position.dead),
         "cut": str(position.cut),
@@ -68,75 +53,61 @@ def request_for(position: Position, start: IntPair | None) -> Request:
 
 
 def discard_request_for(dealt: Cards, briefing: Briefing) -> Request:
-    cards = in_order(dealt)
-    request = {
-        "dealt": spell(cards),
-        "cards": [str(card) for card in cards],
-        "dealer": briefing.seat == DEALER,
-    }
+    cards = [str(card) for card in sorted(dealt)]
+    request = {"dealt": spell(sorted(dealt)), "cards": cards, "dealer": briefing.seat == DEALER}
     if briefing.start is not None:
         request["score"] = write_score(briefing.start, briefing.seat)
     return request
 
 
 class Guest(Player):
-    """Unless its spec says that it discards, `keeper` chooses its hold."""
+    """A program or a function, which is given requests; or a `Player`, which its owner closes."""
 
-    def __init__(self, spec: ExternalSpec | PythonSpec, keeper: Keeper) -> None:
-        self._keeper, self._name, self._discards = keeper, spec.name, spec.discards
+    def __init__(self, spec: GuestSpec, keeper: Callable[[Cards, Briefing], Cards]) -> None:
+        """Unless its spec says that it discards, `keeper` chooses its hold."""
+        self._spec, self._keeper = spec, keeper
+        self._bot: Any = _Program(spec) if spec.command else spec.bot
 
     def keep(self, dealt: Cards, briefing: Briefing) -> Cards:
-        if not self._discards:
+        if not self._spec.discards:
             return self._keeper(dealt, briefing)
-        request = discard_request_for(dealt, briefing)
-        return self._at(request, lambda: _legal_hold(self._hold(request, dealt, briefing), dealt))
+        request, bot = discard_request_for(dealt, briefing), self._bot
+        with self._blamed(request):
+            best = bot.keep(dealt, briefing) if is_player(bot) else _best(bot(request))
+            try:
+                return matched(dealt, _cards(best, HOLD_SIZE, "A4KK"))
+            except InputError:
+                raise GuestError(f"kept {quoted(best)}, which it was not dealt") from None
 
     def play(self, position: Position, briefing: Briefing) -> int:
-        request = request_for(position, briefing.start)
-        return self._at(
-            request, lambda: _legal_rank(self._card(request, position, briefing), position)
-        )
+        request, bot = request_for(position, briefing.start), self._bot
+        with self._blamed(request):
+            best = bot.play(position, briefing) if is_player(bot) else _best(bot(request))
+            if is_player(bot) and best in range(len(RANKS)):
+                best = Card(int(best))
+            (card,) = _cards(best, 1, "K")
+            if card.rank not in position.playable_ranks:
+                legal = spell(position.playable)
+                raise GuestError(f"played {card}, which is illegal: it could play {legal}")
+        return card.rank
 
-    @abstractmethod
-    def _hold(self, request: Request, dealt: Cards, briefing: Briefing) -> object:
-        """Its `best`, as it gave it."""
+    def close(self) -> None:
+        if self._spec.command:
+            self._bot.close()
 
-    @abstractmethod
-    def _card(self, request: Request, position: Position, briefing: Briefing) -> object:
-        """The same for a card."""
-
-    def _at(self, request: Request, choose: Callable[[], _Choice]) -> _Choice:
-        asked = json.dumps(request)
+    @contextmanager
+    def _blamed(self, request: Request) -> Iterator[None]:
+        asked = json.dumps(request)  # a function may change it
         try:
-            return choose()
+            yield
         except GuestError as error:
-            raise GuestError(f"{self._name} {error}\nin the position {asked}") from None
+            raise GuestError(f"{self._spec.name} {error}\nin the position {asked}") from None
 
 
-class PythonGuest(Guest):
-    """A function, which is asked as a program is, or a `Player`, which its owner closes."""
+class _Program:
+    """It is sent `engine` requests, and answers each with a `best`."""
 
-    def __init__(self, spec: PythonSpec, keeper: Keeper) -> None:
-        super().__init__(spec, keeper)
-        self._bot = spec.bot
-
-    def _hold(self, request: Request, dealt: Cards, briefing: Briefing) -> object:
-        if is_player(self._bot):
-            return self._bot.keep(dealt, briefing)
-        return _best(self._bot(request))
-
-    def _card(self, request: Request, position: Position, briefing: Briefing) -> object:
-        if not is_player(self._bot):
-            return _best(self._bot(request))
-        rank = self._bot.play(position, briefing)
-        return Card(int(rank)) if rank in range(len(RANKS)) else rank
-
-
-class ExternalPlayer(Guest):
-    """A program that is sent `engine` requests, and answers each with a `best`."""
-
-    def __init__(self, spec: ExternalSpec, keeper: Keeper) -> None:
-        super().__init__(spec, keeper)
+    def __init__(self, spec: GuestSpec) -> None:
         self._timeout = spec.timeout
         try:
             self._process = subprocess.Popen(
@@ -147,23 +118,17 @@ class ExternalPlayer(Guest):
                 env={"PYTHONUNBUFFERED": "1", **os.environ},
             )
         except OSError as error:
-            raise GuestError(f"{self._name} could not be started: {error.strerror}") from None
+            raise GuestError(f"{spec.name} could not be started: {error.strerror}") from None
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         pipes = (self._process.stdin, self._process.stdout)
         threading.Thread(target=self._converse, args=pipes, daemon=True).start()
 
-    def _hold(self, request: Request, dealt: Cards, briefing: Briefing) -> object:
-        return self._ask(request)
-
-    def _card(self, request: Request, position: Position, briefing: Briefing) -> object:
-        return self._ask(request)
-
-    def _ask(self, request: Request) -> object:
+    def __call__(self, request: Request) -> dict[str, object]:
         self._requests.put(json.dumps(request).encode() + b"\n")
         answer = self._answer().decode("utf-8-sig", errors="replace")
         try:
-            return json.loads(answer)["best"]
+            return {"best": json.loads(answer)["best"]}
         except (ValueError, TypeError, KeyError, RecursionError):
             said = quoted(answer.strip())
             raise GuestError(f'answered {said}, not an object like {{"best": "K"}}') from None
@@ -202,7 +167,7 @@ class ExternalPlayer(Guest):
         return line
 
 
-def _best(answer: object) -> object:
+def _best(answer: object) -> Any:
     if isinstance(answer, Mapping):
         return answer.get("best")
     return getattr(answer, "best", answer)
@@ -221,19 +186,3 @@ def _cards(best: object, count: int, like: str) -> Cards:
     if len(cards) != count:
         raise GuestError(f'answered {quoted(best)}, not an object like {{"best": "{like}"}}')
     return cards
-
-
-def _legal_hold(best: object, dealt: Cards) -> Cards:
-    try:
-        return matched(dealt, _cards(best, HOLD_SIZE, "A4KK"))
-    except InputError:
-        raise GuestError(f"kept {quoted(best)}, which it was not dealt") from None
-
-
-def _legal_rank(best: object, position: Position) -> int:
-    (card,) = _cards(best, 1, "K")
-    if card.rank not in position.playable_ranks:
-        raise GuestError(
-            f"played {card}, which is illegal: it could play {spell(position.playable)}"
-        )
-    return card.rank

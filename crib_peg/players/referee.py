@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 
-from crib_peg.cribbage.board import race
+from crib_peg.cribbage.board import is_pegged_out
 from crib_peg.cribbage.cards import BOTH_SEATS, Card
 from crib_peg.cribbage.deal import Deal
 from crib_peg.cribbage.deck import without
@@ -71,29 +71,13 @@ def play_deal(
         Briefing(seat, first_number + index, start, deals.dice[index, seat]) for seat in BOTH_SEATS
     ]
     if kept is None:
-        deal = _after_the_discards(players, briefings, deals, index)
+        dealt = [as_cards(cards) for cards in deals.dealt[index]]
+        hands = [players[seat].keep(dealt[seat], briefings[seat]) for seat in BOTH_SEATS]
+        (cut,) = as_cards(deals.cut[index : index + 1])
+        deal = Deal.start(hands, list(map(without, dealt, hands)), cut)
     else:
         deal = deal_for_referee(deals, kept, index)
-    while not deal.over and not _is_won(deal, start):
+    while not deal.over and not is_pegged_out(start, deal.mover):
         seat = deal.mover.seat
         deal = deal.after(seat, Card(players[seat].play(deal.mover, briefings[seat])))
     return deal
-
-
-def _after_the_discards(
-    players: Sequence[Player], briefings: Sequence[Briefing], deals: Deals, index: int
-) -> Deal:
-    hands, discards = [], []
-    for seat in BOTH_SEATS:
-        dealt = as_cards(deals.dealt[index, seat])
-        hands.append(players[seat].keep(dealt, briefings[seat]))
-        discards.append(without(dealt, hands[seat]))
-    (cut,) = as_cards(deals.cut[index : index + 1])
-    return Deal.start(hands, discards, cut)
-
-
-def _is_won(deal: Deal, start: IntPair | None) -> bool:
-    if start is None:
-        return False
-    _, winning_peg = race(start, deal.pegs())
-    return winning_peg is not None

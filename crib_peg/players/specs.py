@@ -42,21 +42,15 @@ class SamplerSpec(NamedTuple):
     samples: int  # hands dealt for each choice
 
 
-class ExternalSpec(NamedTuple):
+class GuestSpec(NamedTuple):
     name: str
-    command: tuple[str, ...]
-    timeout: float
-    discards: bool = False
+    discards: bool  # whether it chooses its own hold
+    bot: Any = None  # a function or a `Player`
+    command: tuple[str, ...] = ()  # or else an outside program
+    timeout: float = 0.0
 
 
-class PythonSpec(NamedTuple):
-    name: str
-    bot: Any  # a function or a `Player`
-    discards: bool = False
-
-
-OurSpec = StyleSpec | SearcherSpec | SamplerSpec
-PlayerSpec = OurSpec | ExternalSpec | PythonSpec
+PlayerSpec = StyleSpec | SearcherSpec | SamplerSpec | GuestSpec
 
 
 class Level(NamedTuple):
@@ -100,8 +94,13 @@ def read_player(
     """`match` has the defaults of its options, and `games` is whether there will be a board."""
     match = match or MatchRequest()
     discards = bool(match.discards)
+    if isinstance(name, type):
+        raise InputError(f"{name.__name__} is a class: give one of them, as {name.__name__}()")
+    if is_player(name) or callable(name):
+        return GuestSpec(player_title(name), discards, name)
     if not isinstance(name, str):
-        return _python_spec(name, discards)
+        kinds = "a name, a command, a function or a Player"
+        raise InputError(f"a player is {kinds}, not {quoted(name)}")
     kind, _, options = name.strip().lower().partition(":")
     if kind == "search":
         searcher = SearcherRequest.parse(_options(options), refused=["tables"], noun=_OPTION)
@@ -113,17 +112,7 @@ def read_player(
         style = StyleRequest.parse(_options(options), noun=_OPTION)
         effort = match.effort if style.effort is None else style.effort
         return StyleSpec(name, Opponent.named(kind, style.slip or 0.0), effort or 0)
-    return ExternalSpec(name, _command(name), match.or_default("timeout"), discards)
-
-
-def _python_spec(bot: object, discards: bool) -> PythonSpec:
-    if isinstance(bot, type):
-        raise InputError(f"{bot.__name__} is a class: give one of them, as {bot.__name__}()")
-    if not (is_player(bot) or callable(bot)):
-        raise InputError(
-            f"a player is a name, a command, a function or a Player, not {quoted(bot)}"
-        )
-    return PythonSpec(player_title(bot), bot, discards)
+    return GuestSpec(name, discards, command=_command(name), timeout=match.or_default("timeout"))
 
 
 def _searcher(name: str, request: SearcherRequest, games: bool) -> SearcherSpec:

@@ -13,11 +13,12 @@ from crib_peg.opponents.profile import HOW_TO_START, Profile, describe
 from crib_peg.sheets.parts import FOLDED, Action, Block, Section, Sheet, Table, Text, notes, texts
 from crib_peg.sheets.reviews import example_blocks, leaks_section, topics_section
 from crib_peg.system.environment import quote_argument
+from crib_peg.system.intervals import Interval
 
 if TYPE_CHECKING:
     from crib_peg.bots.exploits import Exploit
     from crib_peg.bots.rating import Rating
-    from crib_peg.opponents.deals import Learnt, LearntDeal
+    from crib_peg.opponents.deals import Forgotten, Learnt, LearntDeal
     from crib_peg.opponents.game_plans import GamePlan
 
 _LEAKS_EXPLOITED = 3
@@ -51,10 +52,8 @@ def profile_sheet(profile: Profile) -> Sheet:
         seen = f"{seen}, and {written}" if profile.games else written
     pairs = "They have had no chance to pair a lead."
     if profile.could_pair:
-        how_often = _within(profile.pairs_lead, profile.pairs_lead_interval)
-        pairs = (
-            f"Pairs a lead {how_often} of the time: {profile.paired} of {profile.could_pair} seen."
-        )
+        rate = _within(profile.pairs_lead, profile.pairs_lead_interval)
+        pairs = f"Pairs a lead {rate} of the time: {profile.paired} of {profile.could_pair} seen."
     figures: Sheet = [
         Table("Styles", [{"Style": name, "Chance": chance} for name, chance in _styles(profile)]),
         Text(f"Slips on {_within(profile.slip, profile.slip_interval)} of turns."),
@@ -83,10 +82,8 @@ def plan_sheet(plan: GamePlan) -> Sheet:
     blocks: list[Block] = [Text(plan.words[0])]
     for number, tip in enumerate(plan.tips, start=1):
         link = {"position": tip.example.position, "chosen": tip.example.chosen}
-        blocks += [
-            Text(Sentence(f"{number}. {marked(tip.text)}")),
-            Text(tip.example.text, "detail", link),
-        ]
+        text = Sentence(f"{number}. {marked(tip.text)}")
+        blocks += [Text(text), Text(tip.example.text, "detail", link)]
     command = f"For advice that uses it, add --opponent {quote_argument(plan.name)}"
     blocks += [Action("Chart the leads", {"opponent": plan.name}), Action(command=command)]
     return [Section("How to play them", blocks)]
@@ -106,11 +103,15 @@ def learnt_sheet(learnt: Learnt, *, with_profile: bool = False) -> Sheet:
     return blocks
 
 
+def forgotten_sheet(forgotten: Forgotten) -> Sheet:
+    left = f"{forgotten.profile.deals:,} left" if forgotten.profile else "no profile now"
+    return [Text(f"Forgot {counted(forgotten.deals, 'deal')} of {forgotten.name}, who has {left}.")]
+
+
 def learnt_deals_sheet(name: str, deals: Sequence[LearntDeal]) -> Sheet:
     if not deals:
-        return [
-            Text(f"The deals that {name} was learnt from are gone, but what they showed is kept.")
-        ]
+        gone = f"The deals that {name} was learnt from are gone, but what they showed is kept."
+        return [Text(gone)]
     rows = [
         {
             "Id": deal.id,
@@ -128,17 +129,24 @@ def learnt_deals_sheet(name: str, deals: Sequence[LearntDeal]) -> Sheet:
     ]
 
 
-def net_points(result: MatchResult) -> str:
-    if result.exact:
-        return f"{result.net:+z.4f}"
-    return with_interval(Estimate(result.net, result.interval), "+z.3f")
+def match_sheet(result: MatchResult | GamesResult) -> Sheet:
+    return _games_sheet(result) if isinstance(result, GamesResult) else _deals_sheet(result)
 
 
-def with_interval(estimate: Estimate, style: str) -> str:
+def match_status(so_far: MatchResult | GamesResult) -> str:
+    if isinstance(so_far, GamesResult):
+        return f"{so_far.games:,} games: {_estimated(so_far.a.wins, '.1%')}"
+    return f"{so_far.deals:,} deals: {_net(so_far.net, so_far.interval)}"
+
+
+def _net(net: float | None, interval: Interval | None) -> str:
+    return _estimated(Estimate(net, interval), "+z.3f")
+
+
+def _estimated(estimate: Estimate, style: str) -> str:
     mean, interval = estimate.mean or 0, estimate.interval
-    if interval is None:
-        return f"{mean:{style}}"
-    return f"{mean:{style}} +/- {interval[1] - mean:{style.lstrip('+')}}"
+    margin = f" +/- {interval[1] - mean:{style.lstrip('+')}}" if interval else ""
+    return f"{mean:{style}}{margin}"
 
 
 def _basis(count: int | None, unit: str, seed: int | None, interval: object) -> Text:
@@ -148,15 +156,15 @@ def _basis(count: int | None, unit: str, seed: int | None, interval: object) -> 
     return Text(f"From {played}: too few for an interval.")
 
 
-def games_sheet(result: GamesResult) -> Sheet:
+def _games_sheet(result: GamesResult) -> Sheet:
     if not result.games:
         return [Text("No game was finished.")]
     rows = [
         {
             "Player": side.name,
-            "Wins": with_interval(side.wins, ".1%"),
-            "Skunks": with_interval(side.skunks, ".1%"),
-            "Game points": with_interval(side.game_points, ".3f"),
+            "Wins": _estimated(side.wins, ".1%"),
+            "Skunks": _estimated(side.skunks, ".1%"),
+            "Game points": _estimated(side.game_points, ".3f"),
         }
         for side in (result.a, result.b)
     ]
@@ -164,29 +172,25 @@ def games_sheet(result: GamesResult) -> Sheet:
         Text(f"{result.a.name} v {result.b.name}: {rows[0]['Wins']} of games won", "strong"),
         _basis(result.games, "game", result.seed, result.a.wins.interval),
         Table("The players", rows, spare=("Skunks", "Game points")),
-        Text(f"The first dealer won {with_interval(result.first_dealer_wins, '.1%')}."),
+        Text(f"The first dealer won {_estimated(result.first_dealer_wins, '.1%')}."),
     ]
 
 
-def deals_sheet(result: MatchResult) -> Sheet:
+def _deals_sheet(result: MatchResult) -> Sheet:
     if result.net is None:
         return [Text("No deal was finished.")]
+    net, rows = _net(result.net, result.interval), []
     basis = _basis(result.deals, "deal", result.seed, result.interval)
     if result.exact:
+        net = f"{result.net:+z.4f}"
         basis = Text("Exact, with sound holds, and the cut and discards unseen.")
-    rows = [
-        {
-            "Points a deal": side.name,
-            "As pone": f"{side.as_pone:.3f}",
-            "As dealer": f"{side.as_dealer:.3f}",
-        }
-        | ({"Exploitability": f"{side.exploitability:.4f}"} if result.exact else {})
-        for side in (result.a, result.b)
-    ]
+    for side in (result.a, result.b):
+        row = {"As pone": f"{side.as_pone:.3f}", "As dealer": f"{side.as_dealer:.3f}"}
+        if result.exact:
+            row["Exploitability"] = f"{side.exploitability:.4f}"
+        rows.append({"Points a deal": side.name} | row)
     return [
-        Text(
-            f"{result.a.name} v {result.b.name}: {net_points(result)} net points a deal", "strong"
-        ),
+        Text(f"{result.a.name} v {result.b.name}: {net} net points a deal", "strong"),
         basis,
         *texts(["The points include the hands and the crib."] if result.discards else []),
         Table("The players", rows),
@@ -196,7 +200,7 @@ def deals_sheet(result: MatchResult) -> Sheet:
 def rating_sheet(rating: Rating) -> Sheet:
     if rating.net is None:
         return [Text("No deal was finished.")]
-    net = with_interval(Estimate(rating.net, rating.interval), "+z.3f")
+    net = _net(rating.net, rating.interval)
     styles = ", ".join(f"{name} {net:+z.2f}" for name, net in rating.styles.items())
     return [
         Text(f"{rating.player}: {net} net points a deal against solved", "strong"),
@@ -212,8 +216,8 @@ def rating_sheet(rating: Rating) -> Sheet:
 def exploit_sheet(found: Exploit) -> Sheet:
     if found.net is None:
         return [Text("No fresh deal was finished.")]
-    net = with_interval(Estimate(found.net, found.interval), "+z.3f")
-    gain = with_interval(Estimate(found.gain, found.gain_interval), "+z.3f")
+    net = _net(found.net, found.interval)
+    gain = _net(found.gain, found.gain_interval)
     sheet: list[Block] = [
         Text(f"Having learnt {found.player}, the search wins {net} net points a deal", "strong"),
         _basis(found.deals, "fresh deal", found.seed, found.interval),

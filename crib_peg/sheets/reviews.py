@@ -318,17 +318,12 @@ def leaks_section(leaks: Sequence[Leak], examples: int, *, is_mine: bool = False
     smaller: list[Block] = []
     for number, leak in enumerate(leaks, start=1):
         blocks = smaller if is_mine and number > _LEAKS_LISTED else listed
-        blocks.append(
-            Text(Sentence(f"{number}. {marked(leak.text)} {marked(leak.advice or '')}".strip()))
-        )
-        blocks += example_blocks(leak.examples[:examples])
+        text = Sentence(f"{number}. {marked(leak.text)} {marked(leak.advice or '')}".strip())
+        blocks += [Text(text), *example_blocks(leak.examples[:examples])]
         if is_mine:
-            blocks.append(
-                Action("Drill it", {"theme": leak.theme}, f"crib-peg drill --theme {leak.theme}")
-            )
-            blocks.append(
-                Action("Its lesson", {"lesson": leak.lesson}, f"crib-peg learn {leak.lesson}")
-            )
+            theme, lesson = leak.theme, leak.lesson
+            blocks.append(Action("Drill it", {"theme": theme}, f"crib-peg drill --theme {theme}"))
+            blocks.append(Action("Its lesson", {"lesson": lesson}, f"crib-peg learn {lesson}"))
     listed = listed or [Text("No leak stands out from chance.")]
     return Section("Leaks, dearest first", [*listed, Section("Smaller leaks", smaller, EXTRA)])
 

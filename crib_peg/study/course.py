@@ -1,22 +1,21 @@
 """The course: a lesson or a theme by its name, and how far a player is with each lesson."""
 
-from dataclasses import dataclass
-from typing import Any
-
 from crib_peg.advice.questions import Keywords
 from crib_peg.cribbage.errors import Field, unknown_name
 from crib_peg.cribbage.sentences import Sentence, marked
 from crib_peg.judging.habits import HABITS, TOPICS
 from crib_peg.judging.marks import command, setting
 from crib_peg.study.lessons import COUNTING, IDEAS, LESSONS, LIKE_MY_LEAKS, THEMES, Idea
-from crib_peg.system.plain import to_plain
+from crib_peg.system.plain import Result
 
 GOAL = 6  # the positions to answer rightly, to finish a lesson
 _CHARTS = {"last-holes": {"name": "pegging", "dealer": True, "need": 2}}  # as its example has it
 
 
 def lesson_named(name: str) -> str:
-    """The lesson with this number or name. Spaces may stand for the hyphens in a name."""
+    """The lesson with this number or name, or the next one."""
+    if name == "next":
+        return course_so_far().next or next(iter(LESSONS))
     numbered = {str(number): lesson for number, lesson in enumerate(LESSONS, start=1)}
     lesson = numbered.get(name, _hyphenated(name))
     if lesson not in LESSONS:
@@ -25,6 +24,7 @@ def lesson_named(name: str) -> str:
 
 
 def _hyphenated(name: str) -> str:
+    """Spaces may stand for the hyphens in a name."""
     return "-".join(name.replace("_", " ").split())
 
 
@@ -39,15 +39,13 @@ def theme_titles() -> dict[str, str]:
 
 
 def theme_named(name: str | None) -> str | None:
-    """Spaces may stand for the hyphens in its name."""
     theme = _hyphenated(name) if name else None
     if theme not in (None, LIKE_MY_LEAKS, *THEMES):
         raise unknown_name(Field("theme"), name, (LIKE_MY_LEAKS, *THEMES))
     return theme
 
 
-@dataclass(frozen=True)
-class LessonProgress:
+class LessonProgress(Result):
     name: str
     title: str
     right: int  # positions on its themes that I have answered rightly
@@ -55,17 +53,12 @@ class LessonProgress:
     done: bool
 
 
-@dataclass(frozen=True)
-class Course:
+class Course(Result):
     lessons: tuple[LessonProgress, ...]  # in order
     next: str | None  # the first that is not done
 
-    def to_dict(self) -> dict[str, Any]:
-        return to_plain(self)
 
-
-@dataclass(frozen=True)
-class LessonExample:
+class LessonExample(Result):
     position: Keywords  # for `advise`, or for `discard`
     setting: str
     best: str
@@ -74,8 +67,7 @@ class LessonExample:
     command: str
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(Result):
     name: str
     title: str
     text: str
@@ -85,9 +77,6 @@ class Lesson:
     next: str | None  # the one after it
     learnt: tuple[str, ...]  # its rules, which also end its text
     chart: Keywords | None  # for `chart`, if one goes with it
-
-    def to_dict(self) -> dict[str, Any]:
-        return to_plain(self)
 
 
 def course_so_far() -> Course:

@@ -1,7 +1,7 @@
 """A drill: it chooses each question, takes the answer, and keeps the progress."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -18,13 +18,8 @@ from crib_peg.judging.habits import TOPICS
 from crib_peg.judging.marks import Mark
 from crib_peg.requests.error_text import in_words
 from crib_peg.requests.kinds import AnalysisRequest, DrillRequest
-from crib_peg.search.endgame import DEFAULT_EFFORT
 from crib_peg.study.drill_progress import Answered, DrillProgress, key_of, now
 from crib_peg.study.drill_questions import (
-    EXAMPLE,
-    FRESH,
-    MISSED,
-    OWN_ERROR,
     DrillAnswer,
     DrillPlay,
     DrillQuestion,
@@ -33,7 +28,7 @@ from crib_peg.study.drill_questions import (
     posed,
     read_question,
 )
-from crib_peg.study.fresh_positions import fresh_position, lesson_position
+from crib_peg.study.fresh_positions import fresh_position
 from crib_peg.study.ideas import short_reason, tempting_choices
 from crib_peg.study.lessons import LESSONS, LIKE_MY_LEAKS, Idea
 from crib_peg.study.stats import HOW_TO_BEGIN, NOTES_ON_FIGURES, Stats
@@ -44,10 +39,13 @@ from crib_peg.tables.library import open_tables
 if TYPE_CHECKING:
     import pandas as pd
 
+OWN_ERROR, MISSED, FRESH, EXAMPLE = "error", "missed", "fresh", "example"  # a question's origins
 _SEEDS = 10**9
 _LEAKS_DRILLED = 3
 _TAKEN_UP = "This is where you left off."
 _PROGRESS_COLUMNS = ["position", "themes", "answers", "misses", "due"]
+
+_Asked = tuple[DrillQuestion, Question | Count]  # as it is shown, and as it is judged
 
 
 class Drill:
@@ -75,12 +73,12 @@ class Drill:
         self._only_these, self._notes = only_these, _notes_on(stats, request.theme)
         self._passed_over: set[str] = set()
         self._answered: set[str] = set()
-        self._asked: tuple[DrillQuestion, Question | Count] | None = None
+        self._asked: _Asked | None = None
         self._answer: DrillAnswer | None = None
         self._play: PlayOut | None = None
         self._rng = np.random.default_rng(self._seed)
         self._fresh_number = 0
-        self._next_fresh = self._prepare()
+        self._next_fresh = ahead_of_need(partial(self._fresh, 0))  # found while the user thinks
 
     @property
     def seed(self) -> int:
@@ -124,10 +122,8 @@ class Drill:
             self._answer = answer
             return answer
         is_own = asked.origin == OWN_ERROR
-        answered = Answered(
-            now(), asked.position, asked.themes, answer.chosen, answer.right, is_own
-        )
-        card = self._progress.add(answered).card
+        given = Answered(now(), asked.position, asked.themes, answer.chosen, answer.right, is_own)
+        card = self._progress.add(given).card
         self._answered.add(key_of(asked.position))
         self._answer = replace(answer, due=card.due.isoformat(timespec="seconds") if card else None)
         return self._answer
@@ -196,7 +192,7 @@ class Drill:
     def _is_on_a_theme(self, themes: Sequence[str]) -> bool:
         return not self._themes or any(theme in themes for theme in self._themes)
 
-    def _choose(self) -> tuple[DrillQuestion, Question | Count]:
+    def _choose(self) -> _Asked:
         if self._examples:
             idea = self._examples.pop(0)
             text = f"Example {self._ideas.index(idea) + 1} of {len(self._ideas)}."
@@ -218,32 +214,24 @@ class Drill:
             if key not in self._progress.practised and key not in self._passed_over:
                 text = f"From your game {mark.game}, deal {mark.deal}."
                 return self._pose(mark.position, (mark.topic, *mark.habits), OWN_ERROR, text)
-        theme, position = self._fresh_theme(), self._next_fresh()
+        theme, position = self._next_fresh()
         self._fresh_number += 1
-        self._next_fresh = self._prepare()
+        self._next_fresh = ahead_of_need(partial(self._fresh, self._fresh_number))
         return self._pose(position, (theme,), FRESH, "A fresh position.")
 
-    def _pose(
-        self, position: Keywords, themes: Sequence[str], origin: str, text: str
-    ) -> tuple[DrillQuestion, Question | Count]:
+    def _pose(self, position: Keywords, themes: Sequence[str], origin: str, text: str) -> _Asked:
         # An example is the same with nothing solved, so a learner need not wait for that.
         terms = replace(self._terms, effort=0) if origin == EXAMPLE else self._terms
         question = read_question(position, terms)
-        asked = posed(question, _bare(position), tuple(themes), origin, text, self._unscored)
-        return asked, question
+        about = {"position": _bare(position), "themes": tuple(themes), "origin": origin}
+        return posed(question, self._unscored, text=text, **about), question
 
-    def _fresh_theme(self) -> str:
-        return self._fresh_themes[self._fresh_number % len(self._fresh_themes)]
-
-    def _prepare(self) -> Callable[[], Keywords]:
-        """The next fresh position is looked for while the user thinks."""
-        number = self._fresh_number // len(self._fresh_themes)
-        effort = DEFAULT_EFFORT if self._terms.effort is None else self._terms.effort
-        theme = self._fresh_theme()
-        find = partial(fresh_position, self._tables, theme)
-        if idea := self._idea_on([theme]):
-            find = partial(lesson_position, self._tables, idea)
-        return ahead_of_need(partial(find, self._seed, number, effort))
+    def _fresh(self, number: int) -> tuple[str, Keywords]:
+        """A theme and a position on it. The themes take turns."""
+        number, turn = divmod(number, len(self._fresh_themes))
+        theme, effort = self._fresh_themes[turn], self._terms.or_default("effort")
+        idea = self._idea_on([theme])
+        return theme, fresh_position(self._tables, theme, self._seed, number, effort, idea)
 
 
 def _bare(position: Keywords) -> Keywords:
@@ -253,10 +241,7 @@ def _bare(position: Keywords) -> Keywords:
 def _notes_on(stats: Stats | None, theme: str | None) -> list[str]:
     if stats is None:
         return []
-    notes = [
-        *map(str, stats.problems),
-        *(note for note in stats.notes if note not in NOTES_ON_FIGURES),
-    ]
+    notes = [*map(str, stats.problems), *(x for x in stats.notes if x not in NOTES_ON_FIGURES)]
     if HOW_TO_BEGIN in notes and theme not in (None, LIKE_MY_LEAKS):
         notes.remove(HOW_TO_BEGIN)
     elif HOW_TO_BEGIN in notes:

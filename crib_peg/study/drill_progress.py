@@ -85,11 +85,9 @@ class DrillProgress:
 
     def due(self) -> list[Practised]:
         """The longest overdue first."""
-        times = {key: each.card.due for key, each in self.practised.items() if each.card}
-        moment = now()
-        return [
-            self.practised[k] for k in sorted(times, key=times.__getitem__) if times[k] <= moment
-        ]
+        moment, cards = now(), ((each.card, each) for each in self.practised.values())
+        due = [(card.due, each) for card, each in cards if card and card.due <= moment]
+        return [each for _, each in sorted(due, key=lambda pair: pair[0])]
 
     def _take(self, line: bytes) -> None:
         if not line.strip():

@@ -1,10 +1,6 @@
-"""One question of a drill: how it is put, the verdict on its answer, and the rest of its deal.
-
-The fields of the dataclasses are the JSON keys.
-"""
+"""One question of a drill: how it is put, the verdict on its answer, and the rest of its deal."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
@@ -25,41 +21,37 @@ from crib_peg.cribbage.sentences import Sentence, mark
 from crib_peg.inference.styles import Opponent
 from crib_peg.judging.judge import is_a_choice, judge, with_its_article
 from crib_peg.judging.marks import question_of
-from crib_peg.players.built_in import computer_player
+from crib_peg.players.built_in import ComputerPlayer
 from crib_peg.players.protocol import Briefing
 from crib_peg.players.specs import DEFAULT_LEVEL, LEVELS
 from crib_peg.requests.kinds import AnalysisRequest, CountRequest
 from crib_peg.search.expectimax.search import make_situation
 from crib_peg.search.simulate.deals import N_DICE
-from crib_peg.system.plain import to_plain
+from crib_peg.system.plain import Result
 from crib_peg.tables.library import open_tables
 from crib_peg.tables.rank_sets import FIRST, MEMBERS
 
-OWN_ERROR, MISSED, FRESH, EXAMPLE = "error", "missed", "fresh", "example"
+
+class _OnTheTable(Result):
+    held: tuple[str, ...]  # the six dealt, or my unplayed cards
+    playable: tuple[str, ...]
+    cut: str | None
+    moves: tuple[Played, ...]
+    count: int
+    score: tuple[int, int] | None  # the board now, mine first
 
 
-@dataclass(frozen=True)
-class DrillQuestion:
+class DrillQuestion(_OnTheTable):
     kind: str  # discard, play or count
     origin: str  # error (from one of my games), missed (in an earlier drill), fresh or example
     themes: tuple[str, ...]
     text: str  # where it is from
     seat: str
-    held: tuple[str, ...]  # the six dealt, or my unplayed cards
-    playable: tuple[str, ...]
     dead: str
-    cut: str | None
-    moves: tuple[Played, ...]
-    count: int
-    score: tuple[int, int] | None  # the board now, mine first
     position: Keywords  # for `advise`, `discard` or `count`
 
-    def to_dict(self) -> dict[str, Any]:
-        return to_plain(self)
 
-
-@dataclass(frozen=True)
-class DrillAnswer:
+class DrillAnswer(Result):
     right: bool  # it has no grade, or is the true count
     grade: str | None
     chosen: str  # the card, or the four kept
@@ -70,25 +62,12 @@ class DrillAnswer:
     rule: str | None = None  # in a lesson, the one that the position is about
     tempting: str | None = None  # and the choice that breaks it
 
-    def to_dict(self) -> dict[str, Any]:
-        return to_plain(self)
 
-
-@dataclass(frozen=True)
-class DrillPlay:
+class DrillPlay(_OnTheTable):
     """The rest of a question's deal, played against the program."""
 
-    held: tuple[str, ...]
-    playable: tuple[str, ...]  # none once it is over
-    cut: str | None
-    moves: tuple[Played, ...]
-    count: int
     pegged: tuple[int, int]  # mine, theirs
     ending: str | None  # how it ended, with the hand that they had
-    score: tuple[int, int] | None = None  # the board now, mine first
-
-    def to_dict(self) -> dict[str, Any]:
-        return to_plain(self)
 
 
 def read_question(position: Keywords, terms: AnalysisRequest) -> Question | Count:
@@ -101,48 +80,30 @@ def read_question(position: Keywords, terms: AnalysisRequest) -> Question | Coun
     return question
 
 
-def posed(
-    question: Question | Count,
-    position: Keywords,
-    themes: tuple[str, ...],
-    origin: str,
-    text: str,
-    unscored: IntPair | None = None,
-) -> DrillQuestion:
-    """`unscored` is the board to show for a position that has none."""
+def posed(question: Question | Count, unscored: IntPair | None, **about: Any) -> DrillQuestion:
+    """`unscored` is the board to show if it has none, and `about` says where it is from."""
     if isinstance(question, Count):
-        held = tuple(map(str, parse_cards(question.hand, "the hand")))
-        seat, cut = SEATS[question.crib], question.cut
-        return DrillQuestion(
-            "count", origin, themes, text, seat, held, (), "", cut, (), 0, None, position
-        )
-    if isinstance(question, DiscardQuestion):
-        kind, view = "discard", Position(question.seat, question.dealt, (), None)
+        hand, (cut,) = parse_cards(question.hand, "the hand"), parse_cards(question.cut, "the cut")
+        kind, view, start = "count", Position(int(question.crib), hand, (), cut), None
+    elif isinstance(question, DiscardQuestion):
+        view = Position(question.seat, question.dealt, (), None)
+        kind, start = "discard", question.start or unscored
     else:
-        kind, view = "play", question.position
-    return DrillQuestion(
-        kind=kind,
-        origin=origin,
-        themes=themes,
-        text=text,
-        seat=SEATS[view.seat],
-        held=tuple(map(str, view.held)),
-        playable=tuple(map(str, view.playable)),
-        dead=spell(view.dead),
-        cut=str(view.cut) if view.cut else None,
-        moves=list_moves(view),
-        count=view.play.total,
-        score=_score_now(question.start or unscored, view),
-        position=position,
-    )
+        kind, view, start = "play", question.position, question.start or unscored
+    seen = _on_the_table(view, start, may_play=kind != "count")
+    return DrillQuestion(kind=kind, seat=SEATS[view.seat], dead=spell(view.dead), **seen, **about)
 
 
-def _score_now(start: IntPair | None, view: Position) -> IntPair | None:
-    """The board with the play so far, mine first."""
-    if start is None:
-        return None
-    board = race(start, pegs_so_far(view))[0]
-    return board[view.seat], board[1 - view.seat]
+def _on_the_table(view: Position, start: IntPair | None, *, may_play: bool) -> dict[str, Any]:
+    board = race(start, pegs_so_far(view))[0] if start else None
+    return {
+        "held": tuple(map(str, view.held)),
+        "playable": tuple(map(str, view.playable)) if may_play else (),
+        "cut": str(view.cut) if view.cut else None,
+        "moves": list_moves(view),
+        "count": view.play.total,
+        "score": (board[view.seat], board[1 - view.seat]) if board else None,
+    }
 
 
 def judge_answer(question: Question | Count, text: str) -> DrillAnswer:
@@ -196,14 +157,13 @@ class PlayOut:
         if isinstance(question, DiscardQuestion):
             question = _after_the_cut(question, kept, rng)
         tables, position = open_tables(question.tables), question.position
-        belief = make_situation(
-            tables, position, question.opponent, question.start
-        ).inference.belief
+        situation = make_situation(tables, position, question.opponent, question.start)
+        belief = situation.inference.belief
         drawn = rng.choice(len(belief.sets), p=belief.sets / belief.sets.sum())
         theirs = position.shown + tuple(map(Card, MEMBERS[FIRST[belief.size] + drawn]))
         self._seat, self._start = position.seat, question.start
         self._deal = _replayed(position, theirs)
-        self._program = computer_player(tables, LEVELS[DEFAULT_LEVEL], 0, 0, Opponent.named)
+        self._program = ComputerPlayer(tables, LEVELS[DEFAULT_LEVEL], 0, 0, Opponent.named)
         self._briefing = Briefing(1 - self._seat, 0, self._start, rng.random(N_DICE))
         self._until_my_turn()
 
@@ -217,12 +177,7 @@ class PlayOut:
     def view(self) -> DrillPlay:
         view = self._mine
         return DrillPlay(
-            score=_score_now(self._start, view),
-            held=tuple(map(str, view.held)),
-            playable=() if self._is_over else tuple(map(str, view.playable)),
-            cut=str(view.cut) if view.cut else None,
-            moves=list_moves(view),
-            count=view.play.total,
+            **_on_the_table(view, self._start, may_play=not self._is_over),
             pegged=(view.pegged[self._seat], view.pegged[1 - self._seat]),
             ending=self._ending() if self._is_over else None,
         )

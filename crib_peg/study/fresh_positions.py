@@ -16,15 +16,7 @@ from crib_peg.players.built_in import StylePlayer
 from crib_peg.players.referee import play_deal
 from crib_peg.search.simulate.deals import HOLD_DIE, Deals, as_cards, keep_best, shuffle
 from crib_peg.study.ideas import cards_that_miss, may_arise, ranks_by_rule, tempting_choices
-from crib_peg.study.lessons import (
-    COUNTING,
-    DISCARD_THEMES,
-    ENDGAME_THEMES,
-    IDEAS,
-    ON_AND_OFF,
-    THEMES,
-    Idea,
-)
+from crib_peg.study.lessons import COUNTING, DISCARD_THEMES, IDEAS, ON_AND_OFF, THEMES, Idea
 from crib_peg.tables.library import Tables
 
 _DEALS_AT_ONCE = 16
@@ -32,128 +24,105 @@ _DEALS_A_QUESTION = 100_000  # set aside in the seed's series
 _PATIENCE = 150  # positions searched for one in which a habit is wrong, before any will do
 _LAST_HOLES = range(GAME - 1, GAME - 13, -1)  # in which an endgame starts
 _MIDDLE_HOLES = range(HOME_STRETCH - 20, HOME_STRETCH)
+_ENDGAME_THEMES = ("endgames", "not-playing-off", "not-playing-on", "keeping-for-points")
 _OBVIOUS = 1.5  # points by which a hold is ahead
 
 
-def fresh_position(tables: Tables, theme: str, seed: int, number: int, effort: int) -> Keywords:
-    """The same arguments always give the same position.
+def fresh_position(
+    tables: Tables, theme: str, seed: int, number: int, effort: int, idea: Idea | None = None
+) -> Keywords:
+    """The same arguments always give the same position. A lesson's `idea` must be what decides it.
 
     In two positions of three, the theme's habit would lead to an error. In the third the habit may
     be right, since otherwise the drill would teach only the opposite habit.
     """
-    must_be_wrong = theme in HABITS and number % 3 != 2
     first = (number * len(THEMES) + THEMES.index(theme)) * _DEALS_A_QUESTION
-    if theme == COUNTING:
-        return _show(tables, seed, first, is_crib=number % 4 == 3)
-    if theme in IDEAS:
-        found = (q for q in _card_choices(tables, theme, seed, first) if _tests_the_idea(theme, q))
-        return keywords_of(next(found)._replace(effort=effort))
-    questions = _discard_choices if theme in DISCARD_THEMES else _card_choices
-    for tried, question in enumerate(questions(tables, theme, seed, first)):
-        habits = _habits_if_clear(question)
-        if habits is None or (must_be_wrong and theme not in habits and tried <= _PATIENCE):
-            continue
-        if not (question.start and effort) or _stays_clear(question, effort):
+    if theme == COUNTING:  # a hand as it is kept, or a crib as it falls
+        deals, is_crib = shuffle(seed, first, 1), number % 4 == 3
+        kept = keep_best(deals, tables.crib)
+        cards = as_cards(kept.discards[0].ravel() if is_crib else kept.holds[0, PONE])
+        return {"hand": spell(in_order(cards)), "cut": spell(as_cards(deals.cut)), "crib": is_crib}
+    if idea and theme == ON_AND_OFF:  # in turn, since positions for playing on are far commoner
+        idea = idea._replace(says=("on", "off")[number % 2])
+    for tried, question in enumerate(_questions(tables, theme, seed, first)):
+        if idea:
+            is_fit = _teaches(idea, question, effort)
+        elif theme in IDEAS and isinstance(question, PlayQuestion):
+            is_fit = _tests_the_idea(theme, question)
+        else:
+            must_be_wrong = theme in HABITS and number % 3 != 2 and tried <= _PATIENCE
+            is_fit = _is_clear(question, effort, theme if must_be_wrong else None)
+        if is_fit:
             return keywords_of(question._replace(effort=effort))
     raise AssertionError("the series of deals never ends")
 
 
-def lesson_position(tables: Tables, idea: Idea, seed: int, number: int, effort: int) -> Keywords:
-    """As `fresh_position`, but the idea is the very cause of the error that can be made."""
-    theme = idea.theme
-    if theme == ON_AND_OFF:  # in turn, since positions for playing on are far commoner
-        idea = idea._replace(says=("on", "off")[number % 2])
-    first = (number * len(THEMES) + THEMES.index(theme)) * _DEALS_A_QUESTION
-    questions = _discard_choices if theme in DISCARD_THEMES else _card_choices
-    for question in questions(tables, theme, seed, first):
-        if isinstance(question, PlayQuestion) and ranks_by_rule(theme, question.position) == set():
-            continue
-        if not tempting_choices(idea, question):
-            continue
-        solved = question._replace(effort=effort)
-        if not (question.start and effort) or tempting_choices(idea, solved):
-            return keywords_of(solved)
-    raise AssertionError("the series of deals never ends")
-
-
-def _show(tables: Tables, seed: int, first: int, *, is_crib: bool) -> Keywords:
-    """A hand as it is kept, or a crib as it falls."""
-    deals = shuffle(seed, first, 1)
-    kept = keep_best(deals, tables.crib)
-    cards = as_cards(kept.discards[0].ravel() if is_crib else kept.holds[0, PONE])
-    return {"hand": spell(in_order(cards)), "cut": spell(as_cards(deals.cut)), "crib": is_crib}
+def _teaches(idea: Idea, question: Question, effort: int) -> bool:
+    """Whether the idea is the very cause of an error that can be made, with or without a solve."""
+    if isinstance(question, PlayQuestion) and ranks_by_rule(idea.theme, question.position) == set():
+        return False
+    efforts = (0, effort) if question.start and effort else (0,)
+    return all(tempting_choices(idea, question._replace(effort=each)) for each in efforts)
 
 
 def _tests_the_idea(idea: str, question: PlayQuestion) -> bool:
     """Whether a card that misses it would be graded."""
     analysis = values_of(question)
-    losses = {card.action: analysis.loss(card.action) for card in analysis.cards}
-    wrong = {rank for rank, loss in losses.items() if grade_of(analysis.objective, loss)}
+    ranks = question.position.playable_ranks
+    wrong = {rank for rank in ranks if grade_of(analysis.objective, analysis.loss(rank))}
     wrong = wrong and wrong & cards_that_miss(idea, analysis)
     return any(judge(question, (Card(rank),)).grade for rank in wrong)
 
 
-def _deals(seed: int, first: int) -> Iterator[Deals]:
-    return (shuffle(seed, start, _DEALS_AT_ONCE) for start in count(first, _DEALS_AT_ONCE))
+def _is_clear(question: Question, effort: int, habit: str | None) -> bool:
+    """Whether one choice is clearly best, even after a re-solve, and any habit would miss it."""
+    least = GRADES["mistake" if question.start else "doubtful"]  # chances are less sure than points
+    analysis, most = analyse(question), _OBVIOUS if isinstance(question, DiscardQuestion) else inf
+    point, priced = analysis.objective.point, prices(analysis)
+    best, *others = priced
+    if not least <= min(priced[choice].loss for choice in others) / point < most:
+        return False
+    if isinstance(question, DiscardQuestion):
+        others = others[:1]  # any habit leads to one of the many poor holds
+    if habit and not any(habit in causes(analysis)[choice] for choice in others):
+        return False
+    if any(judge(question, choice).price.loss < least * point for choice in others):
+        return False
+    if not (question.start and effort):
+        return True
+    (solved_best, _), *rest = prices(analyse(question._replace(effort=effort))).items()
+    return solved_best == best and all(grade_of(analysis.objective, x.loss) for _, x in rest)
+
+
+def _questions(tables: Tables, theme: str, seed: int, first: int) -> Iterator[Question]:
+    """Those that fit the theme, in deals of solved play against an unknown opponent."""
+    unknown, folder = Opponent.named(), tables.folder
+    me, them = StylePlayer(tables, Opponent.named(SOLVED, 0)), StylePlayer(tables, unknown)
+    for number in count(first, _DEALS_AT_ONCE):
+        deals = shuffle(seed, number, _DEALS_AT_ONCE)
+        kept = keep_best(deals, tables.crib)
+        for index in range(_DEALS_AT_ONCE):
+            seat, start = DISCARD_THEMES.get(theme), _start(theme, deals, index)
+            if seat is None:
+                seat = int(deals.cut[index]) % 2
+            objective = "win" if start else "net"
+            if theme in DISCARD_THEMES:
+                dealt = in_order(as_cards(deals.dealt[index, seat]))
+                yield DiscardQuestion(dealt, seat, start, objective, unknown, folder)
+                continue
+            deal = play_deal((me, them) if seat == PONE else (them, me), deals, index, kept=kept)
+            for view in deal.known().views(seat):
+                question = PlayQuestion(view, unknown, objective, start, tables=folder)
+                if _fits(theme, question):
+                    yield question
 
 
 def _start(theme: str, deals: Deals, index: int) -> IntPair | None:
-    if theme not in (*ENDGAME_THEMES, ON_AND_OFF):
+    if theme not in (*_ENDGAME_THEMES, ON_AND_OFF):
         return None
     holes = _MIDDLE_HOLES if theme == ON_AND_OFF else _LAST_HOLES
     pone, dealer = (holes[int(die * len(holes))] for die in deals.dice[index, :, HOLD_DIE])
     return pone, dealer
-
-
-def _habits_if_clear(question: Question) -> set[str] | None:
-    """If one choice is clearly best, the habits that would lead to another."""
-    least = GRADES["mistake" if question.start else "doubtful"]  # chances are less sure than points
-    analysis, most = analyse(question), _OBVIOUS if isinstance(question, DiscardQuestion) else inf
-    point, others = analysis.objective.point, list(prices(analysis).items())[1:]
-    if not least <= min(price.loss for _, price in others) / point < most:
-        return None
-    if isinstance(question, DiscardQuestion):
-        others = others[:1]  # any habit leads to one of the many poor holds
-    if any(judge(question, choice).price.loss < least * point for choice, _ in others):
-        return None
-    habits = causes(analysis)
-    return set().union(*(habits[choice] for choice, _ in others))
-
-
-def _stays_clear(question: Question, effort: int) -> bool:
-    """Whether a re-solve has the same best choice, and would grade any other."""
-    quick, solved = analyse(question), analyse(question._replace(effort=effort))
-    best, *others = prices(solved).items()
-    is_graded = all(grade_of(solved.objective, price.loss) for _, price in others)
-    return is_graded and best[0] == next(iter(prices(quick)))
-
-
-def _discard_choices(tables: Tables, theme: str, seed: int, first: int) -> Iterator[Question]:
-    for deals in _deals(seed, first):
-        for index in range(_DEALS_AT_ONCE):
-            seat = DISCARD_THEMES[theme]
-            if seat is None:
-                seat = int(deals.cut[index]) % 2
-            dealt, start = in_order(as_cards(deals.dealt[index, seat])), _start(theme, deals, index)
-            objective = "win" if start else "net"
-            yield DiscardQuestion(dealt, seat, start, objective, Opponent.named(), tables.folder)
-
-
-def _card_choices(tables: Tables, theme: str, seed: int, first: int) -> Iterator[PlayQuestion]:
-    """Those that fit the theme, in deals of solved play against an unknown opponent."""
-    me, them = StylePlayer(tables, Opponent.named(SOLVED, 0)), StylePlayer(tables, Opponent.named())
-    for deals in _deals(seed, first):
-        kept = keep_best(deals, tables.crib)
-        for index in range(_DEALS_AT_ONCE):
-            seat, start = int(deals.cut[index]) % 2, _start(theme, deals, index)
-            deal = play_deal((me, them) if seat == PONE else (them, me), deals, index, kept=kept)
-            for view in deal.known().views(seat):
-                objective = "win" if start else "net"
-                question = PlayQuestion(
-                    view, Opponent.named(), objective, start, tables=tables.folder
-                )
-                if _fits(theme, question):
-                    yield question
 
 
 def _fits(theme: str, question: PlayQuestion) -> bool:

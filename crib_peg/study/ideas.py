@@ -118,9 +118,8 @@ def short_reason(question: Question, other: Cards, theme: str = "") -> str:
     text = f"The {names[0]} beats the {names[1]}. {marked(beside.cause.text)}"
     if theme == ON_AND_OFF:
         text = f"{stance_of(worth_ratio(*reasons.worths))[1]} {text}"
-    if theme == READING and (passed := FIFTEEN - VALUES[best]) in _fifteens_passed(
-        question.position
-    ):
+    passed = FIFTEEN - VALUES[best]
+    if theme == READING and passed in _fifteens_passed(question.position):
         text += f" They did not make 15 from {passed}, so they can hardly have {any_of([best])}."
     return Sentence(text)
 
@@ -139,7 +138,7 @@ def ranks_by_rule(theme: str, position: Position) -> set[int] | None:
     def only_if(applies: object, allowed: set[int]) -> set[int]:
         return allowed if applies and allowed != ranks else set()
 
-    pegs = {rank for rank in ranks if _pegs_by_itself(position, rank)}
+    pegs = {x for x in ranks if position.after_legal(Card(x)).moves[len(position.moves)].points}
     is_lead, is_quiet = not position.moves, count and not pegs
     match theme:
         case "passing-up-15":
@@ -191,10 +190,6 @@ def _fifteens_passed(position: Position) -> set[int]:
     }
 
 
-def _pegs_by_itself(position: Position, rank: int) -> bool:
-    return position.after_legal(Card(rank)).moves[len(position.moves)].points > 0
-
-
 def _keeps_a_five_trap(held: list[int], played: int) -> bool:
     """Whether two of the cards that are left would make a run with a five."""
     left = held.copy()
@@ -216,13 +211,12 @@ def cards_that_miss(idea: str, analysis: PlayAnalysis) -> set[int]:
         if question.start is None or is_in_home_stretch(question.start):
             return set()
         return {without_the_score(analysis).cards[0].action} - {best}
-    explained = analyse_play(question)
-    reasons = CardReasons(explained)
+    reasons = CardReasons(analyse_play(question))
 
     def sets(card: Line) -> list[str]:
         return [tactic.name for tactic in reasons.tactics(card) if tactic.value > 0]
 
-    (top, *others), name = explained.cards, _TACTICS[idea]
+    (top, *others), name = reasons.analysis.cards, _TACTICS[idea]
     if sets(top)[:1] != [name]:
         return set()
     # A card that pegs less at once is wrong for a plainer reason.

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import exp, lgamma, log
 
 from crib_peg.judging.habits import HABITS, TOPICS, are_opposites
 from crib_peg.judging.marks import Example, Mark, example
 from crib_peg.study.course import lesson_on
+from crib_peg.system.plain import Result
 
 _SOUND_RATE = 0.02  # of the chances to misplay, which even a very good player takes
 _BY_CHANCE = 0.003  # the most often that such a player may show as many misplays, for each theme
@@ -15,29 +15,22 @@ _EXAMPLES = 3
 # For misplays that share no habit: what they were, and what to ask oneself at such a choice.
 _BY_TOPIC = {
     "pone-discards": (
-        "Discarding as pone costs",
+        "Discarding as pone",
         "Add up each hand with the cuts that help it, and take off what the two give their crib.",
     ),
     "dealer-discards": (
-        "Discarding as dealer costs",
+        "Discarding as dealer",
         "Add up each hand with the cuts that help it, and add what the two give your crib.",
     ),
-    "leads": ("The choice of lead costs", "Ask which replies score, and whether you can answer."),
-    "replies": (
-        "Replying to the lead costs",
-        "Ask what they can score on your card, and you on that.",
-    ),
-    "middle": ("Play in the middle of a count costs", "Ask which cards each play leaves you with."),
-    "go": ("Play for the go costs", "Ask which cards can follow the count that you make."),
-    "endgames": (
-        "Play near 121 costs",
-        "Count your hand first, and then what each of you must peg.",
-    ),
+    "leads": ("The choice of lead", "Ask which replies score, and whether you can answer."),
+    "replies": ("Replying to the lead", "Ask what they can score on your card, and you on that."),
+    "middle": ("Play in the middle of a count", "Ask which cards each play leaves you with."),
+    "go": ("Play for the go", "Ask which cards can follow the count that you make."),
+    "endgames": ("Play near 121", "Count your hand first, and then what each of you must peg."),
 }
 
 
-@dataclass(frozen=True)
-class Leak:
+class Leak(Result):
     """Its costs are for a game, or in a rating for a deal."""
 
     theme: str  # a habit or a kind of choice, which `drill` takes
@@ -51,8 +44,7 @@ class Leak:
     lesson: str  # that teaches it
 
 
-@dataclass(frozen=True)
-class TopicLoss:
+class TopicLoss(Result):
     """All the choices of one kind. Its costs are as a leak's."""
 
     topic: str
@@ -72,6 +64,21 @@ def find_leaks(marks: Sequence[Mark], count: float, unit: str = "game") -> list[
     chances = Counter(theme for mark in marks for theme in mark.risks)
     misplays = [mark for mark in marks if mark.is_misplay]
     leaks, habits = [], list(HABITS)
+
+    def add_leak(theme: str, own: list[Mark], times: int) -> None:
+        """Of the `times` that the theme led to a misplay, it is charged with its `own`."""
+        cost, win_cost = _costs(own, count)
+        amount = f"{cost:.{2 if cost >= 0.01 else 3}f} points a {unit}"
+        if win_cost is not None:
+            amount = f"{100 * win_cost:.{1 if win_cost >= 0.001 else 2}f} wins in 100 {unit}s"
+        habit = HABITS.get(theme)
+        doing, advice = (habit.doing, f"{habit.advice}.") if habit else _BY_TOPIC[theme]
+        text = f"{doing} costs {amount}: {times} misplays in {chances[theme]} chances to make one"
+        if times > len(own):
+            text += f" (the cost of {times - len(own)} is under another leak)"
+        figures = (cost, win_cost, len(own), chances[theme], worst(own, _EXAMPLES))
+        leaks.append(Leak(theme, f"{text}.", advice, *figures, lesson_on(theme)))
+
     while True:
         by_habit = {name: [mark for mark in misplays if name in mark.habits] for name in habits}
         proven = [name for name in habits if _is_proven(len(by_habit[name]), chances[name])]
@@ -79,17 +86,13 @@ def find_leaks(marks: Sequence[Mark], count: float, unit: str = "game") -> list[
             break
         dearest = max(proven, key=lambda name: sum(mark.weight for mark in by_habit[name]))
         times = sum(mark.is_misplay and dearest in mark.habits for mark in marks)
-        evidence = f"{times} misplays in {chances[dearest]} chances to make one"
-        if shared := times - len(by_habit[dearest]):
-            evidence += f" (the cost of {shared} is under another leak)"
-        leaks.append(_leak(dearest, by_habit[dearest], chances[dearest], count, unit, evidence))
+        add_leak(dearest, by_habit[dearest], times)
         misplays = [mark for mark in misplays if dearest not in mark.habits]
         habits = [name for name in habits if not are_opposites(name, dearest)]
     for topic in TOPICS:
         own = [mark for mark in misplays if mark.topic == topic]
         if _is_proven(len(own), chances[topic]):
-            evidence = f"{len(own)} misplays in {chances[topic]} chances to make one"
-            leaks.append(_leak(topic, own, chances[topic], count, unit, evidence))
+            add_leak(topic, own, len(own))
     return sorted(leaks, key=lambda leak: -leak.cost)
 
 
@@ -103,24 +106,6 @@ def _is_proven(misplays: int, chances: int) -> bool:
 def _binomial(misplays: int, chances: int) -> float:
     ways = lgamma(chances + 1) - lgamma(misplays + 1) - lgamma(chances - misplays + 1)
     return exp(ways + misplays * log(_SOUND_RATE) + (chances - misplays) * log(1 - _SOUND_RATE))
-
-
-def _leak(
-    theme: str, misplays: list[Mark], chances: int, count: float, unit: str, evidence: str
-) -> Leak:
-    cost, win_cost = _costs(misplays, count)
-    amount = f"{cost:.{2 if cost >= 0.01 else 3}f} points a {unit}"
-    if win_cost is not None:
-        amount = f"{100 * win_cost:.{1 if win_cost >= 0.001 else 2}f} wins in 100 {unit}s"
-    if theme in HABITS:
-        subject, advice = f"{HABITS[theme].doing} costs", f"{HABITS[theme].advice}."
-    else:
-        subject, advice = _BY_TOPIC[theme]
-    text = f"{subject} {amount}: {evidence}."
-    examples = worst(misplays, _EXAMPLES)
-    return Leak(
-        theme, text, advice, cost, win_cost, len(misplays), chances, examples, lesson_on(theme)
-    )
 
 
 def _costs(marks: Sequence[Mark], count: float) -> tuple[float, float | None]:

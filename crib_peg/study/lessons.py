@@ -31,7 +31,6 @@ DISCARD_THEMES = {  # with the seat that each is about, if it is about one
     "keeping-for-points": None,
     "keeping-poor-peggers": None,
 }
-ENDGAME_THEMES = ("endgames", "not-playing-off", "not-playing-on", "keeping-for-points")
 
 
 class Idea(NamedTuple):

@@ -1,11 +1,11 @@
 """A season: the games in some files, each counted once, chosen by a request and judged."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from crib_peg.advice.questions import opponent_notes
@@ -31,44 +31,6 @@ from crib_peg.system.progress import Progress
 from crib_peg.tables.catalogue import table_stamps
 
 
-class Heading(NamedTuple):
-    """What is known of a game without judging it."""
-
-    started: str | None = None  # as its record has it
-    opponent: str | None = None
-    first_seat: int | None = None  # mine
-    score: IntPair | None = None  # mine first, where it stopped
-    is_from_the_start: bool = False  # from 0-0
-    is_a_match: bool = False
-
-    @property
-    def is_over(self) -> bool:
-        return self.score is not None and max(self.score) >= GAME
-
-
-class ReadGame(NamedTuple):
-    heading: Heading
-    cases: list[Case]
-    source: str = ""  # its file
-
-
-class FileGames(NamedTuple):
-    """What one file holds. It is cached, since reading a record means replaying it."""
-
-    games: list[ReadGame]
-    problems: list[BadLine]
-    notes: list[str]
-    passed_over: tuple[str, ...] = ()
-
-
-class Whose(NamedTuple):
-    """Which side is mine, where a file does not say."""
-
-    player: str | None  # in a match log
-    seat: str | None  # in written deals
-    either_seat: bool  # both sides of such a deal will do, as they do for practice
-
-
 class SeasonDeal(NamedTuple):
     """A judged deal, seen from my seat."""
 
@@ -80,22 +42,37 @@ class SeasonDeal(NamedTuple):
     stops_short: bool = False  # its play is not written as far as my last choice
 
 
-class JudgedGame(NamedTuple):
-    number: int  # among all the games, oldest first, whichever of them are chosen
-    source: str
-    heading: Heading
-    deals: list[SeasonDeal]
+class SeasonGame(NamedTuple):
+    """A recorded game, or a run of written deals. Its last three fields are filled in later."""
+
+    cases: list[Case]
+    opponent: str | None
+    first_seat: int | None = None  # mine
+    score: IntPair | None = None  # mine first, where it stopped
+    is_from_the_start: bool = False  # from 0-0
+    started: str | None = None  # as its record has it
+    source: str = ""  # its file
+    number: int = 0  # among all the games, oldest first, whichever of them are chosen
+    deals: Sequence[SeasonDeal] = ()
+
+    @property
+    def won(self) -> bool | None:
+        """None if its end is not known."""
+        return self.score[0] > self.score[1] if self.score and max(self.score) >= GAME else None
 
     def deals_as(self, seat: str | None) -> list[SeasonDeal]:
         return [deal for deal in self.deals if seat in (None, deal.seat)]
 
 
 class Season(NamedTuple):
-    games: list[JudgedGame]
-    found: int  # how many games there were, before the filters
-    opponents: list[str]  # in all of those
+    """The games in some files, or in one. One's is cached, since a record has to be replayed."""
+
+    games: list[SeasonGame]
     problems: list[BadLine]
     notes: list[str]
+    passed_over: Sequence[str] = ()
+    found: int = 0  # how many games there were, before the filters
+    opponents: Sequence[str] = ()  # in all of those
 
 
 def judge_season(
@@ -107,24 +84,9 @@ def judge_season(
     either_seat: bool = False,
 ) -> Season:
     """`either_seat` takes both sides of a deal that does not say which was mine."""
-    whose = Whose(request.player, request.seat, either_seat)
-    terms = ReviewRequest(effort=request.effort, tables=request.tables)
-    cache = Cache("study", table_stamps(request.tables))
-    found: list[ReadGame] = []
-    problems: list[BadLine] = []
-    notes: list[str] = []
-    passed_over: list[str] = []
-    for done, source in enumerate(sources, start=1):
-        if_new = partial(progress, 0, f"reading {done:,} of {len(sources):,}")
-        name, file = source[0], _games_in(source, whose, terms, cache, if_new)
-        found += [game._replace(source=name) for game in file.games]
-        problems += [replace(problem, source=name) for problem in file.problems]
-        notes += [Sentence(f"{name}, {marked(note)}") for note in file.notes]
-        passed_over += [f"{name}, {each}" for each in file.passed_over]
-    found, on_copies = _without_copies(found)
-    notes += [*passed_over_note(passed_over), *on_copies]
-    found.sort(key=lambda game: game.heading.started or "")
-    if request.player and not any(game.heading.is_a_match for game in found):
+    unfiltered = replace(request, since=None, until=None, opponent=None, first_seat=None)
+    found, problems, notes, *_ = _read_season(sources, unfiltered, either_seat, progress)
+    if request.player and not any(game.cases[0].entry.players for game in found):
         raise InputError(Field("player"), " is for match logs, and there is none here")
     opponents, wanted = _opponents(found), request.opponent
     if wanted and opponents:
@@ -135,7 +97,7 @@ def judge_season(
             notes += opponent_notes(wanted)
         else:
             request = replace(request, opponent=named[0])
-    chosen = {n: game for n, game in enumerate(found, start=1) if _is_chosen(game.heading, request)}
+    chosen = {n: game for n, game in enumerate(found, start=1) if _is_chosen(game, request)}
     cases = [game.cases for game in chosen.values()]
     judged = iter(judge_deals(cases, request.tables, progress, workers))
     games = []
@@ -143,8 +105,33 @@ def judge_season(
         deals: list[SeasonDeal] = []
         for case in game.cases:
             deals += _from_my_side(case.entry, next(judged), number)
-        games.append(JudgedGame(number, game.source, game.heading, deals))
-    return Season(games, len(found), opponents, problems, notes)
+        games.append(game._replace(number=number, deals=deals))
+    return Season(games, problems, notes, found=len(found), opponents=opponents)
+
+
+def _read_season(
+    sources: Sequence[Source], request: StatsRequest, either_seat: bool, progress: Progress
+) -> Season:
+    """Oldest first."""
+    cache = Cache("study", table_stamps(request.tables))
+    games, problems, notes, passed_over = [], [], [], []
+    for done, (name, read) in enumerate(sources, start=1):
+        try:
+            data = read()
+        except CribPegError as error:
+            problems.append(BadLine(0, str(error), name))
+            continue
+        key = ("file", digest(data), request, either_seat)
+        if (file := cache.get(key)) is None:
+            progress(0, f"reading {done:,} of {len(sources):,}")
+            cache.put(key, file := _read_file(data, request, either_seat))
+        games += [game._replace(source=name) for game in file.games]
+        problems += [replace(problem, source=name) for problem in file.problems]
+        notes += [Sentence(f"{name}, {marked(note)}") for note in file.notes]
+        passed_over += [f"{name}, {each}" for each in file.passed_over]
+    games, on_copies = _without_copies(games)
+    games.sort(key=lambda game: game.started or "")
+    return Season(games, problems, [*notes, *passed_over_note(passed_over), *on_copies])
 
 
 def _from_my_side(entry: ReadDeal, judged: JudgedDeal, game: int) -> Iterator[SeasonDeal]:
@@ -164,21 +151,21 @@ def _from_my_side(entry: ReadDeal, judged: JudgedDeal, game: int) -> Iterator[Se
         yield SeasonDeal(name, played > 0, marks, their_errors, chance, stops_short)
 
 
-def _without_copies(games: Sequence[ReadGame]) -> tuple[list[ReadGame], list[str]]:
+def _without_copies(games: Sequence[SeasonGame]) -> tuple[list[SeasonGame], list[str]]:
     """The games with each deal counted once, and a note on each file that has copies.
 
     A deal stays in the fullest game that has it. Games that were recorded at different times are
     different, even if the same seed dealt them. So are those against different opponents.
     """
     # By start and fingerprint: each deal that has been counted, with its game.
-    counted: dict[tuple[str | None, Hashable], list[tuple[ReadGame, KnownDeal]]] = defaultdict(list)
+    counted: dict[Hashable, list[tuple[SeasonGame, KnownDeal]]] = defaultdict(list)
     copies: Counter[tuple[str, str]] = Counter()
     kept = {}
     fullest_first = sorted(
-        enumerate(games), key=lambda each: (not each[1].heading.started, -len(each[1].cases))
+        enumerate(games), key=lambda each: (not each[1].started, -len(each[1].cases))
     )
     for place, game in fullest_first:
-        started, name, own = game.heading.started, game.source, []
+        started, name, own = game.started, game.source, []
         for case in game.cases:
             deal, fingerprint = case.entry.deal, _fingerprint(case.entry)
             alike = counted[started, fingerprint]
@@ -192,7 +179,7 @@ def _without_copies(games: Sequence[ReadGame]) -> tuple[list[ReadGame], list[str
         if len(own) == len(game.cases):
             kept[place] = game
         elif own and not started:  # a record with fewer deals is an earlier copy
-            kept[place] = game._replace(cases=own, heading=game.heading._replace(score=None))
+            kept[place] = game._replace(cases=own, score=None)
     notes = [
         f"{name}: {count:,} of its deals {'is' if count == 1 else 'are'} also in {first}, "
         "and counted once."
@@ -201,35 +188,32 @@ def _without_copies(games: Sequence[ReadGame]) -> tuple[list[ReadGame], list[str
     return [kept[place] for place in sorted(kept)], notes
 
 
-def _is_a_copy(game: ReadGame, deal: KnownDeal, other_game: ReadGame, other: KnownDeal) -> bool:
+def _is_a_copy(game: SeasonGame, deal: KnownDeal, other_game: SeasonGame, other: KnownDeal) -> bool:
     """Whether two deals with one fingerprint agree in all else that is known of both."""
-    opponent, other_opponent = game.heading.opponent, other_game.heading.opponent
-    if opponent and other_opponent and not is_named(opponent, other_opponent):
+    if game.opponent and other_game.opponent and not is_named(game.opponent, other_game.opponent):
         return False
     pairs = zip((*deal.hands, *deal.discards), (*other.hands, *other.discards), strict=True)
     return all(same_ranks(cards, others) for cards, others in pairs if cards and others)
 
 
-def _opponents(games: Sequence[ReadGame]) -> list[str]:
+def _opponents(games: Sequence[SeasonGame]) -> list[str]:
     """Their names, with one spelling of each."""
     found: list[str] = []
-    for name in sorted({name for game in games if (name := game.heading.opponent)}):
+    for name in sorted({name for game in games if (name := game.opponent)}):
         if not any(_is_against(each, name) for each in found):
             found.append(name)
     return found
 
 
-def _is_chosen(heading: Heading, request: StatsRequest) -> bool:
-    day = (heading.started or "")[: len("2026-01-31")]
+def _is_chosen(game: SeasonGame, request: StatsRequest) -> bool:
+    day = (game.started or "")[: len("2026-01-31")]
     if request.since and not (day and day >= request.since):
         return False
     if request.until and not (day and day <= request.until):
         return False
-    if request.first_seat and heading.first_seat != SEATS.index(request.first_seat):
+    if request.first_seat and game.first_seat != SEATS.index(request.first_seat):
         return False
-    if request.opponent:
-        return _is_against(heading.opponent, request.opponent)
-    return True
+    return not request.opponent or _is_against(game.opponent, request.opponent)
 
 
 def _is_against(opponent: str | None, name: str) -> bool:
@@ -237,51 +221,33 @@ def _is_against(opponent: str | None, name: str) -> bool:
     return is_named(opponent, name) and (opponent in OPPONENTS) == (name in OPPONENTS)
 
 
-def _games_in(
-    source: Source, whose: Whose, request: ReviewRequest, cache: Cache, if_new: Callable[[], None]
-) -> FileGames:
-    try:
-        data = source[1]()
-    except CribPegError as error:
-        return FileGames([], [BadLine(0, str(error))], [])
-
-    def read() -> FileGames:
-        if_new()
-        return _read_games(data, whose, request)
-
-    return cache.remembered(("file", digest(data), whose, request), read)
-
-
-def _read_games(data: bytes, whose: Whose, request: ReviewRequest) -> FileGames:
+def _read_file(data: bytes, request: StatsRequest, either_seat: bool) -> Season:
     """A damaged record gives no game."""
     try:
         deals, record = read_data(data, None)
     except CribPegError as error:
-        return FileGames([], [BadLine(0, str(error))], [])
+        return Season([], [BadLine(0, str(error))], [])
     if record and record.damage:
         line, fault = record.damage[0]
-        return FileGames([], [BadLine(line, f"{fault}; the game is passed over")], [])
-    deals = ready_to_judge(deals, whose.seat, either_seat=whose.either_seat)
+        return Season([], [BadLine(line, f"{fault}; the game is passed over")], [])
+    deals = ready_to_judge(deals, request.seat, either_seat=either_seat)
     entries, problems = deals.entries, list(deals.problems)
     if not entries:
-        is_silent = not record and not problems
-        return FileGames([], [BadLine(0, "it holds no deal")] if is_silent else problems, [])
-    notes: list[str] = [
-        Sentence(f"deal {entry.number}: {marked(note)}")
-        for entry in entries
-        for note in entry.notes
-    ]
+        return Season([], problems if record or problems else [BadLine(0, "it holds no deal")], [])
+    notes: list[str] = []
+    for entry in entries:
+        notes += [Sentence(f"deal {entry.number}: {marked(note)}") for note in entry.notes]
+    terms = ReviewRequest(effort=request.effort, tables=request.tables)
     if record:
-        games = [(_heading(record, entries), entries)]
+        games = [_recorded_game(record, cases_of(entries, terms))]
     elif entries[0].players:
-        player = whose.player or entries[0].player(entries[0].a_seat or PONE)
-        if whose.player is None:
+        player = request.player or entries[0].player(entries[0].a_seat or PONE)
+        if request.player is None:
             notes.append(Sentence(f"taking you as {player}; {mark_key('player')} names the other."))
-        games = list(_games_in_a_log(entries, player))
+        games = list(_games_in_a_log(entries, player, terms))
     else:
-        games = list(_written_games(entries))
-    read = [ReadGame(heading, cases_of(own, request)) for heading, own in games]
-    return FileGames(read, problems, notes, deals.passed_over)
+        games = _written_games(cases_of(entries, terms))
+    return Season(games, problems, notes, deals.passed_over)
 
 
 def _fingerprint(entry: ReadDeal) -> Hashable:
@@ -295,8 +261,8 @@ def _fingerprint(entry: ReadDeal) -> Hashable:
     return entry.me, ranks, played, deal.start
 
 
-def _heading(record: Contents, entries: Sequence[ReadDeal]) -> Heading:
-    settings, first = entries[0].settings or SettingsRequest(), entries[0]
+def _recorded_game(record: Contents, cases: list[Case]) -> SeasonGame:
+    settings = cases[0].entry.settings or SettingsRequest()
     opponent = settings.opponent
     if settings.mode == PLAY_MODE and opponent not in STYLES:  # any name is the user's own
         opponent = settings.level or record.settings.get("against")
@@ -304,18 +270,19 @@ def _heading(record: Contents, entries: Sequence[ReadDeal]) -> Heading:
     with suppress(ValueError):
         started = datetime.fromisoformat(record.settings.get(STARTED, "")).isoformat()
     state = last_state(record.steps)
-    return Heading(
-        started=started,
-        opponent=None if opponent == UNKNOWN else opponent,
-        first_seat=first.me,
-        score=state.scores if state.scored else None,
-        is_from_the_start=first.deal.start == (0, 0),
-    )
+    game = _game(cases, state.scores if state.scored else None)
+    return game._replace(started=started, opponent=None if opponent == UNKNOWN else opponent)
+
+
+def _game(cases: list[Case], score: IntPair | None) -> SeasonGame:
+    first = cases[0].entry
+    opponent = person_name(first.opponent) if first.opponent in OPPONENTS else first.opponent
+    return SeasonGame(cases, opponent, first.me, score, first.deal.start == (0, 0))
 
 
 def _games_in_a_log(
-    entries: list[ReadDeal], player: str
-) -> Iterator[tuple[Heading, list[ReadDeal]]]:
+    entries: list[ReadDeal], player: str, terms: ReviewRequest
+) -> Iterator[SeasonGame]:
     names = dict.fromkeys(name for entry in entries for name in entry.players or ())
     if player not in names:
         raise unknown_name(Field("player"), player, names)
@@ -325,23 +292,21 @@ def _games_in_a_log(
             me = entry.a_seat if entry.a_seat in seats else seats[0]  # it may have played itself
             by_opponent[entry.player(1 - me)].append(entry._replace(me=me))
     for name, mine in by_opponent.items():
+        cases = cases_of(mine, terms)
         if mine[0].deal.start is None:
-            yield Heading(opponent=name, is_a_match=True), mine
+            yield SeasonGame(cases, name)
         else:
-            for heading, own in _written_games(mine):
-                yield heading._replace(opponent=name, is_a_match=True), own
+            yield from (game._replace(opponent=name) for game in _written_games(cases))
 
 
-def _written_games(entries: list[ReadDeal]) -> Iterator[tuple[Heading, list[ReadDeal]]]:
+def _written_games(cases: list[Case]) -> list[SeasonGame]:
     """A game ends where it is won, where the score goes back, or where the opponent changes."""
-    game: list[ReadDeal] = []
-    for entry in entries:
-        if game and _starts_afresh(game[-1], entry):
-            yield _written_heading(game), game
-            game = []
-        game.append(entry)
-    if game:
-        yield _written_heading(game), game
+    runs = [[cases[0]]]
+    for last, case in pairwise(cases):
+        if _starts_afresh(last.entry, case.entry):
+            runs.append([])
+        runs[-1].append(case)
+    return [_game(run, _score_after(run[-1].entry)) for run in runs]
 
 
 def _starts_afresh(last: ReadDeal, entry: ReadDeal) -> bool:
@@ -350,15 +315,7 @@ def _starts_afresh(last: ReadDeal, entry: ReadDeal) -> bool:
     before, now = _mine_first(last, last.deal.start), _mine_first(entry, entry.deal.start)
     if before is None or now is None:
         return before != now
-    return now[0] < before[0] or now[1] < before[1] or _written_heading([last]).is_over
-
-
-def _written_heading(game: list[ReadDeal]) -> Heading:
-    first, last = game[0], game[-1]
-    score = _mine_first(last, _board_after(last.deal))
-    is_from_the_start = first.deal.start == (0, 0)
-    opponent = person_name(first.opponent) if first.opponent in OPPONENTS else first.opponent
-    return Heading(None, opponent, first.me, score, is_from_the_start)
+    return now[0] < before[0] or now[1] < before[1] or GAME in (_score_after(last) or ())
 
 
 def _mine_first(entry: ReadDeal, board: IntPair | None) -> IntPair | None:
@@ -367,8 +324,9 @@ def _mine_first(entry: ReadDeal, board: IntPair | None) -> IntPair | None:
     return board[entry.me], board[1 - entry.me]
 
 
-def _board_after(deal: KnownDeal) -> IntPair | None:
-    """By seat, with the shows up to the first whose cards are not known."""
+def _score_after(entry: ReadDeal) -> IntPair | None:
+    """Mine first, with the shows up to the first whose cards are not known."""
+    deal = entry.deal
     views = [view for seat in BOTH_SEATS for view in deal.views(seat)]
     if not (deal.start and views):
         return None
@@ -379,4 +337,4 @@ def _board_after(deal: KnownDeal) -> IntPair | None:
         if not (deal.cut and views[-1].play.over and len(cards) == 2 * DISCARD_SIZE):
             break
         shows.append(show_points(cards, deal.cut, crib=turn.is_crib))
-    return race(deal.start, pegs_in_order(views[-1], shows))[0]
+    return _mine_first(entry, race(deal.start, pegs_in_order(views[-1], shows))[0])

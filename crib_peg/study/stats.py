@@ -1,8 +1,9 @@
 """A season summed up: skill, luck and leaks, as plain objects whose fields are the JSON keys."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass, fields, replace
+from dataclasses import astuple, fields, replace
 from math import sqrt
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from crib_peg.cribbage.board import DEALS_A_GAME
@@ -10,9 +11,9 @@ from crib_peg.cribbage.cards import SEATS
 from crib_peg.judging.marks import Mark
 from crib_peg.readers.results import BadLine
 from crib_peg.study.leaks import Leak, TopicLoss, find_leaks, topic_losses
-from crib_peg.study.season import JudgedGame, Season, SeasonDeal
+from crib_peg.study.season import Season, SeasonDeal, SeasonGame
 from crib_peg.system.intervals import Interval, Mean
-from crib_peg.system.plain import frame, frame_of, to_plain
+from crib_peg.system.plain import Result, frame, frame_of, to_plain
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,6 +27,7 @@ LEVEL_LOSSES = {
     "strong": (0.00, 0.05),
     "expert": (0.00, 0.00),
 }
+_IN_POINTS = attrgetter("cost")
 _FEWEST_DEALS = 8  # for a level
 
 HOW_TO_BEGIN = (
@@ -37,8 +39,7 @@ _ALL_STOP_SHORT = "No deal is played out, so your pegging has no level."
 NOTES_ON_FIGURES = (_SCALED, _SOME_STOP_SHORT, _ALL_STOP_SHORT)
 
 
-@dataclass(frozen=True)
-class Loss:
+class Loss(Result):
     """A mean for a deal, over the deals in which that part is known; None if it is in none."""
 
     pegging: float | None
@@ -49,8 +50,7 @@ class Loss:
     total_interval: Interval | None
 
 
-@dataclass(frozen=True)
-class SkillLevel:
+class SkillLevel(Result):
     name: str  # of the nearest level of `play`
     lowest: str  # and those nearest to the two ends of the interval
     highest: str
@@ -58,8 +58,7 @@ class SkillLevel:
     text: str
 
 
-@dataclass(frozen=True)
-class Trend:
+class Trend(Result):
     """The points lost a deal in the later half of the deals, beside the earlier half."""
 
     earlier: float
@@ -69,13 +68,14 @@ class Trend:
     text: str
 
 
-def points_lost(deals: Sequence[SeasonDeal]) -> Loss:
-    return _loss(*_means(deals, _points))
-
-
-def wins_lost(deals: Sequence[SeasonDeal]) -> Loss:
-    scored = [deal for deal in deals if deal.chance is not None]
-    return _loss(*_means(scored, lambda mark: mark.win_cost or 0.0))
+def loss_in(deals: Sequence[SeasonDeal], cost: Callable[[Mark], float] = _IN_POINTS) -> Loss:
+    pegging, discard = _means(deals, cost)
+    total = pegging.plus(discard) if pegging and discard else pegging or discard
+    figures: dict[str, Any] = {}
+    for part, mean in (("pegging", pegging), ("discard", discard), ("total", total)):
+        figures[part], interval = (mean.value, mean.interval) if mean else (None, None)
+        figures[f"{part}_interval"] = (max(0.0, interval[0]), interval[1]) if interval else None
+    return Loss(**figures)
 
 
 def played_out(deals: Sequence[SeasonDeal]) -> list[SeasonDeal]:
@@ -83,36 +83,12 @@ def played_out(deals: Sequence[SeasonDeal]) -> list[SeasonDeal]:
     return [deal for deal in deals if deal.has_play and not deal.stops_short]
 
 
-def _points(mark: Mark) -> float:
-    return mark.cost
-
-
-def _means(
-    deals: Sequence[SeasonDeal], cost: Callable[[Mark], float]
-) -> tuple[Mean | None, Mean | None, Mean | None]:
-    """For pegging, for discards, and for whichever of them are known."""
+def _means(deals: Sequence[SeasonDeal], cost: Callable[[Mark], float]) -> list[Mean | None]:
+    """For pegging, and for discards."""
     played = played_out(deals) or [deal for deal in deals if deal.has_play]
     plays = [sum(cost(mark) for mark in deal.marks if mark.kind == "play") for deal in played]
     holds = [cost(mark) for deal in deals for mark in deal.marks if mark.kind == "discard"]
-    pegging, discard = (Mean.of(each) if each else None for each in (plays, holds))
-    return pegging, discard, pegging.plus(discard) if pegging and discard else pegging or discard
-
-
-def _loss(pegging: Mean | None, discard: Mean | None, total: Mean | None) -> Loss:
-    return Loss(
-        pegging=pegging.value if pegging else None,
-        discard=discard.value if discard else None,
-        total=total.value if total else None,
-        pegging_interval=_not_below_zero(pegging),
-        discard_interval=_not_below_zero(discard),
-        total_interval=_not_below_zero(total),
-    )
-
-
-def _not_below_zero(mean: Mean | None) -> Interval | None:
-    if mean is None or mean.interval is None:
-        return None
-    return max(0.0, mean.interval[0]), mean.interval[1]
+    return [Mean.of(each) if each else None for each in (plays, holds)]
 
 
 def level_of(loss: Loss, deals: int) -> SkillLevel | None:
@@ -131,12 +107,7 @@ def level_of(loss: Loss, deals: int) -> SkillLevel | None:
 
     name = nearest(loss.total)
     highest, lowest = map(nearest, loss.total_interval or (0.0, max(scale.values())))
-    if loss.discard is None:
-        what = "peg"
-    elif loss.pegging is None:
-        what = "discard"
-    else:
-        what = "play"
+    what = "peg" if loss.discard is None else "discard" if loss.pegging is None else "play"
     text = f"You {what} like the program's {name} level."
     if loss.total_interval is None:
         text += " On so few deals, that is only a guess."
@@ -147,11 +118,10 @@ def level_of(loss: Loss, deals: int) -> SkillLevel | None:
 
 def trend_of(deals: Sequence[SeasonDeal]) -> Trend | None:
     """`deals` are oldest first. None until each half has an interval for the same parts."""
-    halves = [
-        _means(half, _points) for half in (deals[: len(deals) // 2], deals[len(deals) // 2 :])
-    ]
+    half = len(deals) // 2
+    halves = _means(deals[:half], _IN_POINTS), _means(deals[half:], _IN_POINTS)
     earlier = later = None
-    for before, after in zip(halves[0][:2], halves[1][:2], strict=True):
+    for before, after in zip(*halves, strict=True):
         if before and after and before.margin is not None and after.margin is not None:
             earlier = earlier.plus(before) if earlier else before
             later = later.plus(after) if later else after
@@ -167,8 +137,7 @@ def trend_of(deals: Sequence[SeasonDeal]) -> Trend | None:
     return Trend(earlier.value, later.value, interval, direction, f"{verdict}: you lost {figures}.")
 
 
-@dataclass(frozen=True)
-class Luck:
+class Luck(Result):
     """In wins, for one game or summed over several: result = start + cards + mine + theirs."""
 
     games: int
@@ -180,27 +149,19 @@ class Luck:
     adjusted: float  # the result without `cards`
 
 
-def luck_of(game: JudgedGame) -> Luck | None:
+def luck_of(game: SeasonGame) -> Luck | None:
     """None unless the game's end is known, and so is the score before each of its deals."""
-    score = game.heading.score
     chances = [deal.chance for deal in game.deals if deal.chance is not None]
-    if not (score and game.heading.is_over and chances and len(chances) == len(game.deals)):
+    if game.won is None or not chances or len(chances) < len(game.deals):
         return None
-    result, start = float(score[0] > score[1]), chances[0]
-    if game.heading.is_from_the_start:
-        start = 0.5
+    result, start = float(game.won), 0.5 if game.is_from_the_start else chances[0]
     mine = 0.0 - sum(mark.win_cost or 0.0 for deal in game.deals for mark in deal.marks)
     theirs = sum(deal.their_errors for deal in game.deals)
     adjusted = start + mine + theirs
     return Luck(1, result, start, result - adjusted, mine, theirs, adjusted)
 
 
-def total_luck(games: Sequence[Luck]) -> Luck | None:
-    return Luck(*map(sum, zip(*map(astuple, games), strict=True))) if games else None
-
-
-@dataclass(frozen=True)
-class GameStats:
+class GameStats(Result):
     """A recorded game, or a run of written deals."""
 
     number: int
@@ -215,8 +176,7 @@ class GameStats:
     luck: Luck | None
 
 
-@dataclass(frozen=True)
-class Stats:
+class Stats(Result):
     games: tuple[GameStats, ...]  # oldest first
     found: int  # games, before any were left out
     opponents: tuple[str, ...]  # in those
@@ -261,16 +221,13 @@ def summed_up(season: Season, seat: str | None) -> Stats:
     """With a seat, only its deals count, but luck is still that of whole games."""
     games = [_game_stats(game, seat) for game in season.games]
     deals = [deal for game in season.games for deal in game.deals_as(seat)]
+    scored = [deal for deal in deals if deal.chance is not None]
+    luck = [astuple(game.luck) for game in games if game.luck]
     marks = [mark for deal in deals for mark in deal.marks]
     length = sum(map(_length_in_games, season.games))
-    loss, notes = points_lost(deals), list(season.notes)
-    level = level_of(loss, len(played_out(deals) or deals))
+    loss, notes = loss_in(deals), list(season.notes)
     if any(deal.stops_short for deal in deals):
-        if played_out(deals):
-            notes.append(_SOME_STOP_SHORT)
-        else:
-            notes.append(_ALL_STOP_SHORT)
-            level = None
+        notes.append(_SOME_STOP_SHORT if played_out(deals) else _ALL_STOP_SHORT)
     if 2 * sum(_length_in_games(game) == 1 for game in season.games) < len(games):
         notes.append(_SCALED)
     if not season.found:
@@ -285,10 +242,10 @@ def summed_up(season: Season, seat: str | None) -> Stats:
         won=sum(game.won is True for game in games),
         lost=sum(game.won is False for game in games),
         loss=loss,
-        win_loss=wins_lost(deals),
-        level=level,
+        win_loss=loss_in(scored, lambda mark: mark.win_cost or 0.0),
+        level=None if _ALL_STOP_SHORT in notes else level_of(loss, len(played_out(deals) or deals)),
         trend=trend_of(deals),
-        luck=total_luck([game.luck for game in games if game.luck]),
+        luck=Luck(*map(sum, zip(*luck, strict=True))) if luck else None,
         topics=tuple(topic_losses(marks, length)),
         leaks=tuple(find_leaks(marks, length)),
         problems=tuple(season.problems),
@@ -297,26 +254,24 @@ def summed_up(season: Season, seat: str | None) -> Stats:
     )
 
 
-def _game_stats(game: JudgedGame, seat: str | None) -> GameStats:
-    heading, score = game.heading, game.heading.score
+def _game_stats(game: SeasonGame, seat: str | None) -> GameStats:
     deals = game.deals_as(seat)
     return GameStats(
         number=game.number,
         source=game.source,
-        started=heading.started,
-        opponent=heading.opponent,
-        first_seat=None if heading.first_seat is None else SEATS[heading.first_seat],
+        started=game.started,
+        opponent=game.opponent,
+        first_seat=None if game.first_seat is None else SEATS[game.first_seat],
         deals=len(deals),
-        score=score,
-        won=score[0] > score[1] if score and heading.is_over else None,
-        loss=points_lost(deals).total,
+        score=game.score,
+        won=game.won,
+        loss=loss_in(deals).total,
         luck=luck_of(game),
     )
 
 
-def _length_in_games(game: JudgedGame) -> float:
+def _length_in_games(game: SeasonGame) -> float:
     """A game that began late on the board counts as whole, since its few deals decide it."""
-    heading = game.heading
-    if heading.score is not None and (heading.is_over or not heading.is_from_the_start):
+    if game.score is not None and (game.won is not None or not game.is_from_the_start):
         return 1.0
     return len(game.deals) / DEALS_A_GAME

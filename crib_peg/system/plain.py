@@ -1,9 +1,9 @@
 """Results as JSON's own types, or as DataFrames. pandas is loaded only when one is asked for."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, dataclass_transform
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,6 +17,14 @@ class Plain:
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
         return to_plain(self)
+
+
+@dataclass_transform(frozen_default=True)
+class Result(Plain):
+    """Each subclass is made a frozen dataclass."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
 
 
 def to_plain(result: Any) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from crib_peg.cribbage.errors import CribPegError, Field, InputError, quoted
 from crib_peg.system.environment import IN_A_BROWSER, speed_up_imports
+from crib_peg.system.progress import Progress
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -115,6 +116,22 @@ class WorkerError(CribPegError):
 
 def batches(items: Sequence[_Task], size: int) -> Iterator[Sequence[_Task]]:
     return (items[first : first + size] for first in range(0, len(items), size))
+
+
+def in_batches(
+    work: Callable[[Sequence[_Task]], list[_Result]],
+    items: Sequence[_Task],
+    size: int,
+    progress: Progress,
+    noun: str,
+) -> list[_Result]:
+    """The result for each item, from every core. `noun` names the items in the progress."""
+    found: list[_Result] = []
+    progress(0, "starting")
+    for some in shared_out(work, batches(items, size), cores()):
+        found += some
+        progress(len(found) / len(items), f"{len(found):,} {noun}")
+    return found
 
 
 def shared_out(

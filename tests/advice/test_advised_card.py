@@ -18,7 +18,7 @@ from crib_peg.players.built_in import Searcher
 from crib_peg.players.protocol import Briefing
 from crib_peg.players.specs import SearcherSpec
 from crib_peg.search.objectives import DECIDED, TIE
-from crib_peg.study.card_charts import _charted, _search_holds
+from crib_peg.study.charting import advise_holds
 
 UNKNOWN = Opponent.named()
 
@@ -63,9 +63,9 @@ def test_a_chart_and_a_review_name_the_card_that_the_advice_does():
     best, *others = plays
     close = tuple(card for card in others if plays[best] - plays[card] < 0.05)
     hold = tuple(RANKS.index(card) for card in "A778")
-    charted = _charted(hold, 1.0, _search_holds(None, UNKNOWN, None, [hold])[0], 0, hold[0])
+    (charted,) = advise_holds(None, UNKNOWN, None, [(hold, 1.0)])
     assert (charted.best, charted.close) == (best, close)
-    assert charted.rule_cost == pytest.approx(plays[best] - plays["A"])
+    assert charted.values == pytest.approx(plays)
     for card, value in plays.items():
         (decision,) = crib_peg.review(f"I was pone  hand A778  play {card}").decisions
         assert decision.best == best

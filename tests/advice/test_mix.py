@@ -8,7 +8,7 @@ from crib_peg.advice.play import play_advice
 from crib_peg.advice.questions import PlayQuestion
 from crib_peg.cribbage.cards import RANKS
 from crib_peg.inference.styles import Opponent
-from crib_peg.players.built_in import computer_player
+from crib_peg.players.built_in import ComputerPlayer
 from crib_peg.players.protocol import Briefing
 from crib_peg.players.specs import LEVELS
 
@@ -71,7 +71,7 @@ def test_the_card_that_solved_play_mostly_makes_costs_little_against_it():
 
 
 def test_the_expert_plays_by_the_advised_mix(tables):
-    expert = computer_player(tables, LEVELS["expert"], 1, 0, Opponent.named)
+    expert = ComputerPlayer(tables, LEVELS["expert"], 1, 0, Opponent.named)
     views = (random_deal(seed)[1].mover for seed in range(100))
     questions = (PlayQuestion(view, Opponent.named(), "win", (30, 30)) for view in views)
     analysis = next(a for a in map(analyse_play, questions) if max(a.advised_mix().values()) < 0.7)

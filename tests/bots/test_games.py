@@ -25,6 +25,14 @@ def test_whole_games_are_duplicates(tmp_path):
     assert result.a.wins.mean + result.b.wins.mean == pytest.approx(1)
 
 
+def test_a_game_that_heels_win_is_logged_with_no_play(tmp_path):
+    crib_peg.match_games("club", "club", games=30, start_score="120-100", log=tmp_path / "log")
+    log = pd.read_parquet(tmp_path / "log")
+    by_heels = log.cut.str.startswith("J")
+    assert by_heels.any()
+    assert (log.played == "").equals(by_heels)
+
+
 def test_a_game_is_worth_one_and_a_skunk_two():
     result = crib_peg.match_games("greedy", "greedy", games=10, start_score="110-80")
     assert (result.a.wins.mean, result.a.skunks) == (0.5, result.b.skunks)

@@ -7,10 +7,10 @@ import pytest
 
 import crib_peg
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS
-from crib_peg.study import card_charts
-from crib_peg.study.card_charts import apply_rules, find_rules
+from crib_peg.cribbage.sentences import Sentence
+from crib_peg.study import charting
+from crib_peg.study.charting import apply_rules, find_rules, race_with
 from crib_peg.study.charts import Race
-from crib_peg.study.pegging_chart import race_with
 from crib_peg.tables.holds import HOLD_COUNTS
 
 
@@ -30,11 +30,9 @@ def test_each_hold_has_the_advice_against_that_opponent(replies):
 
 
 def test_a_lead_has_the_advice():
-    (advised,) = card_charts._search_holds(
-        None, card_charts.Opponent.named(), None, [(0, 3, 12, 12)]
-    )
+    (advised,) = charting.advise_holds(None, charting.Opponent.named(), None, [((0, 3, 12, 12), 1)])
     plays = crib_peg.advise("A4KK", pone=True).plays
-    assert [(RANKS[rank], pytest.approx(net)) for rank, net in advised.values.items()] == [
+    assert [(rank, pytest.approx(net)) for rank, net in advised.values.items()] == [
         (play.card, play.net) for play in plays
     ]
 
@@ -47,7 +45,8 @@ def test_the_rules_are_few_and_lose_what_they_say(replies):
     assert frame.groupby("rule").share.sum().tolist() == pytest.approx(
         replies.rules_frame().share.tolist()
     )
-    assert all(hold.rule_card in hold.hold for hold in replies.holds)
+    for hold in replies.holds:
+        assert hold.rule_cost == pytest.approx(hold.net - hold.values[hold.rule_card], abs=1e-6)
 
 
 def test_planted_rules_are_found_in_order():
@@ -56,7 +55,7 @@ def test_planted_rules_are_found_in_order():
     best = np.where(HOLD_COUNTS[:, seven] > 0, seven, best)
     losses = (np.arange(13) != best[:, None]) * 1.0
     rules = find_rules(HOLD_COUNTS, losses, np.full(len(best), 1 / len(best)), "lead")
-    assert [rule.text for rule in rules] == [
+    assert [Sentence(rule.text) for rule in rules] == [
         "With a 7, lead it.",
         "With a 2, lead it.",
         "Otherwise, lead your highest card.",
@@ -76,7 +75,7 @@ def test_the_board_agrees_with_the_table_and_the_advice():
 
 
 def test_a_chart_is_drawn_once(replies, monkeypatch):
-    monkeypatch.delattr(card_charts, "card_chart")
+    monkeypatch.delattr(charting, "card_chart")
     assert crib_peg.chart("Replies", "4h", opponent="club") == replies
 
 
@@ -132,22 +131,22 @@ def test_a_hold_is_looked_up(command):
 
 def chance_with(hold, seat, need=None, they_need=None, opponent="unknown", holds="sound"):
     race, ranks = Race(seat, need, they_need), tuple(map(RANKS.index, hold))
-    return race_with(race, card_charts.Opponent.named(opponent, holds=holds), None, [ranks])[0]
+    return race_with(race, charting.Opponent.named(opponent, holds=holds), None, [(ranks, 1)])[0]
 
 
 def test_the_dealer_always_pegs_one():
-    assert chance_with("TJQK", DEALER, need=1)[0] == pytest.approx(1)
-    assert chance_with("A234", PONE, they_need=1)[0] == pytest.approx(0)
+    assert chance_with("TJQK", DEALER, need=1).chance == pytest.approx(1)
+    assert chance_with("A234", PONE, they_need=1).chance == pytest.approx(0)
 
 
 @pytest.mark.parametrize("hold", ["A234", "5578", "TJQK"])
 def test_a_race_agrees_with_the_advice_where_only_pegging_can_win(hold):
     """Pone on 120 all but always counts out, so the advice also plays just to peg 3 first."""
     them = {"opponent": "club", "holds": "best"}  # sound holds would change with the score
-    chance, _, peg_out, they_peg_out = chance_with(hold, DEALER, 3, 1, **them)
+    raced = chance_with(hold, DEALER, 3, 1, **them)
     advice = crib_peg.advise(hold, dealer=True, cut="9", score="118-120", **them)
-    assert chance == peg_out == pytest.approx(advice.win, abs=0.05)
-    assert they_peg_out <= 1 - chance + 1e-9
+    assert raced.chance == raced.peg_out == pytest.approx(advice.win, abs=0.05)
+    assert raced.they_peg_out <= 1 - raced.chance + 1e-9
 
 
 @pytest.mark.slow

@@ -14,7 +14,7 @@ from seasons import record_game
 import crib_peg
 from crib_peg.judging import deals as judging, judged_deals
 from crib_peg.study.season import SeasonDeal
-from crib_peg.study.stats import LEVEL_LOSSES, level_of, points_lost, trend_of
+from crib_peg.study.stats import LEVEL_LOSSES, level_of, loss_in, trend_of
 
 LAST_DEAL = "I was pone\npone AA68 (9Q) dealer 25JK (37) cut 5 score {} play 8 J 6 5 A A 2 K\n\n"
 
@@ -263,7 +263,7 @@ def deals_losing(losses):
 
 
 def test_a_trend_and_a_level_need_evidence():
-    assert level_of(points_lost(deals_losing([0.5] * 3)), 3) is None
+    assert level_of(loss_in(deals_losing([0.5] * 3)), 3) is None
     assert trend_of(deals_losing([2, 0, 1] * 2)) is None
     assert trend_of(deals_losing([2, 0] * 15 + [1.5, 0] * 15)).direction == "steady"
     improving = [2, 0] * 20 + [0.2, 0] * 20

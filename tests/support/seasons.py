@@ -7,7 +7,7 @@ from crib_peg.cribbage.cards import RANKS, spell
 from crib_peg.cribbage.deck import without
 from crib_peg.games.state import KEEP, OVER, PLAY
 from crib_peg.inference.styles import Opponent
-from crib_peg.players.built_in import computer_player
+from crib_peg.players.built_in import ComputerPlayer
 from crib_peg.players.protocol import Briefing
 from crib_peg.players.specs import LEVELS
 from crib_peg.search.simulate.deals import shuffle
@@ -42,7 +42,7 @@ PLANTED = {
 
 def record_game(seed, level="expert", habit=None, *, against="club", effort=0, **settings):
     """The record of a user who plays at a level, except where a habit of `PLANTED` has a card."""
-    me = computer_player(open_tables(), LEVELS[level], seed + 1, effort, Opponent.named)
+    me = ComputerPlayer(open_tables(), LEVELS[level], seed + 1, effort, Opponent.named)
     with crib_peg.play(against, seed=seed, effort=0, **settings) as game:
         while (state := game._state).stage != OVER:
             dice = shuffle(seed, state.number, 1).dice[0, state.seat]

@@ -6,17 +6,10 @@ from argparse import Namespace
 from crib_peg.bots.results import INTERRUPTED, GamesResult, MatchResult
 from crib_peg.cli.arguments import JSON, command
 from crib_peg.cli.commands import EXIT_BAD_INPUT, EXIT_INTERRUPTED
-from crib_peg.cli.terminal import die_on_interrupt, logged_progress, print_json, progress_bar, show
+from crib_peg.cli.terminal import die_on_interrupt, logged_progress, progress_bar, show_result
 from crib_peg.jobs.table import EXPLOIT, MATCH, RATE, Context
 from crib_peg.requests.kinds import DEFAULT_GAMES, OPPONENT, MatchRequest
-from crib_peg.sheets.players import (
-    deals_sheet,
-    exploit_sheet,
-    games_sheet,
-    net_points,
-    rating_sheet,
-    with_interval,
-)
+from crib_peg.sheets.players import exploit_sheet, match_sheet, match_status, rating_sheet
 from crib_peg.system.workers import cores
 
 
@@ -44,19 +37,13 @@ def match(options: Namespace) -> int:
 
         def report(so_far: MatchResult | GamesResult) -> None:
             if isinstance(so_far, GamesResult):
-                status = f"{so_far.games:,} games: {with_interval(so_far.a.wins, '.1%')}"
-                progress(so_far.games / (request.games or DEFAULT_GAMES), status)
+                share = so_far.games / (request.games or DEFAULT_GAMES)
             else:
-                status = f"{so_far.deals:,} deals: {net_points(so_far)}"
-                progress((so_far.deals or 0) / request.or_default("deals"), status)
+                share = (so_far.deals or 0) / request.or_default("deals")
+            progress(share, match_status(so_far))
 
         result, log_failed = MATCH.run(request, Context(progress, meanwhile=report))
-    if options.json:
-        print_json(result.to_dict())
-    elif isinstance(result, GamesResult):
-        show(games_sheet(result))
-    else:
-        show(deals_sheet(result))
+    show_result(result, match_sheet, as_json=options.json)
     status = _exit_status(result.error)
     return EXIT_BAD_INPUT if log_failed else status
 
@@ -74,10 +61,7 @@ def rate(options: Namespace) -> int:
     """
     with logged_progress("rate") as bar:
         rating = RATE(_on_every_core(options), progress=bar)
-    if options.json:
-        print_json(rating.to_dict())
-    else:
-        show(rating_sheet(rating))
+    show_result(rating, rating_sheet, as_json=options.json)
     return _exit_status(rating.error)
 
 
@@ -93,10 +77,7 @@ def exploit(options: Namespace) -> int:
     """
     with logged_progress("exploit") as bar:
         found = EXPLOIT(_on_every_core(options), progress=bar)
-    if options.json:
-        print_json(found.to_dict())
-    else:
-        show(exploit_sheet(found))
+    show_result(found, exploit_sheet, as_json=options.json)
     return _exit_status(found.error)
 
 

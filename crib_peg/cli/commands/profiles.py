@@ -2,24 +2,19 @@
 
 import sys
 from argparse import Namespace
+from functools import partial
 
-from crib_peg.advice.explain.words import counted
 from crib_peg.cli.arguments import JSON, command
 from crib_peg.cli.files import named_sources, report_problems
-from crib_peg.cli.terminal import print_json, progress_bar, show
+from crib_peg.cli.terminal import print_json, progress_bar, show, show_result
 from crib_peg.cribbage.errors import InputError
 from crib_peg.jobs.studying import person_asked
 from crib_peg.jobs.table import FORGET, GAME_PLAN, LEARN, LEARNT_DEALS, PROFILES, Context
+from crib_peg.opponents.deals import rebuild_profiles
 from crib_peg.opponents.people import read_people
 from crib_peg.opponents.profile import profile_of
-from crib_peg.requests.kinds import ForgetRequest, PersonRequest, flag
-from crib_peg.sheets.players import (
-    learnt_deals_sheet,
-    learnt_sheet,
-    plan_sheet,
-    profile_sheet,
-    profiles_sheet,
-)
+from crib_peg.requests.kinds import PersonRequest, flag
+from crib_peg.sheets import players as sheets
 
 _ACTIONS = "list, show NAME, learn NAME PATH, deals NAME, forget NAME or rebuild"
 
@@ -44,29 +39,41 @@ def profiles(options: Namespace) -> int:
       crib-peg profiles forget Alice --deal 3fa85c01
       crib-peg profiles rebuild
     """
-    words, problems = options.words, []
-    if options.deal is not None and words[:1] != ["forget"]:
-        raise InputError("--deal is for crib-peg profiles forget")
-    if words[:1] == ["learn"]:
-        return _learn(words[1:], options)
-    if options.seat or options.replace is not None:
-        raise InputError(
-            f"--{'seat' if options.seat else 'replace'} is for crib-peg profiles learn"
-        )
-    if words[:1] == ["deals"]:
-        return _deals(PersonRequest.pick(vars(options) | _named(words[1:])), options.json)
-    if words[:1] == ["forget"]:
-        return _forget(ForgetRequest.pick(vars(options) | _named(words[1:])), options.json)
-    if words == ["rebuild"]:
-        problems = _rebuild(options.tables)
-    elif words not in ([], ["list"]):
-        _show(" ".join(words[1:] if words[0] == "show" else words), options)
-        return 0
+    action, *words = options.words or ["list"]
+    for name, owner in (("deal", "forget"), ("seat", "learn"), ("replace", "learn")):
+        if getattr(options, name) is not None and action != owner:
+            raise InputError(f"--{name} is for crib-peg profiles {owner}")
+    given = vars(options) | {"name": " ".join(words) or None}
+    if action == "learn":
+        return _learn(words, options)
+    if action in ("list", "rebuild") and not words:
+        return _list(options, rebuild=action == "rebuild")
+    if action == "forget":
+        show_result(FORGET(given), sheets.forgotten_sheet, as_json=options.json)
+    elif action == "deals" and options.json:
+        print_json(LEARNT_DEALS.to_json(LEARNT_DEALS(given)))
+    elif action == "deals":
+        name = person_asked(PersonRequest.pick(given).name).name
+        show(sheets.learnt_deals_sheet(name, LEARNT_DEALS(given)))
+    else:
+        _show(" ".join(words if action == "show" else options.words), options)
+    return 0
+
+
+def _list(options: Namespace, *, rebuild: bool) -> int:
+    problems: list[str] = []
+    if rebuild:
+        from crib_peg.tables.library import open_tables
+
+        with progress_bar("profiles", hidden=not sys.stderr.isatty()) as bar:
+            problems, done = rebuild_profiles(open_tables(options.tables), bar)
+        for line in (*problems, done):
+            print(f"crib-peg: {line}", file=sys.stderr)
     profiles = PROFILES(vars(options))
     if options.json:
         print_json(PROFILES.to_json(profiles))
     else:
-        show(profiles_sheet(profiles))
+        show(sheets.profiles_sheet(profiles))
     return 1 if problems or read_people().is_damaged else 0
 
 
@@ -78,57 +85,16 @@ def _show(name: str, options: Namespace) -> None:
     if options.json:
         print_json(profile.to_dict() | {"plan": plan.to_dict()})
     else:
-        show([*profile_sheet(profile), *plan_sheet(plan)])
+        show([*sheets.profile_sheet(profile), *sheets.plan_sheet(plan)])
 
 
 def _learn(words: list[str], options: Namespace) -> int:
     if len(words) < 2:
-        raise InputError(
-            'learn needs a name and a file: crib-peg profiles learn "Al Day" deals.txt'
-        )
-    name, *paths = words
-    request = LEARN.request.pick(vars(options) | {"name": name})
-    sources = named_sources(paths) or []
+        example = 'crib-peg profiles learn "Al Day" deals.txt'
+        raise InputError(f"learn needs a name and a file: {example}")
+    request = LEARN.request.pick(vars(options) | {"name": words[0]})
+    sources = named_sources(words[1:])
     with progress_bar("profiles", hidden=not sys.stderr.isatty()) as bar:
         learnt = LEARN.run(request, Context(bar, sources))
-    if options.json:
-        print_json(learnt.to_dict())
-    else:
-        show(learnt_sheet(learnt, with_profile=True))
+    show_result(learnt, partial(sheets.learnt_sheet, with_profile=True), as_json=options.json)
     return report_problems(learnt.problems)
-
-
-def _named(words: list[str]) -> dict[str, str | None]:
-    return {"name": " ".join(words) or None}
-
-
-def _deals(request: PersonRequest, as_json: bool) -> int:
-    deals = LEARNT_DEALS.run(request)
-    if as_json:
-        print_json(LEARNT_DEALS.to_json(deals))
-    else:
-        show(learnt_deals_sheet(person_asked(request.name).name, deals))
-    return 0
-
-
-def _forget(request: ForgetRequest, as_json: bool) -> int:
-    forgotten = FORGET.run(request)
-    if as_json:
-        print_json(forgotten.to_dict())
-    else:
-        left = f"{forgotten.profile.deals:,} left" if forgotten.profile else "no profile now"
-        print(f"Forgot {counted(forgotten.deals, 'deal')} of {forgotten.name}, who has {left}.")
-    return 0
-
-
-def _rebuild(tables: str | None) -> list[str]:
-    from crib_peg.opponents.deals import rebuild_profiles
-    from crib_peg.tables.library import open_tables
-
-    with progress_bar("profiles", hidden=not sys.stderr.isatty()) as progress:
-        games, written, dropped, problems = rebuild_profiles(open_tables(tables), progress)
-    gone = f", and dropped {dropped} with no record" if dropped else ""
-    also = f" and {counted(written, 'written deal')}" if written else ""
-    for line in (*problems, f"learnt from {counted(games, 'game')}{also}{gone}"):
-        print(f"crib-peg: {line}", file=sys.stderr)
-    return problems

@@ -4,16 +4,8 @@ import sys
 import textwrap
 from argparse import Namespace
 
+from crib_peg.cli import files
 from crib_peg.cli.arguments import JSON, Parser, command, switch
-from crib_peg.cli.files import (
-    TO_SCREEN,
-    check_export,
-    csv_flag,
-    export,
-    named_sources,
-    paths_flag,
-    report_problems,
-)
 from crib_peg.cli.terminal import console, print_json, progress_bar, show, show_some_or_all
 from crib_peg.cribbage.cards import PONE, SEATS, spell_ranks
 from crib_peg.cribbage.errors import Field, InputError
@@ -37,8 +29,8 @@ _ALL_DONE = "\nThat is the end of the course. To keep it up: crib-peg drill"
 
 @command(
     REVIEW.request,
-    paths=paths_flag("files or folders; - to paste or pipe (default: the last game)"),
-    csv=csv_flag("decision"),
+    paths=files.paths_flag("files or folders; - to paste or pipe (default: the last game)"),
+    csv=files.csv_flag("decision"),
     json=JSON,
 )
 def review(options: Namespace) -> int:
@@ -48,29 +40,31 @@ def review(options: Namespace) -> int:
       pone AA68 (9Q)  dealer 25JK  cut 5  score 100-95*  play 8 J 6 5 A A (31-4) 2 K
     """
     request = ReviewRequest.pick(vars(options))
-    check_export(options, options.paths)
+    files.check_export(options, options.paths)
     deals = require_deals(ready_to_judge(_read(options.paths), request.seat))
     is_short = deals.found < _WORTH_A_BAR
     with progress_bar("review", hidden=is_short and not sys.stderr.isatty()) as bar:
         review = REVIEW.run(request, Context(bar, deals=deals))
     if options.csv is not None:
-        export(options.csv, review.to_csv())
+        files.export(options.csv, review.to_csv())
     if options.json:
         print_json(review.to_dict())
-    elif options.csv != TO_SCREEN:
+    elif options.csv != files.TO_SCREEN:
         # Typed deals are always listed as they were read, so that a misreading can be seen.
         read = deals_read(deals.entries) if options.why or options.paths else []
         show([*review_sheet(review), *read], EXTRA if options.why else OPEN)
-    return report_problems(deals.problems)
+    return files.report_problems(deals.problems)
 
 
 def _read(paths: list[str]) -> DealsRead:
     if not (paths or all_records()):
         raise InputError(f"give a FILE to review: no game is recorded in {records_folder()}")
-    return read_files(named_sources(paths or [str(all_records()[0])]) or [])
+    return read_files(files.named_sources(paths or [str(all_records()[0])]) or [])
 
 
-@command(STATS.request, paths=paths_flag(), all=switch("list every game and every leak"), json=JSON)
+@command(
+    STATS.request, paths=files.paths_flag(), all=switch("list every game and every leak"), json=JSON
+)
 def stats(options: Namespace) -> int:
     """Sum up a season: your games, your skill, your luck and your leaks.
 
@@ -79,14 +73,14 @@ def stats(options: Namespace) -> int:
       crib-peg stats --since 2026-09 --opponent Alice
       crib-peg stats league.xlsx --seat pone
     """
-    request, sources = STATS.request.pick(vars(options)), named_sources(options.paths)
+    request, sources = STATS.request.pick(vars(options)), files.named_sources(options.paths)
     with progress_bar("stats") as bar:
         stats = STATS.run(request, Context(bar, sources))
     if options.json:
         print_json(stats.to_dict())
     else:
         show_some_or_all(season_sheet(stats), everything=options.all)
-    return report_problems(stats.problems)
+    return files.report_problems(stats.problems)
 
 
 @command(LESSON.request, json=JSON)
@@ -111,7 +105,6 @@ def learn(options: Namespace) -> int:
 
 
 def _show_course(course: Course) -> None:
-    screen = console()
     rows = [
         {
             "": str(number),
@@ -122,10 +115,7 @@ def _show_course(course: Course) -> None:
         for number, each in enumerate(course.lessons, start=1)
     ]
     show([Table("The lessons", rows, left=3, spare=("About",))])
-    if course.next:
-        screen.print(f"\nNext: crib-peg learn {course.next}")
-    else:
-        screen.print(_ALL_DONE)
+    console().print(f"\nNext: crib-peg learn {course.next}" if course.next else _ALL_DONE)
 
 
 def _take_lesson(lesson: Lesson, options: Namespace) -> None:
@@ -162,7 +152,7 @@ def _list_themes(parser: Parser) -> None:
 @command(
     DRILL.request,
     finish=_list_themes,
-    paths=paths_flag(),
+    paths=files.paths_flag(),
     count=flag("stop after so many questions", "N"),
     json=switch("print each step as a line of JSON"),
 )
@@ -179,7 +169,7 @@ def drill(options: Namespace) -> int:
     request, count = DRILL.request.pick(vars(options)), None
     if options.count is not None:
         count = values.whole_number(least=1)(options.count, Field("count"))
-    sources = named_sources(options.paths)
+    sources = files.named_sources(options.paths)
     with progress_bar("drill") as bar:
         drill = DRILL.run(request, Context(bar, sources))
     from crib_peg.cli.drill_prompt import converse, converse_in_json
@@ -195,7 +185,7 @@ def drill(options: Namespace) -> int:
     CHART.request,
     all=switch("list every hold, not just the first few"),
     hand=flag("look up just this hold", "CARDS"),
-    csv=csv_flag("hold or score"),
+    csv=files.csv_flag("hold or score"),
     json=JSON,
 )
 def chart(options: Namespace) -> int:
@@ -207,15 +197,15 @@ def chart(options: Namespace) -> int:
       crib-peg chart pegging --pone --need 3 --they-need 4
       crib-peg chart board --csv board.csv
     """
-    check_export(options)
+    files.check_export(options)
     hold = _hold_asked(options)
     with progress_bar("chart") as bar:
         chart = CHART(vars(options), progress=bar)
     if options.csv is not None:
-        export(options.csv, chart.to_csv())
+        files.export(options.csv, chart.to_csv())
     if options.json:
         print_json(chart.to_dict())
-    elif options.csv != TO_SCREEN:
+    elif options.csv != files.TO_SCREEN:
         if isinstance(chart, BoardChart):
             from crib_peg.cli.render import show_board
 
