@@ -107,9 +107,12 @@ def test_a_first_lead_needs_under_20_mb_and_what_needs_the_rest_waits_for_it(pho
 
 def test_an_endgame_is_solved_while_the_player_thinks(page):
     page.add_init_script("""const { postMessage } = Worker.prototype;
+      let hasCut = false;
       window.hasWorkedAhead = new Promise((done) => {
         Worker.prototype.postMessage = function (message) {
-          if (message.line === "POST /api/idle") this.addEventListener("message", () => done());
+          hasCut ||= message.body === '{"text":"5"}';
+          if (hasCut && message.line === "POST /api/idle")
+            this.addEventListener("message", () => done());
           postMessage.call(this, message);
         };
       });""")
@@ -282,8 +285,9 @@ def test_games_are_exported_from_a_browser_that_stores_nothing(phone, host, tmp_
     assert len([name for name in names if name.endswith(".crib")]) == 1
 
 
-def test_running_out_of_memory_ends_the_start_in_plain_words(phone, host, tmp_path):
-    full = b"WebAssembly.instantiateStreaming = async () => { throw RangeError('Out of memory'); };"
+@pytest.mark.parametrize("step", [b"compileStreaming", b"instantiate"])
+def test_running_out_of_memory_ends_the_start_in_plain_words(phone, host, tmp_path, step):
+    full = b"WebAssembly.%s = async () => { throw RangeError('Out of memory'); };" % step
     host.folder = changed_app(tmp_path, {WORKER: lambda data: full + data})
     page = phone()
     page.goto(LEAD)

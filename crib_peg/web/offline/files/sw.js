@@ -2,8 +2,9 @@
 // It knows no version itself, so that it never changes one behind a game's back.
 
 const root = new URL("./", location).href;
-const opened = () => caches.open(`crib-peg ${root}`);
-const stored = async (which) => (await (await opened()).match(root + which))?.json();
+const cacheName = `crib-peg ${root}`;
+const opened = () => caches.open(cacheName);
+const stored = async (which) => (await caches.match(root + which, { cacheName }))?.json();
 const setStored = async (which, version) => (await opened()).put(root + which, Response.json(version));
 const forget = async (which) => (await opened()).delete(root + which);
 
@@ -32,7 +33,7 @@ async function kept(request) {
   if (request.mode === "navigate" && name === "index.html") await tryOrFallBack().catch(() => {});
   if (request.mode === "navigate" || !inUse) inUse = await stored("current");
   const file = inUse?.files[name];
-  return (await opened()).match(file ? `${root}${name}?${file.hash}` : request);
+  return caches.match(file ? `${root}${name}?${file.hash}` : request, { cacheName });
 }
 
 const answer = async (request) => (await kept(request).catch(console.error)) ?? fetch(request);

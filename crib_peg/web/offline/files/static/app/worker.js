@@ -33,8 +33,10 @@ function seldom(action, between = undefined) {
 
 async function startPython(file, version) {
   const script = (name) => file(`engine/${name}.js`).then(() => import(`${root}engine/${name}.js`));
-  const [wasm, library, { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
-    file("engine/pyodide.asm.wasm.bin"),
+  // This is begun at once, so that it is done by the time that Pyodide asks for it.
+  const wasm = file("engine/pyodide.asm.wasm.bin");
+  const compiled = WebAssembly.compileStreaming(wasm);
+  const [library, { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
     file("engine/python.zip.bin"),
     script("pyodide"),
     script("pyodide.asm"),
@@ -43,12 +45,13 @@ async function startPython(file, version) {
   const given = { "pyodide.asm.wasm": wasm, "python_stdlib.zip": library };
   const fromTheNetwork = fetch;
   globalThis.fetch = async (url, options) => given[String(url).split("/").at(-1)] ?? fromTheNetwork(url, options);
-  // Pyodide only logs a failure here, as when memory runs out, and then waits for ever.
   const { instantiateStreaming } = WebAssembly;
-  WebAssembly.instantiateStreaming = (...given) => {
-    const instantiated = instantiateStreaming(...given);
-    instantiated.catch(reportFailure);
-    return instantiated;
+  WebAssembly.instantiateStreaming = async (source, imports) => {
+    if ((await source) !== (await wasm)) return instantiateStreaming(source, imports);
+    const instance = compiled.then((module) => WebAssembly.instantiate(module, imports));
+    // Pyodide only logs a failure here, as when memory runs out, and then waits for ever.
+    instance.catch(reportFailure);
+    return { instance: await instance, module: await compiled };
   };
   const python = await loadPyodide({
     indexURL: `${root}engine/`,
@@ -60,22 +63,24 @@ async function startPython(file, version) {
   return python;
 }
 
-// A strategy is in many files, in a folder of its own. A start waits for none of those.
+// A strategy is in many files, in a folder of its own. A start downloads none of those, and reads
+// only the ones that usual advice needs.
+const isForUsualAdvice = (name) => name.startsWith(`${TABLES}nemesis/`);
 const isPartOfAStrategy = (name) => name.startsWith(TABLES) && name.includes("/", TABLES.length);
 
-// Gives a function that puts the tables that it is asked for where Python reads them, together with
-// any others that have been downloaded by then.
+// Puts tables where Python reads them. `load` downloads those that it must, and `loadKept` none.
 function tableLoader(files, version, file) {
   const absent = new Set(Object.keys(version.files).filter((name) => name.startsWith(TABLES)));
-  async function load(name) {
+  async function put(name) {
     writeFile(files, name.replace(TABLES, TABLES_IN_PYTHON), new Uint8Array(await file(name)));
     absent.delete(name);
   }
-  return async (isAskedFor) => {
-    if (!absent.size) return;
-    const toCome = await missing(version);
-    await Promise.all([...absent].filter((name) => isAskedFor(name) || !toCome.includes(name)).map(load));
-  };
+  const load = (isAskedFor) => Promise.all([...absent].filter(isAskedFor).map(put));
+  async function loadKept() {
+    const toCome = absent.size ? await missing(version) : [];
+    await load((name) => !toCome.includes(name));
+  }
+  return { load, loadKept };
 }
 
 async function start({ version, ticket, touchPoints, hasStored, isTrial }) {
@@ -88,16 +93,23 @@ async function start({ version, ticket, touchPoints, hasStored, isTrial }) {
   const read = (name) => (isGzipped(name) ? unzipped : bytesOf)(version, name, (n) => report((done += n)));
   const fetching = new Map(names.map((name) => [name, read(name)]));
   const file = (name) => fetching.get(name) ?? bytesOf(version, name);
+  async function readKeptParts() {
+    const toCome = await missing(version);
+    const kept = Object.keys(version.files).filter((name) => isForUsualAdvice(name) && !toCome.includes(name));
+    for (const name of kept) fetching.set(name, bytesOf(version, name));
+  }
   const [python, isStored, bundle] = await Promise.all([
     startPython(file, version.version),
     hasStored || canStore(), // storage that has ever worked is never done without
     file("engine/lib.bin").then((response) => response.arrayBuffer()),
     ...fetching.values(),
+    readKeptParts(),
   ]);
   postMessage({ loaded: 1 });
   unpack(python.FS, bundle, "/lib/app");
-  const loadTables = tableLoader(python.FS, version, file);
-  await loadTables((name) => fetching.has(name));
+  const tables = tableLoader(python.FS, version, file);
+  const cache = storedFolder(python.FS, "cache");
+  await Promise.all([tables.load((name) => fetching.has(name)), cache.catchUp().catch(() => {})]);
   fetching.clear();
   python.runPython(`
 import gc, sys
@@ -108,14 +120,13 @@ gc.freeze()
 gc.enable()`);
   const engine = python.globals.get("engine");
   const data = storedFolder(python.FS, "data", () => engine.service.close());
-  const cache = storedFolder(python.FS, "cache");
   if (isTrial) {
+    // Unlike the page's first request, this one loads the code of games and of study too.
     const [status, advice] = JSON.parse(engine.respond("POST /api/advice", '{"hand": "A4KK"}', () => {}, () => true));
     if (status !== 200) throw new Error(advice.error);
   }
-  await cache.catchUp().catch(() => {});
   engine.drop_old_caches();
-  return { python, engine, data, cache, loadTables, isStored, isLooking: isWanted(ticket) };
+  return { python, engine, data, cache, tables, isStored, isLooking: isWanted(ticket) };
 }
 
 // The page revokes `ticket` to say so. No message can be read while Python runs.
@@ -155,8 +166,9 @@ async function respondAndStore({ data, cache }, line, respond) {
 }
 
 // A request that comes to a table which is not yet here is undone, and made again once it is.
+// So that this is rare, every table that has been downloaded is read then, and when the engine is idle.
 async function answer(started, { line, body, ticket }) {
-  const { engine, data, loadTables, isStored, isLooking } = started;
+  const { engine, data, tables, isStored, isLooking } = started;
   if (line === "GET /api/files") return [200, data.all()]; // for an export, where nothing is stored
   const report = seldom((share, status) => postMessage({ progress: { share, status } }));
   const isStillWanted = () => seldom(() => !isLooking || isWanted(ticket), true);
@@ -164,9 +176,10 @@ async function answer(started, { line, body, ticket }) {
   // Undoing goes back to what is stored, and an open drill is not.
   const canBeUndone = NEEDS_NO_DATA.test(line) || (isStored && !line.includes("/api/drills"));
   let isNeeded = () => !canBeUndone;
-  for (;;) {
+  for (let isAgain = false; ; isAgain = true) {
     try {
-      await loadTables(isNeeded);
+      await tables.load(isNeeded);
+      if (isAgain || line === "POST /api/idle") await tables.loadKept();
     } catch (error) {
       return refusal(`that needs a part of the app which is still to be downloaded, and ${error.message}`);
     }

@@ -1,7 +1,8 @@
 // Sending a request to the engine, in its worker. This takes the place of the server's script.
 //
 // The engine does one thing at a time. When a request comes, long work gives way to it, and goes on
-// afterwards unless it is no longer wanted. With nothing to answer, it solves a game's endgame ahead.
+// afterwards unless it is no longer wanted. With nothing to answer, it reads the rest of its tables,
+// and solves a game's endgame ahead.
 
 import { dataPanel, storageNotes } from "../app/data_panel.js";
 import { storedFiles } from "../app/folders.js";
@@ -77,7 +78,7 @@ function onWorkerError(event) {
 async function becomeReady(version, ready) {
   await hasStarted(version); // before any request can change what is stored
   endWatch();
-  isReady = true;
+  isReady = mayHaveIdleWork = true;
   hasStored.set(ready.isStored);
   whenReady(ready.isStored);
   next();
@@ -87,11 +88,13 @@ async function becomeReady(version, ready) {
 async function start() {
   try {
     loading("Starting…", 0);
-    const [version, isKept, tried] = [await versionToRun(), await stored("current"), await stored("tried")];
+    // The worker loads its scripts while the version is looked up, and is heard only after that.
+    worker = new Worker(new URL("../app/worker.js", import.meta.url), { type: "module" });
+    const errs = new Promise((done) => (worker.onerror = done));
+    const [version, isKept, tried] = await Promise.all([versionToRun(), stored("current"), stored("tried")]);
     const silence = { seconds: 0 };
     endWatch = watch(LONGEST_START, () => fail("its engine does not answer"), silence);
-    worker = new Worker(new URL("../app/worker.js", import.meta.url), { type: "module" });
-    worker.onerror = onWorkerError;
+    errs.then(onWorkerError);
     worker.onmessage = ({ data }) => {
       silence.seconds = 0;
       if (data.failure) fail(data.failure);
