@@ -7,22 +7,12 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 from rich.console import Console
 from rich.padding import Padding
-from rich.text import Text as RichText
+from rich.text import Text
 
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.sentences import with_flags
-from crib_peg.sheets.parts import (
-    EXTRA,
-    Action,
-    Bars,
-    Row,
-    Section,
-    Sheet,
-    Table,
-    Text,
-    Tiles,
-    is_empty,
-)
+from crib_peg.sheets import parts
+from crib_peg.sheets.parts import Row
 
 if TYPE_CHECKING:
     from crib_peg.study.charts import BoardChart
@@ -42,21 +32,21 @@ class Drawer:
         self._screen, self._depth = screen, depth
         self._has_begun = self.has_left_out = False
 
-    def draw(self, sheet: Sheet) -> None:
+    def draw(self, sheet: parts.Sheet) -> None:
         for block in sheet:
             match block:
-                case Section():
+                case parts.Section():
                     self._section(block)
                     continue
-                case Text():
+                case parts.Text():
                     self._text(block)
-                case Table():
+                case parts.Table():
                     self._table(block)
-                case Bars():
+                case parts.Bars():
                     self._bars(block)
-                case Tiles():
+                case parts.Tiles():
                     self._tiles(block)
-                case Action(label=label, command=command) if command:
+                case parts.Action(label=label, command=command) if command:
                     said = f"  {label}: {command}" if label else command
                     self._screen.print(said, style="dim", soft_wrap=True)
             self._has_begun = True
@@ -65,8 +55,8 @@ class Drawer:
         self.has_left_out |= depth > self._depth
         return depth <= self._depth
 
-    def _section(self, section: Section) -> None:
-        if is_empty(section) or not self._reaches(section.depth):
+    def _section(self, section: parts.Section) -> None:
+        if parts.is_empty(section) or not self._reaches(section.depth):
             return
         if self._has_begun:
             self._screen.print()
@@ -74,18 +64,18 @@ class Drawer:
             self._screen.print(section.title, style="bold")
         self.draw(section.blocks)
 
-    def _text(self, block: Text) -> None:
+    def _text(self, block: parts.Text) -> None:
         if block.style == "verdict":
             instruction, stop, aside = block.text.partition(".")
-            self._screen.print(RichText.assemble((instruction + stop, "bold green"), aside))
+            self._screen.print(Text.assemble((instruction + stop, "bold green"), aside))
         elif block.style == "note":
             self._screen.print(f"Note: {with_flags(block.text)}", style="yellow")
         elif block.style == "detail":
-            self._screen.print(Padding(RichText(block.text), (0, 0, 0, 2), expand=False))
+            self._screen.print(Padding(Text(block.text), (0, 0, 0, 2), expand=False))
         else:
             self._screen.print(block.text, style=_STYLES[block.style])
 
-    def _table(self, table: Table) -> None:
+    def _table(self, table: parts.Table) -> None:
         rows = table.rows
         if table.most and len(rows) > table.most and not self._reaches(table.rest_depth):
             rows = rows[: table.most]
@@ -116,16 +106,16 @@ class Drawer:
 
     def _wrapped(self, rows: Sequence[Row], headings: list[str], words: list[str]) -> None:
         """Rich can wrap a cell, but takes seconds over thousands of rows."""
-        from rich.table import Table as RichTable
+        from rich.table import Table
 
-        table = RichTable(box=None, pad_edge=False, header_style="dim")
+        table = Table(box=None, pad_edge=False, header_style="dim")
         for each in headings:
             table.add_column(each, justify="left" if each in words else "right", overflow="fold")
         for row in rows:
             table.add_row(*(row[each] for each in headings))
         self._screen.print(table)
 
-    def _bars(self, bars: Bars) -> None:
+    def _bars(self, bars: parts.Bars) -> None:
         """The ranks down columns, as many as fit."""
         screen = self._screen
         block = "#" if screen.options.ascii_only or screen.options.legacy_windows else "█"
@@ -133,16 +123,16 @@ class Drawer:
         cells = []
         for rank, chance in bars.chances.items():
             bar = f"{block * round(width * chance / full):{width}}"
-            cells.append(RichText.assemble(f"{rank} {bars.written[rank]:>4} ", (bar, "cyan")))
+            cells.append(Text.assemble(f"{rank} {bars.written[rank]:>4} ", (bar, "cyan")))
         rows = math.ceil(len(cells) / max(1, min(3, (screen.width + 3) // (width + 10))))
         for row in range(rows):
-            line = RichText("   ").join(cells[row::rows])
+            line = Text("   ").join(cells[row::rows])
             line.rstrip()
             screen.print(line)
 
-    def _tiles(self, block: Tiles) -> None:
+    def _tiles(self, block: parts.Tiles) -> None:
         tiles, gap = block.tiles, " " * 4
-        if len(tiles) > block.most and not self._reaches(EXTRA):
+        if len(tiles) > block.most and not self._reaches(parts.EXTRA):
             tiles = tiles[: block.most]
         cells = [f"{gap}{x.hold}: {f'{x.best} ' if x.best else ''}{x.figure:>5}" for x in tiles]
         across = max(1, self._screen.width // len(f"{gap}A4KK: K -1.10"))
@@ -171,7 +161,7 @@ def show_board(screen: Console, chart: "BoardChart") -> None:
         screen.print("Your score is down the side, and theirs along the top.", style="dim")
         screen.print(f"    {heading}".rstrip(), style="dim")
         for mine in scores:
-            line = RichText.assemble((f"{mine:>3} ", "dim"))
+            line = Text.assemble((f"{mine:>3} ", "dim"))
             for theirs in across:
                 cell = _cell(wins[mine][theirs], chart.stance[seat][mine][theirs])
                 cell.pad_right(width - len(cell))
@@ -182,8 +172,8 @@ def show_board(screen: Console, chart: "BoardChart") -> None:
     screen.print("--csv gives every score, with what a point of yours is worth beside theirs.")
 
 
-def _cell(win: float, stance: str) -> RichText:
+def _cell(win: float, stance: str) -> Text:
     percent = round(100 * win)
     if percent in (0, 100):
-        return RichText(" . ", "dim")
-    return RichText(f"{percent:>2}{_SIGNS[stance]}", _COLOURS[stance])
+        return Text(" . ", "dim")
+    return Text(f"{percent:>2}{_SIGNS[stance]}", _COLOURS[stance])

@@ -15,29 +15,9 @@ from crib_peg.cribbage.errors import unknown_name
 from crib_peg.games.start import open_game, resume_game
 from crib_peg.jobs import table as jobs
 from crib_peg.players.protocol import Player
-from crib_peg.readers.files import (
-    Source,
-    list_files,
-    list_text,
-    read_files,
-    read_source,
-    require_deals,
-)
+from crib_peg.readers import files
 from crib_peg.readers.results import ready_to_judge
-from crib_peg.requests.kinds import (
-    DEFAULT_DEALS,
-    DEFAULT_EXPLOITED_DEALS,
-    DEFAULT_GAMES,
-    DEFAULT_RATED_DEALS,
-    DEFAULT_TIMEOUT,
-    FOLLOW_MODE,
-    PLAY_MODE,
-    GameRequest,
-    MatchRequest,
-    ReviewRequest,
-    SettingsRequest,
-    TablesRequest,
-)
+from crib_peg.requests import kinds
 from crib_peg.system.files import FilePath, Folder
 from crib_peg.system.progress import Progress, no_progress
 from crib_peg.tables.catalogue import EXPORTS, table_folder
@@ -53,12 +33,12 @@ _Result = TypeVar(
 DealSource = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]  # a str is the text itself
 
 
-def _sources(source: DealSource | None) -> list[Source] | None:
+def _sources(source: DealSource | None) -> list[files.Source] | None:
     if source is None:
         return None
     if isinstance(source, str):
-        return list_text(source)
-    return list_files([source] if isinstance(source, os.PathLike) else source)
+        return files.list_text(source)
+    return files.list_files([source] if isinstance(source, os.PathLike) else source)
 
 
 def advise(
@@ -144,7 +124,7 @@ def follow(
     tables: Folder | None = None,
 ) -> crib_peg.Game:
     """Play along with a game on a real table, from its start or from any score and position."""
-    return open_game(GameRequest.pick(locals() | {"mode": FOLLOW_MODE}), save=save)
+    return open_game(kinds.GameRequest.pick(locals() | {"mode": kinds.FOLLOW_MODE}), save=save)
 
 
 def play(
@@ -166,7 +146,7 @@ def play(
     tables: Folder | None = None,
 ) -> crib_peg.Game:
     """Play a game against the program."""
-    return open_game(GameRequest.pick(locals() | {"mode": PLAY_MODE}), save=save)
+    return open_game(kinds.GameRequest.pick(locals() | {"mode": kinds.PLAY_MODE}), save=save)
 
 
 def resume(
@@ -177,12 +157,12 @@ def resume(
     tables: Folder | None = None,
 ) -> crib_peg.Game:
     """Take up the game in this record, or else the last that is unfinished."""
-    changes = SettingsRequest.pick(locals())
+    changes = kinds.SettingsRequest.pick(locals())
     return resume_game(None if path is None else Path(path), changes)
 
 
 def _workers_asked(workers: int | None) -> int | None:
-    return MatchRequest.pick(locals()).workers
+    return kinds.MatchRequest.pick(locals()).workers
 
 
 def review(
@@ -200,9 +180,12 @@ def review(
     workers: int | None = None,
 ) -> crib_peg.Review:
     """Price each choice in a record or in typed deals. For files, pass a `Path` or a list."""
-    request, workers = ReviewRequest.pick(locals()), _workers_asked(workers)
-    deals = read_source(source) if isinstance(source, str) else read_files(_sources(source) or [])
-    deals = require_deals(ready_to_judge(deals, request.seat))
+    request, workers = kinds.ReviewRequest.pick(locals()), _workers_asked(workers)
+    if isinstance(source, str):
+        deals = files.read_source(source)
+    else:
+        deals = files.read_files(_sources(source) or [])
+    deals = files.require_deals(ready_to_judge(deals, request.seat))
     return jobs.REVIEW.run(request, jobs.Context(progress, deals=deals, workers=workers))
 
 
@@ -215,12 +198,12 @@ def match(
     a: Bot,
     b: Bot,
     *,
-    deals: int = DEFAULT_DEALS,
+    deals: int = kinds.DEFAULT_DEALS,
     seed: int = 0,
     workers: int = 1,
     executor: Executor | None = None,
     log: FilePath | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float = kinds.DEFAULT_TIMEOUT,
     discards: bool = False,
     tables: Folder | None = None,
     progress: Callable[[crib_peg.MatchResult], None] | None = None,
@@ -237,23 +220,21 @@ def match_games(
     a: Bot,
     b: Bot,
     *,
-    games: int = DEFAULT_GAMES,
+    games: int = kinds.DEFAULT_GAMES,
     start_score: str | None = None,
     effort: int = 0,
     seed: int = 0,
     workers: int = 1,
     executor: Executor | None = None,
     log: FilePath | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float = kinds.DEFAULT_TIMEOUT,
     discards: bool = False,
     tables: Folder | None = None,
     progress: Callable[[crib_peg.GamesResult], None] | None = None,
 ) -> crib_peg.GamesResult:
     """As `match`, but whole games, each played twice with the players changing places."""
-    request = MatchRequest.pick(locals()).with_defaults(MatchRequest(games=DEFAULT_GAMES))
-    result: crib_peg.GamesResult = jobs.MATCH.run(
-        request, jobs.Context(executor=executor, meanwhile=progress)
-    )[0]
+    given = locals() | {"games": kinds.DEFAULT_GAMES if games is None else games}
+    result: crib_peg.GamesResult = jobs.MATCH(given, executor=executor, meanwhile=progress)[0]
     return _unless_interrupted(result)
 
 
@@ -274,8 +255,8 @@ def table(name: str = "holds", *, tables: Folder | None = None) -> pd.DataFrame:
     """What `crib-peg tables export` writes: `holds`, `crib`, `pegging`, `strategy` or `wins`."""
     if name not in EXPORTS:
         raise unknown_name("table", name, EXPORTS)
-    found = table_folder(TablesRequest.pick(locals()).tables)
-    from crib_peg.jobs.exports import export
+    found = table_folder(kinds.TablesRequest.pick(locals()).tables)
+    from crib_peg.jobs.frames import export
 
     return export(name, found)
 
@@ -295,10 +276,8 @@ def stats(
     workers: int | None = None,
 ) -> crib_peg.Stats:
     """Skill, luck and leaks, over all my records or the deals that `review` would read."""
-    request = jobs.STATS.request.pick(locals())
-    return jobs.STATS.run(
-        request, jobs.Context(progress, _sources(source), workers=_workers_asked(workers))
-    )
+    request, workers = kinds.StatsRequest.pick(locals()), _workers_asked(workers)
+    return jobs.STATS.run(request, jobs.Context(progress, _sources(source), workers=workers))
 
 
 def drill(
@@ -385,11 +364,11 @@ def game_plan(
 def rate(
     player: Bot,
     *,
-    deals: int = DEFAULT_RATED_DEALS,
+    deals: int = kinds.DEFAULT_RATED_DEALS,
     seed: int = 0,
     workers: int = 1,
     executor: Executor | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float = kinds.DEFAULT_TIMEOUT,
     tables: Folder | None = None,
     progress: Progress = no_progress,
 ) -> crib_peg.Rating:
@@ -401,12 +380,12 @@ def rate(
 def exploit(
     player: Bot,
     *,
-    deals: int = DEFAULT_EXPLOITED_DEALS,
+    deals: int = kinds.DEFAULT_EXPLOITED_DEALS,
     seed: int = 0,
     save: str | None = None,
     workers: int = 1,
     executor: Executor | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float = kinds.DEFAULT_TIMEOUT,
     tables: Folder | None = None,
     progress: Progress = no_progress,
 ) -> crib_peg.Exploit:
@@ -425,6 +404,6 @@ def advise_many(
 
     Other keywords are defaults for every position. A bad one gets an `error`, and stops no other.
     """
-    from crib_peg.jobs.batches import advise_all
+    from crib_peg.jobs.frames import advise_all
 
     return advise_all(positions, defaults, _workers_asked(workers))

@@ -4,10 +4,10 @@ Each takes the value, which is never None, and the field that it was given for. 
 read a whole request, which a program sends as one JSON object.
 """
 
-import base64
 import json
 import os
 import re
+from base64 import b64decode
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import date
@@ -15,17 +15,9 @@ from typing import Any
 
 from crib_peg.cribbage.cards import DEALT_SIZE, DISCARD_SIZE, HOLD_SIZE, SEATS, Cards
 from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
+from crib_peg.cribbage.notation import tokens
 from crib_peg.cribbage.notation.play_grammar import Written
-from crib_peg.cribbage.notation.tokens import (
-    Score,
-    Show,
-    parse_cards,
-    parse_play,
-    parse_score,
-    parse_show,
-    seat_named,
-    tidy,
-)
+from crib_peg.cribbage.notation.tokens import Score, Show, tidy
 from crib_peg.inference.statements import Ranks, parse_ranks
 from crib_peg.inference.styles import OPPONENTS
 from crib_peg.opponents.people import PERSON, STYLE, find_person, person_name
@@ -71,14 +63,14 @@ def one_of(names: Collection[str]) -> Callable[[object, Field], str | None]:
 
 
 def cards(value: object, field: Field) -> Cards:
-    return parse_cards(_card_text(value, field), field, _CARDS_IN.get(field.key, ()))
+    return tokens.parse_cards(_card_text(value, field), field, _CARDS_IN.get(field.key, ()))
 
 
 def show(value: object, field: Field) -> Show:
     """Its errors name no flag, since `count` has none for its cards."""
     written = _card_text(value, field)
     try:
-        return parse_show(written, "the cards")
+        return tokens.parse_show(written, "the cards")
     except InputError as error:
         error.field = field.key
         raise
@@ -88,7 +80,7 @@ def seat(value: object, field: Field) -> str | None:
     name = word(value, field)
     if name is None:
         return None
-    if (found := seat_named(name)) is None:
+    if (found := tokens.seat_named(name)) is None:
         raise unknown_name(field, name, SEATS)
     return SEATS[found]
 
@@ -101,7 +93,7 @@ def at_most_one_card(value: object, field: Field) -> Cards:
 
 
 def play(value: object, field: Field) -> tuple[Written, ...]:
-    return parse_play(_card_text(value, field), field)
+    return tokens.parse_play(_card_text(value, field), field)
 
 
 def _card_text(value: object, field: Field) -> str:
@@ -134,7 +126,7 @@ def score(value: object, field: Field) -> Score | None:
     written = text(value, field)
     if isinstance(value, (list, tuple)) and any(re.match(" *-[0-9]", str(each)) for each in value):
         raise InputError(field, f" cannot be below 0, as in {quoted(value)}")
-    return parse_score(written, field) if written.strip() else None
+    return tokens.parse_score(written, field) if written.strip() else None
 
 
 def objective(value: object, field: Field) -> str | None:
@@ -204,23 +196,18 @@ def on_or_off(value: object, field: Field) -> bool:
 
 def chance(value: object, field: Field) -> float:
     written = tidy(str(value), field).strip().replace(",", ".")
-    try:
+    with suppress(ValueError):
         number = float(written[:-1]) / 100 if written.endswith("%") else float(written)
-    except ValueError:
-        number = None
-    if number is None or not 0 <= number <= 1:
-        raise InputError(field, f" is a chance from 0 to 1, such as 0.05, not {quoted(value)}")
-    return number
+        if 0 <= number <= 1:
+            return number
+    raise InputError(field, f" is a chance from 0 to 1, such as 0.05, not {quoted(value)}")
 
 
 def seconds(value: object, field: Field) -> float:
-    try:
-        number = float(str(value))
-    except ValueError:
-        number = None
-    if number is None or not 0 < number <= _SECONDS_A_DAY:
-        raise InputError(field, f" is in seconds, above 0 and up to a day, not {quoted(value)}")
-    return number
+    with suppress(ValueError):
+        if 0 < (number := float(str(value))) <= _SECONDS_A_DAY:
+            return number
+    raise InputError(field, f" is in seconds, above 0 and up to a day, not {quoted(value)}")
 
 
 def whole_number(least: int = 0, most: int = _LARGEST_NUMBER) -> Callable[[object, Field], int]:
@@ -236,13 +223,10 @@ def whole_number(least: int = 0, most: int = _LARGEST_NUMBER) -> Callable[[objec
 
 def files(value: object, field: Field) -> tuple[tuple[str, bytes], ...]:
     """Each file's name, and its bytes in base64."""
-    mend = " must give each file's name, and its bytes in base64"
-    if not isinstance(value, dict):
-        raise InputError(field, mend)
-    try:
-        return tuple((name, base64.b64decode(data, validate=True)) for name, data in value.items())
-    except (ValueError, TypeError):
-        raise InputError(field, mend) from None
+    if isinstance(value, dict):
+        with suppress(ValueError, TypeError):
+            return tuple((name, b64decode(data, validate=True)) for name, data in value.items())
+    raise InputError(field, " must give each file's name, and its bytes in base64")
 
 
 def path(value: object, field: Field) -> Folder:

@@ -8,17 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from crib_peg.advice import questions
 from crib_peg.advice.adviser import advise_discard, advise_play, quick_advice
-from crib_peg.advice.questions import (
-    AdviceRequest,
-    DiscardRequest,
-    PlayQuestion,
-    discard_objective,
-    discard_question,
-    opponent_asked,
-    question_about,
-    seat_asked,
-)
+from crib_peg.advice.questions import AdviceRequest, DiscardRequest, PlayQuestion
 from crib_peg.advice.results import list_moves
 from crib_peg.cribbage.board import GAME, is_pegged_out, pegs_so_far, race
 from crib_peg.cribbage.cards import DEALER, DISCARD_SIZE, HOLD_SIZE, PLAYERS, PONE, SEATS
@@ -94,8 +86,8 @@ def solve(service: Service, body: Body) -> Answer:
 def _analyse(request: _TappedIn) -> Answer:
     """With the keys that docs/page.md lists."""
     hand, dead, written = request.hand or (), request.dead or (), request.played or ()
-    opponent_asked(request)  # an unknown one is refused even before the hand is whole
-    seat, score = seat_asked(request), request.start_score
+    questions.opponent_asked(request)  # an unknown one is refused even before the hand is whole
+    seat, score = questions.seat_asked(request), request.start_score
     answer: Answer = {
         "seat": SEATS[seat or PONE],
         "start_score": f"{score.mine}-{score.theirs}" if score else "",
@@ -134,10 +126,10 @@ def _analyse(request: _TappedIn) -> Answer:
     still_held = (request.has or Ranks()).less([card.rank for card in position.shown])
     asked = replace(request, has=still_held, objective=request.objective or "win")
     try:
-        wanted = question_about(asked, position, start)
+        wanted = questions.question_about(asked, position, start)
     except IllegalError as error:  # what is said of their cards cannot be true
         answer["problems"][error.field] = in_words(error)
-        wanted = question_about(replace(asked, has=None, lacks=None), position, start)
+        wanted = questions.question_about(replace(asked, has=None, lacks=None), position, start)
     answer["notes"] = _notes(request, wanted)
     question = wanted.as_far_as_known()
     quick = quick_advice(question) if request.quick else None
@@ -146,10 +138,10 @@ def _analyse(request: _TappedIn) -> Answer:
 
 
 def _ranked_holds(request: _TappedIn, position: Position, start: IntPair | None) -> Answer:
-    objective = discard_objective(request.objective or "win", start)
+    objective = questions.discard_objective(request.objective or "win", start)
     dealt, is_dealer = position.hand + position.dead, position.seat == DEALER
     asked = DiscardRequest(cards=dealt, dealer=is_dealer, pone=not is_dealer, objective=objective)
-    question = discard_question(asked.with_defaults(request))
+    question = questions.discard_question(asked.with_defaults(request))
     notes = []
     if request.objective not in (None, objective):
         mend = "" if start else ": give the score to keep for anything else"

@@ -20,16 +20,8 @@ from crib_peg.games.settings import PLAY_ONLY
 from crib_peg.games.start import open_game, resume_game
 from crib_peg.games.state import OVER
 from crib_peg.games.views import Moment, Response
-from crib_peg.requests import values
-from crib_peg.requests.kinds import (
-    FOLLOW_MODE,
-    CountRequest,
-    EffortRequest,
-    GameRequest,
-    Request,
-    SettingsRequest,
-    key,
-)
+from crib_peg.requests import kinds, values
+from crib_peg.requests.kinds import FOLLOW_MODE, key
 from crib_peg.sheets.advice import advice_for_the_page
 from crib_peg.system.files import data_folder, replacing
 from crib_peg.system.plain import to_plain
@@ -40,13 +32,13 @@ from crib_peg.web.service import Service
 _NAME = re.compile(r"\w[\w .()-]{0,99}")
 
 
-class TextRequest(Request):
+class TextRequest(kinds.Request):
     """Text that the page sends: a pasted deal, or an entry in a game or a drill."""
 
     text: str | None = key(values.text)
 
 
-class _CountsRequest(CountRequest):
+class _CountsRequest(kinds.CountRequest):
     game: str | None = key(values.text)  # whose other cards rule some counts out
 
 
@@ -66,17 +58,19 @@ def _using(service: Service, name: str) -> Iterator[Game]:
         if held.game and held.game.record_has_changed():
             held.close()
         if held.game is None:
-            changes = SettingsRequest(effort=service.most_effort, tables=service.defaults.tables)
+            changes = kinds.SettingsRequest(
+                effort=service.most_effort, tables=service.defaults.tables
+            )
             held.game = resume_game(path, changes)
         yield held.game
 
 
 def new_game(service: Service, body: Body) -> Answer:
     refused = PLAY_ONLY if body.get("mode") == FOLLOW_MODE else ("against", "discards")
-    request = service.request(GameRequest, body, *refused)
+    request = service.request(kinds.GameRequest, body, *refused)
     if request.mode == FOLLOW_MODE and seat_asked(request) is None:
         raise InputError("say who deals first", field="dealer")
-    game = open_game(request.with_defaults(EffortRequest(effort=service.most_effort)))
+    game = open_game(request.with_defaults(kinds.EffortRequest(effort=service.most_effort)))
     assert game.path is not None
     with service.holding(game.path.stem) as held:
         held.game = game
@@ -180,7 +174,7 @@ def _mark(record: Path) -> Path:
 def _summary(path: Path, _modified: int, _size: int) -> Answer:
     """Never the seed, which gives away the program's cards."""
     contents = read_last_deal(read_file(path))
-    settings, state = SettingsRequest.pick(contents.settings), last_state(contents.steps)
+    settings, state = kinds.SettingsRequest.pick(contents.settings), last_state(contents.steps)
     return {
         "mode": settings.mode,
         "started": contents.settings.get(STARTED),

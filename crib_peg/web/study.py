@@ -15,14 +15,7 @@ from crib_peg.cribbage.notation.tokens import tidy, write_score
 from crib_peg.jobs.table import DRILL, FORGET, REVIEW, Context, Job, Pace
 from crib_peg.opponents.people import changing, read_people
 from crib_peg.opponents.profile import Profile, describe
-from crib_peg.readers.files import (
-    Source,
-    list_text,
-    list_uploads,
-    read_files,
-    read_source,
-    require_deals,
-)
+from crib_peg.readers import files as readers
 from crib_peg.readers.results import ready_to_judge
 from crib_peg.requests import values
 from crib_peg.requests.kinds import DrillRequest, ForgetRequest, ReviewRequest, key
@@ -56,11 +49,11 @@ class _Deals(TextRequest):
 
     files: tuple[tuple[str, bytes], ...] | None = key(values.files)
 
-    def sources(self) -> list[Source] | None:
+    def sources(self) -> list[readers.Source] | None:
         """None if no deals were sent."""
-        sources = list_uploads(self.files or ())
+        sources = readers.list_uploads(self.files or ())
         if self.text and self.text.strip():
-            sources += list_text(self.text)
+            sources += readers.list_text(self.text)
         return sources or None
 
 
@@ -141,7 +134,9 @@ def unforget(service: Service, body: Body) -> Answer:
 
 def position(service: Service, body: Body) -> Answer:
     """A pasted deal as the keys of advice."""
-    entry = read_source(tidy(TextRequest.pick(body).text or "", "the line"), most=1).entries[0]
+    entry = readers.read_source(
+        tidy(TextRequest.pick(body).text or "", "the line"), most=1
+    ).entries[0]
     deal, seat = entry.deal, entry.me
     if seat is None:
         seat = PONE if deal.hand(PONE) else DEALER
@@ -165,12 +160,12 @@ def review(service: Service, body: Body) -> Answer:
     text = read_file(record_path(request.game)) if request.game else request.text
     most = MOST_DEALS_RESOLVED if request.resolve else MOST_DEALS
     if request.files:
-        deals = read_files(list_uploads(request.files), most + 1)
+        deals = readers.read_files(readers.list_uploads(request.files), most + 1)
     else:
-        deals = read_source(text or "", most + 1)
+        deals = readers.read_source(text or "", most + 1)
     if deals.found > most:
         raise InputError(f"that is done for up to {most} deals at a time: give fewer")
-    deals = require_deals(ready_to_judge(deals, request.seat))
+    deals = readers.require_deals(ready_to_judge(deals, request.seat))
     chances_effort = service.most_effort if request.resolve else 0
     asked = ReviewRequest(objective=request.objective, chances_effort=chances_effort)
     context = Context(solve_progress.get(), deals=deals, workers=1)

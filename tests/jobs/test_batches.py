@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import crib_peg
-from crib_peg.jobs import batches
+from crib_peg.jobs import frames
 
 POSITIONS = """name,hand,cut,played,dealt,dealer
 lead,A4KK,5,,,False
@@ -29,7 +29,7 @@ def test_each_row_has_the_advice_or_its_own_error():
 def test_workers_give_the_same_rows_in_order(monkeypatch):
     positions = [{"hand": "A4KK", "played": f"K {card}"} for card in "23456789"]
     alone = crib_peg.advise_many(iter(positions), workers=1)
-    monkeypatch.setattr(batches, "_ROWS_A_TASK", 3)
+    monkeypatch.setattr(frames, "_ROWS_A_TASK", 3)
     pd.testing.assert_frame_equal(crib_peg.advise_many(positions, workers=2), alone)
     assert crib_peg.advise_many([]).empty
 
