@@ -75,7 +75,8 @@ def board_now(start: IntPair, position: Position) -> IntPair:
     """By seat: the board before the cut, with heels and the play so far added."""
     scores, peg = race(start, pegs_so_far(position))
     if peg is not None:
-        raise IllegalError(f"the game is already won: {_winner(position, peg)}")
+        who, how = player_name(peg.seat, position.seat), peg.reason.replace("_", " ")
+        raise IllegalError(f"the game is already won: {who} reached {GAME} with {how}")
     return scores
 
 
@@ -85,15 +86,7 @@ def board_at_start(now: IntPair, position: Position) -> IntPair:
     for seat in (PONE, DEALER):
         if now[seat] < pegged[seat]:
             who = player_name(seat, position.seat)
-            raise IllegalError(
-                Field("score"),
-                f" has {now[seat]} where {who} have pegged {pegged[seat]} this deal: "
-                "give the board as it stands, or use ",
-                Field("start_score"),
-            )
+            fault = f" has {now[seat]} where {who} have pegged {pegged[seat]} this deal: "
+            mend = "give the board as it stands, or use "
+            raise IllegalError(Field("score"), fault, mend, Field("start_score"))
     return now[PONE] - pegged[PONE], now[DEALER] - pegged[DEALER]
-
-
-def _winner(position: Position, peg: Peg) -> str:
-    who = player_name(peg.seat, position.seat)
-    return f"{who} reached {GAME} with {peg.reason.replace('_', ' ')}"

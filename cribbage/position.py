@@ -16,7 +16,7 @@ from crib_peg.cribbage.cards import (
 from crib_peg.cribbage.deck import check_cards, take, unseen_copies
 from crib_peg.cribbage.errors import Field, IllegalError, InputError, RenegeError, Source
 from crib_peg.cribbage.play import ALWAYS_ROOM, GO, LIMIT, IntPair, PlayState, with_seat
-from crib_peg.cribbage.sentences import mark, marked
+from crib_peg.cribbage.sentences import mark
 
 
 class Move(NamedTuple):
@@ -61,9 +61,8 @@ class Position(NamedTuple):
                 raise InputError(Field("hand"), fault, ", and discards as ", Field("dead"))
             raise InputError(Field("hand"), fault)
         if len(dead) > DISCARD_SIZE:
-            raise InputError(
-                Field("dead"), f" has {len(dead)} cards: give the two that you discarded"
-            )
+            fault = f" has {len(dead)} cards: give the two that you discarded"
+            raise InputError(Field("dead"), fault)
         position = cls(seat, in_order(hand), in_order(dead), cut)
         position._check_deck()
         return position
@@ -109,24 +108,19 @@ class Position(NamedTuple):
         """The position once the player on turn has played this card, or said go (None)."""
         if self.play.over:
             raise IllegalError("all eight cards have been played")
-        held, mine = self.held, self.play.turn == self.seat
+        card, held = self._taken_from_hand(card)
         if card is None:
             self._check_go()
-        elif mine:
-            card, held = self._taken_from_hand(card)
-        if card is not None:
+        else:
             self._check_card(card)
         position = self._moved(card, held)
-        if (card and card.suit is not None) or not mine:
+        if (card and card.suit is not None) or not self.my_turn:
             position._check_deck()
         return position
 
     def after_legal(self, card: Card | None) -> "Position":
         """As `after` but unchecked, for a move that a search has made."""
-        held = self.held
-        if card and self.my_turn:
-            card, held = self._taken_from_hand(card)
-        return self._moved(card, held)
+        return self._moved(*self._taken_from_hand(card))
 
     def false_go(self, card: Card) -> int | None:
         """The place among the moves of their first go at which this card would have fitted."""
@@ -184,6 +178,16 @@ class Position(NamedTuple):
         position = self._replace(held=held, my_reneged=(*self.my_reneged, card))
         return position._scored(*self.play.after_dead_card(self.seat))
 
+    def _taken_from_hand(self, card: Card | None) -> tuple[Card | None, Cards]:
+        """If it is mine, the card with all that is known of its suit. And what I then hold."""
+        if card is None or self.play.turn != self.seat:
+            return card, self.held
+        try:
+            (taken,), rest = take(self.held, (card,))
+        except IllegalError as error:
+            raise IllegalError("it is your turn, and ", error) from None
+        return taken, rest
+
     def _moved(self, card: Card | None, held: Cards) -> "Position":
         total = self.play.total + (VALUES[card.rank] if card else 0)
         moves = (*self.moves, Move(self.play.turn, card, total, 0))
@@ -201,34 +205,22 @@ class Position(NamedTuple):
         pegged = with_seat(self.pegged, scorer, self.pegged[scorer] + points)
         return self._replace(moves=tuple(moves), play=play, pegged=pegged)
 
-    def _taken_from_hand(self, card: Card) -> tuple[Card, Cards]:
-        """The card with all that is known of its suit, and my hand without it."""
-        try:
-            (taken,), rest = take(self.held, (card,))
-        except IllegalError as error:
-            raise IllegalError(f"it is your turn, and {marked(str(error))}") from None
-        return taken, rest
-
     def _check_card(self, card: Card) -> None:
         if not self.play.fits(card.rank):
             total = self.play.total + VALUES[card.rank]
             raise IllegalError(f"{mark(card)} would take the count to {total}, past {LIMIT}")
         if not self.play.allows(card.rank):
-            gos = (m.total for m in self.moves if not m.card and m.seat == self.play.turn)
-            said = next(total for total in gos if total + VALUES[card.rank] <= LIMIT)
-            error = RenegeError(
-                f"they said go at {said}, where their {mark(card)} would have fitted"
-            )
-            error.at, error.card = said, card
+            at = self.moves[self.check_renege(card)].total
+            error = RenegeError(f"they said go at {at}, where their {mark(card)} would have fitted")
+            error.at, error.card = at, card
             raise error
 
     def _check_go(self) -> None:
+        count = self.play.total
         if self.my_turn and self.playable:
-            raise IllegalError(
-                f"you cannot say go at {self.play.total}: {mark(self.playable[0])} fits"
-            )
+            raise IllegalError(f"you cannot say go at {count}: {mark(self.playable[0])} fits")
         if not self.play.allows(GO):
-            raise IllegalError(f"they cannot say go at {self.play.total}: any card fits")
+            raise IllegalError(f"they cannot say go at {count}: any card fits")
 
     def _check_deck(self) -> None:
         cards = [*self.held, *self.dead, *(move.card for move in self.moves), self.cut]

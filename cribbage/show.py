@@ -53,10 +53,8 @@ def ways_to_count(
     cards: Sequence[Card], cut: Card, points: int, *, crib: bool = False
 ) -> Iterator[list[Combination]]:
     """How a hand can count these points, for each choice of the suits that were not given."""
-    if points == show_points(cards, cut, crib=crib):
-        yield show_combinations(cards, cut, crib=crib)
-        return
-    for *hand, suited_cut in _with_suits((*cards, cut)):
+    is_as_given = points == show_points(cards, cut, crib=crib)
+    for *hand, suited_cut in [(*cards, cut)] if is_as_given else _with_suits((*cards, cut)):
         if show_points(hand, suited_cut, crib=crib) == points:
             yield show_combinations(hand, suited_cut, crib=crib)
 
@@ -77,7 +75,7 @@ def possible_counts(
 ) -> list[int]:
     """All that a hand may count, by the suits that were not given. The lowest is first."""
     counts: set[int] = set()
-    for suited_cut in _with_each_suit(cut):
+    for (suited_cut,) in _with_suits([cut]):
         other_ways = sorted((_ways_to_hold(other, suited_cut) for other in others), key=len)
         for hand in _with_suits(cards):
             points = show_points(hand, suited_cut, crib=crib)
@@ -102,16 +100,11 @@ def _can_all_be_dealt(dealt: set[Card], hands: Sequence[list[frozenset[Card]]]) 
 
 
 def _with_suits(cards: Sequence[Card]) -> Iterator[tuple[Card, ...]]:
-    for suited in product(*map(_with_each_suit, cards)):
+    """Each way to fill in the suits that were not given."""
+    ways = ([Card(rank, s) for s in range(COPIES) if suit in (s, None)] for rank, suit in cards)
+    for suited in product(*ways):
         if len(set(suited)) == len(suited):
             yield suited
-
-
-def _with_each_suit(card: Card) -> list[Card]:
-    """The cards that this one may be."""
-    if card.suit is not None:
-        return [card]
-    return [Card(card.rank, suit) for suit in range(COPIES)]
 
 
 def _rank_combinations(ranks: Sequence[int]) -> list[Combination]:

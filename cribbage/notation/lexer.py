@@ -22,10 +22,10 @@ class Kind(Enum):
 class Token(NamedTuple):
     kind: Kind
     text: str  # as it was written
-    gap: str  # the spaces and punctuation before it
     cards: Cards = ()  # what it means as cards, if it can
     number: int | None = None  # and as a number
     word: str = ""  # the usual form of a word, or a seat's initial
+    gap: str = ""  # the spaces and punctuation before it
 
     @property
     def is_one_card(self) -> bool:
@@ -76,9 +76,7 @@ _NUMERAL = re.compile(
            | one | {"|".join(_TEENS.split()[1:])} )(?![a-z])""",
     _FLAGS,
 )
-_PLURAL = re.compile(
-    rf"""(?:(?P<word>{"|".join(_PLURAL_OF)})|(?P<rank>{RANK})['"]s)(?![a-z0-9])""", _FLAGS
-)
+_PLURAL = re.compile(rf"""(?:({"|".join(_PLURAL_OF)})|({RANK})['"]s)(?![a-z0-9])""", _FLAGS)
 _DIGITS = re.compile(rf"[0-9]++(?=for|go|p(?:oin)?t|(?![a-z]|{_SUIT}))", _FLAGS)
 _CARD = re.compile(rf"(?P<rank>{RANK})(?:{_SUIT})?", _FLAGS)
 _SUIT_FIRST = re.compile(rf"(?P<sign>[♣♦♥♠])\s?(?P<rank>{RANK})", _FLAGS)
@@ -90,87 +88,66 @@ _SEAT = re.compile(
 
 def scan(text: str, source: Source, mend: str) -> list[Token]:
     """The tokens of plain text, the last of which is the END. `mend` says what is expected."""
-    suits_first = text.lstrip().startswith(tuple("♣♦♥♠"))
     tokens: list[Token] = []
     at = 0
-    while True:
-        gap = text[at : at + _gap_length(text, at)]
-        at += len(gap)
-        if at == len(text):
-            tokens.append(Token(Kind.END, "", gap))
-            _check_zeros(tokens, source)
-            return tokens
-        touches_card = not gap and bool(tokens) and tokens[-1].kind is Kind.CARD
-        token = _word(text, at)
-        if token is None or _is_pones_ten(token, tokens):
-            token = _cards(text, at, touches_card, suits_first)
+    while (gap := _GAP.match(text, at)) and gap.end() < len(text):
+        touches_card = not gap[0] and bool(tokens) and tokens[-1].kind is Kind.CARD
+        token = _word(text, gap.end(), tokens) or _cards(text, gap.end(), touches_card)
         if token is None:
-            raise _unreadable(text, at, source, mend)
-        tokens.append(token._replace(gap=gap))
-        at += len(token.text)
+            raise _unreadable(text, gap.end(), source, mend)
+        tokens.append(token._replace(gap=gap[0]))
+        at = gap.end() + len(token.text)
+    for before, token in pairwise(tokens):  # a 0 is a ten, but not the one in 5.0
+        if before.kind is Kind.DIGITS and token.gap == "." and token.number == 0:
+            fault = f"could be the number {before.text}, or end in a ten: write the ten as T"
+            raise doubt(f"{before.text}.{token.text}", source, fault)
+    return [*tokens, Token(Kind.END, "", gap=text[at:])]
 
 
-def _is_pones_ten(token: Token, before: list[Token]) -> bool:
+def _word(text: str, at: int, before: list[Token]) -> Token | None:
+    if (found := _WORD.match(text, at)) and not _is_pones_ten(found[0], before):
+        return Token(Kind.WORD, found[0], word=found.lastgroup or "")
+    if found := _NUMERAL.match(text, at):
+        words = re.findall("twenty|thirty|[a-z]+", found[0].lower())
+        return Token(Kind.NUMERAL, found[0], number=sum(_NUMBER_OF[word] for word in words))
+    if found := _PLURAL.match(text, at):
+        rank = _PLURAL_OF[found[1].lower()] if found[1] else _RANK_OF[found[2].lower()]
+        return Token(Kind.PLURAL, found[0], (Card(rank),))
+    return None
+
+
+def _is_pones_ten(word: str, before: list[Token]) -> bool:
     """`pt` is points after a number, unless seats are being written so, as in `p8 d5 pT`."""
-    if token.text.lower() not in ("pt", "pts"):
+    if word.lower() not in ("pt", "pts"):
         return False
     has_bare_seat = any(each.kind is Kind.SEAT and len(each.text) == 1 for each in before)
     return has_bare_seat or not before or before[-1].number is None
 
 
-def _gap_length(text: str, at: int) -> int:
-    found = _GAP.match(text, at)
-    return len(found[0]) if found else 0
-
-
-def _word(text: str, at: int) -> Token | None:
-    if found := _WORD.match(text, at):
-        return Token(Kind.WORD, found[0], "", word=found.lastgroup or "")
-    if found := _NUMERAL.match(text, at):
-        words = re.findall("twenty|thirty|[a-z]+", found[0].lower())
-        return Token(Kind.NUMERAL, found[0], "", number=sum(_NUMBER_OF[word] for word in words))
-    if found := _PLURAL.match(text, at):
-        if found["word"]:
-            rank = _PLURAL_OF[found["word"].lower()]
-        else:
-            rank = _RANK_OF[found["rank"].lower()]
-        return Token(Kind.PLURAL, found[0], "", (Card(rank),))
-    return None
-
-
-def _cards(text: str, at: int, touches_card: bool, suits_first: bool) -> Token | None:
-    if suits_first and (found := _SUIT_FIRST.match(text, at)):
+def _cards(text: str, at: int, touches_card: bool) -> Token | None:
+    if text.lstrip()[0] in "♣♦♥♠" and (found := _SUIT_FIRST.match(text, at)):
         card = Card(_RANK_OF[found["rank"].lower()], _SUIT_OF[found["sign"]])
-        return Token(Kind.CARD, found[0], "", (card,))
+        return Token(Kind.CARD, found[0], (card,))
     if not touches_card and (found := _DIGITS.match(text, at)):
         cards = tuple(Card(_RANK_OF[name]) for name in re.findall("10|.", found[0]))
-        return Token(Kind.DIGITS, found[0], "", cards, int(found[0]))
+        return Token(Kind.DIGITS, found[0], cards, int(found[0]))
     if found := _CARD.match(text, at):
         suit = found["name"] or found["sign"] or found["letter"]
         card = Card(_RANK_OF[found["rank"].lower()], _SUIT_OF[suit.lower()] if suit else None)
-        return Token(Kind.CARD, found[0], "", (card,), _NUMBER_OF.get(found[0].lower()))
+        return Token(Kind.CARD, found[0], (card,), _NUMBER_OF.get(found[0].lower()))
     if found := _SEAT.match(text, at):
-        return Token(Kind.SEAT, found[0], "", word=found[0][0].lower())
+        return Token(Kind.SEAT, found[0], word=found[0][0].lower())
     return None
 
 
-def _check_zeros(tokens: list[Token], source: Source) -> None:
-    """A 0 is a ten, but not the one in 5.0."""
-    for before, token in pairwise(tokens):
-        if before.kind is Kind.DIGITS and token.gap == "." and token.number == 0:
-            raise AmbiguousError(
-                f"{before.text}.{token.text} in ",
-                source,
-                f" could be the number {before.text}, or end in a ten: write the ten as T",
-            )
+def doubt(written: str, source: Source, fault: str) -> AmbiguousError:
+    return AmbiguousError(f"{written} in ", source, f" {fault}")
 
 
 def _unreadable(text: str, at: int, source: Source, mend: str) -> Exception:
     before, rest = text[:at].lower(), text[at:].lower()
     word = before.rpartition(" ")[2] + rest.split()[0]
     if rest[0] == "x" and not re.search("[b-ik-pr-wyz]{2}", word):
-        return AmbiguousError(
-            "x in ", source, " stands for any ten-card: give its rank, T, J, Q or K"
-        )
+        return doubt("x", source, "stands for any ten-card: give its rank, T, J, Q or K")
     place = f" of {quoted(word)}" if len(word) > 1 else ""
     return NotationError(f"cannot read {quoted(rest[0])}{place} in ", source, f": {mend}")

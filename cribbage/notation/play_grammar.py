@@ -11,21 +11,20 @@ round it decide, helped by the running count. Where they cannot, the play is ref
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import DEALER, PONE, VALUES, Card
 from crib_peg.cribbage.errors import AmbiguousError, InputError, NotationError, Source
 from crib_peg.cribbage.notation.hand_grammar import (
     COURT_NUMBERS,
-    digits_as_cards,
+    Parser,
     drop_articles,
     either,
     quantity,
-    refuse_suited_court_number,
     spaced,
-    unexpected,
 )
-from crib_peg.cribbage.notation.lexer import Kind, Token, scan
+from crib_peg.cribbage.notation.lexer import Kind, Token, doubt, scan
 from crib_peg.cribbage.play import ALWAYS_ROOM, LIMIT, card_points
 
 _MEND = "write the play like 8 J 6 5 A A (31-4) 2"
@@ -48,13 +47,8 @@ class Written(NamedTuple):
     total: int | None = None
     points: int | None = None
 
-
-class _Pile(NamedTuple):
-    ranks: tuple[int, ...] = ()
-    total: int = 0
-
-    def after(self, rank: int) -> "_Pile":
-        return _Pile((*self.ranks, rank), self.total + VALUES[rank])
+    def __str__(self) -> str:
+        return f"{self.card or 'go'}" + (f" ({self.total})" if self.total else "")
 
 
 class Transcript:
@@ -63,35 +57,43 @@ class Transcript:
     Gos are mostly left out, so above 21 the next card may or may not start a new count.
     """
 
-    def __init__(self, source: Source, pile: Sequence[int] = ()) -> None:
+    def __init__(self, pile: tuple[int, ...]) -> None:
         """`pile` is the ranks that are already on the count."""
         self.written: list[Written] = []
-        self.adds_up = True  # each count so far is one that the cards can make
+        self.error: InputError | None = None  # that stopped the reading
         self.ends_on_bare_count = False  # one outside parentheses, with no points after it
-        self._source = source
-        self._piles = [_Pile(tuple(pile), sum(VALUES[rank] for rank in pile))]
-        self._latest: int | None = None  # the index of the latest card
+        self.latest: int | None = None  # the index of the latest card
+        self._piles = {pile: sum(VALUES[rank] for rank in pile)}  # each with its count
+        self._counts_fit = True
         self._checks_points = True  # of the latest card
         self._counted_after_go = False
 
     @property
+    def adds_up(self) -> bool:
+        """Whether it was read, and each count in it is one that the cards can make."""
+        return self._counts_fit and self.error is None
+
+    @property
+    def cards(self) -> list[Card]:
+        return [item.card for item in self.written if item.card]
+
+    @property
     def possible_counts(self) -> set[int]:
-        return {pile.total for pile in self._piles}
+        return set(self._piles.values())
 
     @property
     def possible_points(self) -> set[int]:
         """What the latest card may have pegged, with or without a go, if anything."""
         points = set()
-        for pile in self._piles:
-            if pile.ranks:
-                points.add(own := card_points(pile.ranks, pile.total))
-                if ALWAYS_ROOM < pile.total < LIMIT:
-                    points.add(own + 1)
+        for pile, total in self._piles.items():
+            points.add(own := card_points(pile, total))
+            if ALWAYS_ROOM < total < LIMIT:
+                points.add(own + 1)
         return points - {0}
 
     @property
     def ends_on_pair_or_run(self) -> bool:
-        return any(pile.ranks and card_points(pile.ranks, 0) for pile in self._piles)
+        return any(card_points(pile, 0) for pile in self._piles)
 
     @property
     def ends_on_go(self) -> bool:
@@ -99,53 +101,44 @@ class Transcript:
 
     @property
     def awaits_count(self) -> bool:
-        return self._latest is not None and self.written[self._latest].total is None
+        return self.latest is not None and self.written[self.latest].total is None
+
+    def could_be_the_count(self, number: int | None) -> bool:
+        return self.awaits_count and number in self.possible_counts
 
     def add(self, card: Card | None, seat: int | None) -> None:
         self.written.append(Written(card, seat))
         self.ends_on_bare_count = self._counted_after_go = False
         if card is None:
             return
-        self._latest, self._checks_points = len(self.written) - 1, True
-        piles = [pile.after(card.rank) for pile in self._piles]
-        if max(self.possible_counts) > ALWAYS_ROOM:
-            piles.append(_Pile().after(card.rank))
-        self._piles = [pile for pile in piles if pile.total <= LIMIT]
+        self.latest, self._checks_points = len(self.written) - 1, True
+        piles = self._piles | ({(): 0} if max(self.possible_counts) > ALWAYS_ROOM else {})
+        after = {(*pile, card.rank): total + VALUES[card.rank] for pile, total in piles.items()}
+        self._piles = {pile: total for pile, total in after.items() if total <= LIMIT}
 
-    def set_count(self, total: int, text: str, *, enclosed: bool) -> None:
-        if self._latest is None or not (self.awaits_count or self.ends_on_go):
-            raise self._no_card(text)
-        self.written[self._latest] = self.written[self._latest]._replace(total=total)
+    def set_count(self, count: int, *, enclosed: bool) -> None:
+        assert self.latest is not None
+        self.written[self.latest] = self.written[self.latest]._replace(total=count)
         self.ends_on_bare_count = not enclosed and not self.ends_on_go
         self._counted_after_go = self.ends_on_go
-        if total in self.possible_counts:
-            self._piles = [pile for pile in self._piles if pile.total == total]
+        if count in self.possible_counts:
+            self._piles = {pile: total for pile, total in self._piles.items() if total == count}
         else:
-            self.adds_up = False
+            self._counts_fit = False
 
-    def set_points(self, points: int, text: str) -> None:
-        if self._latest is None:
-            if not self.ends_on_go:
-                raise self._no_card(text)
-            return
+    def set_points(self, points: int | None) -> None:
+        """None is for points that are called in parts, which may not all be given."""
         self.ends_on_bare_count = False
-        latest = self.written[self._latest]
-        if self._counted_after_go:  # "7 (29-2) go (29-1)" splits one card's points
+        if self.latest is None or not self._checks_points:
+            return
+        latest = self.written[self.latest]
+        if points is None:
+            self._checks_points = False
+        elif self._counted_after_go:  # "7 (29-2) go (29-1)" splits one card's points
             points += latest.points or 0
         elif self.ends_on_go:  # "go for 1" says no more than "go"
             return
-        if self._checks_points:
-            self.written[self._latest] = latest._replace(points=points)
-
-    def leave_points_unchecked(self) -> None:
-        """Points that are called in parts, as in `15 for 2 and a run`, may not all be given."""
-        self.ends_on_bare_count = False
-        if self._latest is not None:
-            self._checks_points = False
-            self.written[self._latest] = self.written[self._latest]._replace(points=None)
-
-    def _no_card(self, figure: str) -> NotationError:
-        return NotationError(self._source, f" has {figure} with no card of its own before it")
+        self.written[self.latest] = latest._replace(points=points)
 
 
 class _Small(Enum):
@@ -156,22 +149,11 @@ class _Small(Enum):
     COUNT_IF_IT_FITS = auto()  # Q 10, 5 15
 
 
-class _Attempt(NamedTuple):
-    written: tuple[Written, ...] = ()
-    adds_up: bool = False  # each count that it found is one that its cards can make
-    error: InputError | None = None
-
-    @property
-    def cards(self) -> str:
-        return spaced([item.card for item in self.written if item.card])
-
-
-def read_play(text: str, source: Source, pile: Sequence[int] = ()) -> tuple[Written, ...]:
+def read_play(text: str, source: Source, pile: tuple[int, ...]) -> tuple[Written, ...]:
     """`pile` is the ranks on the count before this text, which its own counts go on from."""
     if re.match(r"\s*1[.)]\s", text):
-        raise AmbiguousError(
-            "the 1 that starts ", source, " could number it or be an ace: drop it, or write A"
-        )
+        fault = " could number it or be an ace: drop it, or write A"
+        raise AmbiguousError("the 1 that starts ", source, fault)
     if not text.lstrip().startswith("["):  # which starts a list of cards
         text = _BRACKETED_FIGURES.sub(r"(\1)", text)
     tokens, without_articles = drop_articles(_without_joining_pluses(scan(text, source, _MEND)))
@@ -180,11 +162,11 @@ def read_play(text: str, source: Source, pile: Sequence[int] = ()) -> tuple[Writ
         other = _best_attempt(text, without_articles, source, pile)
         if other.adds_up and (not best.adds_up or _ARTICLE_AND_CAPITAL.fullmatch(text)):
             best = other
-        elif other.adds_up and sum(item.card is not None for item in other.written) > 1:
+        elif other.adds_up and len(other.cards) > 1:
             raise either(text, source, best.cards, other.cards)
     if best.error:
         raise best.error
-    return best.written
+    return tuple(best.written)
 
 
 def _without_joining_pluses(tokens: list[Token]) -> list[Token]:
@@ -197,35 +179,22 @@ def _without_joining_pluses(tokens: list[Token]) -> list[Token]:
 
 
 def _best_attempt(
-    text: str, tokens: Sequence[Token], source: Source, pile: Sequence[int]
-) -> _Attempt:
-    plain = _attempt(tokens, source, pile, _Small.CARD)
+    text: str, tokens: Sequence[Token], source: Source, pile: tuple[int, ...]
+) -> Transcript:
+    attempt = partial(_PlayParser, tokens, source, pile)
+    plain = attempt(_Small.CARD).parse()
     if any(_ARROW.search(token.gap) for token in tokens[1:-1]):
-        arrowed = _attempt(tokens, source, pile, _Small.COUNT_AFTER_ARROW)
-        if arrowed.adds_up and plain.adds_up and arrowed.cards != plain.cards:
-            counted = " ".join(
-                f"{item.card or 'go'}" + (f" ({item.total})" if item.total else "")
-                for item in arrowed.written
-            )
-            return _Attempt(error=either(text, source, counted, plain.cards))
+        arrowed = attempt(_Small.COUNT_AFTER_ARROW).parse()
         if arrowed.adds_up:
+            if plain.adds_up and arrowed.cards != plain.cards:
+                counted = " ".join(map(str, arrowed.written))
+                arrowed.error = either(text, source, counted, plain.cards)
             return arrowed
     if not plain.adds_up and _calls_counts(tokens):
-        called = _attempt(tokens, source, pile, _Small.COUNT_IF_IT_FITS)
+        called = attempt(_Small.COUNT_IF_IT_FITS).parse()
         if called.adds_up:
             return called
     return plain
-
-
-def _attempt(
-    tokens: Sequence[Token], source: Source, pile: Sequence[int], small: _Small
-) -> _Attempt:
-    parser = _Parser(tokens, source, pile, small)
-    try:
-        parser.parse()
-    except InputError as error:
-        return _Attempt(error=error)
-    return _Attempt(tuple(parser.play.written), parser.play.adds_up)
 
 
 def _calls_counts(tokens: Sequence[Token]) -> bool:
@@ -238,101 +207,91 @@ def _calls_counts(tokens: Sequence[Token]) -> bool:
     return False
 
 
-class _Parser:
+class _PlayParser(Parser):
     def __init__(
-        self, tokens: Sequence[Token], source: Source, pile: Sequence[int], small: _Small
+        self, tokens: Sequence[Token], source: Source, pile: tuple[int, ...], small: _Small
     ) -> None:
-        self._tokens, self._source, self._small = tokens, source, small
-        self._at = 0
-        self._calls_counts = _calls_counts(tokens)
-        self._ones = sum(token.text == "1" for token in tokens)
-        self.play = Transcript(source, pile)
+        super().__init__(tokens, source)
+        self.play, self._small, self._calls_counts = Transcript(pile), small, _calls_counts(tokens)
 
-    def parse(self) -> None:
-        while (token := self._peek()).kind is not Kind.END:
-            if token.word == "open":
-                self._parentheses()
-            elif token.kind is Kind.SEAT:
-                self._seat_and_move()
-            elif not (self._words() or self._figure()):
-                self._move(None)
+    def parse(self) -> Transcript:
+        try:
+            while (token := self._peek()).kind is not Kind.END:
+                if token.word == "open":
+                    self._parentheses()
+                elif token.kind is Kind.SEAT:
+                    self._move(PONE if self._take().word == "p" else DEALER)
+                elif token.number is not None and self._is_marked_as_points():
+                    self._points()
+                elif token.number is not None and self._is_count():
+                    self._count()
+                elif not self._words():
+                    self._move(None)
+        except InputError as error:
+            self.play.error = error
+        return self.play
 
-    def _peek(self, ahead: int = 0) -> Token:
-        return self._tokens[max(0, min(self._at + ahead, len(self._tokens) - 1))]
+    def _skip(self, *words: str) -> bool:
+        """Take the next token if it is one of these words."""
+        is_next = self._peek().word in words
+        self._at += is_next
+        return is_next
 
-    def _take(self) -> Token:
-        token = self._peek()
-        self._at += 1
-        return token
-
-    def _take_number(self) -> int:
+    def _take_number(self, *, has_a_card: bool = True) -> int:
         token = self._take()
+        number = token.number
         if token.kind is Kind.CARD and token.text.isdigit():  # the 2 of "for 2K"
-            return int(token.text)
-        if token.number is None or len(token.cards) > 2:
-            raise unexpected(token if token.text else self._peek(-2), self._source, _MEND)
-        return token.number
+            number = int(token.text)
+        if number is None or len(token.cards) > 2:
+            raise self._unexpected(token if token.text else self._peek(-2), _MEND)
+        if not has_a_card:
+            fault = f" has {token.text} with no card of its own before it"
+            raise NotationError(self._source, fault)
+        return number
 
     # Cards and gos
 
-    def _seat_and_move(self) -> None:
-        seat = PONE if self._take().word == "p" else DEALER
-        if not self._peek().cards and self._peek().word != "go":
-            raise NotationError(self._source, " has a p: or d: with no card after it")
-        self._move(seat)
-
     def _move(self, seat: int | None) -> None:
         token = self._peek()
-        if token.word == "go":
+        if self._skip("go"):
             self.play.add(None, seat)
         elif token.kind in (Kind.CARD, Kind.DIGITS):
             self._refuse_doubtful_card()
-            cards = token.cards
-            if token.kind is Kind.DIGITS:
-                cards = digits_as_cards(self._tokens, self._at, self._source)
-            for card in cards:
+            for card in self._take_cards():
                 self.play.add(card, seat)
                 seat = None
+        elif seat is None or token.cards:
+            raise self._unexpected(token, _MEND)
         else:
-            raise unexpected(token, self._source, _MEND)
-        self._at += 1
+            raise NotationError(self._source, " has a p: or d: with no card after it")
 
     def _refuse_doubtful_card(self) -> None:
-        before, token, after = self._peek(-1), self._peek(), self._peek(1)
-        if several := quantity(self._tokens, self._at):
-            phrase, two = f"{token.text} {after.text}", spaced(token.cards + after.cards)
-            raise either(phrase, self._source, spaced(several), two)
+        before, token, after, source = self._peek(-1), self._peek(), self._peek(1), self._source
+        both = token.cards + after.cards
+        if several := quantity(token, after):
+            raise either(f"{token.text} {after.text}", source, several, both)
         if token.text == "a" and after.is_spelled and after.is_one_card and after.gap.isspace():
-            two = spaced(token.cards + after.cards)
-            raise either(f"a {after.text}", self._source, spaced(after.cards), two)
-        refuse_suited_court_number(self._tokens, self._at, self._source)
-        if token.number in COURT_NUMBERS and (after.is_one_card or len(self._tokens) == 2):
-            raise either(token.text, self._source, COURT_NUMBERS[token.number], spaced(token.cards))
+            raise either(f"a {after.text}", source, after.cards, both)
+        self._refuse_court_number(after.is_one_card or len(self._tokens) == 2)
         if not self._at:
             return
         if re.search(r"[\s,-]\?+[\s,-]", token.gap):
-            raise AmbiguousError(
-                f"the ? before {token.text} in ",
-                self._source,
-                " could be a comment or a missing card: take it out, or give the card",
-            )
+            fault = "could be a comment or a missing card: take it out, or give the card"
+            raise doubt(f"the ? before {token.text}", source, fault)
         is_score = len(token.text) == len(after.text) == 2 and after.gap == "-" != token.gap
         if is_score and min(token.number or 0, after.number or 0) > LIMIT and before.is_one_card:
-            cards = spaced(token.cards + after.cards)
-            raise either(f"{token.text}-{after.text}", self._source, "a score", cards)
+            raise either(f"{token.text}-{after.text}", source, "a score", both)
         if self._could_be_points():
-            raise AmbiguousError(
-                f"{token.text} after {before.text} in ",
-                self._source,
-                f" could be points or a card: write for {token.number} for points, "
-                f"or p:{token.cards[0]} or d:{token.cards[0]} for a card",
-            )
+            card = token.cards[0]
+            mend = f"write for {token.number} for points, or p:{card} or d:{card} for a card"
+            where = f"{token.text} after {before.text}"
+            raise doubt(where, source, f"could be points or a card: {mend}")
 
     def _could_be_points(self) -> bool:
         """Whether this card is also what was just pegged, and stands where that would."""
         before, token = self._peek(-1), self._peek()
         if before.word == "go":
-            return token.text == "1" and self._ones == 1
+            return token.text == "1" and sum(each.text == "1" for each in self._tokens) == 1
         if before.kind is Kind.SEAT or not ("+" in token.gap or self.play.ends_on_bare_count):
             return False
         if token.number not in self.play.possible_points:
@@ -350,22 +309,22 @@ class _Parser:
             self._at += 1
         elif word in _REMARKS:
             self._remark()
-        elif word in ("for", "pegs", "is", "count"):
-            if word == "count" and self._peek(1).word == "is":
-                self._at += 1
-            self._at += 1
-            if word in ("is", "count") or (word == "for" and self._cannot_be_points()):
-                self._count()
-            else:
-                self._points()
-        else:
+        elif self._skip("is", "count"):
+            if word == "count":
+                self._skip("is")
+            self._count()
+        elif not self._skip("for", "pegs"):
             return False
+        elif word == "for" and self._cannot_be_points():
+            self._count()
+        else:
+            self._points()
         return True
 
     def _cannot_be_points(self) -> bool:
         """As in `9 for 17`, or `8 for 8` on the lead."""
         number, play = self._peek().number, self.play
-        is_the_count = play.awaits_count and not play.ends_on_go and number in play.possible_counts
+        is_the_count = play.could_be_the_count(number) and not play.ends_on_go
         return number in _NEVER_POINTS or (is_the_count and number not in play.possible_points)
 
     def _is_article(self) -> bool:
@@ -387,29 +346,27 @@ class _Parser:
         return noun.word in (*_REMARKS, "go")
 
     def _remark(self) -> None:
-        word = self._take().word
-        self.play.leave_points_unchecked()
-        if word == "run" and self._peek().word == "of":
-            self._at += 1
+        self.play.set_points(None)
+        if self._take().word == "run" and self._skip("of"):
             self._take_number()
-        if self._peek().word == "is":  # fifteen two and a pair is four
-            self._at += 1
-            self._points()
-        elif self._peek().gap.isspace() and self._peek().number in self.play.possible_points:
+        is_points = self._peek().gap.isspace() and self._peek().number in self.play.possible_points
+        if self._skip("is") or is_points:  # fifteen two and a pair is four
             self._points()
 
     def _parentheses(self) -> None:
         self._at += 1
         counted = self.play.ends_on_bare_count
-        while (token := self._peek()).word != "close":
+        while not self._skip("close"):
+            token = self._peek()
+            is_point_for_go = token.number == 1 and self.play.ends_on_go
             if token.kind is Kind.END:
                 raise NotationError(self._source, " has a ( with no ) after it")
             if token.word == "go":
                 self._move(None)
             elif token.number is None:
                 if not self._words():
-                    raise unexpected(token, self._source, "parentheses hold a count, as in (15-2)")
-            elif counted or self._is_marked_as_points() or self._is_point_for_go():
+                    raise self._unexpected(token, "parentheses hold a count, as in (15-2)")
+            elif counted or is_point_for_go or self._is_marked_as_points():
                 self._points()
                 self._refuse_more_points()
             else:
@@ -417,26 +374,12 @@ class _Parser:
                 self._count(enclosed=True)
                 if self._peek(-2).number is not None:  # it had its points joined to it
                     self._refuse_more_points()
-        self._at += 1
 
     def _refuse_more_points(self) -> None:
         """A second figure must say what it is for, as in (15-2, run for 3)."""
         more = self._peek(self._peek().word == "for")
         if more.number is not None and "+" not in more.gap and not self._is_for_a_remark(1):
-            raise unexpected(more, self._source, "parentheses hold a count and points, as (15-2)")
-
-    def _figure(self) -> bool:
-        """Take a number that is a count or points."""
-        token = self._peek()
-        if token.number is None:
-            return False
-        if self._is_marked_as_points():
-            self._points()
-        elif self._is_count():
-            self._count()
-        else:
-            return False
-        return True
+            raise self._unexpected(more, "parentheses hold a count and points, as (15-2)")
 
     def _is_marked_as_points(self) -> bool:
         token = self._peek()
@@ -447,9 +390,6 @@ class _Parser:
             if is_signed or self.play.ends_on_bare_count:
                 return True
         return self._is_for_a_remark(1) and token.number in (1, *self.play.possible_points)
-
-    def _is_point_for_go(self) -> bool:
-        return self._peek().number == 1 and self.play.ends_on_go
 
     def _is_count(self) -> bool:
         token = self._peek()
@@ -462,7 +402,7 @@ class _Parser:
             return True
         if token.number in _COUNTS and len(token.text) == 2:
             return self._is_count_and_not_two_cards(has_arrow)
-        if not (self.play.awaits_count and token.number in self.play.possible_counts):
+        if not self.play.could_be_the_count(token.number):
             return False
         return self._small is _Small.COUNT_IF_IT_FITS or self._calls_a_small_score()
 
@@ -476,17 +416,12 @@ class _Parser:
         joint = after.gap.strip()
         joins_cards = joint in (count.gap.strip(), before.gap.strip())  # as in 4-4 8-2
         if joint in _JOINS_POINTS and not joins_cards and after.number in self.play.possible_points:
-            raise AmbiguousError(
-                f"{count.text}{joint}{after.text} in ",
-                self._source,
-                f" could be a count or cards: write ({count.text}-{after.text}) for a count, "
-                f"or {count.text} {after.text} for cards",
-            )
+            raise self._count_or_cards(f"{count.text}-{after.text}", f"{count.text} {after.text}")
         return False
 
     def _is_count_and_not_two_cards(self, has_arrow: bool) -> bool:
         token = self._peek()
-        fits = self.play.awaits_count and token.number in self.play.possible_counts
+        fits = self.play.could_be_the_count(token.number)
         if self._has_joined_points():
             return True
         if token.number in _TWO_CARDS and not fits:
@@ -498,11 +433,11 @@ class _Parser:
         if fits and (token.number in _SURE_COUNTS or self._calls_counts or has_arrow):
             return True
         cards = COURT_NUMBERS.get(token.number or 0) or spaced(token.cards)
-        raise AmbiguousError(
-            f"{token.text} in ",
-            self._source,
-            f" could be a count or cards: write ({token.text}) for a count, or {cards} for cards",
-        )
+        raise self._count_or_cards(token.text, cards)
+
+    def _count_or_cards(self, count: str, cards: str) -> AmbiguousError:
+        mend = f"write ({count}) for a count, or {cards} for cards"
+        return doubt(count, self._source, f"could be a count or cards: {mend}")
 
     def _has_joined_points(self) -> bool:
         """Whether the count here goes on as `15-2` or `fifteen two`, and not as 9-6-15-2 does."""
@@ -517,13 +452,12 @@ class _Parser:
         return points.is_spelled == count.is_spelled or points.number in self.play.possible_points
 
     def _count(self, *, enclosed: bool = False) -> None:
-        text, has_points = self._peek().text, self._has_joined_points()
-        self.play.set_count(self._take_number(), text, enclosed=enclosed)
+        play, has_points = self.play, self._has_joined_points()
+        has_a_card = play.awaits_count or (play.ends_on_go and play.latest is not None)
+        play.set_count(self._take_number(has_a_card=has_a_card), enclosed=enclosed)
         if has_points:
             self._points()
 
     def _points(self) -> None:
-        text = self._peek().text
-        self.play.set_points(self._take_number(), text)
-        if self._peek().word == "points":
-            self._at += 1
+        self.play.set_points(self._take_number(has_a_card=bool(self.play.written)))
+        self._skip("points")

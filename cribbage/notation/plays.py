@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
 from itertools import combinations, takewhile
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, in_order, spell
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, Cards, in_order, spell
 from crib_peg.cribbage.deck import check_cards, without
 from crib_peg.cribbage.errors import Field, IllegalError, RenegeError, Source
 from crib_peg.cribbage.notation.play_grammar import Written
@@ -35,9 +35,8 @@ class Reading(NamedTuple):
     def without_assumed_go(self) -> "Reading":
         """With the play stopped where the writing stops, which may be on their turn."""
         whole = self.position
-        position = Position.start(whole.seat, whole.hand, whole.dead, whole.cut)
-        for move in self.given_moves:
-            position = position.after(move.card)
+        start = Position.start(whole.seat, whole.hand, whole.dead, whole.cut)
+        position = reduce(Position.after, (move.card for move in self.given_moves), start)
         return self._replace(position=position, on_last_go="", assumed_moves=0)
 
 
@@ -65,12 +64,12 @@ def write_entries(moves: Sequence[Move], me: int) -> list[str]:
 
 
 def read_position(
-    hand: tuple[Card, ...],
-    dead: tuple[Card, ...],
+    hand: Cards,
+    dead: Cards,
     cut: Card | None,
     written: Sequence[Written],
     seat: int | None,
-    theirs: tuple[Card, ...] = (),
+    theirs: Cards = (),
 ) -> Reading:
     """The position that a written play leads to, with a note for each thing assumed.
 
@@ -80,7 +79,11 @@ def read_position(
     readers = [_Reader(Position.start(each, hand, dead, cut), written, theirs) for each in seats]
     found = [reading for reader in readers if (reading := reader.best())]
     if not found:
-        raise _explain(readers)
+        furthest = max(reader.refusal.progress for reader in readers)
+        why = [r.reason(Field("played")) for r in readers if r.refusal.progress == furthest]
+        if str(why[0]) == str(why[-1]):
+            raise why[0]
+        raise IllegalError("as pone, ", why[PONE], "\nas dealer, ", why[DEALER])
     chosen = min(found, key=lambda reading: not reading.position.my_turn)
     if len(found) == 1:
         return chosen
@@ -110,21 +113,19 @@ def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
     """
     cards = [item.card for item in written if item.card]
     if len(cards) not in (2 * HOLD_SIZE - 1, 2 * HOLD_SIZE):
-        raise IllegalError(
-            f"the play has {len(cards)} cards: give all eight, or a hand, as in pone A4KK"
-        )
+        mend = "give all eight, or a hand, as in pone A4KK"
+        raise IllegalError(f"the play has {len(cards)} cards: {mend}")
     check_cards(cards, "in the play")
-    found: list[Reading] = []
-    refusal = None
+    found, refusals = [], []
     shares = _ways_to_share(len(cards))
     # Most are quickly seen to be illegal. If all are, they are read for the sake of the error.
     for places, seat in [each for each in shares if _takes_turns(cards, *each)] or shares:
         try:
             found.append(read_position(tuple(cards[at] for at in places), (), cut, written, seat))
         except IllegalError as error:
-            refusal = refusal or error
+            refusals.append(error)
     if not found:
-        raise refusal or IllegalError("the play cannot be read")
+        raise refusals[0]
     first, *others = dict.fromkeys(spell(in_order(r.position.played_by(PONE))) for r in found)
     note = (
         f"Reading pone's cards as {first}. After an unwritten go they could be "
@@ -137,11 +138,11 @@ def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
 def _ways_to_share(cards: int) -> list[tuple[tuple[int, ...], int]]:
     """The places of one player's four among so many cards, and their seat. Likeliest first."""
     ways = []
-    for places in sorted(combinations(range(cards), HOLD_SIZE), key=_out_of_turn):
-        seat = DEALER if places[0] else PONE
-        if _opens_in_turn(places) and (seat == PONE or cards < 2 * HOLD_SIZE):
-            ways.append((places, seat))
-    return ways
+    for places in combinations(range(cards), HOLD_SIZE):
+        opening = [place for place in places if place < 3]  # before which nobody can say go
+        if opening == [0, 2] or (opening == [1] and cards < 2 * HOLD_SIZE):
+            ways.append((places, DEALER if places[0] else PONE))
+    return sorted(ways, key=lambda way: sum(abs(at - 2 * turn) for turn, at in enumerate(way[0])))
 
 
 def _takes_turns(cards: Sequence[Card], places: tuple[int, ...], seat: int) -> bool:
@@ -157,38 +158,18 @@ def _takes_turns(cards: Sequence[Card], places: tuple[int, ...], seat: int) -> b
     return True
 
 
-def _opens_in_turn(places: tuple[int, ...]) -> bool:
-    """Nobody can say go before the third card."""
-    return [place in places for place in range(3)] in ([True, False, True], [False, True, False])
-
-
-def _out_of_turn(places: tuple[int, ...]) -> int:
-    return sum(abs(place - 2 * turn) for turn, place in enumerate(places))
-
-
-def _explain(readers: Sequence["_Reader"]) -> IllegalError:
-    furthest = max(reader.refusal.progress for reader in readers)
-    reasons = [
-        reader.reason(Field("played")) for reader in readers if reader.refusal.progress == furthest
-    ]
-    if str(reasons[0]) == str(reasons[-1]):
-        return reasons[0]
-    return IllegalError("as pone, ", reasons[PONE], "\nas dealer, ", reasons[DEALER])
-
-
 class _Reader:
     """Tries every way to share a written play between the players, from one seat."""
 
     def __init__(
-        self,
-        start: Position,
-        written: Sequence[Written],
-        theirs: tuple[Card, ...],
-        *,
-        going_on: bool = False,
+        self, start: Position, written: Sequence[Written], theirs: Cards, *, going_on: bool = False
     ) -> None:
         self.start, self.theirs, self._going_on = start, theirs, going_on
-        self.written = _without_repeated_gos(written)
+        self.written = [  # two players can say go in a row, and any more is emphasis
+            item
+            for index, item in enumerate(written)
+            if index < 2 or any(each.card for each in written[index - 2 : index + 1])
+        ]
         self.refusals: list[_Refusal] = []
 
     @property
@@ -216,7 +197,7 @@ class _Reader:
         return best
 
     def _read(self, reading: Reading, index: int) -> Iterator[Reading]:
-        position = reading.position
+        position, play = reading.position, reading.position.play
         item = self.written[index] if index < len(self.written) else None
         if position.my_turn and not position.playable:
             if item is not None and item.card is None and item.seat != 1 - position.seat:
@@ -225,62 +206,53 @@ class _Reader:
         elif item is None:
             yield from self._finish(reading)
         elif item.card is None:
-            yield from self._read_go(reading, index)
+            yield from self._read_move(reading, index)
+            # People also write "go" for the point itself, and for a player who cannot be on turn.
+            idle = play.total > ALWAYS_ROOM and (play.passed or not play.left[1 - play.turn])
+            if position.moves and (idle or not play.pile):
+                yield from self._read(reading._replace(unwritten=reading.unwritten + 1), index + 1)
         else:
-            yield from self._read_card(reading, index)
+            if self._points_agree(reading, index):
+                yield from self._read_move(reading, index)
             if after_go := self._their_go(position):
                 yield from self._read(Reading(after_go, reading.unwritten + 1), index)
 
-    def _read_card(self, reading: Reading, index: int) -> Iterator[Reading]:
-        position, item = reading.position, self.written[index]
-        if not self._points_agree(reading, index):
-            return
-        try:
-            if not position.play.over and item.seat not in (None, position.play.turn):
-                raise IllegalError(f"it is {SEATS[position.play.turn]}'s turn{_why(position)}")
-            after = self._after(position, item.card)
-        except IllegalError as error:
-            hint = _why(position) if position.my_turn and item.seat is None else ""
-            self._refuse(reading, index, index, IllegalError(error, hint) if hint else error)
-            return
-        total = after.moves[-1].total
-        if item.total in (None, total):
-            yield from self._read(reading._replace(position=after), index + 1)
-        else:
-            self._refuse(reading, index + 0.5, index, f"the count is {total}, not {item.total}")
-
-    def _read_go(self, reading: Reading, index: int) -> Iterator[Reading]:
-        position, item = reading.position, self.written[index]
+    def _read_move(self, reading: Reading, index: int) -> Iterator[Reading]:
+        """With the card or go at this index made by the player on turn."""
+        position, (card, seat, total, _) = reading.position, self.written[index]
         play = position.play
         try:
-            if item.seat not in (None, play.turn):
+            if seat not in (None, play.turn) and not (card and play.over):
                 raise IllegalError(f"it is {SEATS[play.turn]}'s turn")
-            after = self._after(position, None)
+            after = self._after(position, card)
         except IllegalError as error:
-            self._refuse(reading, index, index, error)
-        else:
+            is_whose_turn = position.my_turn if seat is None else seat != play.turn
+            hint = _why(position) if card and is_whose_turn else ""
+            self._refuse(reading, index, index, IllegalError(error, hint) if hint else error)
+            return
+        if total in (None, count := after.moves[-1].total):
             yield from self._read(reading._replace(position=after), index + 1)
-        # People also write "go" for the point itself, and for a player who cannot be on turn.
-        idle = play.total > ALWAYS_ROOM and (play.passed or not play.left[1 - play.turn])
-        if position.moves and (idle or not play.pile):
-            yield from self._read(reading._replace(unwritten=reading.unwritten + 1), index + 1)
+        else:
+            self._refuse(reading, index + 0.5, index, f"the count is {count}, not {total}")
 
     def _finish(self, reading: Reading) -> Iterator[Reading]:
-        position = reading.position
+        position, end = reading.position, len(self.written)
+        ended = []  # the reading in which they go on to say go, if they can
         if after_go := self._their_go(position):
             note = f"The play stops on their turn at {position.play.total}: taking it as their go."
-            taken = Reading(after_go, reading.unwritten, on_last_go=note)
-            ended = list(self._read(taken, len(self.written)))
-            if self._going_on:
-                if ended or self._points_agree(reading, len(self.written)):  # with the go, or not
-                    yield reading
-            elif ended and self._points_agree(reading, len(self.written)):
-                (last,) = ended
-                yield last._replace(assumed_moves=len(last.position.moves) - len(position.moves))
-            else:  # the points written for the last card include the go
-                yield from ended
-        elif self._points_agree(reading, len(self.written)):
-            yield reading
+            ended = list(self._read(Reading(after_go, reading.unwritten, on_last_go=note), end))
+        if self._going_on or not after_go:
+            if ended or self._points_agree(reading, end):  # with the go, or not
+                yield reading
+        elif ended and self._points_agree(reading, end):
+            (last,) = ended
+            yield last._replace(assumed_moves=len(last.position.moves) - len(position.moves))
+        else:  # the points written for the last card include the go
+            yield from ended
+
+    def _refuse(self, reading: Reading, progress: float, at: int, why: str | IllegalError) -> None:
+        error = IllegalError(why) if isinstance(why, str) else why
+        self.refusals.append(_Refusal(progress, reading.unwritten, at, error))
 
     def _after(self, position: Position, card: Card | None) -> Position:
         after = position.after(card)
@@ -323,21 +295,6 @@ class _Reader:
         self._refuse(reading, index - 0.25, earlier[-1], reason)
         return False
 
-    def _refuse(
-        self, reading: Reading, progress: float, index: int, why: str | IllegalError
-    ) -> None:
-        error = IllegalError(why) if isinstance(why, str) else why
-        self.refusals.append(_Refusal(progress, reading.unwritten, index, error))
-
-
-def _without_repeated_gos(written: Sequence[Written]) -> list[Written]:
-    """Two players can say go in a row; any more is emphasis."""
-    return [
-        item
-        for index, item in enumerate(written)
-        if index < 2 or any(each.card for each in written[index - 2 : index + 1])
-    ]
-
 
 def _why(position: Position) -> str:
     """The reason for a lead, which is where written plays most often go wrong."""
@@ -358,12 +315,10 @@ def _other_reading(chosen: Position, other: Position) -> str | None:
     cards = [[move for move in each.moves if move.card] for each in (chosen, other)]
     for number, (taken, passed_over) in enumerate(zip(*cards, strict=True), start=1):
         if (taken.seat, taken.total) != (passed_over.seat, passed_over.total):
-            owner, rival = (
-                "yours" if move.seat == chosen.seat else "theirs" for move in (taken, passed_over)
-            )
+            whose = {chosen.seat: "yours", 1 - chosen.seat: "theirs"}
             spelled = write_play(other.moves).removesuffix(" go").removesuffix(" go")
             return Sentence(
-                f"Reading card {number} ({mark(taken.card)}) as {owner}. "
-                f'If it was {rival}, after a go, write "{spelled}".'
+                f"Reading card {number} ({mark(taken.card)}) as {whose[taken.seat]}. "
+                f'If it was {whose[passed_over.seat]}, after a go, write "{spelled}".'
             )
     return None

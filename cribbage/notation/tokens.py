@@ -162,24 +162,20 @@ def parse_score(text: str, source: Source, *, may_be_won: bool = False) -> Score
     if found is None:
         mend = "write yours first, like 117-111, or '117*-111' if you dealt"
         raise NotationError(f"cannot read {quoted(text)} as ", source, f": {mend}")
-    i_deal, they_deal = bool(found[1] or found[3]), bool(found[4] or found[6])
+    i_deal, they_deal = found[1] or found[3], found[4] or found[6]
     if i_deal and they_deal:
         raise NotationError(source, " has a * on both sides: it marks the dealer")
-    seat = None
-    if i_deal or they_deal:
-        seat = DEALER if i_deal else PONE
-    mine, theirs = int(found[2]), int(found[5])
+    scores = int(found[2]), int(found[5])
     if not may_be_won:
-        check_unfinished((mine, theirs), source)
-    return Score(mine, theirs, seat)
+        check_unfinished(scores, source)
+    return Score(*scores, seat=DEALER if i_deal else PONE if they_deal else None)
 
 
 def _in_figures(words: str) -> str:
     """A score such as `me 95, him 100` or `60 all`, as 95-100 or 60-60."""
     for phrase in (SCORE_IN_WORDS, LEVEL_AT, LEVEL_ALL):
         if found := re.fullmatch(phrase, words):
-            holes = found.groups()
-            return f"{holes[0]}-{holes[-1]}"
+            return f"{found[1]}-{found.groups()[-1]}"
     return words
 
 
