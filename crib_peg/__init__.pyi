@@ -39,10 +39,10 @@ from .cribbage.errors import (
 )
 from .cribbage.position import Move as Move, Position as Position
 from .games.game import Game as Game
+from .games.state import LogLine as LogLine
 from .games.views import (
     GameView as GameView,
     GameWarning as GameWarning,
-    LogLine as LogLine,
     Response as Response,
     Show as Show,
 )

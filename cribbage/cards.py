@@ -42,12 +42,6 @@ def spell(cards: Iterable[Card]) -> str:
     return (" " if any(len(name) > 1 for name in names) else "").join(names)
 
 
-def spell_in_words(cards: Iterable[Card]) -> str:
-    """As `spell`, for a sentence, in which `2 4` must not be read as twenty-four."""
-    text = spell(cards)
-    return " ".join(text) if text.isdigit() else text
-
-
 def plural(rank: int) -> str:
     name = RANK_NAMES[rank]
     return name + ("es" if name == "six" else "s")

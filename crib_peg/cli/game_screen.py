@@ -1,18 +1,22 @@
 """A game drawn in a terminal: the board, the cards, and the advice in brief."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
+from functools import partial
 
 from rich.console import Console
 from rich.text import Text
 
 from crib_peg.advice.explain.words import counted
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.cli.terminal import show
+from crib_peg.cli.prompt import asker, reported
+from crib_peg.cli.terminal import show, showing_solves
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.errors import CribPegError
 from crib_peg.cribbage.sentences import SUIT_SIGNS
+from crib_peg.games.entries import PROMPT_WORDS
 from crib_peg.games.game import Game
 from crib_peg.games.state import DEALT, KEEP, NEXT, OVER, PLAY
 from crib_peg.games.views import GameView, Response
@@ -21,6 +25,7 @@ from crib_peg.opponents.people import count_deals, find_person, known_names
 from crib_peg.requests.kinds import FOLLOW_MODE
 from crib_peg.sheets.advice import advice_sheet, at_a_glance, brief_sheet
 from crib_peg.sheets.parts import FOLDED, OPEN, notes
+from crib_peg.system.environment import quote_argument
 
 _COLOURS = ("cyan", "magenta")
 _GROUP = 5  # holes
@@ -31,17 +36,44 @@ class GameScreen:
     def __init__(self, game: Game, screen: Console) -> None:
         self._game, self._screen = game, screen
         self._plain = screen.options.ascii_only or screen.options.legacy_windows
+        self._following = game.view().mode == FOLLOW_MODE
         self._drawn: tuple[object, ...] = ()
         if screen.is_terminal:
             game.while_waiting(lambda quick: show(at_a_glance(quick), screen=screen))
 
+    def run(self) -> None:
+        """Take entries until the user leaves."""
+        try:
+            with showing_solves(), suppress(EOFError):
+                ask = asker(self._screen, PROMPT_WORDS)
+                with reported(self._screen):
+                    self.greet()
+                while True:
+                    if sys.stdin.isatty():  # a pipe takes no time to think
+                        self._game.solve_ahead()
+                    with reported(self._screen):
+                        response = self._game.enter(ask(self.prompt()))
+                        if response.quit:
+                            return
+                        self.show(response)
+        finally:
+            self._part()
+
+    def _part(self) -> None:
+        game, say = self._game, partial(self._screen.print, soft_wrap=True)
+        game.close()  # which first makes sure that the record is whole
+        view = game.view()
+        if game.path is not None:
+            path = quote_argument(str(game.path))
+            if view.winner is None:
+                say(f"Saved. To go on: crib-peg {view.mode} --resume {path}")
+            say(f"To review it: crib-peg review {path}")
+        if game.seed is not None and view.winner:
+            say(f"For the same deals again: crib-peg play --seed {game.seed}")
+
     def greet(self) -> None:
         view = self._game.view()
-        title = (
-            "Following a game"
-            if view.mode == FOLLOW_MODE
-            else f"You v {view.level or view.opponent}"
-        )
+        title = "Following a game" if self._following else f"You v {view.level or view.opponent}"
         self._screen.print(Text.assemble((f"{title}.", "bold"), " Type help for the commands."))
         if view.opponent not in OPPONENTS:
             person = find_person(view.opponent)
@@ -50,10 +82,9 @@ class GameScreen:
             self._screen.print(f"Learning how {view.opponent} plays: {seen}.")
             near = [] if person else get_close_matches(view.opponent, [*OPPONENTS, *known_names()])
             if near:
-                self._screen.print(
-                    f"If you meant {near[0]}, quit now and start again.", style="yellow"
-                )
-        elif view.mode == FOLLOW_MODE and view.opponent != UNKNOWN:
+                mend = f"If you meant {near[0]}, quit now and start again."
+                self._screen.print(mend, style="yellow")
+        elif self._following and view.opponent != UNKNOWN:
             self._screen.print(f"Advice is against the style {view.opponent}; nobody is learnt.")
         show(notes(self._game.notes), screen=self._screen)
         if not view.scored:
@@ -87,14 +118,13 @@ class GameScreen:
             self._position(self._game.view())
 
     def _position(self, view: GameView) -> None:
-        between = view.stage in (NEXT, DEALT, OVER) or (
-            view.stage == KEEP and view.mode != FOLLOW_MODE
-        )
+        is_dealt_for_me = view.stage == KEEP and not self._following
+        between = view.stage in (NEXT, DEALT, OVER) or is_dealt_for_me
         if view.deal and view.scored and view.score != self._drawn and (between or not self._drawn):
             self._drawn = view.score
             for row in _board(view, self._screen.width, plain=self._plain):
                 self._screen.print(row)
-        if view.stage == PLAY or (view.stage == KEEP and view.mode != FOLLOW_MODE):
+        if view.stage == PLAY or is_dealt_for_me:
             self._screen.print(self._status(view))
         if advice := self._running_advice(view):
             if isinstance(advice, Advice) and advice.opponent.moved and _they_moved_last(view):
@@ -103,7 +133,7 @@ class GameScreen:
 
     def _running_advice(self, view: GameView) -> Advice | DiscardAdvice | None:
         """Only `follow` gives it unasked. Before their lead, it waits for no solve."""
-        if view.mode != FOLLOW_MODE:
+        if not self._following:
             return None
         return self._game.advice(quick=view.stage == PLAY and not (view.my_turn or view.moves))
 
@@ -123,14 +153,11 @@ class GameScreen:
         return Text(" | ").join(parts)
 
     def _cards(self, cards: Sequence[str]) -> Text:
-        signs = {} if self._plain else SUIT_SIGNS
-        return Text(" ").join(
-            Text(
-                card[0] + signs.get(card[1:], card[1:]),
-                "bold red" if card[1:] in ("d", "h") else "bold",
-            )
-            for card in cards
-        )
+        drawn, signs = [], {} if self._plain else SUIT_SIGNS
+        for card in cards:
+            style = "bold red" if card[1:] in ("d", "h") else "bold"
+            drawn.append(Text(card[0] + signs.get(card[1:], card[1:]), style))
+        return Text(" ").join(drawn)
 
 
 def _they_moved_last(view: GameView) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from crib_peg.advice.adviser import Meanwhile, before_any_wait, quick_advice
 from crib_peg.advice.analysis import analyse_play, problem_for
-from crib_peg.advice.discard import DiscardAnalysis, analyse_discard, discard_advice
+from crib_peg.advice.discard import analyse_discard, discard_advice
 from crib_peg.advice.play import play_advice
 from crib_peg.advice.questions import (
     DiscardQuestion,
@@ -21,7 +21,7 @@ from crib_peg.cribbage.errors import InputError
 from crib_peg.cribbage.sentences import Sentence, mark, marked
 from crib_peg.games.entries import read_entry
 from crib_peg.games.events import MY_CHOICES, Event
-from crib_peg.games.records import Pending, steps_from
+from crib_peg.games.records import Pending, news_of, steps_from
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import CUT, KEEP, PLAY, GameState
 from crib_peg.games.views import Response
@@ -36,23 +36,7 @@ from crib_peg.tables.library import Tables
 class Hint(NamedTuple):
     advice: Advice | DiscardAdvice
     analysis: Analysis
-    state: GameState
-
-    @property
-    def event(self) -> Event | None:
-        """The event that takes the advice, or None on their turn."""
-        if isinstance(self.analysis, DiscardAnalysis):
-            return Event("keep", self.analysis.choices[0].kept)
-        if not self.analysis.cards:
-            return None
-        best = Card(self.analysis.cards[0].action)
-        return Event("me", matched(self.state.my_position.held, [best]))
-
-    def compare(self, event: Event) -> str:
-        name, (chosen,) = _choice(self.state, event)
-        if chosen == next(iter(prices(self.analysis))):
-            return Sentence(f"{name} is best.")
-        return why_behind(self.analysis, chosen)
+    event: Event | None  # that takes the advice. None on their turn
 
 
 class Coach:
@@ -80,7 +64,7 @@ class Coach:
         latest = self._latest  # read once, since another thread may replace it
         question = self._question_at(state)
         if latest is None or latest[:2] != (state, question):
-            latest = self._latest = (state, question, self._hint_for(question, state))
+            latest = self._latest = (state, question, question and self._hint_for(question))
         return latest[2]
 
     def solve_ahead(self, state: GameState) -> None:
@@ -107,67 +91,62 @@ class Coach:
         if not text or state.stage not in (KEEP, CUT, PLAY):
             raise InputError("what if takes a card, a discard or a cut at its turn: what if 7")
         events = read_entry(state, text)
+        if events and events[0].kind == "discard":
+            raise InputError("give the two to discard, or the four to keep, not 1 to discard")
         steps = steps_from(state, events)
-        said = [line for step in steps for line in step.state.news]
-        hint = self.hint(state)
+        said, hint = news_of(steps), self.hint(state)
         if events and hint and hint.event:
-            said.insert(0, hint.compare(events[0]))
-        after = steps[-1].state if steps else state
-        supposed = self._hint_for(self._question_at(after), after)
-        return Response(tuple(said), supposed.advice if supposed else None, supposing=True)
+            name, (chosen,) = _choice(state, events[0])
+            is_best = chosen == next(iter(prices(hint.analysis)))
+            why = Sentence(f"{name} is best.") if is_best else why_behind(hint.analysis, chosen)
+            said.insert(0, why)
+        question = self._question_at(steps[-1].state if steps else state)
+        return Response(tuple(said), question and self._hint_for(question).advice, supposing=True)
 
     def what_if_they_hold(self, state: GameState, statement: Statement) -> Response:
         question = self._question_at(state)
         if not isinstance(question, PlayQuestion):
             raise InputError("what if they have, or lack, is for the play")
         check_statement(statement, question.position)
-        supposed = self._hint_for(question._replace(statement=statement), state)
-        return Response(advice=supposed.advice if supposed else None, supposing=True)
+        supposed = self._hint_for(question._replace(statement=statement))
+        return Response(advice=supposed.advice, supposing=True)
 
-    def _hint_for(self, question: Question | None, state: GameState) -> Hint | None:
-        if question is None:
-            return None
+    def _hint_for(self, question: Question) -> Hint:
         before_any_wait(question, self.meanwhile)
         if isinstance(question, DiscardQuestion):
             holds = analyse_discard(question)
-            return Hint(discard_advice(holds), holds, state)
-        analysis = analyse_play(question)
-        return Hint(play_advice(analysis), analysis, state)
+            return Hint(discard_advice(holds), holds, Event("keep", holds.choices[0].kept))
+        analysis, event = analyse_play(question), None
+        if analysis.cards:
+            event = Event("me", matched(question.position.held, [Card(analysis.cards[0].action)]))
+        return Hint(play_advice(analysis), analysis, event)
 
     def _question_at(self, state: GameState) -> Question | None:
         """There is one at the discard and during the play."""
-        settings = self._settings
-        objective = settings.objective or "win"
+        settings, board = self._settings, state.board
+        objective, tables, effort = settings.objective or "win", settings.tables, settings.effort
         if state.stage == KEEP and len(state.dealt) == DEALT_SIZE:
-            objective = discard_objective(objective, state.board)
-            discard = DiscardQuestion(
-                state.dealt, state.seat, state.board, objective, self._opponent()
-            )
-            return discard._replace(
-                tables=settings.tables, effort=settings.effort, thrown=state.first_discard
-            )
+            objective = discard_objective(objective, board)
+            discard = DiscardQuestion(state.dealt, state.seat, board, objective, self._opponent())
+            return discard._replace(tables=tables, effort=effort, thrown=state.first_discard)
         if state.stage != PLAY or state.has_dead_card:  # the search needs all eight cards
             return None
-        play = PlayQuestion(
-            state.my_position, self._opponent(), objective, state.board, settings.effort
-        )
-        return play._replace(tables=settings.tables).as_far_as_known()
+        play = PlayQuestion(state.my_position, self._opponent(), objective, board, effort)
+        return play._replace(tables=tables).as_far_as_known()
 
     def _opponent(self) -> Opponent:
         settings = self._settings
-        if settings.person is None:
-            opponent = Opponent.named(settings.opponent)
-        elif settings.mode == FOLLOW_MODE:
+        if settings.person and settings.mode == FOLLOW_MODE:
             opponent = self._profile()
-        else:  # against the program, the profile is the user's own
-            opponent = Opponent.named(UNKNOWN)
+        else:  # against the program, a profile is the user's own
+            opponent = Opponent.named(UNKNOWN if settings.person else settings.opponent)
         return adjusted(opponent, settings.slip, settings.holds)
 
 
 def _choice(state: GameState, event: Event) -> tuple[str, list[Cards]]:
     """The choice in words, and as the judge takes it. A first discard may lead to several holds."""
     if event.kind == "discard":
-        rest = without(state.dealt, state.after(event).first_discard)
+        rest = state.after(event).hand
         return f"Discarding the {mark(event.cards[0])}", [without(rest, [card]) for card in rest]
     if state.stage == KEEP:
         kept = without(state.dealt, state.after(event).my_position.dead)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 
 from crib_peg.cribbage.cards import Card
 from crib_peg.cribbage.deck import matched, without
@@ -15,29 +14,26 @@ from crib_peg.games.state import CUT, DEALT, PLAY, SHOW, GameState
 from crib_peg.inference.styles import Opponent
 from crib_peg.players.built_in import ComputerPlayer, make_player
 from crib_peg.players.protocol import Briefing, Player
-from crib_peg.players.specs import read_player
+from crib_peg.players.specs import LEVELS, Level, read_player
 from crib_peg.requests.kinds import MatchRequest
 from crib_peg.search.simulate.deals import as_cards, shuffle
 from crib_peg.tables.library import Tables
 
 
-def player_for(tables: Tables, settings: GameSettings, user: Callable[[], Opponent]) -> Player:
-    """The program's player. `user` gives its model of the user, as in `ComputerPlayer`."""
-    if settings.against is None:
-        level, seed = settings.computer_level, settings.seed or 0
-        return ComputerPlayer(tables, level, seed, settings.effort, user)
-    terms = MatchRequest(discards=settings.discards, effort=settings.effort)
-    return make_player(tables, read_player(settings.against, terms, games=True))
-
-
 class ComputerSide:
     """The cards depend on the seed alone. The player is shown only what it could see."""
 
-    def __init__(self, player: Player, seed: int) -> None:
-        self._player, self._seed = player, seed
-
-    def close(self) -> None:
-        self._player.close()
+    def __init__(
+        self, tables: Tables, settings: GameSettings, user: Callable[[], Opponent]
+    ) -> None:
+        """`user` gives its model of the user, as in `ComputerPlayer`."""
+        self._seed, style = settings.seed or 0, settings.opponent
+        if settings.against is None:
+            level = LEVELS[settings.level] if settings.level else Level(style, style=style)
+            self.player: Player = ComputerPlayer(tables, level, self._seed, settings.effort, user)
+        else:
+            terms = MatchRequest(discards=bool(settings.discards), effort=settings.effort)
+            self.player = make_player(tables, read_player(settings.against, terms, games=True))
 
     def first_seat(self) -> int:
         """The user's seat, as if they had cut for the deal."""
@@ -51,7 +47,7 @@ class ComputerSide:
             return Event("dealt", as_cards(deals.dealt[0, state.seat]))
         if state.stage == CUT and not state.hidden:
             dealt = as_cards(deals.dealt[0, seat])
-            kept = self._player.keep(dealt, briefing)
+            kept = self.player.keep(dealt, briefing)
             return Event("hidden", kept + without(dealt, kept))
         if state.stage == CUT:
             return Event("cut", as_cards(deals.cut))
@@ -59,7 +55,7 @@ class ComputerSide:
             position = _its_position(state)
             if not position.playable:
                 return Event("they")
-            rank = self._player.play(position, briefing)
+            rank = self.player.play(position, briefing)
             return Event("they", matched(position.held, [Card(rank)]))
         if state.stage == SHOW:
             return Event("show", state.showing)
@@ -71,31 +67,23 @@ def _its_position(state: GameState) -> Position:
     return position
 
 
-class Ruling(NamedTuple):
-    sentence: str
-    events: list[Event]  # the card or the show, and any muggins on it
+def rule_on(state: GameState, event: Event, text: str, *, muggins: bool) -> tuple[str, list[Event]]:
+    """Check the points that the user claims for a card or a show. The go need not be claimed.
 
-
-def could_peg(state: GameState, event: Event) -> bool:
-    """Whether it is a card of mine that is not a lead."""
-    return event.kind == "me" and state.my_position.play.total > 0
-
-
-def rule_on(state: GameState, event: Event, text: str, *, muggins: bool) -> Ruling:
-    """Check the points that the user claims for a card or a show. The go need not be claimed."""
-    claimed, after = parse_points(text), state.after(event)
+    Return what to say, and the event with any muggins on it.
+    """
+    claimed, after, events = parse_points(text), state.after(event), [event]
     due = sum(call.points for call in after.told[0].calls if call.kind not in ("go", "last_card"))
     if claimed == due or (event.kind == "me" and claimed == _with_any_go(after)):
-        return Ruling("Right." if claimed or event.kind == "show" else "", [event])
+        return "Right." if claimed or event.kind == "show" else "", events
     if claimed > due:
-        return Ruling(f"No: it is {due}, not {claimed}.", [event])
-    events = [event]
+        return f"No: it is {due}, not {claimed}.", events
     if muggins:
         taken = muggins_event(due - claimed, THEM)
         with suppress(IllegalError):  # the game is won even without them
             after.after(taken)
             events.append(taken)
-    return Ruling(f"You missed {due - claimed}: it is {due}, not {claimed}.", events)
+    return f"You missed {due - claimed}: it is {due}, not {claimed}.", events
 
 
 def _with_any_go(state: GameState) -> int:

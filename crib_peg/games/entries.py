@@ -70,12 +70,13 @@ HELP = {
 }
 
 _PLAYERS = {"i": ME, "me": ME, "my": ME, "they": THEM, "them": THEM, "their": THEM}
-_WHO_DEALS = re.compile(r"(?:dealer:? (?:is )?)?(me|them)|(i|they) deal|(my|their) (?:deal|crib)")
 _AWARD = re.compile(
-    r"(?:of |for )?(?P<points>[1-9][0-9]?)?(?: ?(?:points?|pts?))?,? ?"
-    r"(?:(?:to|for) (?P<player>me|them))?"
+    r"(?:of |for )?([1-9][0-9]?)?(?: ?(?:points?|pts?))?,? ?(?:(?:to|for) (me|them))?"
 )
-_CORRECTION = re.compile(r"(score|penalty|muggins)(?![a-z])[:,!]? ?(.*)")
+CORRECTION = re.compile(
+    r"(?:dealer:? (?:is )?)?(me|them)|(i|they) deal|(my|their) (?:deal|crib)"
+    r"|(?P<word>score|penalty|muggins)(?![a-z])[:,!]? ?(?P<rest>.*)"
+)
 
 _WHAT_IF_THEY = re.compile(r"what ?if (?:they|he|she) (?=ha[sv]|hold|lack|do)")
 _LACKS = re.compile(
@@ -89,10 +90,8 @@ _ARTICLE = re.compile(r"^(?:a|an|any|the) (?=\S+$)")
 
 def next_deal(state: GameState, seat: int | None = None) -> Event:
     """The next deal, with me in the other seat unless one is given."""
-    seat = 1 - state.seat if seat is None else seat
-    return Event(
-        "deal", number=state.number + 1, seat=seat, scores=state.scores if state.scored else None
-    )
+    scores = state.scores if state.scored else None
+    return Event("deal", (), state.number + 1, 1 - state.seat if seat is None else seat, scores)
 
 
 def read_entry(state: GameState, text: str) -> list[Event]:
@@ -101,15 +100,6 @@ def read_entry(state: GameState, text: str) -> list[Event]:
         raise InputError("the game is over: undo takes the last entry back")
     readers = {NEXT: _seat, DEALT: _dealt, KEEP: _kept, CUT: _cut, PLAY: _play, SHOW: _show}
     return readers[state.stage](state, text)
-
-
-def read_move(state: GameState, text: str) -> list[Event]:
-    """As `read_entry`, but it may also be the first discard alone, which is no whole choice."""
-    if state.stage == KEEP and len(state.dealt) == DEALT_SIZE and not state.first_discard:
-        cards, are_kept = _discards_or_hold(text)
-        if len(cards) == 1 and not are_kept:
-            return [Event("discard", cards)]
-    return read_entry(state, text)
 
 
 def with_suggestion(error: InputError, text: str) -> InputError:
@@ -139,26 +129,23 @@ def _dealt(state: GameState, text: str) -> list[Event]:
 
 
 def _kept(state: GameState, text: str) -> list[Event]:
-    cards, are_kept = _discards_or_hold(text)
+    """The cards are to be kept or discarded as a word says, or else as their number does."""
+    verb, first = _DISCARD_VERB.match(text), state.first_discard
+    cards = parse_cards(text[verb.end() :] if verb else text, _WHERE)
+    are_kept = bool(verb[1]) if verb else len(cards) > DISCARD_SIZE
     if are_kept and len(cards) == HOLD_SIZE:
         return [Event("keep", cards)]
-    first = state.first_discard
+    if not are_kept and len(cards) == 1 and len(state.hand) == DEALT_SIZE:
+        return [Event("discard", cards)]
     if first and len(cards) == DISCARD_SIZE:
         with suppress(IllegalError):  # the first may be given again with the second
             cards = without(cards, first)
     if not are_kept and len(first + cards) == DISCARD_SIZE:
-        return [Event("keep", without(without(state.dealt, first), cards))]
+        return [Event("keep", without(state.hand, cards))]
     if first:
         raise InputError(f"you have discarded {mark(spell(first))}: give one more, or undo")
     given = f"{len(cards)} to {'keep' if are_kept else 'discard'}"
     raise InputError(f"give the two to discard, or the four to keep, not {given}")
-
-
-def _discards_or_hold(text: str) -> tuple[Cards, bool]:
-    """The cards, and whether they are to be kept: as a word says, or else as their number does."""
-    verb = _DISCARD_VERB.match(text)
-    cards = parse_cards(text[verb.end() :] if verb else text, _WHERE)
-    return cards, bool(verb[1]) if verb else len(cards) > DISCARD_SIZE
 
 
 def _cut(state: GameState, text: str) -> list[Event]:
@@ -212,23 +199,31 @@ def _cards_or_points(state: GameState, text: str) -> Event:
     return Event("show", cards)
 
 
-def is_correction(command: str) -> bool:
-    return bool(_WHO_DEALS.fullmatch(command) or _CORRECTION.fullmatch(command))
-
-
-def read_correction(state: GameState, command: str) -> list[Event]:
+def read_correction(state: GameState, found: re.Match[str]) -> list[Event]:
     """The events that put a real game right: the board, the dealer, a penalty or muggins."""
-    if found := _WHO_DEALS.fullmatch(command):
+    if found["word"] is None:
         seat = DEALER if _PLAYERS[found[1] or found[2] or found[3]] == ME else PONE
         return [Event("seat", seat=seat) if state.number else next_deal(state, seat)]
-    found = _CORRECTION.fullmatch(command)
-    assert found is not None
-    word, rest = found.groups()
-    if word == "score":
-        return _score(state, rest)
-    if word == "penalty":
-        return [_penalty(rest)]
-    return [_muggins(state, rest)]
+    if found["word"] == "score":
+        return _score(state, found["rest"])
+    award = _AWARD.fullmatch(found["rest"])
+    points, taker = (int(award[1] or 0), _PLAYERS.get(award[2])) if award else (0, None)
+    if found["word"] == "penalty":
+        if not points or taker is None:
+            mend = "penalty 2 to me, or penalty 2 to them"
+            raise InputError(f"give the points and who pegs them: {mend}")
+        return [Event("penalty", number=points, player=taker)]
+    last = state.last_score(taker)
+    if last is None:
+        raise InputError(
+            "muggins follows the card or count that was short, until that player pegs again or "
+            "a hand is pegged: enter that first, or correct the board"
+        )
+    if last.reason == "heels":
+        raise IllegalError("there is no muggins on heels: if they were missed, correct the board")
+    if award is None or not (points or last.overlooked):
+        raise InputError("give the points that were overlooked: muggins 2")
+    return [muggins_event(points, 1 - last.player)]
 
 
 def _score(state: GameState, text: str) -> list[Event]:
@@ -240,29 +235,6 @@ def _score(state: GameState, text: str) -> list[Event]:
     if score.seat not in (None, state.seat):
         return [Event("seat", seat=score.seat), board]
     return [board]
-
-
-def _penalty(text: str) -> Event:
-    found = _AWARD.fullmatch(text)
-    if not (found and found["points"] and found["player"]):
-        raise InputError("give the points and who pegs them: penalty 2 to me, or penalty 2 to them")
-    return Event("penalty", number=int(found["points"]), player=_PLAYERS[found["player"]])
-
-
-def _muggins(state: GameState, text: str) -> Event:
-    found = _AWARD.fullmatch(text)
-    taker = _PLAYERS[found["player"]] if found and found["player"] else None
-    last = state.last_score(taker)
-    if last is None:
-        raise InputError(
-            "muggins follows the card or count that was short, until that player pegs again or "
-            "a hand is pegged: enter that first, or correct the board"
-        )
-    if last.reason == "heels":
-        raise IllegalError("there is no muggins on heels: if they were missed, correct the board")
-    if found is None or not (found["points"] or last.overlooked):
-        raise InputError("give the points that were overlooked: muggins 2")
-    return muggins_event(int(found["points"] or 0), 1 - last.player)
 
 
 def read_statement(text: str, typed: str) -> Statement | None:

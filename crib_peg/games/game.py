@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,50 +15,44 @@ from crib_peg.cribbage.notation.plays import write_entries
 from crib_peg.cribbage.notation.tokens import tidy, write_score
 from crib_peg.cribbage.play import GO
 from crib_peg.games.coach import Coach
-from crib_peg.games.computer_side import ComputerSide, could_peg, player_for, rule_on
+from crib_peg.games.computer_side import ComputerSide, rule_on
 from crib_peg.games.entries import (
     CHOOSE_AGAIN,
+    CORRECTION,
     HELP,
-    is_correction,
     next_deal,
     read_correction,
-    read_move,
+    read_entry,
     read_statement,
     with_suggestion,
 )
-from crib_peg.games.events import CORRECTED, UNCORRECTED, Event
-from crib_peg.games.record_file import Record
+from crib_peg.games.events import CORRECTED, ME, THEM, UNCORRECTED, Event
 from crib_peg.games.records import (
     CLAIM,
+    RENEGE,
     TUTOR,
     Contents,
-    Correction,
     Pending,
+    Record,
     Step,
     last_state,
-    steps_from,
+    news_of,
 )
-from crib_peg.games.reneges import (
+from crib_peg.games.rewinds import (
     RULINGS,
-    Renege,
+    Rewind,
+    change_card,
     is_ruling,
+    misdeal_event,
     my_renege,
     renege_warned_of,
     rule_on_renege,
     their_renege,
+    undo_last_entry,
 )
-from crib_peg.games.rewinds import Rewind, change_card, misdeal_event, undo_last_entry
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import NEXT, OVER, PLAY, SHOW, GameState
-from crib_peg.games.views import (
-    GameView,
-    Moment,
-    Response,
-    log_lines,
-    usual_count,
-    view_game,
-    view_moments,
-)
+from crib_peg.games.views import GameView, Moment, Response, usual_count, view_game, view_moments
 from crib_peg.games.watcher import Watcher
 from crib_peg.opponents.people import find_person
 from crib_peg.requests.kinds import FOLLOW_MODE
@@ -76,23 +71,16 @@ class Game:
     Its constructor is internal.
     """
 
-    def __init__(
-        self, settings: GameSettings, record: Record | None, contents: Contents | None
-    ) -> None:
-        self._settings, self._record = settings, record
-        self._steps = list(contents.steps) if contents else []
-        self._corrections = list(contents.corrections) if contents else []
+    def __init__(self, settings: GameSettings, record: Record | None, contents: Contents) -> None:
+        self._settings, self._record, self._contents = settings, record, contents
         self._notes: tuple[str, ...] = ()
-        self._offered: list[Event] = []  # what Enter does after a hint
-        self._pending = contents.pending if contents else None
-        tables, seed = open_tables(settings.tables), settings.seed or 0
+        self._offered: Event | None = None  # what Enter does after a hint
+        tables = open_tables(settings.tables)
         self._watcher = Watcher(tables, settings.person, record.path if record else None)
         self._coach = Coach(settings, tables, self._watcher.opponent)
         self._computer = None
         if settings.mode != FOLLOW_MODE:
-            self._computer = ComputerSide(
-                player_for(tables, settings, self._watcher.opponent), seed
-            )
+            self._computer = ComputerSide(tables, settings, self._watcher.opponent)
 
     def __enter__(self) -> Self:
         return self
@@ -104,7 +92,7 @@ class Game:
         """Let go of the record, so that the game can be resumed."""
         self._coach.close()
         if self._computer:
-            self._computer.close()
+            self._computer.player.close()
         if self._record:
             self._record.close()
 
@@ -124,8 +112,8 @@ class Game:
         return self._settings.seed
 
     def view(self) -> GameView:
-        log = tuple(line for step in self._steps for line in log_lines(step.state))
-        return view_game(self._settings, self._state, log, self._pending)
+        log = tuple(line for step in self._steps for line in step.state.told)
+        return view_game(self._settings, self._state, log, self._contents.pending)
 
     def advice(self, *, quick: bool = False) -> Advice | DiscardAdvice | None:
         """The advice on the discard or the play, if any. `quick` does not wait for a solve."""
@@ -176,35 +164,61 @@ class Game:
 
     def enter(self, text: str = "") -> Response:
         """Take cards, a count or a command, as at the prompt. An error changes nothing."""
-        return self._enter(" ".join(tidy(text, "what you typed").split()), typed=text)
+        typed, text = text, " ".join(tidy(text, "what you typed").split())
+        command, state, unclaimed = text.strip(" .!"), self._state, self._held_back(CLAIM)
+        if command in ("quit", "exit") or (not text and state.stage == OVER):
+            return Response(quit=True)
+        if command in ("help", "?"):
+            return Response(HELP[self._settings.mode])
+        if command == CHOOSE_AGAIN or (command in _UNDO_WORDS and self._contents.pending):
+            return self._drop_warning()
+        if command in _UNDO_WORDS:
+            return self._undo()
+        if command in ("anyway", "do it anyway"):
+            if choice := self._held_back(TUTOR):
+                return self._choose([choice])
+            raise InputError("the tutor has no warning waiting: give your choice")
+        if command in (*_MISDEAL_WORDS, "i said go") or is_ruling(state, command):
+            return self._rule(command)
+        if command.startswith("change") and not self._computer:
+            return self._rewind(change_card(self._steps, command.removeprefix("change")))
+        if command.rstrip("?") in ("why", "hint", "h"):
+            if unclaimed:
+                raise InputError("give its points first, or undo to choose another card")
+            return self._explain(detailed=command.startswith("why"))
+        if command == "score":
+            mend = "" if self._computer else " To correct it: score 45-38, yours first."
+            return Response((f"You {state.scores[ME]}, they {state.scores[THEM]}.{mend}",))
+        if unclaimed:
+            return self._claim(unclaimed, text or "0")
+        if self._settings.count and state.is_my_show:
+            return self._claim(Event("show", state.showing), text)
+        if found := CORRECTION.fullmatch(command):
+            return self._correct(found)
+        if statement := read_statement(command, typed):
+            return self._coach.what_if_they_hold(state, statement)
+        if asked := _WHAT_IF.match(command):
+            return self._coach.what_if(state, command[asked.end() :].strip(" ?"))
+        return self._move(text) if text else self._default()
+
+    @property
+    def _steps(self) -> list[Step]:
+        return self._contents.steps
 
     @property
     def _state(self) -> GameState:
         return last_state(self._steps)
 
-    @property
-    def _reneged(self) -> Renege | None:
-        return renege_warned_of(self._pending, self._state)
-
-    @property
-    def _warned_choice(self) -> Event | None:
-        """The choice that the tutor has warned of."""
-        if self._pending and self._pending.kind == TUTOR:
-            return self._pending.event
-        return None
-
-    @property
-    def _unclaimed(self) -> Event | None:
-        """My card, until I have said what it pegs."""
-        if self._pending and self._pending.kind == CLAIM:
-            return self._pending.held_back
-        return None
+    def _held_back(self, kind: str) -> Event | None:
+        """The choice that the TUTOR has warned of, or my card until I CLAIM its points."""
+        pending = self._contents.pending
+        return pending.held_back if pending and pending.kind == kind else None
 
     def _begin(self, events: list[Event], notes: tuple[str, ...]) -> Self:
         """Start or resume, and catch up with whatever needs no entry."""
         self._notes = notes
-        if self._unclaimed and not self._settings.count:  # I no longer count for myself
-            events = [self._unclaimed]
+        if (unclaimed := self._held_back(CLAIM)) and not self._settings.count:
+            events = [unclaimed]  # I no longer count for myself
         has_dealer = self._state.number > 0 or any(event.kind == "deal" for event in events)
         if self._computer and not has_dealer:
             scores = events[0].scores if events else self._state.scores
@@ -217,48 +231,9 @@ class Game:
             raise
         return self
 
-    def _enter(self, text: str, typed: str) -> Response:
-        command = text.strip(" .!")
-        if command in ("quit", "exit") or (not text and self._state.stage == OVER):
-            return Response(quit=True)
-        if command in ("help", "?"):
-            return Response(HELP[self._settings.mode])
-        if command in _UNDO_WORDS:
-            return self._drop_warning() if self._pending else self._undo()
-        if command == CHOOSE_AGAIN:
-            return self._drop_warning()
-        if command in ("anyway", "do it anyway"):
-            return self._anyway()
-        if command in (*_MISDEAL_WORDS, "i said go") or is_ruling(self._state, command):
-            return self._rule(command)
-        if command.startswith("change") and not self._computer:
-            return self._rewind(change_card(self._steps, command.removeprefix("change")))
-        if command.rstrip("?") in ("why", "hint", "h"):
-            if self._unclaimed:
-                raise InputError("give its points first, or undo to choose another card")
-            return self._explain(detailed=command.startswith("why"))
-        if command == "score":
-            return self._tell_score()
-        if self._unclaimed:
-            return self._claim(self._unclaimed, text or "0")
-        if self._settings.count and self._state.is_my_show:
-            return self._claim(Event("show", self._state.showing), text)
-        if is_correction(command):
-            return self._correct(command)
-        if statement := read_statement(command, typed):
-            return self._coach.what_if_they_hold(self._state, statement)
-        if asked := _WHAT_IF.match(command):
-            return self._coach.what_if(self._state, command[asked.end() :].strip(" ?"))
-        return self._move(text) if text else self._default()
-
-    def _tell_score(self) -> Response:
-        mine, theirs = self._state.scores
-        mend = "" if self._computer else " To correct it: score 45-38, yours first."
-        return Response((f"You {mine}, they {theirs}.{mend}",))
-
     def _move(self, text: str) -> Response:
         try:
-            events = read_move(self._state, text)
+            events = read_entry(self._state, text)
         except RenegeError as error:
             if warning := their_renege(self._state, error):
                 return self._warn(warning, RULINGS)
@@ -273,7 +248,7 @@ class Game:
             return Response(("That go has been said.",))
         if self._computer and len(events) > 1:
             raise InputError("play one card at a time")
-        is_confirmed = events[0] in (self._warned_choice, *self._offered)
+        is_confirmed = events[0] in (self._held_back(TUTOR), self._offered)
         needs_tutor = self._settings.tutor and not is_confirmed
         if needs_tutor and (warning := self._coach.warning(self._state, events[0])):
             return self._warn(warning, "Enter to do it anyway, or choose again.")
@@ -285,37 +260,29 @@ class Game:
         return Response((warning.sentence, answers), warning=warning.kind)
 
     def _choose(self, events: list[Event]) -> Response:
-        """A card that I am to count waits for my claim."""
-        if self._settings.count and could_peg(self._state, events[0]):
+        """A card that I am to count waits for my claim, unless it is a lead."""
+        if self._settings.count and events[0].kind == "me" and self._state.my_position.pile:
             self._state.after(events[0])  # for its errors
             self._write([], Pending(events[0]._replace(kind="claim"), "Its points are awaited."))
             return Response()
         return self._accept(events)
 
     def _claim(self, event: Event, text: str) -> Response:
-        sentence, events = rule_on(self._state, event, text, muggins=self._settings.muggins)
+        said, events = rule_on(self._state, event, text, muggins=bool(self._settings.muggins))
         response = self._accept(events)
-        return replace(response, lines=(sentence, *response.lines)) if sentence else response
-
-    def _anyway(self) -> Response:
-        if self._warned_choice is None:
-            raise InputError("the tutor has no warning waiting: give your choice")
-        return self._choose([self._warned_choice])
+        return replace(response, lines=(said, *response.lines)) if said else response
 
     def _drop_warning(self) -> Response:
-        if self._pending is None:
+        if (pending := self._contents.pending) is None:
             raise InputError("no warning is waiting: undo takes back the last entry")
-        said = "Took back the renege." if self._reneged else "Choose again."
         self._write([Event("undo", number=0)])
-        return Response((said,))
+        return Response(("Took back the renege." if pending.kind == RENEGE else "Choose again.",))
 
     def _default(self) -> Response:
         """What Enter alone does."""
         state = self._state
-        if self._offered:
-            return self._choose(self._offered)
-        if self._warned_choice:
-            return self._choose([self._warned_choice])
+        if choice := self._offered or self._held_back(TUTOR):
+            return self._choose([choice])
         if state.stage == NEXT and state.number:
             return self._accept([next_deal(state)])
         if state.stage == SHOW and usual_count(state) is not None:
@@ -336,17 +303,16 @@ class Game:
             return Response(("There is no advice in a play that has a dead card.",))
         if hint is None:
             return Response(("There is advice at the discard, and during the play.",))
-        if hint.event:
-            self._offered = [hint.event]
+        self._offered = hint.event
         lines = ("Enter takes it.",) if self._computer and hint.event else ()
         return Response(lines, hint.advice, detailed)
 
-    def _correct(self, command: str) -> Response:
+    def _correct(self, found: re.Match[str]) -> Response:
         if self._computer:
             raise InputError("the program keeps the board in this game; undo takes a card back")
-        events = read_correction(self._state, command)
+        events = read_correction(self._state, found)
         if all(event.kind in ("score", "penalty") for event in events):
-            return self._accept(events, self._pending)  # the reneged card still needs its ruling
+            return self._accept(events, self._contents.pending)  # a renege still needs its ruling
         return self._accept(events)
 
     def _rule(self, command: str) -> Response:
@@ -357,43 +323,37 @@ class Game:
             return self._accept([misdeal_event(self._steps)])
         if command == "i said go":
             return self._warn(my_renege(self._state), RULINGS)
-        return self._rewind(rule_on_renege(self._steps, command, self._reneged))
+        warned_of = renege_warned_of(self._contents.pending, self._state)
+        return self._rewind(rule_on_renege(self._steps, command, warned_of))
 
     def _undo(self) -> Response:
         if self._computer and self._state.stage == OVER:
             raise InputError("the game is over, and the program's cards have been given away")
-        rewind = undo_last_entry(self._steps, following=self._computer is None)
-        if not self._corrections or rewind.length >= self._corrections[-1].length:
-            return self._rewind(rewind, corrects=False)
-        self._write([Event(UNCORRECTED)])
-        self._steps = self._corrections.pop().replaced
-        return Response(("Took back the correction or ruling.", *self._learn()), accepted=True)
+        length, _, lines = undo_last_entry(self._steps, following=self._computer is None)
+        if self._contents.corrections and length < self._contents.corrections[-1].length:
+            self._write([Event(UNCORRECTED)])
+            return self._accepted(["Took back the correction or ruling."])
+        self._write([Event("undo", number=len(self._steps) - length)])
+        return self._accepted(lines)
 
-    def _rewind(self, rewind: Rewind, *, corrects: bool = True) -> Response:
-        kept = self._steps[: rewind.length]
-        steps = steps_from(last_state(kept), rewind.events)
-        events = [Event("undo", number=len(self._steps) - rewind.length), *rewind.events]
-        self._write([*events, Event(CORRECTED)] if corrects else events)
-        if corrects:
-            self._corrections.append(Correction(len(kept) + len(steps), self._steps))
-        self._steps = kept + steps
-        news = [] if rewind.is_quiet else [line for step in steps for line in step.state.news]
-        return Response((*rewind.lines, *news, *self._learn()), accepted=True)
+    def _rewind(self, rewind: Rewind) -> Response:
+        undo = Event("undo", number=len(self._steps) - rewind.length)
+        self._write([undo, *rewind.events, Event(CORRECTED)])
+        return self._accepted(rewind.lines)
 
     def _accept(self, events: list[Event], still_pending: Pending | None = None) -> Response:
         """Take these events, and all that follows without the user. An error takes none of them."""
-        steps = steps_from(self._state, events)
-        state = last_state(steps or self._steps)
+        known, state = len(self._steps), reduce(GameState.after, events, self._state)
         while unprompted := self._unprompted(state):
-            state = state.after(unprompted)
-            steps.append(Step(unprompted, state))
+            events, state = [*events, unprompted], state.after(unprompted)
         if still_pending and not still_pending.applies_to(state):
             still_pending = None
-        if steps:
-            self._write([step.event for step in steps if step.event], still_pending)
-            self._steps += steps
-        news = [line for step in steps for line in step.state.news]
-        return Response((*news, *self._learn()), accepted=True)
+        if events:
+            self._write(events, still_pending)
+        return self._accepted(news_of(self._steps[known:]))
+
+    def _accepted(self, lines: list[str]) -> Response:
+        return Response((*lines, *self._learn()), accepted=True)
 
     def _unprompted(self, state: GameState) -> Event | None:
         if self._settings.count and state.is_my_show:
@@ -403,10 +363,12 @@ class Game:
         return next_deal(state) if state.stage == NEXT and state.number else None
 
     def _write(self, events: list[Event], pending: Pending | None = None) -> None:
-        """`pending` is the warning that stands after them."""
+        """The events must be known to be legal. `pending` is the warning that stands after them."""
         if self._record:
             self._record.append([*events, pending] if pending else events)
-        self._offered, self._pending = [], pending
+        for event in events:
+            self._contents.take(event)
+        self._offered, self._contents.pending = None, pending
 
     def _learn(self) -> list[str]:
         return self._watcher.learn(self._settings.mode, self._steps)

@@ -1,4 +1,7 @@
-"""Going back in a game: taking back the last entry or a misdeal, or correcting a card."""
+"""Going back in a game: an undo, a misdeal, a corrected card, or a ruling on a renege.
+
+To renege is to say go with a card that could be played.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,12 +11,12 @@ from typing import NamedTuple
 
 from crib_peg.cribbage.cards import HOLD_SIZE, Card, Cards, in_order, spell
 from crib_peg.cribbage.deck import without
-from crib_peg.cribbage.errors import AmbiguousError, IllegalError, InputError
+from crib_peg.cribbage.errors import AmbiguousError, IllegalError, InputError, RenegeError
 from crib_peg.cribbage.notation.tokens import parse_cards
 from crib_peg.cribbage.sentences import Sentence, mark, marked
 from crib_peg.cribbage.show import NOBS, could_count, show_points
-from crib_peg.games.events import ME, MY_CHOICES, Event
-from crib_peg.games.records import Step, last_state
+from crib_peg.games.events import ME, MY_CHOICES, THEM, Event
+from crib_peg.games.records import RENEGE, Pending, Step, last_state, news_of, steps_from
 from crib_peg.games.state import CUT, DEALT, KEEP, OVER, PLAY, SHOW, GameState
 
 _CHANGE = re.compile(
@@ -25,6 +28,18 @@ _CARD_PLAYS = ("me", "they")
 _SHOWS = ("show", "count")
 _ON_THE_BOARD = ("score", "penalty")  # the events that depend on no card
 
+RENEGE_POINTS = 2  # for each card that could have been played
+RULINGS = (
+    "Type renege to go back to that go, with 2 to the other player for each card that fitted "
+    "(name them, if there were more: renege A2). Or replay to go back with no penalty, "
+    "dead to put the card out of the play, renege dead for both the penalty and that, "
+    "or undo or the right card if it was mistyped."
+)
+_RULING = re.compile(
+    r"(?P<word>renege|replay|dead(?![a-z])):? ?(?:(?P<owner>my|their)\b)?"
+    r"(?P<cards>.*?)(?P<dead>,? ?(?:and )?\bdead)?"
+)
+
 
 class Rewind(NamedTuple):
     """A way back to an earlier step."""
@@ -32,46 +47,35 @@ class Rewind(NamedTuple):
     length: int  # how many steps stand
     events: list[Event]  # to enter again after them
     lines: list[str]  # to tell the user
-    is_quiet: bool = False  # those events need not be told again
 
 
 def undo_last_entry(steps: Sequence[Step], *, following: bool) -> Rewind:
     """Take back the user's last entry, with all that followed from it."""
-    for at in reversed(range(len(steps))):
-        if not _is_an_entry(steps, at, following):
-            continue
-        if not following and any(_is_a(step, "muggins") for step in steps[at:]):
-            raise InputError("muggins has been called since your last choice, and it stands")
-        event, state = steps[at]
-        said = marked(state.news[0]) if state.news else f"your cards, {mark(event)}"
-        if at > 0 and _goes_with_the_next(steps[at - 1]):
-            return Rewind(at - 1, [], [Sentence(f"Took back: {said}")])
-        return Rewind(at, [], [Sentence(f"Took back: {said}")])
-    if following and steps:
-        raise InputError("there is nothing to undo: dealer me or them corrects who deals")
-    raise InputError("there is nothing to undo")
+    at = next((at for at in reversed(range(len(steps))) if _is_an_entry(steps, at, following)), -1)
+    if at < 0:
+        mend = ": dealer me or them corrects who deals" if following and steps else ""
+        raise InputError(f"there is nothing to undo{mend}")
+    if not following and any(_is_a(step, "muggins") for step in steps[at:]):
+        raise InputError("muggins has been called since your last choice, and it stands")
+    event, state = steps[at]
+    said = marked(state.news[0]) if state.news else f"your cards, {mark(event)}"
+    earlier = steps[at - 1].event if at else None
+    if earlier and (earlier.unsaid or len(earlier.cards) == HOLD_SIZE + 1):
+        at -= 1  # an implied go, or a deal with one discard known, was no entry of its own
+    return Rewind(at, [], [Sentence(f"Took back: {said}")])
 
 
 def _is_an_entry(steps: Sequence[Step], at: int, following: bool) -> bool:
-    event = steps[at].event
-    if event is None:
-        return False
     if not following:
-        return event.kind in MY_CHOICES
-    if event.kind != "deal":
-        return True
-    # Who deals first is an entry too, unless taking it back would lose the board with it.
-    before = last_state(steps[:at])
-    return not before.number and event.scores == before.scores
+        return _is_a(steps[at], *MY_CHOICES)
+    event, before = steps[at].event, last_state(steps[:at])
+    if event and event.kind == "deal":
+        # Who deals first is an entry too, unless taking it back would lose the board with it.
+        return not before.number and event.scores == before.scores
+    return event is not None
 
 
-def _goes_with_the_next(step: Step) -> bool:
-    """An implied go, and a deal with one discard known, were no entries of their own."""
-    event = step.event
-    return event is not None and (event.unsaid or len(event.cards) == HOLD_SIZE + 1)
-
-
-def as_a_change(now: GameState, before: GameState, after: GameState) -> Event:
+def _as_a_change(now: GameState, before: GameState, after: GameState) -> Event:
     """A correction of the board that included points since taken back: only its change is kept."""
     moved = zip(now.scores, before.scores, after.scores, strict=True)
     mine, theirs = (max(0, score + new - old) for score, old, new in moved)
@@ -107,29 +111,24 @@ def change_card(steps: Sequence[Step], text: str) -> Rewind:
     old, new = (parse_cards(found[key], "what you typed") for key in ("old", "new"))
     if len(old) > 1 or len(new) != 1:
         raise InputError(_HOW)
-    first = _start_of_the_deal(steps)
+    first, state = _start_of_the_deal(steps), last_state(steps)
     events = [step.event for step in steps[first:] if step.event]
     place = f"card {found['number']}" if found["number"] else found["place"]
-    place, wrong = _card_meant(last_state(steps), place, old, new)
+    place, wrong = _card_meant(state, place, old, new)
     if place.startswith("card"):
-        changed = _with_played_card(events, int(place[-1]) - 1, new[0], last_state(steps))
+        changed = _with_played_card(events, int(place[-1]) - 1, new[0], state)
     elif place == "cut":
         changed = [each._replace(cards=new) if each.kind == "cut" else each for each in events]
     else:
-        changed = _with_my_card(events, wrong, new, last_state(steps), is_kept=place == "hand")
-    was = mark(spell(wrong)) if wrong else "no cut"
-    said = Sentence(f"Put right: {mark(spell(new))} in place of {was}.")
-    return _entered_again(steps, first, changed, (wrong, new), said)
+        changed = _with_my_card(events, wrong, new, state, is_kept=place == "hand")
+    return _entered_again(steps, first, changed, (wrong, new))
 
 
 def _card_meant(state: GameState, place: str | None, old: Cards, new: Cards) -> tuple[str, Cards]:
     """The wrong card's place (hand, discard, cut or card 3), and that card if it was known."""
     position = state.position
-    cards: list[tuple[str, Cards]] = [
-        ("hand", (card,))
-        for card in (position.hand if position else without(state.dealt, state.first_discard))
-    ]
-    cards += [("discard", (card,)) for card in (position.dead if position else state.first_discard)]
+    cards: list[tuple[str, Cards]] = [("hand", (card,)) for card in state.hand]
+    cards += [("discard", (card,)) for card in state.discards]
     if position and state.is_cut:
         cards.append(("cut", (position.cut,) if position.cut else ()))
         played = [(move.seat, move.card) for move in position.moves if move.card]
@@ -145,9 +144,8 @@ def _card_meant(state: GameState, place: str | None, old: Cards, new: Cards) -> 
     if not old and wanted in ("", "hand", "discard"):
         raise InputError(_HOW)
     if not meant:
-        raise InputError(
-            f"this deal has no {' '.join(filter(None, (wanted, spell(old))))} to change"
-        )
+        missing = f"{wanted} {spell(old)}".strip()
+        raise InputError(f"this deal has no {missing} to change")
     if len(meant) > 1:
         ways = (f"change {name} {spell(card)} to {spell(new)}" for name, card in meant)
         raise AmbiguousError(f"say which: {', or '.join(ways)}")
@@ -163,11 +161,8 @@ def _with_my_card(
 ) -> list[Event]:
     """Replace a card that I was dealt. If I had two alike, replace one that I have not played."""
     position = state.position
-    kinds = {"dealt", "keep" if is_kept else "discard"}
-    changed = [
-        each._replace(cards=_replaced(each.cards, old, new)) if each.kind in kinds else each
-        for each in events
-    ]
+    kind = "keep" if is_kept else "discard"
+    changed = [_replaced(each, old, new, "dealt", kind) for each in events]
     if not (is_kept and position) or old[0] in position.held:
         return changed
     cards = [move for move in position.moves if move.card]
@@ -204,33 +199,28 @@ def _with_played_card(
         if events[at].kind == "me" and events[at].cards[0].rank == new.rank:
             changed[at] = wrong
             return changed
-    return [
-        each._replace(cards=_replaced(each.cards, wrong.cards, (new,)))
-        if each.kind in ("dealt", "keep")
-        else each
-        for each in changed
-    ]
+    return [_replaced(each, wrong.cards, (new,), "dealt", "keep") for each in changed]
 
 
-def _replaced(cards: Cards, old: Cards, new: Cards) -> Cards:
+def _replaced(event: Event, old: Cards, new: Cards, *kinds: str) -> Event:
+    """With the new card in place of the old, if it is of one of these kinds and has that card."""
     with suppress(IllegalError):
-        return without(cards, old) + new
-    return cards
+        if event.kind in kinds:
+            return event._replace(cards=without(event.cards, old) + new)
+    return event
 
 
 def _entered_again(
-    steps: Sequence[Step],
-    first: int,
-    events: Sequence[Event],
-    change: tuple[Cards, Cards],
-    said: str,
+    steps: Sequence[Step], first: int, events: Sequence[Event], change: tuple[Cards, Cards]
 ) -> Rewind:
     """`events` take the place of those of the steps from `first` on, one for one.
 
     Once a card does not fit, or a show must be counted again, the later cards and shows are
     dropped. Penalties and corrections are kept.
     """
-    state, lines = last_state(steps[:first]), [said]
+    (old, new), state = change, last_state(steps[:first])
+    was = mark(spell(old)) if old else "no cut"
+    lines: list[str] = [Sentence(f"Put right: {mark(spell(new))} in place of {was}.")]
     taken: list[Event] = []
     lost: list[Event] = []
     for at, event in enumerate(events, start=first):
@@ -240,12 +230,12 @@ def _entered_again(
         ways = []
         try:
             if event.kind == "score" and lost:
-                ways = [[as_a_change(state, before, after)]]
+                ways = [[_as_a_change(state, before, after)]]
             elif event.kind in _ON_THE_BOARD or not lost:
                 ways = _ways_to_enter(state, event, steps[at - 1 :], change)
             fitting, state = _first_that_fits(state, ways)
         except InputError:
-            is_the_change = event.cards == change[1] and not lost and state.stage == PLAY
+            is_the_change = event.cards == new and not lost and state.stage == PLAY
             if event.kind == "muggins":  # no later card depends on it
                 lines.append(Sentence(f"No longer stands: {marked(after.news[0])}"))
             elif state.stage in (DEALT, KEEP, CUT) or (is_the_change and event.kind in _CARD_PLAYS):
@@ -258,12 +248,6 @@ def _entered_again(
             lines.append(Sentence(f"Still stands: {marked(state.news[0])}"))
         elif event.kind in _SHOWS and state.shows[-1].points != after.shows[-1].points:
             lines.append(state.news[0])
-    return Rewind(first, taken, [*lines, *_outcome(state, lost)], is_quiet=True)
-
-
-def _outcome(state: GameState, lost: Sequence[Event]) -> list[str]:
-    """What a correction has taken back, and any win that it has led to."""
-    lines: list[str] = []
     if cards := [card for each in lost if each.kind in _CARD_PLAYS for card in each.cards]:
         gone = mark(" ".join(map(str, cards)))
         lines.append(Sentence(f"What followed no longer fits, and is taken back: {gone}."))
@@ -271,7 +255,7 @@ def _outcome(state: GameState, lost: Sequence[Event]) -> list[str]:
         lines.append("The cards alone do not settle this count: give it, and any after it, again.")
     elif lost:
         lines.append("What followed no longer fits, and is taken back.")
-    return [*lines, state.news[-1]] if state.stage == OVER else lines
+    return Rewind(first, taken, [*lines, state.news[-1]] if state.stage == OVER else lines)
 
 
 def _is_a(step: Step, *kinds: str) -> bool:
@@ -295,7 +279,7 @@ def _ways_to_enter(
     if event.kind not in _SHOWS or state.stage != SHOW:
         return [[event]]
     if in_order(state.showing) != in_order(before.showing):
-        event = event._replace(cards=_replaced(event.cards, *change))
+        event = _replaced(event, *change, *_SHOWS)
     elif state.my_position.cut == before.my_position.cut:
         return [[event]]
     if recounted := _recounted(state, event, before, after):
@@ -328,9 +312,7 @@ def _recounted(state: GameState, event: Event, before: GameState, after: GameSta
     return event._replace(number=counts[0]) if event.kind == "count" else event
 
 
-def _first_that_fits(
-    state: GameState, ways: Sequence[list[Event]]
-) -> tuple[list[Event], GameState]:
+def _first_that_fits(state: GameState, ways: list[list[Event]]) -> tuple[list[Event], GameState]:
     errors = []
     for way in ways:
         try:
@@ -338,3 +320,115 @@ def _first_that_fits(
         except InputError as error:
             errors.append(error)
     raise errors[0] if errors else IllegalError("it no longer fits")
+
+
+class Renege(NamedTuple):
+    player: int
+    cards: Cards  # that they held back at a go
+
+
+def their_renege(state: GameState, error: RenegeError) -> Pending | None:
+    """The warning for a card of theirs. None if its go is in the same entry, and so only a slip."""
+    if error.card is None or state.my_position.false_go(error.card) is None:
+        return None
+    said = Sentence(f"That is a renege: {marked(str(error))}.")
+    return Pending(Event("they", (error.card,)), said)
+
+
+def my_renege(state: GameState) -> Pending:
+    """The warning for a go that I own up to."""
+    go = state.my_false_go()
+    if go is None:
+        raise IllegalError(
+            "this play has no count past 21 at which you had a card to play: "
+            "if one of your cards is wrong, correct that first"
+        )
+    said = f"That is a renege: you said go at {go.total}, with {mark(spell(go.fitting))} to play."
+    return Pending(Event("dead", go.fitting[:1], player=ME), Sentence(said))
+
+
+def renege_warned_of(pending: Pending | None, state: GameState) -> Renege | None:
+    if pending is None or pending.kind != RENEGE:
+        return None
+    if pending.event.kind == "dead" and (go := state.my_false_go(pending.event.cards)):
+        return Renege(ME, go.fitting)
+    return Renege(THEM, pending.event.cards)
+
+
+def is_ruling(state: GameState, command: str) -> bool:
+    if command.startswith("dead") and state.stage == KEEP:  # the discards are dead cards too
+        return False
+    return bool(_RULING.fullmatch(command))
+
+
+def rule_on_renege(steps: Sequence[Step], command: str, warned_of: Renege | None) -> Rewind:
+    """By the American Cribbage Congress's rule 7.3: back to the false go, with a penalty.
+
+    The cards are then played, or are dead. A friendly game may have only a part of that.
+    """
+    found = _RULING.fullmatch(command)
+    assert found is not None
+    word, renege = found["word"], _renege_meant(steps, found, warned_of)
+    length, events, lines = Rewind(len(steps), [], [])
+    if word != "dead" or renege.player == ME:
+        length, events, lines = _before_the_go(steps, _place_of_the_go(last_state(steps), renege))
+    if word == "renege":
+        points = RENEGE_POINTS * len(renege.cards)
+        events.append(Event("penalty", number=points, player=1 - renege.player))
+    state = last_state(steps[:length])
+    is_won = bool(events) and reduce(GameState.after, events, state).stage != PLAY  # by the penalty
+    if (word == "dead" or found["dead"]) and not is_won:
+        events += [Event("dead", (card,), player=renege.player) for card in renege.cards]
+    return Rewind(length, events, lines + news_of(steps_from(state, events)))
+
+
+def _renege_meant(steps: Sequence[Step], found: re.Match[str], warned_of: Renege | None) -> Renege:
+    """The cards typed after a ruling, or else those that the warning is about."""
+    word, last = found["word"], steps[-1].event if steps else None
+    player = warned_of.player if warned_of else THEM
+    if found["owner"]:
+        player = ME if found["owner"] == "my" else THEM
+    elif word == "dead" and not warned_of and last and last.kind == "penalty":
+        player = THEM if last.player == ME else ME  # whoever has just paid for the renege
+    if cards := parse_cards(found["cards"], "what you typed"):
+        return Renege(player, cards)
+    if warned_of is None or warned_of.player != player:
+        raise InputError(f"{word} is for a card held back at a go: name it, as in {word} A")
+    return warned_of
+
+
+def _place_of_the_go(state: GameState, renege: Renege) -> int:
+    """Among the moves. Each of the cards must have fitted there."""
+    if renege.player == ME:
+        if go := state.my_false_go(renege.cards):
+            return go.place
+        named = mark(spell(renege.cards))
+        raise IllegalError(f"this play has no count past 21 at which you could have played {named}")
+    if state.stage != PLAY:
+        raise IllegalError("that is for a renege in the play; undo takes back the last entry")
+    position = state.my_position
+    if len(renege.cards) > position.play.left[1 - position.seat]:
+        raise IllegalError("they do not hold that many cards")
+    return min(map(position.check_renege, renege.cards))
+
+
+def _before_the_go(steps: Sequence[Step], place: int) -> Rewind:
+    """`place` is among the moves. Changes to the board since then are kept."""
+    length = len(steps)
+    while len(steps[length - 1].state.my_position.moves) > place:
+        length -= 1
+
+    state, events = steps[length - 1].state, []
+    lines = [f"Back to before the go, at {state.my_position.play.total}."]
+    for before, (event, after) in zip(steps[length - 1 :], steps[length:], strict=False):
+        assert event is not None
+        if event.kind == "score":
+            event = _as_a_change(state, before.state, after)
+        if event.kind in ("score", "penalty"):
+            events.append(event)
+            state = state.after(event)
+        elif event.kind in ("muggins", "dead"):
+            lines.append(Sentence(f"Taken back with the cards: {marked(after.news[0])}"))
+    if events:
+        lines.append("What was entered on the board since then still stands.")
+    return Rewind(length, events, lines)

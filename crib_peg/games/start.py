@@ -13,8 +13,7 @@ from crib_peg.advice.questions import (
 )
 from crib_peg.cribbage.errors import CribPegError, Field, InputError, quoted
 from crib_peg.games.events import Event, play_events
-from crib_peg.games.record_file import Record
-from crib_peg.games.records import Contents
+from crib_peg.games.records import Contents, Record
 from crib_peg.games.settings import CHANGEABLE, GameSettings, game_settings
 from crib_peg.players.specs import is_ours
 from crib_peg.requests.kinds import GameRequest, SettingsRequest
@@ -31,7 +30,9 @@ def open_game(request: GameRequest, *, save: bool = True) -> "Game":
     else:
         events, notes = _first_events(request), ()
     record = Record.new(settings.to_record()) if save else None
-    return _game(settings, record)._begin(events, notes + opponent_notes(request.opponent))
+    return _game(settings, record, Contents())._begin(
+        events, notes + opponent_notes(request.opponent)
+    )
 
 
 def resume_game(path: Path | None, changes: SettingsRequest, mode: str | None = None) -> "Game":
@@ -67,9 +68,7 @@ def not_on_resuming(key: str) -> InputError:
     return InputError(Field("resume"), " goes on with the game as it was: leave out ", Field(key))
 
 
-def _game(
-    settings: GameSettings, record: Record | None, contents: Contents | None = None
-) -> "Game":
+def _game(settings: GameSettings, record: Record | None, contents: Contents) -> "Game":
     from crib_peg.games.game import Game
 
     return Game(settings, record, contents)

@@ -1,16 +1,24 @@
 """Where a game stands for one player. It is immutable, so undo is going back to an earlier one."""
 
-from itertools import zip_longest
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from crib_peg.cribbage.board import GAME, SHOWS, SKUNK, Peg, ShowTurn, pegs_in_order, race
+from crib_peg.cribbage.board import (
+    GAME,
+    SHOWS,
+    SKUNK,
+    Peg,
+    ShowTurn,
+    pegs_in_order,
+    pegs_so_far,
+    race,
+)
 from crib_peg.cribbage.calls import (
     Calls,
     calls_for_points,
     go_of,
     peg_calls,
     scored_by,
-    show_calls,
     spoken,
     spoken_card,
 )
@@ -24,22 +32,15 @@ from crib_peg.cribbage.cards import (
     Card,
     Cards,
     in_order,
-    spell_in_words,
+    spell,
 )
 from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.deck import check_cards, matched, without
 from crib_peg.cribbage.errors import IllegalError
-from crib_peg.cribbage.play import Combination, IntPair, total_points, with_seat
+from crib_peg.cribbage.play import Combination, IntPair, with_seat
 from crib_peg.cribbage.position import FalseGo, Position
 from crib_peg.cribbage.sentences import Sentence, mark
-from crib_peg.cribbage.show import (
-    MOST_POINTS,
-    Counted,
-    could_count,
-    possible_counts,
-    show_combinations,
-    show_points,
-)
+from crib_peg.cribbage.show import MOST_POINTS, Counted, could_count, possible_counts, show_points
 from crib_peg.games.events import ME, THEM, Event
 
 # The stages of a deal, in order. NEXT is before the first deal, or after one.
@@ -65,12 +66,14 @@ class Shown(NamedTuple):
     calls: Calls
 
 
-class Told(NamedTuple):
+@dataclass(frozen=True)
+class LogLine:
     """One thing that an event did."""
 
-    kind: str
-    sentence: str
-    calls: Calls
+    deal: int
+    kind: str  # deal, misdeal, seat, keep, cut, play, dead, show, score, penalty, muggins or win
+    text: str
+    calls: Calls = ()  # what scored
 
 
 class LastScore(NamedTuple):
@@ -99,7 +102,7 @@ class GameState(NamedTuple):
     true_moves: int | None = None  # with a dead card, how many moves came before the false go
     last_scores: tuple[LastScore, ...] = ()  # the latest last, and at most one for each player
     won_by: str | None = None  # one of `_WON_BY`
-    told: tuple[Told, ...] = ()  # what the last event did
+    told: tuple[LogLine, ...] = ()  # what the last event did
     before_my_gos: tuple["GameState", ...] = ()  # as it stood before each go that was said for me
 
     @property
@@ -116,7 +119,7 @@ class GameState(NamedTuple):
 
     @property
     def news(self) -> tuple[str, ...]:
-        return tuple(each.sentence for each in self.told)
+        return tuple(each.text for each in self.told)
 
     @property
     def my_position(self) -> Position:
@@ -144,6 +147,15 @@ class GameState(NamedTuple):
         if self.next_show.is_crib:
             return self.my_position.dead + self.hidden[HOLD_SIZE:]
         return self._hand(self.next_show.seat)
+
+    @property
+    def hand(self) -> Cards:
+        """The four that I kept, or until then all that I have not discarded."""
+        return self.position.hand if self.position else without(self.dealt, self.first_discard)
+
+    @property
+    def discards(self) -> Cards:
+        return self.position.dead if self.position else self.first_discard
 
     @property
     def has_dead_card(self) -> bool:
@@ -176,21 +188,16 @@ class GameState(NamedTuple):
         With a dead card, its play stops before the false go.
         """
         position = self.my_position
-        hand: Cards = ()
-        thrown: Cards = ()
-        for turn, shown in zip(SHOWS, self.shows, strict=False):
-            if not turn.is_crib and turn.seat != self.seat:
-                hand = shown.cards
-            elif turn.is_crib and shown.cards and len(position.dead) == DISCARD_SIZE:
-                thrown = without(shown.cards, position.dead)
+        shown = {turn.reason: show.cards for turn, show in zip(SHOWS, self.shows, strict=False)}
+        hand, crib = shown.get(f"{SEATS[1 - self.seat]}_hand", ()), shown.get("crib")
+        thrown = without(crib, position.dead) if crib and len(position.dead) == DISCARD_SIZE else ()
         if secrets and self.hidden:
             hand, thrown = self.hidden[:HOLD_SIZE], self.hidden[HOLD_SIZE:]
         hands, discards = (position.hand, hand), (position.dead, thrown)
         if self.seat == DEALER:
             hands, discards = hands[::-1], discards[::-1]
-        return KnownDeal(
-            hands, discards, position.cut, position.moves[: self.true_moves], self.board
-        )
+        moves = position.moves[: self.true_moves]
+        return KnownDeal(hands, discards, position.cut, moves, self.board)
 
     def after(self, event: Event) -> "GameState":
         state = self._replace(told=(), before_my_gos=())
@@ -240,34 +247,20 @@ class GameState(NamedTuple):
         position = self.my_position
         return position.hand if seat == self.seat else position.shown + position.their_reneged
 
-    def _told(self, kind: str, sentence: str, calls: Calls = ()) -> "GameState":
-        return self._replace(told=(*self.told, Told(kind, Sentence(sentence), calls)))
+    def _told(self, kind: str, text: str, calls: Calls = ()) -> "GameState":
+        return self._replace(told=(*self.told, LogLine(self.number, kind, Sentence(text), calls)))
 
-    def _pegs(self) -> list[Peg]:
-        """All that this deal has scored so far, as the rules order it."""
-        if self.position is None:
-            return []
-        return list(pegs_in_order(self.position, [shown.points for shown in self.shows]))
-
-    def _peg_since(self, earlier: "GameState") -> Peg | None:
-        """What one event has scored. A go adds to the points of the card that earned it."""
-        for now, before in zip_longest(self._pegs(), earlier._pegs()):
-            gained: int = now.points - (before.points if before else 0)
-            if gained:
-                return Peg(now.seat, gained, now.reason)
-        return None
-
-    def _pegging(self, peg: Peg | None, kind: str, counted: int = 0) -> "GameState":
-        """`kind` is one of `_WON_BY`. `counted` is all that a card has made, with any go."""
-        if peg is None:
+    def _pegging(self, peg: Peg, points: int, kind: str) -> "GameState":
+        """Peg the points that heels or a card has just added. `peg` has all that it has made."""
+        if not points:
             return self
         player = self._player(peg.seat)
-        reached = self.scores[player] + peg.points
-        last = LastScore(player, reached, counted or peg.points, counted, peg.reason)
+        last = LastScore(player, self.scores[player] + points, peg.points, peg.points, peg.reason)
         the_others = (each for each in self.last_scores if each.player != player)
-        return self._replace(last_scores=(*the_others, last))._moving_peg(player, peg.points, kind)
+        return self._replace(last_scores=(*the_others, last))._moving_peg(player, points, kind)
 
     def _moving_peg(self, player: int, points: int, kind: str) -> "GameState":
+        """`kind` is one of `_WON_BY`."""
         scores, _ = race(self.scores, [Peg(player, points, kind)])
         behind = with_seat(self.behind, player, self.scores[player])
         return self._replace(scores=scores, behind=behind)._with_any_win(kind)
@@ -299,7 +292,7 @@ class GameState(NamedTuple):
         state = self._deal(event._replace(number=self.number, seat=self.seat))
         mine, theirs = state.scores
         said = f"Misdeal: the cards and their points are taken back. You {mine}, they {theirs}."
-        told = (Told("misdeal", Sentence(said), ()), *state.told)
+        told = self._told("misdeal", said).told + state.told
         return state._replace(scored=self.scored, last_scores=(), told=told)
 
     def _reseated(self, seat: int) -> "GameState":
@@ -367,7 +360,8 @@ class GameState(NamedTuple):
         state = self._replace(last_scores=())
         play_is_over = self.position is not None and self.position.play.over
         if self.stage != OVER and not (earlier.scored and play_is_over):
-            taken, _ = race((0, 0), self._pegs())
+            shows = [shown.points for shown in self.shows]
+            taken, _ = race((0, 0), pegs_in_order(self.position, shows) if self.position else ())
             # Not refused, as in advice: on a real board, points may never have been pegged.
             pone, dealer = (max(0, self.scores[self._player(s)] - taken[s]) for s in (PONE, DEALER))
             state = state._replace(start=(pone, dealer))
@@ -380,26 +374,24 @@ class GameState(NamedTuple):
         return self._replace(first_discard=(dealt,))._told(KEEP, f"You discard {mark(dealt)}.")
 
     def _kept(self, cards: Cards) -> "GameState":
-        held = without(self.dealt, self.first_discard)
-        thrown = in_order(self.first_discard + without(held, cards))
-        position = Position.start(self.seat, matched(held, cards), thrown)
-        discarding = f", and discard {mark(spell_in_words(thrown))}" if thrown else ""
-        return self._replace(position=position, first_discard=())._told(
-            KEEP, f"You keep {mark(spell_in_words(position.hand))}{discarding}."
-        )
+        thrown = in_order(self.first_discard + without(self.hand, cards))
+        position = Position.start(self.seat, matched(self.hand, cards), thrown)
+        discarding = f", and discard {_named(thrown)}" if thrown else ""
+        said = f"You keep {_named(position.hand)}{discarding}."
+        return self._replace(position=position, first_discard=())._told(KEEP, said)
 
     def _cut(self, card: Card | None = None) -> "GameState":
         position = Position.start(self.seat, self.my_position.hand, self.my_position.dead, card)
         state = self._replace(position=position, is_cut=True, last_scores=())
         if card is None:
             return state._told(CUT, "Without the cut, this deal's advice is for points.")
-        heels = state._peg_since(self)
-        if heels is None:
+        (heels,) = pegs_so_far(position)
+        if not heels.points:
             return state._told(CUT, f"The cut is {mark(card)}.")
         who = _WHO[self._player(heels.seat)].lower()
         calls = peg_calls([Combination("heels", heels.points, (0,))], [card])
         said = f"The cut is {mark(card)}: {who} peg {heels.points} for heels."
-        return state._told(CUT, said, calls)._pegging(heels, "heels", heels.points)
+        return state._told(CUT, said, calls)._pegging(heels, heels.points, "heels")
 
     def _ruled_dead(self, player: int, card: Card) -> "GameState":
         position = self.my_position
@@ -408,13 +400,12 @@ class GameState(NamedTuple):
         else:
             after = position.after_their_dead_card(card)
             false_go = position.false_go(card) or len(position.moves)
-        state = self._replace(position=after, true_moves=min(false_go, self.true_moves or false_go))
-        said = (
-            f"{_WHOSE[player]} {mark(card)} is dead: it is out of the play, but counts in the show."
-        )
+        state = self._replace(true_moves=min(false_go, self.true_moves or false_go))
+        whose = f"{_WHOSE[player]} {mark(card)}"
+        said = f"{whose} is dead: it is out of the play, but counts in the show."
         if not after.play.over:
             said += " There is no advice for the rest of this play."
-        return state._told_with_any_go(self, "dead", said)._with_my_gos()
+        return state._with_any_go(after, "dead", said)._with_my_gos()
 
     def _played(self, event: Event) -> "GameState":
         if self.my_position.my_turn != (event.kind == "me"):
@@ -428,64 +419,60 @@ class GameState(NamedTuple):
         return state
 
     def _moved(self, card: Card | None = None) -> "GameState":
-        before, after = self.my_position, self.my_position.after(card)
-        state, move = self._replace(position=after), after.moves[-1]
+        after = self.my_position.after(card)
+        move, calls = after.moves[-1], scored_by(self.my_position, after)
         who = _WHO[self._player(move.seat)]
         if card is None:
-            return state._told_with_any_go(self, PLAY, f"{who} say go.")
-        calls = scored_by(before, after)
+            return self._with_any_go(after, PLAY, f"{who} say go.")
         said = f"{who} play {mark(move.card)}: {spoken_card(move.total, calls)}."
-        return state._told(PLAY, said, calls)._pegging(state._peg_since(self), PLAY, move.points)
+        *_, peg = pegs_so_far(after)
+        return (
+            self._replace(position=after)._told(PLAY, said, calls)._pegging(peg, peg.points, PLAY)
+        )
 
-    def _told_with_any_go(self, earlier: "GameState", kind: str, said: str) -> "GameState":
+    def _with_any_go(self, after: Position, kind: str, said: str) -> "GameState":
         """Tell of a go or a dead card, with the point that is pegged if it ends the count."""
-        peg = self._peg_since(earlier)
-        if peg is None:
-            return self._told(kind, said)
-        go = go_of(self.my_position, peg.points)
+        state = self._replace(position=after)
+        points = sum(after.pegged) - sum(self.my_position.pegged)
+        if not points:
+            return state._told(kind, said)
+        *_, peg = pegs_so_far(after)  # that of the card which earned it
+        go = go_of(after, points)
         earned = "the go" if go.kind == "go" else "the last card"
-        said += f" {_WHO[self._player(peg.seat)]} peg {peg.points} for {earned}."
-        earner = next(move for move in reversed(self.my_position.moves) if move.card)
-        return self._told(kind, said, peg_calls([go]))._pegging(peg, PLAY, earner.points)
+        said += f" {_WHO[self._player(peg.seat)]} peg {points} for {earned}."
+        return state._told(kind, said, peg_calls([go]))._pegging(peg, points, PLAY)
 
     def _shown(self, event: Event) -> "GameState":
-        turn, player = self.next_show, self._player(self.next_show.seat)
-        if event.kind == "show":
-            shown = self._by_its_cards(event.cards)
-        else:
-            shown = self._by_points(event.number, event.cards)
+        turn, cut, shown = self.next_show, self.my_position.cut, self._counted(event)
+        player, (cards, points, calls) = self._player(turn.seat), shown
         what = "crib" if turn.is_crib else "hand"
-        listed = f", {mark(spell_in_words(shown.cards))}," if shown.cards else ""
-        aloud = f": {spoken(shown.calls)}" if shown.calls else ""
-        said = f"{_WHOSE[player]} {what}{listed} counts {shown.points}{aloud}."
-        state = self._replace(shows=(*self.shows, shown))._told(SHOW, said, shown.calls)
-        last = LastScore(player, self.scores[player] + shown.points, shown.points, 0, turn.reason)
-        if event.kind == "count":
-            cut, last = self.my_position.cut, last._replace(counted=None)
-            cards, crib = shown.cards, turn.is_crib
-            if cards and cut and not could_count(cards, cut, shown.points, crib=crib):
-                due = show_points(cards, cut, crib=crib)
-                last = last._replace(overlooked=max(0, due - shown.points))
-                mend = ", or call muggins" if last.overlooked else ""
-                said = f"By its cards it is {due}: undo if that was a slip{mend}."
-                state = state._told(SHOW, said)
-        return state._pegging(state._peg_since(self), what)._replace(last_scores=(last,))
+        listed = f", {_named(cards)}," if cards else ""
+        aloud = f": {spoken(calls)}" if calls else ""
+        said = f"{_WHOSE[player]} {what}{listed} counts {points}{aloud}."
+        state = self._replace(shows=(*self.shows, shown))._told(SHOW, said, calls)
+        overlooked = 0
+        if cards and cut and not could_count(cards, cut, points, crib=turn.is_crib):
+            due = show_points(cards, cut, crib=turn.is_crib)
+            overlooked = max(0, due - points)
+            mend = ", or call muggins" if overlooked else ""
+            state = state._told(SHOW, f"By its cards it is {due}: undo if that was a slip{mend}.")
+        counted = points if event.kind == "show" else None
+        last = LastScore(player, self.scores[player] + points, counted, overlooked, turn.reason)
+        state = state._replace(last_scores=(last,))
+        return state._moving_peg(player, points, what) if points else state
 
-    def _by_its_cards(self, given: Cards) -> Shown:
-        cut = self.my_position.cut
-        if cut is None:
-            raise IllegalError("cards cannot be counted without the cut: give the points")
-        cards = in_order(self._checked_show(given))
-        scored = show_combinations(cards, cut, crib=self.next_show.is_crib)
-        return Shown(cards, total_points(scored), show_calls(scored, cards, cut))
-
-    def _by_points(self, points: int, given: Cards) -> Shown:
+    def _counted(self, event: Event) -> Shown:
+        """The next show, from an event that gives its cards or its points."""
+        cut, crib, points = self.my_position.cut, self.next_show.is_crib, event.number
         if points > MOST_POINTS:
             raise IllegalError(f"no hand counts more than {MOST_POINTS}")
-        cut, crib = self.my_position.cut, self.next_show.is_crib
-        if crib and not given:
+        if event.kind == "show" and cut is None:
+            raise IllegalError("cards cannot be counted without the cut: give the points")
+        if crib and not event.cards:
             return Shown((), points, ())
-        cards = in_order(self._checked_show(given) if given else self.showing)
+        cards = in_order(self._checked_show(event.cards) if event.cards else self.showing)
+        if event.kind == "show" and cut:
+            points = show_points(cards, cut, crib=crib)
         return Shown(cards, points, calls_for_points(cards, cut, points, crib=crib) if cut else ())
 
     def _checked_show(self, given: Cards) -> Cards:
@@ -495,9 +482,7 @@ class GameState(NamedTuple):
             cards = matched(given, self.showing) + without(given, self.showing)
         except IllegalError:
             what = "the crib has" if turn.is_crib else "the cards played were"
-            raise IllegalError(
-                f"{what} {mark(spell_in_words(self.showing))}, not {mark(spell_in_words(given))}"
-            ) from None
+            raise IllegalError(f"{what} {_named(self.showing)}, not {_named(given)}") from None
         seen = [card for shown in self.shows for card in shown.cards] + list(cards)
         if not turn.is_crib:
             seen += position.dead
@@ -511,3 +496,9 @@ class GameState(NamedTuple):
 
 def _seated(seat: int) -> str:
     return f"you are {SEATS[seat]}, and it is {'your' if seat == DEALER else 'their'} crib"
+
+
+def _named(cards: Cards) -> str:
+    """For a sentence, in which `2 4` must not be read as twenty-four."""
+    text = spell(cards)
+    return mark(" ".join(text) if text.isdigit() else text)

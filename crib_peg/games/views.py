@@ -2,26 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from crib_peg.advice.results import Advice, DiscardAdvice, Played, list_moves
 from crib_peg.cribbage.board import GAME, SHOWS
-from crib_peg.cribbage.calls import Call, show_calls
-from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PLAYERS, SEATS, Cards, player_name
-from crib_peg.cribbage.deck import without
+from crib_peg.cribbage.calls import Call, calls_for_points
+from crib_peg.cribbage.cards import (
+    DEALER,
+    DEALT_SIZE,
+    HOLD_SIZE,
+    PLAYERS,
+    SEATS,
+    Cards,
+    player_name,
+)
 from crib_peg.cribbage.play import GO
-from crib_peg.cribbage.show import NOBS, show_combinations, show_points
+from crib_peg.cribbage.position import Position
+from crib_peg.cribbage.show import NOBS, show_points
 from crib_peg.games.entries import CHOOSE_AGAIN
-from crib_peg.games.records import CLAIM, Pending, Step
-from crib_peg.games.reneges import renege_warned_of
+from crib_peg.games.records import CLAIM, Pending, Step, news_of
+from crib_peg.games.rewinds import renege_warned_of
 from crib_peg.games.settings import GameSettings
-from crib_peg.games.state import CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState
+from crib_peg.games.state import CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState, LogLine
 from crib_peg.requests.kinds import FOLLOW_MODE
-from crib_peg.system.plain import to_plain
+from crib_peg.system.plain import Plain
 
 
 @dataclass(frozen=True)
-class Response:
+class Response(Plain):
     """What a game says to one entry."""
 
     lines: tuple[str, ...] = ()
@@ -31,9 +38,6 @@ class Response:
     accepted: bool = False  # whether the game moved
     warning: str | None = None  # why it did not: tutor or renege
     quit: bool = False
-
-    def to_dict(self) -> dict[str, Any]:
-        return to_plain(self)
 
 
 @dataclass(frozen=True)
@@ -48,14 +52,6 @@ class Show:
 
 
 @dataclass(frozen=True)
-class LogLine:
-    deal: int
-    kind: str  # deal, misdeal, seat, keep, cut, play, dead, show, score, penalty, muggins or win
-    text: str
-    calls: tuple[Call, ...] = ()  # what scored
-
-
-@dataclass(frozen=True)
 class GameWarning:
     """An entry that was held back, with the entries that answer it."""
 
@@ -64,13 +60,13 @@ class GameWarning:
     cards: tuple[str, ...]  # the discards or the card at issue
     confirm: str  # makes the choice anyway; or goes back to the false go, with the penalty
     dead: str | None  # rules a reneged card dead
-    cancel: str  # only drops the warning
+    cancel: str = CHOOSE_AGAIN  # only drops the warning
     replay: str | None = None  # goes back to the false go, with no penalty
     player: str | None = None  # who reneged
 
 
 @dataclass(frozen=True)
-class GameView:
+class GameView(Plain):
     mode: str  # follow or play
     stage: str  # next, dealt, keep, cut, play, show or over
     prompt: str  # what to enter now
@@ -101,9 +97,6 @@ class GameView:
     hand: tuple[str, ...] = ()  # `held`, with those that I have played
     to_count: str | None = None  # the card, or "hand" or "crib", whose points I am to give
 
-    def to_dict(self) -> dict[str, Any]:
-        return to_plain(self)
-
 
 @dataclass(frozen=True)
 class Moment:
@@ -133,16 +126,11 @@ def view_game(
     return view
 
 
-def log_lines(state: GameState) -> list[LogLine]:
-    return [LogLine(state.number, *told) for told in state.told]
-
-
 def view_moments(
     settings: GameSettings, steps: Sequence[Step], response: Response
 ) -> tuple[Moment, ...]:
     """One for each card, go and show of these steps, up to the table as it now stands."""
-    news = [line for step in steps for line in step.state.news]
-    if not news:
+    if not (news := news_of(steps)):
         return ()
     ruling = response.lines[: response.lines.index(news[0])]  # on my count, if I gave one
     moments: list[Moment] = []
@@ -152,10 +140,10 @@ def view_moments(
             moments.clear()  # or the peg would go forward by points that were never claimed
         for state in (*step.state.before_my_gos, step.state):
             if state.told and state.stage != DEALT:
-                log = (*earlier, *log_lines(state))
+                log = (*earlier, *state.told)
                 lines = (*ruling, *(line.text for line in log))
                 moments.append(Moment(_in_passing(_view(settings, state, log, None)), lines))
-        earlier += log_lines(step.state)
+        earlier += step.state.told
     now = _view(settings, steps[-1].state, (), None)
     is_cleared = now.stage == PLAY and bool(now.moves) and not now.pile
     if moments and not is_cleared and now.stage not in (SHOW, OVER):
@@ -172,7 +160,9 @@ def _in_passing(view: GameView) -> GameView:
 def _view(
     settings: GameSettings, state: GameState, log: tuple[LogLine, ...], pending: Pending | None
 ) -> GameView:
-    position, playing = state.position, state.stage == PLAY
+    # Until the discard is made, nothing has been played.
+    position = state.position or Position(state.seat, state.hand, state.discards, None)
+    my_turn = state.stage == PLAY and position.my_turn
     return GameView(
         mode=settings.mode,
         stage=state.stage,
@@ -184,15 +174,15 @@ def _view(
         score=state.scores,
         behind=state.behind,
         scored=state.scored,
-        held=_names(position.held if position else without(state.dealt, state.first_discard)),
-        playable=_names(position.playable if position and playing and position.my_turn else ()),
-        dead=_names(position.dead if position else state.first_discard),
-        cut=str(position.cut) if position and position.cut else None,
-        moves=list_moves(position) if position else (),
-        count=position.play.total if position else 0,
-        my_turn=bool(position and playing and position.my_turn),
-        may_say_go=bool(position and playing and not position.my_turn and position.play.allows(GO)),
-        their_cards=position.play.left[1 - state.seat] if position else HOLD_SIZE + 2,
+        held=_names(position.held),
+        playable=_names(position.playable if my_turn else ()),
+        dead=_names(position.dead),
+        cut=str(position.cut) if position.cut else None,
+        moves=list_moves(position),
+        count=position.play.total,
+        my_turn=my_turn,
+        may_say_go=state.stage == PLAY and not my_turn and position.play.allows(GO),
+        their_cards=position.play.left[1 - state.seat] if state.position else DEALT_SIZE,
         shows=tuple(
             Show(player_name(turn.seat, state.seat), turn.is_crib, _names(cards), points, calls)
             for turn, (cards, points, calls) in zip(SHOWS, state.shows, strict=False)
@@ -202,39 +192,26 @@ def _view(
         log=log,
         warning=_warning(pending, state) if pending else None,
         won_by=state.won_by,
-        reneged=(_names(position.my_reneged), _names(position.their_reneged))
-        if position
-        else ((), ()),
-        hand=_names(position.hand if position else without(state.dealt, state.first_discard)),
-        pile=_names(position.pile) if position else (),
+        reneged=(_names(position.my_reneged), _names(position.their_reneged)),
+        hand=_names(state.hand),
+        pile=_names(position.pile),
     )
 
 
 def _warning(pending: Pending, state: GameState) -> GameWarning:
-    cards = pending.event.cards
-    if pending.event.kind == "keep":
-        cards = state.after(pending.event).my_position.dead
+    event, text = pending
     if renege := renege_warned_of(pending, state):
-        cards = renege.cards
-    return GameWarning(
-        kind=pending.kind,
-        text=pending.sentence,
-        cards=_names(cards),
-        confirm="renege" if renege else "anyway",
-        replay="replay" if renege else None,
-        dead="dead" if renege else None,
-        cancel=CHOOSE_AGAIN,
-        player=PLAYERS[renege.player] if renege else None,
-    )
+        cards, who = _names(renege.cards), PLAYERS[renege.player]
+        return GameWarning(pending.kind, text, cards, "renege", "dead", replay="replay", player=who)
+    cards = _names(state.after(event).discards if event.kind == "keep" else event.cards)
+    return GameWarning(pending.kind, text, cards, confirm="anyway", dead=None)
 
 
 def _next_show(state: GameState) -> Show:
     turn, cards, cut = state.next_show, state.showing, state.my_position.cut
-    show = Show(player_name(turn.seat, state.seat), turn.is_crib, _names(cards), usual_count(state))
-    if cut is None or show.points is None:
-        return show
-    scored = show_combinations(cards, cut, crib=turn.is_crib)
-    return replace(show, calls=show_calls(scored, cards, cut))
+    points = usual_count(state)
+    calls = calls_for_points(cards, cut, points, crib=turn.is_crib) if cut and points else ()
+    return Show(player_name(turn.seat, state.seat), turn.is_crib, _names(cards), points, calls)
 
 
 def usual_count(state: GameState) -> int | None:

@@ -16,7 +16,7 @@ from crib_peg.opponents import deals as people_deals, game_plans
 from crib_peg.opponents.people import PERSON, Person, find_person, known_names, read_people
 from crib_peg.opponents.profile import HOW_TO_START, Profile, opponent_of, profile_of
 from crib_peg.readers.files import list_files, read_files, require_deals
-from crib_peg.readers.results import passed_over_note, with_seats
+from crib_peg.readers.results import passed_over_note, ready_to_judge
 from crib_peg.requests import kinds
 from crib_peg.study import charts
 from crib_peg.study.course import Course, Lesson, course_so_far, lesson_named, teach, theme_named
@@ -140,7 +140,7 @@ def learn(request: kinds.LearnRequest, context: Context) -> people_deals.Learnt:
         raise InputError(fault, field="name")
     table_folder(request.tables)
     deals = require_deals(read_files(context.sources or []))
-    deals = with_seats(deals, request.seat, either_seat=False)
+    deals = ready_to_judge(deals, request.seat, either_seat=False, needs_cut=False)
     return people_deals.learn_person(request.name, deals, request, context.progress)
 
 

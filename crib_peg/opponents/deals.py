@@ -206,7 +206,7 @@ def _my_seat(name: str, entry: ReadDeal, usual_seat: str | None) -> int:
         return 1 - theirs[0]
     if usual_seat and entry.is_lone_hand:
         return SEATS.index(usual_seat)
-    assert entry.me is not None  # `with_seats` has seen to that
+    assert entry.me is not None  # `ready_to_judge` has seen to that
     return entry.me
 
 

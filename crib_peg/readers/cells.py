@@ -6,10 +6,10 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from datetime import date, time, timedelta
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from crib_peg.cribbage.errors import InputError
-from crib_peg.cribbage.notation.tokens import LONGEST_TEXT
 from crib_peg.readers.titles import has_words, mentions_cards
 from crib_peg.system.text import LARGEST_FILE, LONGEST_LINE, TextLine
 
@@ -38,12 +38,9 @@ class SheetRow(NamedTuple):
 
 
 def cell_name(column: int, row: int) -> str:
-    letters = ""
-    column += 1
-    while column:
-        column, letter = divmod(column - 1, 26)
-        letters = chr(ord("A") + letter) + letters
-    return f"{letters}{row}"
+    """Two letters are enough for `MOST_COLUMNS`."""
+    first, second = divmod(column, len(ascii_uppercase))
+    return f"{ascii_uppercase[first - 1] if first else ''}{ascii_uppercase[second]}{row}"
 
 
 def delimited_rows(lines: Sequence[str], delimiter: str) -> Iterator[SheetRow]:
@@ -64,10 +61,8 @@ def delimited_rows(lines: Sequence[str], delimiter: str) -> Iterator[SheetRow]:
 
 
 def _swallows_a_deal(cell: str, delimiter: str) -> bool:
-    parts = (
-        re.split(f"[\n{re.escape(delimiter)}]", cell) if "\n" in cell and delimiter in cell else []
-    )
-    return any(mentions_cards(part[:LONGEST_TEXT]) and not has_words(part) for part in parts)
+    parts = re.split(f"[\n{delimiter}]", cell) if "\n" in cell and delimiter in cell else []
+    return any(mentions_cards(part) and not has_words(part) for part in parts)
 
 
 def cells_of_line(line: str, delimiter: str) -> list[str]:
@@ -79,30 +74,23 @@ def cells_of_line(line: str, delimiter: str) -> list[str]:
 
 def workbook_sheets(data: bytes) -> dict[str, list[SheetRow]]:
     """The sheets that are not empty, by name."""
+    from zipfile import ZipFile
+
+    from openpyxl import load_workbook
+
     try:
-        return {name: rows for name, rows in _all_sheets(data).items() if rows}
+        if sum(each.file_size for each in ZipFile(io.BytesIO(data)).infolist()) > _LARGEST_WORKBOOK:
+            limit = _LARGEST_WORKBOOK // 10**6
+            raise InputError(f"the workbook unpacks to over {limit} MB, the limit")
+        with warnings.catch_warnings(action="ignore"):  # of styles and features that it drops
+            stored = load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+            typed = load_workbook(io.BytesIO(data), read_only=True).worksheets
+            both = zip(stored, typed, strict=True)
+            return {each.title: rows for each, raw in both if (rows := list(_rows(each, raw)))}
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise InputError(f"the workbook is damaged ({type(error).__name__})") from None
-
-
-def _all_sheets(data: bytes) -> dict[str, list[SheetRow]]:
-    from zipfile import ZipFile
-
-    if sum(member.file_size for member in ZipFile(io.BytesIO(data)).infolist()) > _LARGEST_WORKBOOK:
-        raise InputError(f"the workbook unpacks to over {_LARGEST_WORKBOOK // 10**6} MB, the limit")
-    from openpyxl import load_workbook
-
-    sheets: dict[str, list[SheetRow]] = {}
-    with warnings.catch_warnings(action="ignore"):  # of styles and features that it drops
-        books = [
-            load_workbook(io.BytesIO(data), read_only=True, data_only=each)
-            for each in (True, False)
-        ]
-        for sheet, as_typed in zip(*(book.worksheets for book in books), strict=True):
-            sheets[sheet.title] = list(_rows(sheet, as_typed))
-    return sheets
 
 
 def _rows(sheet: Any, as_typed: Any) -> Iterator[SheetRow]:
@@ -110,21 +98,15 @@ def _rows(sheet: Any, as_typed: Any) -> Iterator[SheetRow]:
         each.reset_dimensions()  # some programs state them wrongly
     both = zip(sheet.iter_rows(), as_typed.iter_rows(values_only=True), strict=True)
     for number, (stored, typed) in enumerate(both, start=1):
-        cells = [
-            # A formula whose value is empty text is stored as a string.
-            UNCALCULATED
-            if cell.value is None and text and cell.data_type == "n"
-            else _as_text(cell.value)
-            for cell, text in zip(stored, typed, strict=True)
-        ]
+        cells = list(map(_as_text, stored, typed))
         if any(cell.strip() for cell in cells):
             yield SheetRow.of(number, cells)
 
 
-def _as_text(value: object) -> str:
+def _as_text(cell: Any, typed: object) -> str:
     """A date or a time is written in a form that `is_shown_as_date` knows."""
-    if value is None:
-        return ""
+    if (value := cell.value) is None:  # a formula whose value is empty text is stored as a string
+        return UNCALCULATED if typed and cell.data_type == "n" else ""
     if isinstance(value, date):
         return f"{value:%Y-%m-%d}"
     if isinstance(value, time):

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import partial
+from itertools import chain
 
 from crib_peg.cribbage.board import board_at_start
 from crib_peg.cribbage.cards import (
@@ -63,8 +64,8 @@ class _Evidence(Enum):
 class PartError(InputError):
     """A fault in one part of a deal."""
 
-    def __init__(self, error: InputError, part: Part) -> None:
-        super().__init__(in_words(error))
+    def __init__(self, part: Part, fault: str) -> None:
+        super().__init__(fault)
         self.part = part
 
 
@@ -75,46 +76,41 @@ class Given:
     """
 
     def __init__(self, parts: Sequence[Part]) -> None:
-        self.kept: dict[str, Cards] = {}
-        self.dead: dict[str, Cards] = {}
-        self.dealt: dict[str, Cards] = {}
+        self._cards: dict[tuple[str, int], Cards] = {}  # by owner, and by how many they are
         self.partly_seen: dict[str, Cards] = {}  # as in 6-?-?-?
-        self.unused: list[str] = []  # the text of cards that were only partly seen
+        self.unused: dict[str, Cards] = {}  # any cards that were only partly seen, by their text
         self.crib: Cards = ()  # where all four are given
         self.seat: int | None = None
         self.cut: Card | None = None
         self.score: Score | None = None
         self.score_is_now = False  # rather than before the cut
         self.own_scores: dict[int, int] = {}  # by seat, as in: dealer (95*)
-        self.my_scores: dict[str, Part] = {}  # mine and theirs, where each is given by its owner
+        self._my_scores: dict[str, Part] = {}  # mine and theirs, where each is given by its owner
         self.written: tuple[Written, ...] = ()
         self._seats = [part.key for part in parts if part.key in SEATS]  # as they are named
         for part, owner in with_owners(parts):
             try:
                 self._take(part, owner)
             except InputError as error:
-                raise PartError(error, part) from None
-        if len(self.my_scores) == 1:
-            (part,) = self.my_scores.values()
-            raise PartError(InputError("the other player's score is missing"), part)
+                raise PartError(part, in_words(error)) from None
+        if len(self._my_scores) == 1:
+            raise PartError(self._my_scores.popitem()[1], "the other player's score is missing")
 
     @property
     def speaks_of_me(self) -> bool:
         """Whether any cards or score are given as mine or theirs, and not by seat."""
-        owners = {*self.kept, *self.dead, *self.dealt}
-        return bool(owners - set(SEATS) or self.my_scores)
+        return bool(self._my_scores) or any(owner not in SEATS for owner, _ in self._cards)
 
     @property
     def board(self) -> IntPair | None:
         """By seat, where each has its own score."""
-        if len(self.own_scores) < len(SEATS):
-            return None
-        return self.own_scores[0], self.own_scores[1]
+        scores = self.own_scores
+        return (scores[PONE], scores[DEALER]) if len(scores) == len(SEATS) else None
 
     def cards(self, owner: str) -> tuple[Cards, Cards]:
         """The four kept and the two discarded, as far as they are known."""
-        kept, dead = self.kept.get(owner, ()), self.dead.get(owner, ())
-        dealt = self.dealt.get(owner)
+        sizes = (HOLD_SIZE, DISCARD_SIZE, DEALT_SIZE)
+        kept, dead, dealt = (self._cards.get((owner, size), ()) for size in sizes)
         if not dealt:
             return kept, dead
         if not (kept or dead):
@@ -126,18 +122,22 @@ class Given:
     def _take(self, part: Part, owner: str) -> None:
         key, text = part.key, part.text
         if key == "remark":
-            raise remark_error(part)
+            raise NotationError(remark_fault(part))
         if key == "play":
             self.written += parse_play(text, "the play")
         elif key == "seat":
-            self._take_seat(text)
+            if self.seat not in (None, SEATS.index(text)):
+                raise InputError(
+                    "pone and dealer are both named with no cards: name only your seat"
+                )
+            self.seat = SEATS.index(text)
         elif key in ("score", "score_now"):
             self._take_score(text.lstrip(": "), is_now=key == "score_now")
         elif key in _MY_SCORES:
-            if self.my_scores.setdefault(key, part).text != text:
+            if self._my_scores.setdefault(key, part).text != text:
                 raise _given_twice("the score")
-            if len(self.my_scores) == len(_MY_SCORES):
-                self._take_score(" to ".join(self.my_scores[each].text for each in _MY_SCORES))
+            if len(self._my_scores) == len(_MY_SCORES):
+                self._take_score(" to ".join(self._my_scores[each].text for each in _MY_SCORES))
         elif key in _OWN_SCORES:
             self._take_own_score(_OWN_SCORES.index(key), text)
         else:
@@ -148,11 +148,6 @@ class Given:
         if self.score not in (None, score):
             raise _given_twice("the score")
         self.score, self.score_is_now = score, is_now
-
-    def _take_seat(self, name: str) -> None:
-        if self.seat not in (None, SEATS.index(name)):
-            raise InputError("pone and dealer are both named with no cards: name only your seat")
-        self.seat = SEATS.index(name)
 
     def _take_own_score(self, seat: int, text: str) -> None:
         digits = text.strip("* ")
@@ -165,70 +160,52 @@ class Given:
             check_unfinished(self.board, "the score")
 
     def _take_cards(self, key: str, owner: str, text: str) -> None:
-        name = "the hand" if key in OWNERS else f"the {key}"
-        sizes = _SIZES[key]
         if key in SEATS and text.istitle() and text.isalpha() and not count_cards(text):
-            raise NotationError(
-                f"{quoted(text)} is not a hand: to say who was {key}, write me or them"
-            )
-        cards = parse_cards(text, name, sizes)
-        if "?" in text and key == "crib" and self._take_half_crib(text, cards):
-            return
-        if "?" in text and len(cards) not in sizes and len(cards) + text.count("?") in sizes:
+            mend = f"to say who was {key}, write me or them"
+            raise NotationError(f"{quoted(text)} is not a hand: {mend}")
+        sizes = _SIZES[key]
+        cards = parse_cards(text, "the hand" if key in OWNERS else f"the {key}", sizes)
+        if key == "crib" and len(cards) == DISCARD_SIZE:
+            owner = self._thrower(text) or owner
+        if len(cards) not in sizes:
+            if len(cards) + text.count("?") not in sizes:
+                expected = " or ".join(map(str, sizes))
+                raise InputError(f"{key} has {len(cards)} cards, not {expected}")
+            self.unused[text] = cards
             if key in OWNERS:
                 self.partly_seen[owner] = cards
-            if cards:
-                self.unused.append(text)
-            return
-        if len(cards) not in sizes:
-            raise InputError(f"{key} has {len(cards)} cards, not {' or '.join(map(str, sizes))}")
-        if key == "cut":
+        elif key == "cut":
             if self.cut not in (None, cards[0]):
-                raise _given_twice(name)
+                raise _given_twice("the cut")
             self.cut = cards[0]
         elif key == "crib" and len(cards) == CRIB_SIZE:
             self.crib = cards
-        elif len(cards) == DISCARD_SIZE:
-            _set_once(self.dead, owner, cards, "a discard")
-        elif len(cards) == HOLD_SIZE:
-            _set_once(self.kept, owner, cards, name)
+        elif same_ranks(self._cards.get((owner, len(cards)), cards), cards):
+            self._cards[owner, len(cards)] = cards
         else:
-            _set_once(self.dealt, owner, cards, name)
+            raise _given_twice("a discard" if len(cards) == DISCARD_SIZE else "the hand")
 
-    def _take_half_crib(self, text: str, cards: Cards) -> bool:
-        """A diagram has the discards of its upper hand above those of its lower."""
-        unseen = [sign == "?" for sign in re.findall(r"\?|[^\s,?-]+", text)]
-        if len(self._seats) != len(SEATS) or len(cards) != DISCARD_SIZE:
-            return False
-        if len(unseen) != CRIB_SIZE or unseen[0] != unseen[1]:
-            return False
-        _set_once(self.dead, self._seats[unseen[0]], cards, "a discard")
-        return True
+    def _thrower(self, crib: str) -> str | None:
+        """A diagram has the discards of its upper hand above those of its lower, as in 9-Q ?-?."""
+        unseen = [sign == "?" for sign in re.findall(r"\?|[^\s,?-]+", crib)]
+        is_half_seen = len(unseen) == CRIB_SIZE and any(unseen) and unseen[0] == unseen[1]
+        return self._seats[unseen[0]] if is_half_seen and len(self._seats) == len(SEATS) else None
 
 
-def remark_error(part: Part) -> InputError:
+def remark_fault(part: Part) -> str:
     if len(part.text) > LONGEST_TEXT:
-        return NotationError(f"the line is longer than the limit of {LONGEST_TEXT:,} characters")
-    return NotationError(
-        "cannot read this line: label its cards, score or seat, as in cut 5 or I was pone, "
-        "or start it with #"
-    )
+        return f"the line is longer than the limit of {LONGEST_TEXT:,} characters"
+    mend = "label its cards, score or seat, as in cut 5 or I was pone, or start it with #"
+    return f"cannot read this line: {mend}"
 
 
 def same_ranks(cards: Cards, others: Cards) -> bool:
     return sorted(card.rank for card in cards) == sorted(card.rank for card in others)
 
 
-def _set_once(by_owner: dict[str, Cards], owner: str, cards: Cards, name: str) -> None:
-    if not same_ranks(by_owner.get(owner, cards), cards):
-        raise _given_twice(name)
-    by_owner[owner] = cards
-
-
 def _given_twice(name: str) -> InputError:
-    return InputError(
-        f"{name} is given twice: say whose each is, and start each deal on a new line"
-    )
+    mend = "say whose each is, and start each deal on a new line"
+    return InputError(f"{name} is given twice: {mend}")
 
 
 def read_deal(parts: Sequence[Part], usual_seat: int | None = None) -> ReadDeal:
@@ -236,86 +213,76 @@ def read_deal(parts: Sequence[Part], usual_seat: int | None = None) -> ReadDeal:
 
     The deal is numbered 0, and its source is left for the caller to fill in.
     """
-    given, notes = Given(parts), []
+    given = Given(parts)
     me, evidence = _my_seat(given)
     if evidence is _Evidence.NONE and usual_seat is not None:
         me, evidence = usual_seat, _Evidence.SURE
     hands, discards = _cards_by_seat(given, me)
-    reading = _read_play(given, hands, discards)
-    start = _start(given, me, reading)
-    deal = KnownDeal(hands, discards, given.cut, reading.position.moves, start)
-    for seat in BOTH_SEATS:
+    if any(hands):
+        seat = PONE if hands[PONE] else DEALER
+        theirs = hands[1 - seat]
+        reading = read_position(hands[seat], discards[seat], given.cut, given.written, seat, theirs)
+    else:
+        reading = read_without_hands(given.cut, given.written)
+    deal = KnownDeal(hands, discards, given.cut, reading.position.moves, _start(given, me, reading))
+    for seat, name in enumerate(SEATS):
         list(deal.views(seat))  # for its errors
-        _check_partly_seen(deal, seat, given.partly_seen.get(SEATS[seat], ()))
-    if reading.on_owner:
-        notes.append(reading.on_owner)
-    if start and given.cut is None and given.written:
-        notes.append("Without the cut, the play is judged by points.")
-    if given.own_scores and not start:
-        notes.append("With only one player's score, it is judged by points.")
-    if not start:
-        notes += _bracketed_numbers(parts)
-    if unused := [text for text in given.unused if not _is_from_the_play(text, deal)]:
-        notes.append(
-            f"Cards that are only partly seen are not used: {', '.join(map(quoted, unused))}."
-        )
-    if given.crib and not any(discards):
-        notes.append("The crib does not say who threw what, so the discards are not judged.")
-    for seat in BOTH_SEATS:
-        if discards[seat] and not deal.hand(seat):
-            notes.append(
-                Sentence(
-                    f"Without {SEATS[seat]}'s hand, {mark(spell(discards[seat]))} is not judged."
-                )
-            )
-    entry = ReadDeal(deal, 0, me, tuple(notes), assumed_moves=reading.assumed_moves)
+        seen = given.partly_seen.get(name, ())
+        played = Counter(card.rank for card in reading.position.played_by(seat))
+        if (played | Counter(card.rank for card in seen)).total() > HOLD_SIZE:
+            cards = mark(spell(seen))
+            raise IllegalError(f"{name}'s {cards} and the play make more than four cards")
+    notes = tuple(filter(None, (reading.on_owner, *_notes(parts, given, deal))))
+    entry = ReadDeal(deal, 0, me, notes, assumed_moves=reading.assumed_moves)
     if evidence is _Evidence.NONE:
         return entry._replace(needs_seat=given.speaks_of_me, read_as=partial(read_deal, parts))
     return entry._replace(is_lone_hand=evidence is _Evidence.LONE_HAND)
 
 
-def _is_from_the_play(text: str, deal: KnownDeal) -> bool:
-    """Whether these cards only repeat some that were played."""
-    return {card.rank for card in parse_cards(text, "")} <= {move.action for move in deal.moves}
+def _notes(parts: Sequence[Part], given: Given, deal: KnownDeal) -> Iterator[str]:
+    """On what was given but cannot be used, or could have meant something else."""
+    if deal.start and given.cut is None and given.written:
+        yield "Without the cut, the play is judged by points."
+    if given.own_scores and not deal.start:
+        yield "With only one player's score, it is judged by points."
+    numbers = [part for part in parts if part.key == "dead" and part.text.isdigit()]
+    bracketed = [f"({part.text})" for part in numbers if f"({part.text})" in part.line.text]
+    if bracketed and not deal.start:
+        yield f"Reading {' and '.join(bracketed)} as discards. A score goes before the cards."
+    played = {move.action for move in deal.moves}
+    if unused := [text for text, seen in given.unused.items() if {c.rank for c in seen} - played]:
+        yield f"Cards that are only partly seen are not used: {', '.join(map(quoted, unused))}."
+    if given.crib and not any(deal.discards):
+        yield "The crib does not say who threw what, so the discards are not judged."
+    for seat, discards in enumerate(deal.discards):
+        if discards and not deal.hand(seat):
+            yield Sentence(f"Without {SEATS[seat]}'s hand, {mark(spell(discards))} is not judged.")
 
 
-def _bracketed_numbers(parts: Sequence[Part]) -> list[str]:
-    """A note, if discards such as (45) could have been meant as a score."""
-    numbers = [
-        f"({part.text})"
-        for part in parts
-        if part.key == "dead" and part.text.isdigit() and f"({part.text})" in part.line.text
-    ]
-    if not numbers:
-        return []
-    return [f"Reading {' and '.join(numbers)} as discards. A score goes before the cards."]
-
-
-def bad_deal(parts: Sequence[Part], error: InputError) -> BadLine:
-    """The problem is placed at the part at fault, or else at the deal's play."""
-    if isinstance(error, PartError):
-        return bad_part(error.part, in_words(error))
-    plays = [part for part in parts if part.key == "play"]
-    return bad_part(plays[0] if plays else parts[0], in_words(error))
+def try_deal(parts: Sequence[Part], *, needs_play: bool = False) -> ReadDeal | BadLine:
+    """Any problem is placed at the part at fault, or else at the deal's play."""
+    try:
+        read = read_deal(parts)
+        if needs_play and not read.deal.moves and not any(read.deal.discards):
+            raise InputError("this deal has no play")
+        return read
+    except InputError as error:
+        play = next((part for part in parts if part.key == "play"), parts[0])
+        return bad_part(error.part if isinstance(error, PartError) else play, in_words(error))
 
 
 def bad_part(part: Part, fault: str) -> BadLine:
-    if part.cell:
-        return BadLine(
-            part.line.number,
-            Sentence(f"{marked(fault)} (in cell {part.cell}, {quoted(part.text)})"),
-        )
-    return BadLine(part.line.number, Sentence(f"{marked(fault)} (in {quoted(part.line.text)})"))
+    where = f"cell {part.cell}, {quoted(part.text)}" if part.cell else quoted(part.line.text)
+    return BadLine(part.line.number, Sentence(f"{marked(fault)} (in {where})"))
 
 
 def _my_seat(given: Given) -> tuple[int | None, _Evidence]:
     """With no evidence, it is the seat that advice would take for these cards, or else None."""
-    if given.score:
+    if given.score and given.score.seat is not None:
         given.score.check_seat(given.seat)
+        return given.score.seat, _Evidence.SURE
     if given.seat is not None:
         return given.seat, _Evidence.SURE
-    if given.score and given.score.seat is not None:
-        return given.score.seat, _Evidence.SURE
     named = [seat for seat in BOTH_SEATS if given.cards(SEATS[seat])[0]]
     mine, my_discards = given.cards("hand")
     theirs, their_discards = given.cards("theirs")
@@ -354,27 +321,15 @@ def _cards_by_seat(given: Given, me: int | None) -> tuple[_BySeat, _BySeat]:
             raise IllegalError(f"the crib {mark(spell(given.crib))} lacks a discard") from None
         if any(discards):
             discards = [dead or rest for dead in discards]
-    cards = [card for some in (*hands, *discards) for card in some]
-    if given.cut:
-        cards.append(given.cut)
-    check_cards(cards, "in this deal")
+    check_cards([card for card in chain(*hands, *discards, [given.cut]) if card], "in this deal")
     return (hands[PONE], hands[DEALER]), (discards[PONE], discards[DEALER])
 
 
 def _agreed(cards: Cards, others: Cards, seat: int) -> Cards:
     if cards and others and not same_ranks(cards, others):
-        raise InputError(
-            f"{SEATS[seat]} is given both {mark(spell(cards))} and {mark(spell(others))}"
-        )
+        both = f"{mark(spell(cards))} and {mark(spell(others))}"
+        raise InputError(f"{SEATS[seat]} is given both {both}")
     return others or cards
-
-
-def _read_play(given: Given, hands: _BySeat, discards: _BySeat) -> Reading:
-    if not any(hands):
-        return read_without_hands(given.cut, given.written)
-    seat = PONE if hands[PONE] else DEALER
-    theirs = hands[1 - seat]
-    return read_position(hands[seat], discards[seat], given.cut, given.written, seat, theirs)
 
 
 def _start(given: Given, me: int | None, reading: Reading) -> IntPair | None:
@@ -387,11 +342,3 @@ def _start(given: Given, me: int | None, reading: Reading) -> IntPair | None:
     if given.board not in (None, board):
         raise InputError("the score does not agree with those beside pone and dealer")
     return board
-
-
-def _check_partly_seen(deal: KnownDeal, seat: int, seen: Cards) -> None:
-    played = Counter(move.card.rank for move in deal.moves if move.card and move.seat == seat)
-    if (played | Counter(card.rank for card in seen)).total() > HOLD_SIZE:
-        raise IllegalError(
-            f"{SEATS[seat]}'s {mark(spell(seen))} and the play make more than four cards"
-        )

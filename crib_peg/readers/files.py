@@ -10,7 +10,6 @@ from functools import partial
 from pathlib import Path
 
 from crib_peg.cribbage.errors import CribPegError, InputError
-from crib_peg.cribbage.notation.tokens import LONGEST_TEXT
 from crib_peg.cribbage.play import IntPair
 from crib_peg.games.records import Contents, is_record, last_states, read_contents
 from crib_peg.games.state import NEXT, OVER
@@ -161,26 +160,18 @@ def _read_record(record: Contents) -> DealsRead:
     entries, settings = [], None
     with suppress(InputError):  # its deals can still be judged, by the defaults
         settings = SettingsRequest.pick(record.settings)
-    starts = _starts(record)
-    for state in last_states(record.steps):
-        deal = state.known(secrets=state.stage in (NEXT, OVER))
-        place = f"deal {state.number}"
-        entry = ReadDeal(deal, state.number, state.seat, place=place, settings=settings)
-        if state.stage == OVER:
-            entry = entry._replace(last_score=state.scores)
-        earlier_starts = tuple(starts[state.number, state.seat].items())
-        entries.append(entry._replace(earlier_starts=earlier_starts))
-    return DealsRead(entries, [BadLine(*line) for line in record.problems], len(entries))
-
-
-def _starts(record: Contents) -> dict[tuple[int, int], dict[int, IntPair]]:
-    """By deal and seat: the `earlier_starts` of a `ReadDeal`."""
-    starts: dict[tuple[int, int], dict[int, IntPair]] = defaultdict(dict)
+    starts: dict[tuple[int, int], dict[int, IntPair]] = defaultdict(dict)  # by deal and seat
     for _, state in record.steps:
         if state.board:
             moves = len(state.position.moves) if state.position else AT_THE_DISCARD
             starts[state.number, state.seat][moves] = state.board
-    return starts
+    for state in last_states(record.steps):
+        deal, number = state.known(secrets=state.stage in (NEXT, OVER)), state.number
+        entry = ReadDeal(deal, number, state.seat, place=f"deal {number}", settings=settings)
+        if state.stage == OVER:
+            entry = entry._replace(last_score=state.scores)
+        entries.append(entry._replace(earlier_starts=tuple(starts[number, state.seat].items())))
+    return DealsRead(entries, [BadLine(*line) for line in record.problems], len(entries))
 
 
 def _read_workbook(data: bytes, source: str | None, most: int | None) -> DealsRead:
@@ -188,7 +179,7 @@ def _read_workbook(data: bytes, source: str | None, most: int | None) -> DealsRe
     for name, rows in sheets.items():
         if any(is_header(row.cells) for row in rows):
             deals = read_rows(rows, most)
-        elif cards := [row for row in rows if mentions_cards(row.line.text[:LONGEST_TEXT])]:
+        elif cards := [row for row in rows if mentions_cards(row.line.text)]:
             deals = DealsRead([], [BadLine(cards[0].number, _NO_HEADINGS)], 0)
         else:
             deals = DealsRead([], [], 0, ("all of it",))

@@ -112,7 +112,8 @@ _BEFORE_A_COLON = re.compile(
 )
 _BETWEEN_CAMEL_WORDS = re.compile("(?<=[a-z0-9])(?=[A-Z][a-z])")
 _PUNCTUATION = " ,;|.\"'=_~"
-_LINKING_WORDS = ("and", "the", "was", "is")
+_LINKING_WORD = r"(?<!\S)(?:and|the|was|is)(?!\S)"
+_LINKING_ENDS = re.compile(rf"^(?:{_LINKING_WORD} ?)+|(?: {_LINKING_WORD})+$", re.IGNORECASE)
 _OWN_SCORE = re.compile(r"\(\s*(\*?\s*[0-9]{1,3}\s*\*?)\s*\)[ :]*(.*)")
 _WITH_DISCARDS = re.compile(r"([^()]+)\(([^()]+)\)\W*")
 
@@ -139,14 +140,11 @@ def split_labels(text: str, line: TextLine) -> list[Part]:
     parts = []
     key, start = UNLABELLED, 0
     for label in _LABEL.finditer(text):
-        if _is_in_a_play(key, label, text):
-            continue
-        parts.append(Part(key, _trimmed(text[start : label.start()]), line))
-        key, start = (label["owned"] or label.lastgroup or UNLABELLED).lower(), label.end()
+        if not _is_in_a_play(key, label, text):
+            parts.append(Part(key, _trimmed(text[start : label.start()]), line))
+            key, start = (label["owned"] or label.lastgroup or UNLABELLED).lower(), label.end()
     parts.append(Part(key, _trimmed(text[start:]), line))
-    if not parts[0].text.strip("-* "):
-        del parts[0]
-    return parts
+    return parts if parts[0].text.strip("-* ") else parts[1:]
 
 
 def _as_plain_label(found: re.Match[str]) -> str:
@@ -195,26 +193,19 @@ def _is_in_a_play(key: str, label: re.Match[str], text: str) -> bool:
 
 
 def _trimmed(text: str) -> str:
-    words = text.strip(_PUNCTUATION).split()
-    while words and words[0].lower() in _LINKING_WORDS:
-        del words[0]
-    while words and words[-1].lower() in _LINKING_WORDS:
-        del words[-1]
-    return " ".join(words).strip(_PUNCTUATION)
+    return _LINKING_ENDS.sub("", " ".join(text.strip(_PUNCTUATION).split())).strip(_PUNCTUATION)
 
 
 def split_own_score(part: Part) -> tuple[str, str]:
     """The score and the rest of a seat's `(95*): 25JK`. Either may be empty."""
-    if part.key in SEATS and (found := _OWN_SCORE.fullmatch(part.text)):
-        return found[1], found[2]
-    return "", part.text
+    found = _OWN_SCORE.fullmatch(part.text)
+    return (found[1], found[2]) if found and part.key in SEATS else ("", part.text)
 
 
 def split_discards(text: str) -> tuple[str, str]:
     """The hand and any discards of `AA68 (9Q)`."""
-    if found := _WITH_DISCARDS.fullmatch(text):
-        return found[1], found[2]
-    return text, ""
+    found = _WITH_DISCARDS.fullmatch(text)
+    return (found[1], found[2]) if found else (text, "")
 
 
 def simple_parts(part: Part) -> Iterator[Part]:

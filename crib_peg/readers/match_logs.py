@@ -6,7 +6,7 @@ from typing import Any
 
 from crib_peg.cribbage.cards import PONE, SEATS
 from crib_peg.cribbage.errors import InputError
-from crib_peg.readers.deals import bad_deal, read_deal
+from crib_peg.readers.deals import try_deal
 from crib_peg.readers.labels import Part
 from crib_peg.readers.results import BadLine, DealsRead, printable
 from crib_peg.requests.deals import ReadDeal
@@ -34,10 +34,8 @@ def read_match_log(data: bytes) -> DealsRead:
         line = TextLine(place, str(row["played"]))
         parts = [Part(key, str(row[column]), line) for column, key in _KEY_OF_COLUMN.items()]
         parts += [Part(column, str(row[column]), line) for column in _SCORES if column in row]
-        try:
-            entry = read_deal(parts)
-        except InputError as error:
-            problems.append(bad_deal(parts, error))
+        if isinstance(entry := try_deal(parts), BadLine):
+            problems.append(entry)
             continue
         players = (printable(row["pone"]), printable(row["dealer"]))
         a_seat = SEATS.index(row["a_seat"]) if row.get("a_seat") in SEATS else None
@@ -60,7 +58,9 @@ def _rows(data: bytes) -> Iterator[dict[str, Any]]:
         file = pq.ParquetFile(pa.BufferReader(data))
         if not set(columns) <= set(file.schema_arrow.names):
             raise InputError("it is a Parquet table, but not the log of a match")
-        _check_version(file.schema_arrow.metadata or {})
+        metadata = json.loads((file.schema_arrow.metadata or {}).get(b"crib_peg", b"{}"))
+        if (version := metadata.get("version", VERSION)) > VERSION:
+            raise InputError(f"the log has format {version}, which is newer: upgrade crib-peg")
         if file.metadata.num_rows > _MOST_ROWS:
             raise InputError(f"the log has more than the limit of {_MOST_ROWS:,} rows")
         for batch in file.iter_batches(columns=[*columns, "deal", "a_seat", *_SCORES]):
@@ -69,9 +69,3 @@ def _rows(data: bytes) -> Iterator[dict[str, Any]]:
         raise
     except (pa.ArrowException, OSError, ValueError):
         raise InputError("the Parquet file is damaged") from None
-
-
-def _check_version(metadata: dict[bytes, bytes]) -> None:
-    version = json.loads(metadata.get(b"crib_peg", b"{}")).get("version", VERSION)
-    if version > VERSION:
-        raise InputError(f"the log has format {version}, which is newer: upgrade crib-peg")

@@ -1,6 +1,6 @@
 """What any reader gives: the deals, and the problems, among which is any deal that lacks a fact."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -43,35 +43,31 @@ class DealsRead(NamedTuple):
     passed_over: tuple[str, ...] = ()  # all that plainly holds no part of a deal, in words
 
 
-def with_seats(deals: DealsRead, usual_seat: str | None, *, either_seat: bool) -> DealsRead:
+def ready_to_judge(
+    deals: DealsRead, usual_seat: str | None, *, either_seat: bool = True, needs_cut: bool = True
+) -> DealsRead:
     """`usual_seat` is mine wherever a deal does not say. One that still needs it is a problem.
 
-    With `either_seat`, a deal whose cards are all given by seat does not need it.
+    With `either_seat`, a deal whose cards are all given by seat does not need it. With
+    `needs_cut`, a written play that may end the game is a problem if it has no cut.
     """
-
-    def seated(entry: ReadDeal) -> ReadDeal:
-        if usual_seat and entry.read_as:
-            return entry.read_as(SEATS.index(usual_seat))._replace(
-                number=entry.number, source=entry.source, place=entry.place, opponent=entry.opponent
-            )
-        if entry.needs_seat or (entry.read_as and not either_seat):
-            raise InputError(_NO_SEAT)
-        return entry._replace(read_as=None)
-
-    return _sifted(deals, seated)
-
-
-def ready_to_judge(
-    deals: DealsRead, usual_seat: str | None, *, either_seat: bool = True
-) -> DealsRead:
-    """As `with_seats`, and a written play that may end the game is a problem if it has no cut."""
-
-    def with_cut(entry: ReadDeal) -> ReadDeal:
-        if not (entry.deal.cut or entry.settings) and _may_peg_out(entry.deal):
-            raise InputError(_NO_CUT)
-        return entry
-
-    return _sifted(with_seats(deals, usual_seat, either_seat=either_seat), with_cut)
+    entries, problems = [], list(deals.problems)
+    for entry in deals.entries:
+        number, source, place = entry.number, entry.source, entry.place
+        try:
+            if usual_seat and entry.read_as:
+                entry = entry.read_as(SEATS.index(usual_seat))._replace(
+                    number=number, source=source, place=place, opponent=entry.opponent
+                )
+            elif entry.needs_seat or (entry.read_as and not either_seat):
+                raise InputError(_NO_SEAT)
+            if needs_cut and not (entry.deal.cut or entry.settings) and _may_peg_out(entry.deal):
+                raise InputError(_NO_CUT)
+            entries.append(entry._replace(read_as=None))
+        except InputError as error:
+            fault = Sentence(f"deal {number}: {marked(in_words(error))}")
+            problems.append(BadLine(int(place.split()[-1]), fault, source))
+    return deals._replace(entries=entries, problems=problems)
 
 
 def _may_peg_out(deal: KnownDeal) -> bool:
@@ -84,17 +80,6 @@ def _may_peg_out(deal: KnownDeal) -> bool:
         if score + heels + max(pegged, _USUAL_PEGGING) >= GAME:
             return True
     return False
-
-
-def _sifted(deals: DealsRead, checked: Callable[[ReadDeal], ReadDeal]) -> DealsRead:
-    entries, problems = [], list(deals.problems)
-    for entry in deals.entries:
-        try:
-            entries.append(checked(entry))
-        except InputError as error:
-            fault = Sentence(f"deal {entry.number}: {marked(in_words(error))}")
-            problems.append(BadLine(int(entry.place.split()[-1]), fault, entry.source))
-    return deals._replace(entries=entries, problems=problems)
 
 
 def listed_briefly(noun: str, names: Sequence[object]) -> tuple[str, ...]:

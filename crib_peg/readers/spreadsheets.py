@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import NamedTuple
 
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS
 from crib_peg.cribbage.errors import InputError, quoted
 from crib_peg.cribbage.notation.tokens import LONGEST_TEXT, plain
 from crib_peg.readers.cells import MOST_COLUMNS, UNCALCULATED, SheetRow, cell_name, cells_of_line
-from crib_peg.readers.deals import PartError, bad_deal, bad_part, read_deal
+from crib_peg.readers.deals import PartError, bad_part, try_deal
 from crib_peg.readers.labels import (
     HEADINGS,
     SEAT_QUESTIONS,
@@ -21,6 +23,7 @@ from crib_peg.readers.labels import (
 from crib_peg.readers.results import BadLine, DealsRead, listed_briefly, printable
 from crib_peg.readers.titles import has_words, is_shown_as_date, mentions_a_deal, mentions_cards
 from crib_peg.requests.deals import ReadDeal
+from crib_peg.requests.error_text import in_words
 from crib_peg.system.text import TextLine
 
 _DELIMITERS = ",;\t|"
@@ -45,7 +48,7 @@ _NUMBER_WITH_DECIMALS = re.compile(r"([0-9]+)[.,]0+")
 _DEAL_NUMBER = re.compile("#? ?[0-9]{1,2}")  # in a column headed Hand
 _NUMBER = re.compile(r"[0-9]{1,3}(?:[.,][0-9]+)?")
 _SCORE = re.compile(r"\*?[0-9]{1,3}\*? ?(?:-|to) ?\*?[0-9]{1,3}\*?")
-_NAMES_THE_OPPONENT = ("opponent", "opponent name", "opp", "against", "versus", "vs", "v")
+_OPPONENT = ("opponent", "opponent name", "opp", "against", "versus", "vs", "v")
 _FOOTERS = ("total", "totals", "```")
 _EMPTY = ("", "-", "--", "n/a", "na", "none", "null", "nan")
 _SAY_WHO_DEALT = {
@@ -53,6 +56,7 @@ _SAY_WHO_DEALT = {
     "who_deals": "say who dealt as me or them",
     "i_deal": "say whether you dealt as yes or no",
 }
+_UNDER_NO_HEADINGS = "these cards or numbers are under no headings of a deal, such as Hand and Play"
 _MADE_A_DATE = (
     "the spreadsheet has turned this into a date: format the column as text, and retype it"
 )
@@ -60,52 +64,39 @@ _MADE_A_DATE = (
 
 def find_delimiter(lines: Sequence[TextLine]) -> str | None:
     """The delimiter that splits an early line into headings, if this is a spreadsheet."""
-    for line in lines[:_HEADER_WITHIN]:
-        for delimiter in _DELIMITERS:
-            if delimiter in line.text and is_header(
-                cells_of_line(line.text, delimiter)[:MOST_COLUMNS]
-            ):
-                return delimiter
+    for (_, text), delimiter in product(lines[:_HEADER_WITHIN], _DELIMITERS):
+        if delimiter in text and is_header(cells_of_line(text, delimiter)[:MOST_COLUMNS]):
+            return delimiter
     return None
 
 
 def is_header(cells: Sequence[str]) -> bool:
-    keys = {key_of(cell) for cell in cells} - {None}
-    others = [cell for cell in cells if not key_of(cell) and len(cell) <= LONGEST_TEXT]
+    keys = [_heading(cell).key for cell in cells]
+    others = [cell for cell, key in zip(cells, keys, strict=True) if not key]
+    others = [cell for cell in others if len(cell) <= LONGEST_TEXT]
     if any(count_cards(cell) for cell in others if not has_words(cell) and len(cell) > 2):
         return False  # "pone, AA68, dealer, 25JK" is a typed deal
-    return len(keys) > 1 or (keys == {"play"} and any(map(has_words, others)))
+    known = set(filter(None, keys))
+    return len(known) > 1 or (known == {"play"} and any(map(has_words, others)))
 
 
-def key_of(heading: str) -> str | None:
-    """What a heading means. `Hand (opponent)` is the opponent's hand."""
-    words = _heading_words(heading)
+class _Heading(NamedTuple):
+    words: str  # without any remark in parentheses
+    key: str | None
+    doubt: str = ""  # a remark that may change what it means, as in `Score (dealer first)`
+
+
+def _heading(cell: str) -> _Heading:
+    """`Hand (opponent)` is the opponent's hand."""
+    words = "" if len(cell) > _LONGEST_HEADING else words_of(_REMARK.sub(" ", cell))
+    remark = words_of(found[1]) if (found := _REMARK.search(cell[:_LONGEST_HEADING])) else ""
+    if key := heading_key(f"{remark} {words}"):
+        return _Heading(words, key)
+    key = heading_key(words)
     for player, names in _NUMBERED_PLAYERS.items():
         if found := re.fullmatch(f"(?:{names}) (.+)", words):
-            key = heading_key(f"pone {found[1]}")
-            return key and key.replace("pone", player)
-    return heading_key(f"{_remark(heading)} {words}") or heading_key(words)
-
-
-def unknown_remark(heading: str) -> str | None:
-    """A remark that may change what the heading means, as in `Score (dealer first)`."""
-    remark = _remark(heading)
-    is_read = heading_key(f"{remark} {_heading_words(heading)}")
-    return None if is_read or _PLAIN_REMARK.fullmatch(remark) else remark
-
-
-def is_an_aside(heading: str) -> bool:
-    return bool(_ASIDE.search(_heading_words(heading)))
-
-
-def _heading_words(heading: str) -> str:
-    """Without any remark in parentheses."""
-    return "" if len(heading) > _LONGEST_HEADING else words_of(_REMARK.sub(" ", heading))
-
-
-def _remark(heading: str) -> str:
-    found = _REMARK.search(heading[:_LONGEST_HEADING])
-    return words_of(found[1]) if found else ""
+            key = (heading_key(f"pone {found[1]}") or "").replace("pone", player)
+    return _Heading(words, key, "" if _PLAIN_REMARK.fullmatch(remark) else remark)
 
 
 def read_rows(rows: Iterable[SheetRow], most: int | None = None) -> DealsRead:
@@ -117,12 +108,11 @@ def read_rows(rows: Iterable[SheetRow], most: int | None = None) -> DealsRead:
     found = 0
     for header, below in _tables(rows):
         deals = [row for row in below if header and header.holds_a_deal(row)]
+        # Below the deals, numbers alone are results.
+        may_be_a_deal = mentions_cards if header or found else mentions_a_deal
         for row in sorted(set(below) - set(deals)):
-            if _may_be_a_deal(row, is_a_title=header is None and not found):
-                fault = (
-                    "these cards or numbers are under no headings of a deal, such as Hand and Play"
-                )
-                problems.append(bad_part(Part("remark", "", row.line), fault))
+            if may_be_a_deal(row.line.text[:LONGEST_TEXT]) and not row.line.text.startswith("#"):
+                problems.append(bad_part(Part("remark", "", row.line), _UNDER_NO_HEADINGS))
             else:
                 other_rows.append(row.number)
         if header is None:
@@ -130,19 +120,14 @@ def read_rows(rows: Iterable[SheetRow], most: int | None = None) -> DealsRead:
         deals = deals[: None if most is None else most - found]
         if faults := header.faults(deals):
             problems += faults
-            found += len(deals)
-            continue
-        other_columns |= dict.fromkeys(header.other_headings)
-        for row in deals:
-            found += 1
-            parts = [Part("remark", "", row.line)]
-            try:
-                parts = header.parts(row)
-                entry = _read_row(parts)._replace(opponent=header.opponent(row))
-            except InputError as error:
-                problems.append(bad_deal(parts, error))
-            else:
-                entries.append(entry._replace(number=found, place=f"row {row.number}"))
+        else:
+            other_columns |= dict.fromkeys(header.other_headings)
+            for number, row in enumerate(deals, start=found + 1):
+                if isinstance(read := header.read(row), BadLine):
+                    problems.append(read)
+                else:
+                    entries.append(read._replace(number=number, place=f"row {row.number}"))
+        found += len(deals)
     passed_over = listed_briefly("row", other_rows) + listed_briefly("column", list(other_columns))
     return DealsRead(entries, sorted(problems, key=lambda bad: bad.line), found, passed_over)
 
@@ -157,59 +142,40 @@ def _tables(rows: Iterable[SheetRow]) -> list[tuple["_Header | None", list[Sheet
             deals = _Header(row)
             tables.append((deals, []))
             continue
-        if header and (is_header(row.cells) or header.ends_at(row)):
+        if header and (is_header(row.cells) or _is_a_title(row)):
             tables.append((None, []))
-        elif deals and not header and mentions_cards(row.line.text[:LONGEST_TEXT]):
+        elif deals and not header and mentions_cards(row.line.text):
             tables.append((deals, []))  # that was only a subtitle
         tables[-1][1].append(row)
     return tables
 
 
-def _may_be_a_deal(row: SheetRow, *, is_a_title: bool) -> bool:
-    """Below the deals, numbers alone are results."""
-    text = row.line.text[:LONGEST_TEXT]
-    if text.startswith("#"):
-        return False
-    return mentions_a_deal(text) if is_a_title else mentions_cards(text)
-
-
-def _read_row(parts: Sequence[Part]) -> ReadDeal:
-    entry = read_deal(parts)
-    if not entry.deal.moves and not any(entry.deal.discards):
-        raise InputError("this deal has no play")
-    return entry
-
-
 class _Header:
     def __init__(self, row: SheetRow) -> None:
-        self._row, self._headings = row, [_heading_words(cell) for cell in row.cells]
+        headings = [_heading(cell) for cell in row.cells]
+        self._row, self._words = row, [heading.words for heading in headings]
         self._columns: dict[str, int] = {}
         self._faults: list[str] = []
-        for column, cell in enumerate(row.cells):
-            if key := key_of(cell):
-                self._add(key, column)
+        for column, (_, key, doubt) in enumerate(headings):
+            if key:
+                self._add(key, column, doubt)
         judged = ("play", "dead", "dealt", "crib")
         self.has_a_play = any(key.endswith(judged) for key in self._columns)
-
-    @property
-    def other_headings(self) -> list[str]:
         read = self._columns.values()
-        return [cell for at, cell in enumerate(self._row.cells) if cell and at not in read]
+        self.other_headings = [cell for at, cell in enumerate(row.cells) if cell and at not in read]
 
-    def _add(self, key: str, column: int) -> None:
+    def _add(self, key: str, column: int, doubt: str) -> None:
         """Beside `Pone hand`, a column headed `Pone` holds a name."""
         cell = cell_name(column, self._row.number)
-        if remark := unknown_remark(self._row.cells[column]):
+        if doubt:
             self._faults.append(
-                f"{quoted(remark)} in cell {cell} may change what its heading means: "
+                f"{quoted(doubt)} in cell {cell} may change what its heading means: "
                 "use a plain one, such as Their hand or Dealer score"
             )
         earlier = self._columns.setdefault(key, column)
-        if earlier == column:
-            return
         names = (*SEATS, "opponent", "me", "hand")
-        is_name, earlier_is_name = (self._headings[at] in names for at in (column, earlier))
-        if is_name == earlier_is_name:
+        is_name, earlier_is_name = (self._words[at] in names for at in (column, earlier))
+        if earlier != column and is_name == earlier_is_name:
             both = f"{cell_name(earlier, self._row.number)} and {cell}"
             self._faults.append(f"cells {both} head the same thing: rename the one not to be read")
         elif earlier_is_name:
@@ -222,8 +188,9 @@ class _Header:
             faults.append("these headings have no column of plays: add one, headed Play")
         for column in range(max((len(row.cells) for row in rows), default=0)):
             heading = self._row.cell(column)
+            words = _heading(heading).words
             is_after_the_play = not heading and column > self._columns.get("play", column)
-            if column in self._columns.values() or is_after_the_play or is_an_aside(heading):
+            if column in self._columns.values() or is_after_the_play or _ASIDE.search(words):
                 continue
             if self._may_hold_a_deal(heading, [row.cell(column) for row in rows]):
                 faults.append(
@@ -235,81 +202,78 @@ class _Header:
 
     def _may_hold_a_deal(self, heading: str, cells: list[str]) -> bool:
         """Whether an unread column may hold cards or a score. Small numbers may be the cut."""
-        filled = [
-            cell for cell in cells if cell.lower() not in _EMPTY and len(cell) <= LONGEST_TEXT
-        ]
+        filled = [cell for cell in cells if _is_filled(cell) and len(cell) <= LONGEST_TEXT]
         figures = [cell for cell in filled if not has_words(cell) and not is_shown_as_date(cell)]
         if any(_SCORE.fullmatch(cell) for cell in figures):
             return True
         cards = [cell for cell in figures if count_cards(cell)]
         if not cards or 2 * len(cards) < len(filled):
             return False
-        if not all(_NUMBER.fullmatch(cell) for cell in cards):
+        if "score" in _heading(heading).words or not all(map(_NUMBER.fullmatch, cards)):
             return True
         could_be_cuts = all(count_cards(cell) == 1 and cell not in "01" for cell in cards)
-        return (
-            could_be_cuts and bool(heading) and "cut" not in self._columns
-        ) or "score" in _heading_words(heading)
-
-    def ends_at(self, row: SheetRow) -> bool:
-        """Whether this row is the headings of another table, or its title."""
-        filled = [cell[:LONGEST_TEXT] for cell in row.cells if cell]
-        return all(
-            has_words(cell) and not (mentions_a_deal(cell) or count_cards(cell)) for cell in filled
-        )
+        return could_be_cuts and bool(heading) and "cut" not in self._columns
 
     def holds_a_deal(self, row: SheetRow) -> bool:
         """Whether a row has part of a deal, and is neither a footer nor commented out."""
         if row.line.text.lower().partition(",")[0].strip(": ") in _FOOTERS:
             return False
-        first = row.cell(0)
-        if (
-            first.startswith("# ")
-            and 0 in self._columns.values()
-            and not _DEAL_NUMBER.fullmatch(first)
-        ):
+        first, read = row.cell(0), self._columns.values()
+        is_on_cards = 0 in read and not _DEAL_NUMBER.fullmatch(first)
+        if first.startswith("# ") and (is_on_cards or not any(row.cells[1:])):
             return False
-        if first.startswith("# ") and not any(row.cells[1:]):
-            return False
-        return any(self._text(row, key) for key in self._columns)
+        return any(_is_filled(row.cell(column)) for column in read)
 
-    def opponent(self, row: SheetRow) -> str | None:
-        """Their name, where a column has it."""
-        for column, heading in enumerate(self._headings):
-            if heading in _NAMES_THE_OPPONENT and _is_a_name(name := row.cell(column)):
-                return None if name.lower() in _EMPTY else printable(name)
-        return None
+    def read(self, row: SheetRow) -> ReadDeal | BadLine:
+        try:
+            read = try_deal(self._parts(row), needs_play=True)
+        except PartError as error:
+            return bad_part(error.part, in_words(error))
+        if isinstance(read, BadLine):
+            return read
+        names = (row.cell(at) for at, words in enumerate(self._words) if words in _OPPONENT)
+        name = next(filter(_is_a_name, names), "")
+        return read._replace(opponent=printable(name) if _is_filled(name) else None)
 
-    def parts(self, row: SheetRow) -> list[Part]:
+    def _parts(self, row: SheetRow) -> list[Part]:
         for column, text in enumerate(row.cells):
-            is_headed = column < len(self._headings) and self._headings[column]
+            is_headed = column < len(self._words) and self._words[column]
             if not is_headed and column > self._columns.get("play", column) and count_cards(text):
-                fault = InputError("these cards have no heading: keep a play in one cell")
-                raise PartError(fault, Part("play", text, row.line, cell_name(column, row.number)))
+                part = Part("play", text, row.line, cell_name(column, row.number))
+                raise PartError(part, "these cards have no heading: keep a play in one cell")
         cells = {}
         for key, column in self._columns.items():
-            if text := self._text(row, key):
-                cells[key] = _cleaned(Part(key, text, row.line, cell_name(column, row.number)))
-        if "hand" in cells and _DEAL_NUMBER.fullmatch(cells["hand"].text):
-            del cells["hand"]
-        is_opponent = "theirs" in cells and self._headings[self._columns["theirs"]] == "opponent"
-        if is_opponent and _is_a_name(cells["theirs"].text):
-            del cells["theirs"]
+            if _is_filled(text := row.cell(column)):
+                part = _cleaned(Part(key, text, row.line, cell_name(column, row.number)))
+                is_a_number = key == "hand" and _DEAL_NUMBER.fullmatch(part.text)
+                is_a_name = self._words[column] == "opponent" and _is_a_name(part.text)
+                if not (is_a_number or is_a_name):
+                    cells[key] = part
         parts = []
         # In the order of `HEADINGS`, discards that name no owner follow my hand.
         for part in sorted(_by_seat(cells), key=lambda part: _ORDER.index(part.key)):
             if (seat := seat_answered(part.key, part.text)) is not None:
                 parts.append(part._replace(key="seat", text=SEATS[seat]))
             elif part.key in _SAY_WHO_DEALT:
-                raise PartError(InputError(_SAY_WHO_DEALT[part.key]), part)
+                raise PartError(part, _SAY_WHO_DEALT[part.key])
             else:
                 parts += simple_parts(part)
-        _check_whose_discards(cells, {part.key for part in parts})
+        keys = {part.key for part in parts}
+        if "dead" in cells and "hand" not in keys and keys.issuperset(SEATS):
+            mend = "head them Pone discards, for instance"
+            raise PartError(cells["dead"], f"these discards could be pone's or dealer's: {mend}")
         return parts or [Part("play", "", row.line)]
 
-    def _text(self, row: SheetRow, key: str) -> str:
-        text = row.cell(self._columns[key]) if key in self._columns else ""
-        return "" if text.lower() in _EMPTY else text
+
+def _is_filled(cell: str) -> bool:
+    return cell.lower() not in _EMPTY
+
+
+def _is_a_title(row: SheetRow) -> bool:
+    """Whether this row is the headings of another table, or its title."""
+    filled = [cell[:LONGEST_TEXT] for cell in row.cells if cell]
+    are_words = all(map(has_words, filled))
+    return are_words and not any(mentions_a_deal(cell) or count_cards(cell) for cell in filled)
 
 
 def _is_a_name(text: str) -> bool:
@@ -326,35 +290,26 @@ def _by_seat(cells: dict[str, Part]) -> list[Part]:
         return list(cells.values())
     who = cells.get("who_deals") or cells.get("dealer")
     name = words_of(who.text) if who else ""
-    dealer = next(
-        (key for key, names in _NUMBERED_PLAYERS.items() if re.fullmatch(names, name)), ""
-    )
-    if not dealer:
+    dealers = [key for key, names in _NUMBERED_PLAYERS.items() if re.fullmatch(names, name)]
+    if not dealers:
         fault = "say who dealt, as Player 1 or Player 2, in a column headed Dealer"
-        raise PartError(InputError(fault), who or numbered[0])
+        raise PartError(who or numbered[0], fault)
     parts = [part for part in cells.values() if part != who and part not in numbered]
     for part in numbered:
         player = part.key.partition("_")[0]
-        seat = SEATS[DEALER if player == dealer else PONE]
+        seat = SEATS[DEALER if player in dealers else PONE]
         parts.append(part._replace(key=part.key.replace(player, seat)))
     return parts
-
-
-def _check_whose_discards(cells: dict[str, Part], keys: set[str]) -> None:
-    if "dead" in cells and "hand" not in keys and keys.issuperset(SEATS):
-        fault = "these discards could be pone's or dealer's: head them Pone discards, for instance"
-        raise PartError(InputError(fault), cells["dead"])
 
 
 def _cleaned(part: Part) -> Part:
     try:
         text = " ".join(plain(part.text, "the cell").split()).removeprefix("=").strip("\"'")
-        if part.text == UNCALCULATED:
-            raise InputError("this formula has no stored value: open the workbook, and save it")
-        if is_shown_as_date(text):
-            raise InputError(_MADE_A_DATE)
     except InputError as error:
-        raise PartError(error, part) from None
-    if number := _NUMBER_WITH_DECIMALS.fullmatch(text):
-        text = number[1]
-    return part._replace(text=text)
+        raise PartError(part, in_words(error)) from None
+    if part.text == UNCALCULATED:
+        raise PartError(part, "this formula has no stored value: open the workbook, and save it")
+    if is_shown_as_date(text):
+        raise PartError(part, _MADE_A_DATE)
+    number = _NUMBER_WITH_DECIMALS.fullmatch(text)
+    return part._replace(text=number[1] if number else text)

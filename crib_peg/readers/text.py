@@ -8,14 +8,13 @@ that leaves a choice, the cards decide.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import HOLD_SIZE, SEATS
-from crib_peg.cribbage.errors import InputError
-from crib_peg.readers.deals import bad_deal, bad_part, read_deal, remark_error
+from crib_peg.readers.deals import bad_part, remark_fault, try_deal
 from crib_peg.readers.labels import OWNERS, Part, subjects
 from crib_peg.readers.results import BadLine, DealsRead, listed_briefly
 from crib_peg.readers.text_rows import Gap, Row, find_rows
@@ -32,61 +31,28 @@ Parts = tuple[Part, ...]
 _MOST_PARTS = 40  # in a deal, which only remarks could reach
 
 
-class Draft(NamedTuple):
-    """The parts of one deal, which have not been read yet."""
-
-    parts: Parts
-    gap: Gap = Gap.NONE  # above it
-    is_cut_off: bool = False  # from a play below, which does not fit it
-
-    def has(self, *keys: str) -> bool:
-        return any(part.key in keys for part in self.parts)
-
-
 def read_typed(lines: Sequence[TextLine], most: int | None) -> DealsRead:
-    @cache
-    def attempt(parts: Parts) -> ReadDeal | InputError:
-        try:
-            return read_deal(parts)
-        except InputError as error:
-            return error.with_traceback(None)
-
-    def is_legal(parts: Parts) -> bool:
-        return isinstance(attempt(_without_remarks(parts)), ReadDeal)
-
-    def is_unread(draft: Draft) -> bool:
-        return not (_without_remarks(draft.parts) and is_legal(draft.parts))
-
     rows, titles = find_rows(lines)
-    layout = Layout(rows, is_legal)
-    drafts, found = layout.drafts, 0
+    layout, found = _Layout(rows), 0
     entries: list[ReadDeal] = []
     problems = [bad_part(part, _DOUBTFUL) for part in layout.doubtful]
-    for at, draft in enumerate(drafts):
+    for at, draft in enumerate(layout.drafts):
         if found == most:
             break
         parts = _without_remarks(draft.parts)
         remarks = [part for part in draft.parts if part not in parts]
-        problems += [bad_part(part, str(remark_error(part))) for part in remarks]
+        problems += [bad_part(part, remark_fault(part)) for part in remarks]
         if not parts:
             continue
-        found += 1
-        read = attempt(parts)
-        if isinstance(read, InputError):
-            problems.append(bad_deal(parts, read))
-            continue
-        unread = [part.line.number for part in remarks]
-        unread += [layout.beside_a_doubt[part] for part in parts if part in layout.beside_a_doubt]
-        for other in _touching(drafts, at):
-            if is_unread(other) and _could_belong(other, draft):
-                unread += set(_lines(other)).intersection(_lines_beside(draft))
-        if unread:
-            fault = f"{SPOILT}, since line {min(unread)} may be part of it"
-            problems.append(BadLine(parts[0].line.number, fault))
-        elif missing := _why_unfinished(read, draft, is_alone=len(drafts) == 1):
+        found, read, line = found + 1, layout.read(parts), parts[0].line.number
+        if isinstance(read, BadLine):
+            problems.append(read)
+        elif unread := [part.line.number for part in remarks] + layout.unread_beside(at):
+            problems.append(BadLine(line, f"{SPOILT}, since line {min(unread)} may be part of it"))
+        elif missing := _why_unfinished(read, draft, is_alone=len(layout.drafts) == 1):
             problems.append(bad_part(parts[0], missing))
         else:
-            entries.append(read._replace(number=found, place=f"line {parts[0].line.number}"))
+            entries.append(read._replace(number=found, place=f"line {line}"))
     problems = sorted(dict.fromkeys(problems), key=lambda bad: bad.line)
     return DealsRead(entries, problems, found, listed_briefly("line", titles))
 
@@ -97,24 +63,11 @@ def _without_remarks(parts: Parts) -> Parts:
     return tuple(part for part in parts if part.line in labelled)
 
 
-def _lines(draft: Draft) -> list[int]:
+def _lines(draft: Row) -> list[int]:
     return sorted({number for part in draft.parts for number in part.lines})
 
 
-def _lines_beside(draft: Draft) -> range:
-    """The draft's lines, and those as near to it as its own lines are to each other."""
-    lines = _lines(draft)
-    spacing = min((below - above for above, below in pairwise(lines)), default=1)
-    return range(lines[0] - spacing, lines[-1] + spacing + 1)
-
-
-def _touching(drafts: Sequence[Draft], at: int) -> list[Draft]:
-    """The drafts above and below this one, unless a number or a heading sets them apart."""
-    above = drafts[at - 1 : at] if drafts[at].gap < Gap.NUMBER else []
-    return [*above, *(below for below in drafts[at + 1 : at + 2] if below.gap < Gap.NUMBER)]
-
-
-def _could_belong(unread: Draft, deal: Draft) -> bool:
+def _could_belong(unread: Row, deal: Row) -> bool:
     """Whether unread parts may be this deal's: not if they have a whole play, or repeat a hand."""
     play = " ".join(part.text for part in unread.parts if part.key == "play")
     if play and (unread.has(*OWNERS) or len(re.findall(r"\w+", play)) >= 2 * HOLD_SIZE - 1):
@@ -122,7 +75,7 @@ def _could_belong(unread: Draft, deal: Draft) -> bool:
     return not set(OWNERS) & subjects(unread.parts) & subjects(deal.parts)
 
 
-def _why_unfinished(read: ReadDeal, draft: Draft, *, is_alone: bool) -> str | None:
+def _why_unfinished(read: ReadDeal, draft: Row, *, is_alone: bool) -> str | None:
     if read.deal.moves or is_alone:
         return None
     if draft.is_cut_off:
@@ -137,38 +90,57 @@ class _LabelOrder(NamedTuple):
     last: set[str]
 
     @classmethod
-    def of(cls, run: Sequence[list[Draft]]) -> "_LabelOrder":
-        first: list[Draft] = []
+    def of(cls, run: Sequence[list[Row]]) -> "_LabelOrder":
+        first: list[Row] = []
         for group in run:
             first += takewhile(lambda draft: not draft.has("play", *OWNERS), group)
         return cls(_keys(first), _keys(_tail(run[-1])))
 
-    def puts_first(self, draft: Draft) -> bool:
+    def puts_first(self, draft: Row) -> bool:
         return _keys([draft]) <= self.first - self.last
 
-    def puts_last(self, draft: Draft) -> bool:
-        if self.last and not self.first:
-            return True
-        return _keys([draft]) <= self.last - self.first
+    def puts_last(self, draft: Row) -> bool:
+        return bool(self.last and not self.first) or _keys([draft]) <= self.last - self.first
 
 
-class Layout:
-    def __init__(self, rows: Sequence[Row], is_legal: Callable[[Parts], bool]) -> None:
-        self._is_legal = is_legal
+class _Layout:
+    """Rows grouped into `drafts`, each of which has the parts of one deal."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.read = cache(try_deal)
         self.doubtful: list[Part] = []  # those that could belong to the deal above or below
-        self.beside_a_doubt: dict[Part, int] = {}  # the parts of those two deals, and its line
-        self.drafts = [Draft(row.parts, row.gap) for row in rows]
+        self._beside_a_doubt: dict[Part, int] = {}  # the parts of those two deals, and its line
+        self.drafts = rows
         for gap in sorted({row.gap for row in rows[1:]}):
             groups = self._group(self.drafts, gap)
-            for run in _runs(groups, gap):
-                order = _LabelOrder.of(run)
-                for above, below in reversed(list(pairwise(run))):
+            starts = [at for at, group in enumerate(groups) if not at or group[0].gap != gap]
+            for start, end in pairwise([*starts, len(groups)]):  # a run that only this gap parts
+                order = _LabelOrder.of(groups[start:end])
+                for above, below in reversed(list(pairwise(groups[start:end]))):
                     self._share_tail(above, below, order)
             self.drafts = [_merged(group) for group in groups]
 
-    def _group(self, drafts: Sequence[Draft], gap: Gap) -> list[list[Draft]]:
+    def unread_beside(self, at: int) -> list[int]:
+        """The lines that are not read, but may be part of this draft."""
+        draft, lines, doubts = self.drafts[at], _lines(self.drafts[at]), self._beside_a_doubt
+        unread = [doubts[part] for part in draft.parts if part in doubts]
+        spacing = min((below - above for above, below in pairwise(lines)), default=1)
+        near = range(lines[0] - spacing, lines[-1] + spacing + 1)  # as its own lines are
+        # A number or a heading sets two drafts apart.
+        above = self.drafts[at - 1 : at] if draft.gap < Gap.NUMBER else []
+        below = [each for each in self.drafts[at + 1 : at + 2] if each.gap < Gap.NUMBER]
+        for other in above + below:
+            if not self._is_legal(other.parts) and _could_belong(other, draft):
+                unread += [line for line in _lines(other) if line in near]
+        return unread
+
+    def _is_legal(self, parts: Parts) -> bool:
+        parts = _without_remarks(parts)
+        return bool(parts) and isinstance(self.read(parts), ReadDeal)
+
+    def _group(self, drafts: Sequence[Row], gap: Gap) -> list[list[Row]]:
         """Add each draft to the group above, if only this gap parts them and it can belong."""
-        groups: list[list[Draft]] = []
+        groups: list[list[Row]] = []
         for draft in drafts:
             if not groups or draft.gap != gap or _clash(_merged(groups[-1]), draft):
                 groups.append([draft])
@@ -180,7 +152,7 @@ class Layout:
                 groups[-1].append(draft)
         return groups
 
-    def _stand_apart(self, above: Draft, below: Draft) -> bool:
+    def _stand_apart(self, above: Row, below: Row) -> bool:
         """Whether one is a good deal, and the other is no part of it."""
         touch = below.gap is Gap.NONE
         if below.parts[0].key == "remark" and len(below.parts) == 1 and above.has("play"):
@@ -191,11 +163,8 @@ class Layout:
         if not touch and are_whole and _names_hands_two_ways(above, below):
             return True  # as one deal, each would settle the other's seat
         if above.has("play"):
-            if (
-                not touch
-                and below.parts[0].key in OWNERS
-                and below.has("cut", "score", "hand_score")
-            ):
+            starts_a_deal = below.parts[0].key in OWNERS and below.has("cut", "score", "hand_score")
+            if not touch and starts_a_deal:
                 return True
             if touch and not _names_hands_afresh(above, below):
                 return False
@@ -206,7 +175,7 @@ class Layout:
             return False
         return not self._is_legal(above.parts + below.parts) and self._is_legal(played.parts)
 
-    def _share_tail(self, above: list[Draft], below: list[Draft], order: _LabelOrder) -> None:
+    def _share_tail(self, above: list[Row], below: list[Row], order: _LabelOrder) -> None:
         """What follows one deal's cards may start the next deal instead."""
         splits = list(_possible_splits(above, below))
         if len(splits) < 2:
@@ -229,36 +198,25 @@ class Layout:
         if doubtful:
             self.doubtful += doubtful
             both_deals = _merged(above + below).parts
-            self.beside_a_doubt |= dict.fromkeys(both_deals, doubtful[0].line.number)
+            self._beside_a_doubt |= dict.fromkeys(both_deals, doubtful[0].line.number)
 
-    def _merit(self, draft: Draft) -> int:
+    def _merit(self, draft: Row) -> int:
         """A legal deal counts most, and then each hand that fits its play."""
         if not draft.has("play") or not self._is_legal(draft.parts):
             return 0
         return len(OWNERS) + sum(part.key in OWNERS for part in draft.parts)
 
 
-def _runs(groups: Sequence[list[Draft]], gap: Gap) -> list[list[list[Draft]]]:
-    """Groups that follow each other across this gap."""
-    runs: list[list[list[Draft]]] = []
-    for group in groups:
-        if runs and group[0].gap == gap:
-            runs[-1].append(group)
-        else:
-            runs.append([group])
-    return runs
-
-
-def _keys(drafts: Sequence[Draft]) -> set[str]:
+def _keys(drafts: Sequence[Row]) -> set[str]:
     return {part.key for draft in drafts for part in draft.parts}
 
 
-def _merged(group: Sequence[Draft]) -> Draft:
+def _merged(group: Sequence[Row]) -> Row:
     parts = tuple(part for draft in group for part in draft.parts)
-    return Draft(parts, group[0].gap, group[-1].is_cut_off)
+    return Row(parts, group[0].gap, group[-1].is_cut_off)
 
 
-def _clash(above: Draft, below: Draft) -> bool:
+def _clash(above: Row, below: Row) -> bool:
     """Whether they tell the same thing twice."""
     if len(above.parts) > _MOST_PARTS or (above.has("play") and below.has("play")):
         return True
@@ -266,19 +224,17 @@ def _clash(above: Draft, below: Draft) -> bool:
     return len(subjects(above.parts + below.parts)) < apart
 
 
-def _names_hands_afresh(above: Draft, below: Draft) -> bool:
+def _names_hands_afresh(above: Row, below: Row) -> bool:
     is_a_whole_deal = below.has(*OWNERS) and below.has("play")
     return (above.has(*OWNERS) and is_a_whole_deal) or _names_hands_two_ways(above, below)
 
 
-def _names_hands_two_ways(above: Draft, below: Draft) -> bool:
+def _names_hands_two_ways(above: Row, below: Row) -> bool:
     """Whether one has hands by seat, and the other as mine."""
-    return any(
-        one.has(*SEATS) and other.has("hand") for one, other in [(above, below), (below, above)]
-    )
+    return (above.has(*SEATS) and below.has("hand")) or (above.has("hand") and below.has(*SEATS))
 
 
-def _tail(group: Sequence[Draft]) -> Sequence[Draft]:
+def _tail(group: Sequence[Row]) -> Sequence[Row]:
     """The drafts after a deal's play or, if it has none, after its hands and discards."""
     for keys in (("play",), (*OWNERS, "dead", "dealt", "crib")):
         if places := [at for at, draft in enumerate(group) if draft.has(*keys)]:
@@ -286,7 +242,7 @@ def _tail(group: Sequence[Draft]) -> Sequence[Draft]:
     return []
 
 
-def _possible_splits(above: list[Draft], below: list[Draft]) -> Iterator[int]:
+def _possible_splits(above: list[Row], below: list[Row]) -> Iterator[int]:
     """How many drafts the upper deal could keep, from all of them down to all but its tail."""
     yield len(above)
     for split in reversed(range(len(above) - len(_tail(above)), len(above))):

@@ -48,8 +48,19 @@ class Gap(IntEnum):
 
 
 class Row(NamedTuple):
+    """The parts of one line, or of several that belong together."""
+
     parts: tuple[Part, ...]
-    gap: Gap
+    gap: Gap  # above it
+    is_cut_off: bool = False  # from a play below, which does not fit it
+
+    def has(self, *keys: str) -> bool:
+        return any(part.key in keys for part in self.parts)
+
+    @property
+    def bare_text(self) -> str:
+        """Its text, if it has no label."""
+        return self.parts[0].text if len(self.parts) == 1 and self.has(UNLABELLED) else ""
 
 
 def find_rows(lines: Sequence[TextLine]) -> tuple[list[Row], list[int]]:
@@ -57,7 +68,14 @@ def find_rows(lines: Sequence[TextLine]) -> tuple[list[Row], list[int]]:
     rows = list(_labelled_rows(lines))
     used = {row.parts[0].line for row in rows}
     titles = [line.number for line in lines if line not in used and re.search(r"[^\W_]", line.text)]
-    rows = _join_wrapped_lines(_join_labels_to_values(_with_colons_in_diagrams(rows)))
+    rows = _with_colons_in_diagrams(rows)
+    for join in (_label_and_value, _hand_and_seat, _wrapped_lines):
+        rows, below = rows[:1], rows[1:]
+        for row in below:
+            if both := join(rows, row):
+                rows[-1] = both
+            else:
+                rows.append(row)
     return [row._replace(parts=tuple(_final_parts(row))) for row in rows], titles
 
 
@@ -110,11 +128,12 @@ def _parts(text: str, line: TextLine, is_first: bool) -> list[Part]:
     parts = split_labels(_without_asides(text), line)
     if not parts or is_date(text):
         return []
-    if not any(map(_is_prose, parts)):
+    if not any(_is_prose(part.text) for part in parts):
         return parts
     starts_with_label = parts[0].key != UNLABELLED
-    if any(part.key != UNLABELLED and _cards_in(part.text) for part in parts):
-        if not starts_with_label and _is_prose(parts[0]):
+    values = [part.text for part in parts if part.key != UNLABELLED]
+    if any(_cards_played(value) or count_cards(value) for value in values):
+        if not starts_with_label and _is_prose(parts[0].text):
             parts[0] = parts[0]._replace(key="remark")
         return parts
     if mentions_a_deal(text):
@@ -125,16 +144,12 @@ def _parts(text: str, line: TextLine, is_first: bool) -> list[Part]:
 def _without_asides(text: str) -> str:
     """Drop any later sentence that says nothing of a deal, as in "Score 73-81. What a game!"."""
     first, *rest = _SENTENCE_END.split(text)
-    kept = [each for each in rest if mentions_a_deal(each) or not _is_prose_text(each)]
+    kept = [each for each in rest if mentions_a_deal(each) or not _is_prose(each)]
     return text if kept == rest else " ".join([first, *kept])
 
 
-def _is_prose_text(text: str) -> bool:
+def _is_prose(text: str) -> bool:
     return has_words(text) and not _written(text)
-
-
-def _is_prose(part: Part) -> bool:
-    return _is_prose_text(part.text)
 
 
 def _written(text: str) -> tuple[Written, ...]:
@@ -145,15 +160,8 @@ def _written(text: str) -> tuple[Written, ...]:
         return ()
 
 
-def _cards_in(text: str) -> int:
-    return sum(item.card is not None for item in _written(text)) or count_cards(text)
-
-
-def _bare_text(row: Row) -> str:
-    """Its text, if it has no label."""
-    if len(row.parts) == 1 and row.parts[0].key == UNLABELLED:
-        return row.parts[0].text
-    return ""
+def _cards_played(text: str) -> int:
+    return sum(item.card is not None for item in _written(text))
 
 
 def _with_colons_in_diagrams(rows: Sequence[Row]) -> list[Row]:
@@ -164,71 +172,55 @@ def _with_colons_in_diagrams(rows: Sequence[Row]) -> list[Row]:
         if first.line.text.lower() in SEATS:
             near = rows[max(0, at - _ROWS_OF_A_DIAGRAM - 2) : at + _ROWS_OF_A_DIAGRAM + 3]
             has_both = {each.parts[0].line.text.lower() for each in near}.issuperset(SEATS)
-            if has_both and not any(part.key == "hand" for each in near for part in each.parts):
+            if has_both and not any(each.has("hand") for each in near):
                 first = first._replace(line=first.line._replace(text=f"{first.line.text}:"))
         marked.append(row._replace(parts=(first, *row.parts[1:])))
     return marked
 
 
-def _join_labels_to_values(rows: Sequence[Row]) -> list[Row]:
-    """A label may stand above its value. At the foot of a diagram, a seat is below its cards."""
-    joined: list[Row] = []
-    for row in rows:
-        if joined and _is_value_of(joined[-1].parts[-1], row):
-            joined[-1] = _extended(joined[-1], row)
-        else:
-            joined.append(row)
-    rows, joined = joined, []
-    for row in rows:
-        seat = row.parts[0]
-        above = _bare_text(joined[-1]) if joined else ""
-        if _heads_a_hand(seat, above) and _ends_on_a_hand(joined[-_ROWS_OF_A_DIAGRAM:], seat):
-            cards = joined.pop()
-            hand = seat._replace(
-                text=f"{seat.text} {above}".strip(), line=cards.parts[0].line, more_lines=seat.lines
-            )
-            row = Row((hand, *row.parts[1:]), cards.gap)
-        joined.append(row)
-    return joined
-
-
-def _ends_on_a_hand(rows: Sequence[Row], seat: Part) -> bool:
-    """Whether the last row is this seat's cards, and not the play or the rest of it."""
-    is_play = [row.parts[-1].key in (UNLABELLED, "play") for row in rows[:-1]]
-    if not is_play or not (text := _bare_text(rows[-1])):
-        return False
-    if not any(is_play):
-        return seat.line.text.endswith(":") and _is_printed_hand(text)
-    kept, _ = split_discards(text)
-    if " " not in kept.strip() and count_cards(kept) > DISCARD_SIZE:
-        return True
-    return _is_printed_hand(text) or (_is_hand(text) and not is_play[-1])
-
-
-def _is_value_of(label: Part, row: Row) -> bool:
-    text = _bare_text(row)
+def _label_and_value(above: Sequence[Row], row: Row) -> Row | None:
+    """A label may stand above its value."""
+    label, text = above[-1].parts[-1], row.bare_text
     if not text or row.gap is Gap.HEADING:
-        return False
-    if label.key not in SEATS:
-        return not label.text
-    if not _heads_a_hand(label, text):
-        return False
-    return _is_printed_hand(text) or (label.line.text.endswith(":") and _is_hand(text))
+        return None
+    if label.key in SEATS:
+        is_hand = _is_printed_hand(text) or (label.line.text.endswith(":") and _is_hand(text))
+        return _extended(above[-1], row) if is_hand and _heads_a_hand(label, text) else None
+    return None if label.text else _extended(above[-1], row)
+
+
+def _hand_and_seat(above: Sequence[Row], row: Row) -> Row | None:
+    """At the foot of a diagram, a seat is below its cards. Those must not be part of the play."""
+    seat, text = row.parts[0], above[-1].bare_text
+    is_play = [each.parts[-1].key in (UNLABELLED, "play") for each in above[-_ROWS_OF_A_DIAGRAM:-1]]
+    if not (text and is_play and _heads_a_hand(seat, text)):
+        return None
+    if any(is_play):
+        kept, _ = split_discards(text)
+        is_unspaced = " " not in kept.strip() and count_cards(kept) > DISCARD_SIZE
+        is_hand = is_unspaced or _is_printed_hand(text) or (_is_hand(text) and not is_play[-1])
+    else:
+        is_hand = seat.line.text.endswith(":") and _is_printed_hand(text)
+    line = above[-1].parts[0].line
+    hand = seat._replace(text=f"{seat.text} {text}".strip(), line=line, more_lines=seat.lines)
+    return Row((hand, *row.parts[1:]), above[-1].gap) if is_hand else None
 
 
 def _heads_a_hand(part: Part, beside: str) -> bool:
     """A bare `pone` is my seat, unless what is beside it can only be a hand."""
     score, cards = split_own_score(part)
-    return (
-        part.key in SEATS
-        and not cards
-        and (bool(score) or part.line.text.endswith(":") or _has_discards(beside))
-    )
+    if part.key not in SEATS or cards:
+        return False
+    return bool(score) or part.line.text.endswith(":") or _has_discards(beside)
+
+
+def _size(text: str) -> int:
+    """How many cards it is, with those that were not seen."""
+    return count_cards(text) + text.count("?")
 
 
 def _is_hand(text: str) -> bool:
-    kept, _ = split_discards(text)
-    return count_cards(kept) + kept.count("?") in (HOLD_SIZE, DEALT_SIZE)
+    return _size(split_discards(text)[0]) in (HOLD_SIZE, DEALT_SIZE)
 
 
 def _has_discards(text: str) -> bool:
@@ -238,62 +230,41 @@ def _has_discards(text: str) -> bool:
 def _is_printed_hand(text: str) -> bool:
     """Like 2-3-7-K or 237K, with no spaces as a play has, or else with discards beside it."""
     kept, discards = split_discards(text)
-    if discards and count_cards(discards) + discards.count("?") != DISCARD_SIZE:
+    if not _is_hand(text) or (discards and _size(discards) != DISCARD_SIZE):
         return False
-    if " " not in kept.strip():
-        return _is_hand(text)
-    return bool(discards) and _is_hand(text) and not _written(text)
+    return " " not in kept.strip() or (bool(discards) and not _written(text))
 
 
 def _extended(row: Row, below: Row) -> Row:
     last, more = row.parts[-1], below.parts[0]
+    text = f"{last.text} {more.text}".strip()
     line = last.line if split_own_score(last)[1] else more.line
-    last = last._replace(
-        text=f"{last.text} {more.text}".strip(), line=line, more_lines=last.lines + more.lines
-    )
+    last = last._replace(text=text, line=line, more_lines=last.lines + more.lines)
     return row._replace(parts=(*row.parts[:-1], last, *below.parts[1:]))
 
 
-def _join_wrapped_lines(rows: Sequence[Row]) -> list[Row]:
-    joined: list[Row] = []
-    lines = 1  # in the last row
-    for row in rows:
-        if joined and lines < _MOST_LINES_OF_A_PLAY and _continues(joined, row):
-            joined[-1] = _extended(joined[-1], row)
-            lines += 1
-        else:
-            joined.append(row)
-            lines = 1
-    return joined
-
-
-def _continues(above: Sequence[Row], row: Row) -> bool:
+def _wrapped_lines(above: Sequence[Row], row: Row) -> Row | None:
+    """A play may run over several lines, and a diagram prints the crib as two pairs."""
     last, more = above[-1].parts[-1], row.parts[0]
-    if more.key not in (UNLABELLED, "play") or row.gap is Gap.HEADING:
-        return False
-    if any(part.key in OWNERS for part in row.parts):
-        return False
-    if last.key == "crib":  # a diagram prints it as two pairs
-        pairs = (last.text, more.text)
+    if more.key not in (UNLABELLED, "play") or row.gap is Gap.HEADING or row.has(*OWNERS):
+        return None
+    if last.key == "crib":
         is_below_a_play = len(above) > 1 and above[-2].parts[-1].key == "play"
-        is_diagram = is_below_a_play or all("-" in pair for pair in pairs)
-        return more.key == UNLABELLED and is_diagram and all(map(_is_pair, pairs))
-    if last.key not in (UNLABELLED, "play") or last.text.endswith(" ?"):
+        is_diagram = is_below_a_play or ("-" in last.text and "-" in more.text)
+        are_pairs = _size(last.text) == _size(more.text) == DISCARD_SIZE
+        goes_on = more.key == UNLABELLED and is_diagram and are_pairs
+    else:
+        goes_on = last.key in (UNLABELLED, "play") and _play_goes_on(last, more.text, row.gap)
+    return _extended(above[-1], row) if goes_on else None
+
+
+def _play_goes_on(play: Part, more: str, gap: Gap) -> bool:
+    so_far = _written(play.text)
+    if not so_far or play.text.endswith(" ?") or len(set(play.lines)) >= _MOST_LINES_OF_A_PLAY:
         return False
-    so_far = _written(last.text)
-    if sum(item.card is not None for item in (*so_far, *_written(more.text))) >= 2 * _CARDS_PLAYED:
+    if _cards_played(play.text) + _cards_played(more) >= 2 * _CARDS_PLAYED:
         return False  # two whole plays, which need not be read again as one
-    cards = sum(item.card is not None for item in _written(f"{last.text} {more.text}"))
-    if not so_far or not 0 < cards <= _CARDS_PLAYED:
-        return False
-    if row.gap in (Gap.NONE, Gap.NUMBER) or cards == _CARDS_PLAYED:
-        return True
-    return _ends_a_count(so_far[-1])
-
-
-def _ends_a_count(last: Written) -> bool:
-    return last.card is None or (last.total or 0) > ALWAYS_ROOM
-
-
-def _is_pair(text: str) -> bool:
-    return count_cards(text) + text.count("?") == DISCARD_SIZE
+    cards = _cards_played(f"{play.text} {more}")
+    ends_a_count = so_far[-1].card is None or (so_far[-1].total or 0) > ALWAYS_ROOM
+    may_wrap = gap in (Gap.NONE, Gap.NUMBER) or ends_a_count
+    return cards == _CARDS_PLAYED or (0 < cards < _CARDS_PLAYED and may_wrap)

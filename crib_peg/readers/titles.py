@@ -5,6 +5,8 @@ A title has no card, no seat, and no number but those that plainly count somethi
 
 import re
 
+from crib_peg.cribbage.notation.tokens import LONGEST_TEXT
+
 # The long patterns are left for `re` to compile when first used, since most files need none.
 _MONTH = r"""(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)
              (?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"""
@@ -69,4 +71,4 @@ def mentions_a_deal(text: str) -> bool:
 
 def mentions_cards(text: str) -> bool:
     """Whether it surely has some, and not just a number that could be one."""
-    return bool(re.search(_SURE_CARDS, text, _FLAGS))
+    return bool(re.search(_SURE_CARDS, text[:LONGEST_TEXT], _FLAGS))

@@ -1,15 +1,18 @@
 """The commands that start a game: `follow` and `play`."""
 
 from argparse import Namespace
+from pathlib import Path
 
 from crib_peg.cli.arguments import Parser, command, switch
-from crib_peg.cli.prompt import run_game_prompt
+from crib_peg.cli.terminal import console, dying_on_interrupt
+from crib_peg.games.start import not_on_resuming, open_game, resume_game
 from crib_peg.players.specs import DEFAULT_LEVEL, LEVELS
 from crib_peg.requests.kinds import (
     FOLLOW_MODE,
     OPPONENT,
     PLAY_MODE,
     POSITION,
+    GameRequest,
     ObjectiveRequest,
     PositionRequest,
     SettingsRequest,
@@ -41,7 +44,7 @@ def follow(options: Namespace) -> int:
       crib-peg --hand A4KK --dead 9Q --cut 5 --played "K 5" -i
       crib-peg follow --resume
     """
-    return run_game_prompt(FOLLOW_MODE, options)
+    return _run_game_prompt(FOLLOW_MODE, options)
 
 
 def _list_levels(parser: Parser) -> None:
@@ -72,4 +75,23 @@ def play(options: Namespace) -> int:
       crib-peg play --seed 7 --score 100-100
       crib-peg play --resume
     """
-    return run_game_prompt(PLAY_MODE, options)
+    return _run_game_prompt(PLAY_MODE, options)
+
+
+def _run_game_prompt(mode: str, options: Namespace) -> int:
+    with dying_on_interrupt():
+        if options.resume is None:
+            request = GameRequest.pick(vars(options) | {"mode": mode})
+            game = open_game(request, save=not options.no_save)
+        elif options.no_save:
+            raise not_on_resuming("no_save")
+        else:  # a record, or blank for the last unfinished game
+            request = GameRequest.pick(vars(options))
+            game = resume_game(Path(options.resume) if options.resume else None, request, mode)
+        from crib_peg.advice.adviser import warm_up
+        from crib_peg.cli.game_screen import GameScreen
+
+        warm_up(request.tables)
+    with game:
+        GameScreen(game, console()).run()
+    return 0
