@@ -10,7 +10,7 @@ import numpy as np
 from crib_peg.cribbage.cards import HOLD_SIZE, PONE, Cards
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.cribbage.position import Move, Position
-from crib_peg.inference.policy import SCRATCH, Policy, as_lanes, make_policy, split, with_slip
+from crib_peg.inference.policy import SCRATCH, Policy, as_lanes, make_policy, split
 from crib_peg.inference.prior import PossibleDeals, unseen, with_suits
 from crib_peg.inference.statements import NO_STATEMENT, TEN_CARDS, Ranks, Statement
 from crib_peg.inference.styles import STYLES, Opponent
@@ -135,7 +135,7 @@ def infer(
         if found := _follow_stored(usual, position.moves):
             return found._replace(policy=policy)
     prior = deals.prior(position.shown)
-    past_policy = policy if choices else with_slip(policy, 1.0)
+    past_policy = policy if choices else policy._replace(slip=1.0)
     found = follow(past_policy, position, prior, opponent)
     if statement != NO_STATEMENT:  # it is about now, so the earlier updates are left without it
         stated_prior = prior * _holds_that_agree(statement, position)
@@ -224,7 +224,7 @@ def follow(policy: Policy, position: Position, prior: Floats, opponent: Opponent
     for move in position.moves:
         after = _after(found, move, 1 - position.seat)
         if after is None:
-            forgiving = with_slip(policy, _RARE_SLIP)
+            forgiving = policy._replace(slip=_RARE_SLIP)
             return follow(forgiving, position, prior, opponent)._replace(contradiction=move)
         found = after
     return found

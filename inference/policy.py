@@ -31,11 +31,12 @@ from crib_peg.kernels.lanes import (
     lane_of,
     larger,
     load,
+    only,
+    pair_sums,
     splat,
     store,
-    store_one,
-    total,
     where_equal,
+    where_less,
 )
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, SETS, WIDTHS, Floats, Struct, Structs
@@ -50,8 +51,7 @@ SCRATCH = _ODDS + HOLD_SIZE
 
 RANK_ROWS = 2  # enough rows to give each rank a lane
 
-_SLIP, _FALLBACK = 0, 1
-_EXPERT_LANE = STYLES.index(EXPERT)
+_EXPERT_LANE, _SOLVED_LANE = STYLES.index(EXPERT), STYLES.index(SOLVED)
 _TEN = max(VALUES)
 _TINY = 1e-300  # in place of 0 as a divisor
 
@@ -62,21 +62,16 @@ class Policy(NamedTuple):
     states: Structs
     sets: Structs
     habits: Habits
-    lapses: Floats  # [_SLIP or _FALLBACK, style]: as in `Opponent`
+    slip: float  # these two are as in `Opponent`
+    fallback: float
     strategy: Pages  # the seat's solved entries, or NO_PAGES
 
 
 def make_policy(tables: Tables, opponent: Opponent, strategy: Pages = NO_PAGES) -> Policy:
-    lapses = np.zeros((2, WIDTH))
-    lapses[_SLIP] = opponent.slip
-    lapses[_FALLBACK, STYLES.index(SOLVED)] = opponent.fallback
-    return Policy(tables.states, SETS, habits_of(tables, opponent.weights), lapses, strategy)
-
-
-def with_slip(policy: Policy, slip: float) -> Policy:
-    lapses = policy.lapses.copy()
-    lapses[_SLIP] = slip
-    return policy._replace(lapses=lapses)
+    habits = habits_of(tables, opponent.weights)
+    return Policy(
+        tables.states, SETS, habits, float(opponent.slip), float(opponent.fallback), strategy
+    )
 
 
 def as_lanes(by_style: tuple[float, ...]) -> Floats:
@@ -114,7 +109,6 @@ def split(
     source -= FIRST[size]
     target -= FIRST[size - 1]
     width = WIDTHS[size - 1]
-    slip, fallback = load(policy.lapses, _SLIP), load(policy.lapses, _FALLBACK)
     by_ties = BY_TIES if state.count else BY_LEAD_TIES
     # Each hand's entries follow the last one's.
     entry = hand_offset(policy.sets, state, sets[0], address_in(policy.strategy, offset))
@@ -129,11 +123,11 @@ def split(
             continue
         total_odds, legal_cards = _rate_slots(policy, cards, options, (by_ties, entry), rows)
         entry += options
-        scale, styled = 1 / total_odds, weight * (1 - slip)
-        slipped = weight * slip * (1 / legal_cards)
+        scale, styled = 1 / total_odds, weight * (1 - policy.slip)
+        slipped = weight * policy.slip * (1 / legal_cards)
         for slot in range(HOLD_SIZE):
             if slot < options:
-                chance = _with_fallback(load(rows, _ODDS + slot) * scale, fallback)
+                chance = _with_fallback(policy, load(rows, _ODDS + slot) * scale)
                 share = styled * chance + slipped * cards.copies[slot]
                 store(rows, target + index_in_parts(cards, slot, width), share)
 
@@ -145,42 +139,61 @@ def split_last_choice(
     """`split` for a hand of two, where a search spends most of its time.
 
     With one card left, style no longer matters. So a card's part is summed over styles, and is
-    `RANK_ROWS` rows with a lane for each last card.
+    `RANK_ROWS` rows with a lane for each last card. The rows after those are overwritten.
     """
     _rate_ranks(policy, state, rows)
-    slip, fallback = load(policy.lapses, _SLIP), load(policy.lapses, _FALLBACK)
     fits, floor = as_int(state.fits), as_int(policy.sets[state.first].rank[0])
     # Hands come in the order of their numbers, so each one's entries follow the last one's.
     entry = address_in(policy.strategy, offset)
     source += state.first - FIRST[2] - floor  # the hand (low, high) is at row `source + high`
-    for row in range(floor * RANK_ROWS, fits * RANK_ROWS):
-        store(rows, target + row, splat(0.0))
+    by_style = target + N_RANKS * RANK_ROWS  # a row for each card and last card
     for low in range(floor, fits):
-        after_low = target + low * RANK_ROWS
+        after_low = by_style + low * N_RANKS
         low_priority, low_appeal = load(rows, _PRIORITY + low), load(rows, _APPEAL + low)
-        store_one(rows, after_low, low, total(load(rows, source + low)))
+        for last in range(floor):
+            store(rows, after_low + last, splat(0.0))
+        store(rows, after_low + low, load(rows, source + low))
         for high in range(low + 1, fits):
-            high_priority = load(rows, _PRIORITY + high)
-            top_priority = larger(low_priority, high_priority)
-            low_odds = where_equal(low_priority, top_priority, low_appeal)
-            high_odds = where_equal(high_priority, top_priority, load(rows, _APPEAL + high))
+            high_priority, high_appeal = load(rows, _PRIORITY + high), load(rows, _APPEAL + high)
+            low_odds = where_less(low_priority, high_priority, 0, low_appeal)
+            high_odds = where_less(high_priority, low_priority, 0, high_appeal)
             if has_pages(policy.strategy):
                 low_odds += _solved_odds(policy, entry)
                 high_odds += _solved_odds(policy, entry + 1)
                 entry += 2
+            chance = _with_fallback(policy, low_odds / (low_odds + high_odds + _TINY))
             weight = load(rows, source + high)
-            styled_chance = _with_fallback(low_odds / (low_odds + high_odds + _TINY), fallback)
-            share = weight * (styled_chance * (1 - slip) + slip * 0.5)  # of the low card
-            store_one(rows, after_low, high, total(share))
-            store_one(rows, target + high * RANK_ROWS, low, total(weight - share))
+            share = weight * (chance * (1 - policy.slip) + policy.slip * 0.5)  # of the low card
+            store(rows, after_low + high, share)
+            store(rows, by_style + high * N_RANKS + low, weight - share)
         for high in range(fits, N_RANKS):  # only the low card fits
-            store_one(rows, after_low, high, total(load(rows, source + high)))
+            store(rows, after_low + high, load(rows, source + high))
         source += N_RANKS - low - 1
+    for rank in range(floor, fits):
+        _total_by_rank(rows, by_style + rank * N_RANKS, target + rank * RANK_ROWS)
 
 
 @step
-def _with_fallback(chances: Lanes, fallback: Lanes) -> Lanes:
-    """Each style's chance of a card, if it takes the expert's card with the chance `fallback`."""
+def _total_by_rank(rows: Floats, source: int, target: int) -> None:
+    """From a row for each rank to a lane for each, which is quicker than thirteen `total`s."""
+    king = pair_sums(pair_sums(load(rows, source + N_RANKS - 1), 0), 0)
+    store(rows, target, pair_sums(_halve_four(rows, source), _halve_four(rows, source + 4)))
+    store(rows, target + 1, pair_sums(_halve_four(rows, source + 8), king))
+
+
+@step
+def _halve_four(rows: Floats, first: int) -> Lanes:
+    """The sum of each half of each of four rows."""
+    low = pair_sums(load(rows, first), load(rows, first + 1))
+    return pair_sums(low, pair_sums(load(rows, first + 2), load(rows, first + 3)))
+
+
+@step
+def _with_fallback(policy: Policy, chances: Lanes) -> Lanes:
+    """Each style's chance of a card, where `solved` may take the expert's card."""
+    if policy.fallback == 0:
+        return chances
+    fallback = only(_SOLVED_LANE, policy.fallback)
     return chances + fallback * (lane_of(chances, _EXPERT_LANE) - chances)
 
 

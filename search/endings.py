@@ -1,8 +1,13 @@
 """The play when every card is known.
 
-An *ending* is the play once neither player has two cards, which is forced. Larger open hands are
-solved by minimax.
+An *ending* is the play once neither player has two cards, which is forced. So is the other's last
+card, after which a player with two just pegs the most that they can. In any ending, one player has
+pegged all that they will before the other pegs anything.
+
+Larger open hands are solved by minimax.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,12 +15,20 @@ from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import GO, MOST_MOVES
 from crib_peg.kernels.jit import as_index, as_int, kernel, step
 from crib_peg.kernels.lanes import WIDTH
-from crib_peg.tables.rank_sets import N_RANKS, SETS, Ints, Struct, Structs
+from crib_peg.tables.rank_sets import FIRST, N_RANKS, SETS, WIDTHS, Ints, Struct, Structs
 from crib_peg.tables.states import NONE, pegged
 
-# What I and they peg, for each last card that they may hold. Padded to two rows of lanes.
-ENDING = np.dtype([("mine", "i1", 2 * WIDTH), ("theirs", "i1", 2 * WIDTH), ("known", "?")])
-NO_LIMIT = 127  # as the points needed to win: more than anyone can peg
+# Each field has a lane, or a bit, for each last card that they may hold.
+ENDING = np.dtype(
+    [
+        ("mine", "i1", 2 * WIDTH),  # what I peg
+        ("theirs", "i1", 2 * WIDTH),
+        ("theirs_first", "i2"),  # whether they peg before I do
+        ("my_go", "i2"),  # whether I take this count's go or 31
+        ("known", "?"),
+    ],
+    align=True,
+)
 
 _FRAME = np.dtype(
     [
@@ -28,98 +41,86 @@ _FRAME = np.dtype(
 )
 
 
-def new_endings(states: Structs) -> Structs:
-    """[seat, state, that seat's last card]. `ending` fills it in as rows are asked for."""
-    return np.zeros((2, len(states), N_RANKS), ENDING)
+class Endings(NamedTuple):
+    """`ending` fills in the rows as they are asked for."""
 
+    rows: Structs
+    starts: Ints  # [seat, state]: the row for a rank set of that seat's is this plus its number
 
-def all_endings(states: Structs) -> Structs:
-    """A table that is already filled in, which threads can therefore share."""
-    endings = new_endings(states)
-    _fill(endings, states)
-    return endings
+    @classmethod
+    def new(cls, states: Structs) -> "Endings":
+        mine, theirs = states["left"].T, states["left"].T[::-1]  # [seat, state]
+        is_their_last_card = (theirs == 1) & (states["turn"] != np.c_[[PONE, DEALER]])
+        has_rows = (theirs < 2) & (mine < 2 + is_their_last_card)
+        sizes = np.take(WIDTHS, mine) * has_rows
+        starts = np.cumsum(sizes).reshape(sizes.shape) - sizes - np.take(FIRST, mine)
+        return cls(np.zeros(sizes.sum(), ENDING), np.ascontiguousarray(starts, np.int32))
 
 
 @kernel
-def _fill(endings: Structs, states: Structs) -> None:
+def fill_endings(endings: Endings, states: Structs, sets: Structs) -> None:
+    """Work out every ending with a card each at most, so that threads can share them."""
     for index in range(len(states)):
-        if is_ending(states[index]):
-            for seat in range(2):
-                for card in range(N_RANKS):
-                    ending(endings, states, index, seat, card)
+        for seat in range(2 if is_ending(states[index]) else 0):
+            size = states[index]["left"][seat]
+            for held in range(FIRST[size], FIRST[size + 1]):
+                ending(endings, states, sets, index, seat, held)
 
 
 @step
 def is_ending(state: Struct) -> bool:
+    """Whether neither player has two cards."""
     return bool(max(state.left[PONE], state.left[DEALER]) < 2)
 
 
 @step
+def ending(
+    endings: Endings, states: Structs, sets: Structs, index: int, seat: int, held: int
+) -> Struct:
+    """The `ENDING` in a state, for the rank set that a seat holds."""
+    row: Struct = endings.rows[as_index(endings.starts[as_index(seat), as_index(index)] + held)]
+    if not row.known:
+        options = as_int(sets[held]["options"][N_RANKS])
+        ranks, theirs_first, my_go = sets[held]["rank"], 0, 0
+        for last in range(N_RANKS):
+            best = (-1, 0, False, False)
+            for slot in range(max(options, 1)):
+                order = (as_int(ranks[slot]), as_int(ranks[max(options, 1) - 1 - slot]))
+                found = play_out(states, index, seat, order, last)
+                best = found if found[0] > best[0] else best
+            row.mine[last], row.theirs[last] = best[0], best[1]
+            theirs_first, my_go = theirs_first | best[2] << last, my_go | best[3] << last
+        row.theirs_first, row.my_go, row.known = theirs_first, my_go, True
+    return row
+
+
+@step
 def play_out(
-    states: Structs, index: int, seat: int, cards: tuple[int, int], needs: tuple[int, int]
-) -> tuple[int, int]:
-    """What `seat` and the other peg with these last cards, until one has the points they need."""
-    mine = theirs = 0
+    states: Structs, index: int, seat: int, order: tuple[int, int], last: int
+) -> tuple[int, int, bool, bool]:
+    """The figures of an `ENDING`, if the seat plays its cards in this order where it can.
+
+    A lone card is given twice. A player with none left may be given any: it is not played.
+    """
+    mine = theirs = counts_ended = 0
+    theirs_first = my_go = False
     state: Struct = states[index]
-    while state.left[state.turn] and mine < needs[0] and theirs < needs[1]:
-        action = _forced_action(state, seat, cards)
+    while state.left[state.turn]:
+        card = last
+        if state.turn == seat:
+            card, other = order if order[0] < state.fits else (order[1], order[0])
+            order = (other, other) if card < state.fits else order
+        action = card if card < state.fits else GO
         if state.child[action] == NONE:  # a card that the deck does not have
             break
         gained, conceded = pegged(state, action, seat)
         mine, theirs = mine + gained, theirs + conceded
-        state = states[state.child[action]]
-    return mine, theirs
-
-
-@step
-def ending(endings: Structs, states: Structs, index: int, seat: int, card: int) -> Struct:
-    """The `ENDING` for the seat's last card, worked out when it is first asked for.
-
-    A player with no card left may be given any: it is not played.
-    """
-    row: Struct = endings[as_index(seat), as_index(index), as_index(card)]
-    if not row.known:
-        for other in range(N_RANKS):
-            pegs = play_out(states, index, seat, (card, other), (NO_LIMIT, NO_LIMIT))
-            row.mine[other], row.theirs[other] = pegs
-        row.known = True
-    return row
-
-
-def new_last_gos(states: Structs) -> Ints:
-    """[seat, state, that seat's last card]. `last_go` fills it in, and 0 is not yet known."""
-    return np.zeros((2, len(states), N_RANKS), np.int16)
-
-
-@step
-def last_go(last_gos: Ints, states: Structs, index: int, seat: int, card: int) -> int:
-    """A bit for each last card of the other's, set if the seat takes this count's go or 31."""
-    if last_gos[seat, index, card] == 0:
-        bits = 1 << N_RANKS  # so that it is never 0 once known
-        for other in range(N_RANKS):
-            if _takes_the_go(states, index, seat, (card, other)):
-                bits |= 1 << other
-        last_gos[seat, index, card] = bits
-    return as_int(last_gos[seat, index, card])
-
-
-@step
-def _takes_the_go(states: Structs, index: int, seat: int, cards: tuple[int, int]) -> bool:
-    state: Struct = states[index]
-    while True:
-        action = _forced_action(state, seat, cards)
-        if state.child[action] == NONE:  # a card that the deck does not have
-            return False
-        gained, _ = pegged(state, action, seat)
+        theirs_first |= conceded > 0 and mine == 0
         state = states[state.child[action]]
         if state["count"] == 0:
-            return gained > 0
-
-
-@step
-def _forced_action(state: Struct, seat: int, cards: tuple[int, int]) -> int:
-    card = cards[0] if state.turn == seat else cards[1]
-    return card if card < state.fits else GO
+            my_go |= counts_ended == 0 and gained > 0
+            counts_ended += 1
+    return mine, theirs, theirs_first, my_go
 
 
 def pone_nets(states: Structs, state: int, hands: Ints) -> Ints:

@@ -10,13 +10,13 @@ from crib_peg.cribbage.play import IntPair
 from crib_peg.inference.shows import COUNTS_TO, EXTRAS
 from crib_peg.kernels.jit import as_index, step
 from crib_peg.kernels.lanes import WIDTH, Lanes, load, new_rows
-from crib_peg.search.endings import NO_LIMIT
 from crib_peg.search.objectives import I_PEG_OUT, SKUNKED, THEY_PEG_OUT, WIN
 from crib_peg.tables.rank_sets import N_HOLDS, Floats, Ints
 from crib_peg.tables.wins import WinTable, for_the_other
 
 # A bound on one player's pegging. Passing 30 takes a fifth card of a rank, which has no weight.
 SIDE = 32
+NO_LIMIT = 127  # as the points needed to win: more than anyone can peg
 _SPAN = SIDE + COUNTS_TO + max(EXTRAS)  # a bound on their pegging and hand together
 # [score, later score]: the points between them, plus GAME so that no index is negative.
 _GAPS = GAME + np.arange(GAME + 1) - np.arange(GAME + 1)[:, None]

@@ -33,12 +33,13 @@ class Instruction:
         raise TypeError(f"{self.name} exists only inside a kernel")
 
 
-splat = Instruction("splat")  # (number): it in every lane
-splat_wide = Instruction("splat_wide")
-count_from_wide = Instruction("count_from_wide")  # (first): one more in each lane after it
+splat, splat_wide = Instruction("splat"), Instruction("splat_wide")  # (number): it in every lane
+count_from = Instruction("count_from")  # (first): one more in each lane after it
+count_from_wide = Instruction("count_from_wide")
 only = Instruction("only")  # (lane, number): it there, and 0 in the rest
 lane_of = Instruction("lane_of")  # (lanes, lane): that one in every lane
 total = Instruction("total")  # (lanes): the sum of eight
+pair_sums = Instruction("pair_sums")  # (a, b): a[0] + a[1], a[2] + a[3], and so on through `b`
 larger, smaller = Instruction("larger"), Instruction("smaller")  # (a, b), lane by lane
 where_equal = Instruction("where_equal")  # (a, b, kept): `kept if a == b else 0`
 where_less = Instruction("where_less")  # (a, b, x, y): `x if a < b else y`
@@ -49,7 +50,6 @@ load_wide_at = Instruction("load_wide_at")  # (array, entry)
 gather_wide = Instruction("gather_wide")  # (array, start, places): each lane's entry past `start`
 store = Instruction("store")  # (array, row, lanes)
 store_at = Instruction("store_at")  # (array, entry, lanes)
-store_one = Instruction("store_one")  # (array, row, lane, number): lanes count on past the row
 byte_at = Instruction("byte_at")  # (address)
 # These start to fetch from memory, and may be out of bounds.
 prefetch = Instruction("prefetch")  # (array, index)

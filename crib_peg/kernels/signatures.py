@@ -62,8 +62,8 @@ def symbol_of(kernel: str, signature: Signature) -> str:
 
 
 def address_of(array: Any) -> int:
-    address: int = array.ctypes.data
-    return address
+    """As `array.ctypes.data`, but ten times as fast. numpy keeps it just after Python's header."""
+    return ctypes.c_size_t.from_address(id(array) + object.__basicsize__).value
 
 
 def call(code: Code, signature: Signature, arguments: tuple[Any, ...]) -> Any:
@@ -83,10 +83,10 @@ def _add_words(words: list[int], signature: Signature, values: tuple[Any, ...]) 
     for item, value in zip(signature.items, values, strict=True):
         kind = item.kind
         if kind == ARRAY:
-            is_alike = value.ndim == item.dimensions and value.dtype == item.dtype
-            if not (is_alike and value.flags.c_contiguous):
+            is_alike = value.dtype is item.dtype or value.dtype == item.dtype  # the first is quick
+            if not (is_alike and value.ndim == item.dimensions and value.flags.c_contiguous):
                 raise TypeError(f"a kernel needs a contiguous {item}, not {signature_of(value)}")
-            words.append(value.ctypes.data)
+            words.append(address_of(value))
             words += value.shape
         elif kind == TUPLE:
             _add_words(words, item, value)

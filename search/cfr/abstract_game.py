@@ -25,7 +25,7 @@ from crib_peg.search.cfr.kernel import (
     WalkMemory,
     walk,
 )
-from crib_peg.search.endings import all_endings
+from crib_peg.search.endings import Endings, fill_endings
 from crib_peg.system.workers import threads
 from crib_peg.tables.builders import build_states
 from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, hold_ways, ordered_ways, weigh
@@ -54,7 +54,8 @@ class AbstractGame:
         self.states: Structs = tables.states if ranks is None else build_states(ranks)
         in_deck = np.isin(range(N_RANKS), list(ranks or range(N_RANKS)))
         self.deck = np.where(in_deck, FULL_DECK, 0)
-        self._endings = all_endings(self.states)
+        self._endings = Endings.new(self.states)
+        fill_endings(self._endings, self.states, SETS)
         keeps = tables.holds.best if best_holds else tables.holds.sound
         weights = np.array([weigh(keep, FULL_DECK).sum(axis=0) for keep in keeps])
         weights[:, hold_ways(self.deck) == 0] = 0

@@ -15,7 +15,7 @@ from crib_peg.cribbage.play import GO
 from crib_peg.inference.policy import index_in_parts
 from crib_peg.kernels.jit import as_int, kernel, step
 from crib_peg.kernels.lanes import WIDTH, load, total
-from crib_peg.search.endings import ending, is_ending
+from crib_peg.search.endings import Endings, ending, is_ending
 from crib_peg.tables.rank_sets import FIRST, WIDTHS, Floats, Struct, Structs
 from crib_peg.tables.states import (
     N_ACTIONS,
@@ -68,7 +68,7 @@ class Pass(NamedTuple):
 
     states: Structs
     sets: Structs
-    endings: Structs
+    endings: Endings
     seat: int
     mode: int
     own: Entries
@@ -261,7 +261,7 @@ def _settle(pass_: Pass, memory: WalkMemory, end: _Ending, gain: float) -> None:
     own_left, other_left = state.left[pass_.seat], state.left[1 - pass_.seat]
     if other_left == 0:
         if cells[reach] > 0:
-            pegs = ending(pass_.endings, pass_.states, index, 1 - pass_.seat, 0)
+            pegs = ending(pass_.endings, pass_.states, pass_.sets, index, 1 - pass_.seat, 0)
             for card in range(WIDTHS[own_left]):
                 payoff = gain + stake * pegs.theirs[card] + other_stake * pegs.mine[card]
                 copies = unseen[card] if own_left else 1.0
@@ -274,7 +274,8 @@ def _settle(pass_: Pass, memory: WalkMemory, end: _Ending, gain: float) -> None:
     if mass == 0:
         return
     for card in range(WIDTHS[own_left]):
-        pegs = ending(pass_.endings, pass_.states, index, pass_.seat, card)
+        held = FIRST[own_left] + card
+        pegs = ending(pass_.endings, pass_.states, pass_.sets, index, pass_.seat, held)
         low_payoffs = stake * load(pegs.mine, 0) + other_stake * load(pegs.theirs, 0)
         high_payoffs = stake * load(pegs.mine, 1) + other_stake * load(pegs.theirs, 1)
         worth = gain * mass + total(low * low_payoffs + high * high_payoffs)

@@ -20,7 +20,7 @@ from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.kernels.jit import as_index, as_int, kernel, step
 from crib_peg.kernels.lanes import WIDE, new_wide_rows
-from crib_peg.search.endings import NO_LIMIT, play_out
+from crib_peg.search.endings import play_out
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import (
     COUNTS,
@@ -142,11 +142,9 @@ def _fill_one_each(layout: Layout, index: int, start: int) -> None:
         for other_card in range(N_RANKS):
             row: Struct = layout.endings[start + seat * N_RANKS + other_card]
             for card in range(N_RANKS):
-                cards = (card, other_card)
-                own, other = play_out(layout.states, index, seat, cards, (NO_LIMIT, NO_LIMIT))
-                if own and other and not play_out(layout.states, index, seat, cards, (1, 1))[0]:
-                    own = -own
-                row.own[card], row.other[card] = own, other
+                order = (card, card)
+                own, other, is_second, _ = play_out(layout.states, index, seat, order, other_card)
+                row.own[card], row.other[card] = -own if is_second else own, other
 
 
 @step

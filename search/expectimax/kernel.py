@@ -1,8 +1,10 @@
 """The search's kernel. `_walk` lays out the tree, and `_back_up` values it from the leaves.
 
+The last few cards get no nodes: `_add_last_cards` sums over them, which is much quicker.
+
 For an explanation, `_walk` then *retraces* my best play after each card, and shares the card's
-value among the holds that they may have. After the lead, it also gives nodes to the endings of that
-play, so that each score can be listed. The search itself only sums them, which is quicker.
+value among the holds that they may have. After the lead, it also gives nodes to the last cards of
+that play, so that each score can be listed.
 """
 
 from typing import NamedTuple
@@ -16,17 +18,19 @@ from crib_peg.kernels.jit import as_index, as_int, kernel, step
 from crib_peg.kernels.lanes import (
     WIDTH,
     Lanes,
+    count_from,
     load,
     new_rows,
-    only,
+    pair_sums,
     prefetch,
     prefetch_at,
     splat,
     store,
-    store_one,
     total,
+    where_equal,
+    where_less,
 )
-from crib_peg.search.endings import ending, is_ending, last_go, new_endings, new_last_gos, play_out
+from crib_peg.search.endings import Endings, ending
 from crib_peg.search.expectimax.lines import (
     DEEPEST,
     HOLD_ROWS,
@@ -38,7 +42,7 @@ from crib_peg.search.expectimax.lines import (
     write_scores,
 )
 from crib_peg.search.leaves import Leaves, after_the_show, ending_row, is_won
-from crib_peg.search.objectives import AGAINST, DECIDED, FOR, MASS, SKUNK, SKUNKED, TIE, WIN
+from crib_peg.search.objectives import AGAINST, DECIDED, FOR, MASS, SKUNKED, TIE, WIN, skunk_balance
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Struct, Structs
 from crib_peg.tables.states import N_ACTIONS, NONE, child_offset, pegged
 from crib_peg.tables.strategy import address_in
@@ -71,6 +75,8 @@ NODE = np.dtype(
 ME, THEM = 1, 0
 _MOST_NODES = 400_000  # the largest trees are the dealer's before the lead; a test measures them
 _MOST_ROWS = 20_000
+_MOST_WAITING = 1_000
+_PLAYED, _PASSED = _MOST_ROWS, _MOST_ROWS + RANK_ROWS  # spare rows, for their last card or go
 _CACHE_LINE = 64  # bytes
 _LINES_PREFETCHED = 3
 _ROUNDING = 1e-14  # closer values are a tie, which goes to the lower rank on any processor
@@ -97,13 +103,14 @@ class _Move(NamedTuple):
 
 
 class _Sums(NamedTuple):
-    """Sums over endings. The first four are totalled across lanes last, since that is slow."""
+    """Sums over endings. The first three are totalled across lanes last, since that is slow."""
 
     mass: Lanes  # chance
     mine: Lanes  # points, times their chance
     theirs: Lanes
-    go: Lanes  # the part of the mass in which I take the go
-    results: Lanes  # by outcome
+    outcomes: Lanes  # what has already been totalled, and the results of the game
+    go: float  # the part of the mass in which I take the go
+    forgone: float  # the net points that my choices give up for the objective
 
 
 class SearchMemory(NamedTuple):
@@ -112,9 +119,8 @@ class SearchMemory(NamedTuple):
     nodes: Structs
     outcomes: Floats  # [node, outcome]: expected from the root, times the node's chance
     rows: Floats  # beliefs, as `inference.policy` lays them out
-    waiting: Ints  # a stack of nodes
-    endings: Structs
-    last_gos: Ints  # as `new_last_gos` makes it
+    waiting: Ints  # [ME or THEM]: a stack of the nodes at that player's turn, after its height
+    endings: Endings
     by_hold: Floats  # HOLD_ROWS for each child of the root
 
     @classmethod
@@ -122,10 +128,9 @@ class SearchMemory(NamedTuple):
         # A search writes each node before it reads it. In a browser, zeros would touch every page.
         nodes, outcomes = np.empty(_MOST_NODES, NODE), new_rows(_MOST_NODES, np.empty)
         nodes[0] = 0  # but only some fields of the root
-        waiting, rows = np.zeros(N_ACTIONS**2, np.int32), new_rows(_MOST_ROWS)
-        endings, last_gos = new_endings(states), new_last_gos(states)
+        rows, waiting = new_rows(_PASSED + RANK_ROWS), np.zeros((2, _MOST_WAITING), np.int32)
         by_hold = new_rows(HOLD_SIZE * HOLD_ROWS)
-        return cls(nodes, outcomes, rows, waiting, endings, last_gos, by_hold)
+        return cls(nodes, outcomes, rows, waiting, Endings.new(states), by_hold)
 
 
 class Preference(NamedTuple):
@@ -143,21 +148,24 @@ class Task(NamedTuple):
     policy: Policy  # the opponent
     leaves: Leaves
     memory: SearchMemory
-    values: Floats  # those of the preference
+    preference: Preference
+    keeps_choices: bool  # whether even my last choices get nodes
     branches: int  # the children of the root to search, as a bit for each
     retraced: int = NONE  # the child of the root that is being retraced
 
 
 @kernel
-def search_tree(task: Task, preference: Preference, top: LineTable, scores: ScoreTable) -> int:
+def search_tree(task: Task, top: LineTable, scores: ScoreTable) -> int:
     """Search from node 0. Return the number of nodes."""
-    seat, policy, leaves, memory, values, branches, child = task
+    seat, policy, leaves, memory, preference, keeps_choices, branches, child = task
+    values = preference.values
     root: Struct = memory.nodes[0]
     size = cards = 0
     # `child` starts at NONE, which is -1, for the search itself. Each child is then retraced. One
     # loop makes both kinds of walk, so that `_walk` is compiled only once.
     while child < cards:
-        grown = _walk(Task(seat, policy, leaves, memory, values, branches, child), size)
+        task = Task(seat, policy, leaves, memory, preference, keeps_choices, branches, child)
+        grown = _walk(task, size)
         _back_up(memory, (size, grown), preference)
         if child == NONE:
             size = grown
@@ -177,43 +185,57 @@ def _walk(task: Task, valued: int) -> int:
     So many nodes are already `valued`. Among those it goes only where my best play does.
     """
     memory, is_search = task.memory, task.retraced == NONE
-    memory.waiting[0] = 0 if is_search else memory.nodes[0]["first"] + task.retraced
+    memory.waiting[ME, 0] = memory.waiting[THEM, 0] = 0
+    _wait(memory, 0 if is_search else memory.nodes[0]["first"] + task.retraced)
     for row in range(0 if is_search else HOLD_ROWS):
         store(memory.by_hold, task.retraced * HOLD_ROWS + row, splat(0.0))
     lists_endings = not is_search and is_after_the_lead(task.policy.states, memory.nodes)
-    waiting, size = 1, max(valued, 1)
-    while waiting:
-        waiting -= 1
-        index = memory.waiting[waiting]
+    size = max(valued, 1)
+    while memory.waiting[ME, 0] + memory.waiting[THEM, 0]:
+        index = _take_waiting(memory)
         node: Struct = memory.nodes[index]
         grows = index >= valued
-        if lists_endings and not grows and _was_summed(task, node):
+        if lists_endings and not grows and _is_summed(task, node):
             node.explain_depth, node.best_child, grows = MOST_MOVES, 0, True
         if grows:
             node.first = size
-        if size + N_ACTIONS > len(memory.nodes):
+        if size + 2 * N_ACTIONS > len(memory.nodes):
             raise MemoryError("the search tree has outgrown _MOST_NODES")
         sums = _expand(task, node)
         if index == 0 and node.my_turn:
             _keep_branches(task, node)
         if index >= valued:
             store(memory.outcomes, index, _outcomes(sums))
-            node.go = total(sums.go)
+            node.net, node.go = sums.forgone, sums.go
         for slot in range(node.children):
             if grows or is_in_best_play(memory.outcomes, node, slot):
-                memory.waiting[waiting] = node.first + slot
-                waiting += 1
+                _wait(memory, node.first + slot)
         size += node.children if grows else 0
     return size
 
 
 @step
-def _was_summed(task: Task, node: Struct) -> bool:
-    """Whether the search added up the endings below this node, without giving them nodes."""
-    state: Struct = task.policy.states[node.state]
+def _wait(memory: SearchMemory, index: int) -> None:
+    stack = memory.waiting[as_index(memory.nodes[as_index(index)]["my_turn"])]
+    stack[0] += 1
+    stack[as_index(stack[0])] = index
+
+
+@step
+def _take_waiting(memory: SearchMemory) -> int:
+    """My turns go first. They need no rows, and meanwhile their strategy's entries are fetched."""
+    stack = memory.waiting[as_index(ME if memory.waiting[ME, 0] else THEM)]
+    stack[0] -= 1
+    return as_int(stack[as_index(stack[0] + 1)])
+
+
+@step
+def _is_summed(task: Task, node: Struct) -> bool:
+    """Whether what follows this node gets no nodes, but for a go of theirs with two cards."""
+    state: Struct = task.policy.states[as_index(node.state)]
     their_cards, my_cards = state.left[1 - task.seat], state.left[task.seat]
-    is_last_choice = not node.my_turn and their_cards == 2 and my_cards < 2
-    return bool(node.explain_depth == 0 and (is_last_choice or is_ending(state)))
+    has_few = my_cards <= (1 if task.keeps_choices else 2)
+    return bool(node.explain_depth == 0 and has_few and their_cards <= (1 if node.my_turn else 2))
 
 
 @step
@@ -229,24 +251,25 @@ def _keep_branches(task: Task, root: Struct) -> None:
 @step
 def _expand(task: Task, node: Struct) -> _Sums:
     """Add the node's children. Return the sums over the endings that need no node."""
-    states, seat = task.policy.states, task.seat
-    here = _path_to(node)
-    state: Struct = states[here.state]
-    my_turn, size = state.turn == seat, as_int(state.left[state.turn])
+    states, seat, here = task.policy.states, task.seat, _path_to(node)
+    state: Struct = states[as_index(here.state)]
+    my_turn, size = node.my_turn, as_int(state.left[as_index(state.turn)])
     first, parts, explain_depth = node.first, as_int(node.free), node.explain_depth
-    node.children, node.my_turn = 0, my_turn
-    if size == 0 or (explain_depth == 0 and is_ending(state)):
-        return _add_ending(task, here, _no_sums())
-    free, children, sums = parts, 0, _no_sums()
+    is_summed, sums, node.children = _is_summed(task, node), _no_sums(), 0
+    if size == 0 or (is_summed and state.left[1 - seat] < 2):
+        return _add_last_cards(task, here, sums)
+    free, children, first_slot = parts, 0, 0
     if not my_turn:
         _split_belief(task, state, node)
         free += N_ACTIONS * _part_rows(size)
-    held: Struct = task.policy.sets[here.held]
-    my_options = as_int(held.options[state.fits])
-    is_last_choice = not my_turn and size == 2 and state.left[seat] < 2
-    first_slot = 0
-    if is_last_choice and explain_depth == 0:  # only a go then needs a node
-        sums, first_slot = _add_last_choice(task, state, here, parts), GO
+    if is_summed:  # their last choice
+        first_slot = GO
+        for rank in range(state.fits):
+            if state.child[as_index(rank)] != NONE:
+                path = _path_after(task, state, here, _Move(False, 2, as_int(rank), 0), parts)
+                sums = _add_last_cards(task, path, sums)
+    held: Struct = task.policy.sets[as_index(here.held)]
+    my_options = as_int(held.options[as_index(state.fits)])
     for slot in range(first_slot, max(my_options, 1) if my_turn else N_ACTIONS):
         action = slot
         if my_turn:
@@ -258,24 +281,15 @@ def _expand(task: Task, node: Struct) -> _Sums:
         _set_path(child, path)
         child.free, child.explain_depth = free, max(explain_depth - 1, 0)
         child.action, child.points = action, max(state.points[action], 0)
+        after: Struct = states[as_index(path.state)]
+        child.my_turn = after.turn == seat
         children += 1
-        if states[path.state]["left"][1 - seat] > 1:  # they have a choice to come
+        if after.left[1 - seat] > 1:  # they have a choice to come
             child.offset = child_offset(states, state, action, 1 - seat, as_int(node.offset))
             entries = address_in(task.policy.strategy, as_int(child.offset))
             for line in range(_LINES_PREFETCHED):  # they are never in the processor's cache
                 prefetch_at(entries + _CACHE_LINE * line)
     node.children = children
-    return sums
-
-
-@step
-def _add_last_choice(task: Task, state: Struct, here: _Path, parts: int) -> _Sums:
-    """Each card that they may play from their last two leads to an ending."""
-    sums = _no_sums()
-    for rank in range(state.fits):
-        if state.child[rank] != NONE:
-            move = _Move(False, 2, as_int(rank), 0)
-            sums = _add_ending(task, _path_after(task, state, here, move, parts), sums)
     return sums
 
 
@@ -337,55 +351,112 @@ def _split_belief(task: Task, state: Struct, node: Struct) -> None:
         sets = (as_int(state.first), FIRST[size + 1])
         split(policy, state, as_int(node.offset), rows, node.belief, node.free, sets)
     elif size == 2:
-        # Fetch the endings that come next, by their flat index in [seat, state, my last card].
-        my_card = policy.sets[node.held]["rank"][0]
-        first_ending = task.seat * len(policy.states) * N_RANKS + my_card
-        for action in range(state.fits):
-            prefetch(task.memory.endings, first_ending + state.child[action] * N_RANKS)
-            prefetch(policy.states, state.child[action])
+        endings = task.memory.endings
+        for rank in range(state.fits):  # fetch what comes next
+            prefetch(endings.rows, endings.starts[task.seat, state.child[rank]] + node.held)
         split_last_choice(policy, state, as_int(node.offset), rows, node.belief, node.free)
     else:  # one card: its weight goes to the action that it forces, and keeps its lane
-        for row in range(N_ACTIONS * RANK_ROWS):
-            store(rows, node.free + row, splat(0.0))
-        for rank in range(N_RANKS):
-            forced = rank if rank < state.fits else GO
-            start = node.free + RANK_ROWS * forced
-            store_one(rows, start, rank, rows[node.belief + rank // WIDTH, rank % WIDTH])
+        for half in range(RANK_ROWS):
+            weights, ranks = load(rows, node.belief + half), count_from(half * WIDTH)
+            forced = where_less(ranks, state.fits, ranks, GO)
+            for action in range(N_ACTIONS):
+                part = node.free + action * RANK_ROWS
+                store(rows, part + half, where_equal(forced, action, weights))
 
 
 @step
-def _add_ending(task: Task, path: _Path, sums: _Sums) -> _Sums:
-    """Add an ending, over each last card that they may hold."""
-    card = as_int(task.policy.sets[as_index(path.held)]["rank"][0])
-    pegs = ending(task.memory.endings, task.policy.states, path.state, task.seat, card)
+def _add_last_cards(task: Task, path: _Path, sums: _Sums) -> _Sums:
+    """Add all that follows, once they have one card at most and I have two."""
+    rows, is_retraced = task.memory.rows, task.retraced != NONE
+    while True:
+        state: Struct = task.policy.states[as_index(path.state)]
+        belief, goes_on = path.belief, False
+        if path.held >= FIRST[2] and state.turn == task.seat:
+            held: Struct = task.policy.sets[as_index(path.held)]
+            options, slot = held.options[as_index(state.fits)], 0
+            if options > 1:
+                slot, with_the_best = _add_my_last_choice(task, state, path, sums)
+                if not is_retraced:
+                    return with_the_best
+            action = as_int(held.rank[slot]) if options else GO
+            path = _path_after(task, state, path, _Move(True, 2, action, slot), 0)
+            continue
+        if path.held >= FIRST[2]:  # if their last card does not fit, I may yet have to choose
+            for half in range(RANK_ROWS):
+                weights, ranks = load(rows, belief + half), count_from(half * WIDTH)
+                store(rows, _PLAYED + half, where_less(ranks, state.fits, weights, 0))
+                store(rows, _PASSED + half, where_less(ranks, state.fits, 0, weights))
+            belief, goes_on = _PLAYED, state.child[GO] != NONE
+        sums = _add_ending(task, path, belief, sums, is_retraced)
+        if not goes_on:
+            return sums
+        path = _path_after(task, state, path, _Move(False, 1, GO, 0), _PASSED - GO * RANK_ROWS)
+
+
+@step
+def _add_my_last_choice(task: Task, state: Struct, here: _Path, sums: _Sums) -> tuple[int, _Sums]:
+    """Each of my two cards leads to an ending. Return the better slot, and the sums with it."""
+    outcomes, ranks = task.memory.outcomes, task.policy.sets[as_index(here.held)]["rank"]
+    spare, gos = len(outcomes) - 2, (0.0, 0.0)
+    for slot in range(2):
+        path = _path_after(task, state, here, _Move(True, 2, as_int(ranks[slot]), slot), 0)
+        found = _add_ending(task, path, path.belief, _no_sums(), False)
+        store(outcomes, spare + slot, _outcomes(found))
+        gos = (gos[1], found.go)
+    best = _best_row(outcomes, spare, 2, task.preference)
+    forgone = max(_net(outcomes, spare), _net(outcomes, spare + 1)) - _net(outcomes, best)
+    return best - spare, _Sums(
+        sums.mass,
+        sums.mine,
+        sums.theirs,
+        sums.outcomes + load(outcomes, best),
+        sums.go + (gos[0] if best == spare else gos[1]),
+        sums.forgone + forgone,
+    )
+
+
+@step
+def _add_ending(task: Task, path: _Path, belief: int, sums: _Sums, is_retraced: bool) -> _Sums:
+    """Add an ending, over each last card that they may hold by this belief."""
+    policy, rows = task.policy, task.memory.rows
+    pegs = ending(task.memory.endings, policy.states, policy.sets, path.state, task.seat, path.held)
     # A lane for each of their last cards: ace to 8, then 9 to king.
-    low, high = load(task.memory.rows, path.belief), load(task.memory.rows, path.belief + 1)
-    mass, results = low + high, sums.results
-    if task.retraced != NONE:
-        _share_points(task, path, pegs)
+    low, high = load(rows, belief), load(rows, belief + 1)
+    mass, outcomes, go = low + high, sums.outcomes, sums.go
+    if is_retraced:
+        _share_points(task, path, belief, pegs)
     mine = low * load(pegs.mine, 0) + high * load(pegs.mine, 1) + mass * path.mine
     theirs = low * load(pegs.theirs, 0) + high * load(pegs.theirs, 1) + mass * path.theirs
     if path.won_row != NONE:
-        results += load(task.leaves.outcomes, path.won_row) * total(mass)
+        outcomes += load(task.leaves.outcomes, path.won_row) * total(mass)
     elif len(task.leaves.outcomes):
-        results += _game_results(task, path, card, pegs)
-    if path.go_taker == NONE:
-        go = sums.go + only(0, _my_last_go(task, path, card))
-    else:
-        go = sums.go + mass * (1.0 if path.go_taker == ME else 0.0)
-    return _Sums(sums.mass + mass, sums.mine + mine, sums.theirs + theirs, go, results)
+        outcomes += _game_results(task, path, belief, pegs, is_retraced)
+    if path.go_taker == ME:
+        go += total(mass)
+    elif path.go_taker == NONE:
+        for last in range(N_RANKS):
+            go += _weight_of(rows, belief, last) * ((pegs.my_go >> last) & 1)
+    return _Sums(
+        sums.mass + mass, sums.mine + mine, sums.theirs + theirs, outcomes, go, sums.forgone
+    )
 
 
 @step
-def _share_points(task: Task, path: _Path, pegs: Struct) -> None:
+def _weight_of(rows: Floats, belief: int, last: int) -> float:
+    weight: float = rows[as_index(belief + last // WIDTH), last % WIDTH]
+    return weight
+
+
+@step
+def _share_points(task: Task, path: _Path, belief: int, pegs: Struct) -> None:
     """Add an ending's value to each hold's, except the part that `_game_results` adds."""
-    values, by_hold = task.values, task.memory.by_hold
+    values, by_hold = task.preference.values, task.memory.by_hold
     sure = values[MASS] + path.mine * values[FOR] + path.theirs * values[AGAINST]
     if path.won_row != NONE:
-        sure += total(load(task.leaves.outcomes, path.won_row) * load(values, 0))
+        sure += _weighted(task.leaves.outcomes, path.won_row, values)
     for half in range(RANK_ROWS):
         value = load(pegs.mine, half) * values[FOR] + load(pegs.theirs, half) * values[AGAINST]
-        row, weights = _hold_row(task, path) + half, load(task.memory.rows, path.belief + half)
+        row, weights = _hold_row(task, path) + half, load(task.memory.rows, belief + half)
         store(by_hold, row, load(by_hold, row) + weights * (value + sure))
 
 
@@ -395,137 +466,108 @@ def _hold_row(task: Task, path: _Path) -> int:
 
 
 @step
-def _my_last_go(task: Task, path: _Path, card: int) -> float:
-    """The weight of the last cards of theirs against which I take the go or 31 in an ending."""
-    beaten = last_go(task.memory.last_gos, task.policy.states, path.state, task.seat, card)
-    weight = 0.0
-    for last in range(N_RANKS):
-        is_beaten = (beaten >> last) & 1
-        weight += task.memory.rows[as_index(path.belief + last // WIDTH), last % WIDTH] * is_beaten
-    return weight
-
-
-@step
 def _no_sums() -> _Sums:
-    return _Sums(splat(0.0), splat(0.0), splat(0.0), splat(0.0), splat(0.0))
+    return _Sums(splat(0.0), splat(0.0), splat(0.0), splat(0.0), 0.0, 0.0)
 
 
 @step
 def _outcomes(sums: _Sums) -> Lanes:
-    """The sums as one row, with a lane for each outcome."""
-    points = only(FOR, total(sums.mine)) + only(AGAINST, total(sums.theirs))
-    return only(MASS, total(sums.mass)) + points + sums.results
+    """The sums as one row, whose first three lanes are MASS, FOR and AGAINST."""
+    halves = pair_sums(pair_sums(sums.mass, sums.mine), pair_sums(sums.theirs, 0))
+    return pair_sums(halves, 0) + sums.outcomes
 
 
 @step
-def _game_results(task: Task, path: _Path, card: int, pegs: Struct) -> Lanes:
+def _game_results(task: Task, path: _Path, belief: int, pegs: Struct, is_retraced: bool) -> Lanes:
     """The outcomes that need a score, for an ending that the game has lasted to."""
     leaves, results = task.leaves, splat(0.0)
-    needs = (leaves.needs[0] - path.mine, leaves.needs[1] - path.theirs)
-    holds = task.policy.sets[path.seen]["plus"]
+    holds = task.policy.sets[as_index(path.seen)]["plus"]
     for last in range(N_RANKS):
-        weight = task.memory.rows[as_index(path.belief + last // WIDTH), last % WIDTH]
+        weight = _weight_of(task.memory.rows, belief, last)
         if weight > 0:
-            added = (as_int(pegs.mine[last]), as_int(pegs.theirs[last]))
-            if is_won(needs, added):
-                added = play_out(task.policy.states, path.state, task.seat, (card, last), needs)
-                row = ending_row((path.mine + added[0], path.theirs + added[1]))
-                result = load(leaves.outcomes, row)
-            else:
-                final_pegs = (path.mine + added[0], path.theirs + added[1])
-                result = after_the_show(leaves, final_pegs, holds[last] - FIRST[HOLD_SIZE])
+            mine, theirs = path.mine + pegs.mine[last], path.theirs + pegs.theirs[last]
+            if not is_won(leaves.needs, (mine, theirs)):
+                result = after_the_show(leaves, (mine, theirs), holds[last] - FIRST[HOLD_SIZE])
+            else:  # if the first of us to peg goes out, the other never pegs
+                at_first = (mine, path.theirs)
+                if (pegs.theirs_first >> last) & 1:
+                    at_first = (path.mine, theirs)
+                at_last = at_first if is_won(leaves.needs, at_first) else (mine, theirs)
+                result = load(leaves.outcomes, ending_row(at_last))
             results += result * weight
-            if task.retraced != NONE:
-                value = weight * total(result * load(task.values, 0))
-                row = _hold_row(task, path) + last // WIDTH
-                task.memory.by_hold[row, last % WIDTH] += value
+            if is_retraced:
+                value = weight * total(result * load(task.preference.values, 0))
+                task.memory.by_hold[_hold_row(task, path) + last // WIDTH, last % WIDTH] += value
     return results
 
 
 @step
 def _back_up(memory: SearchMemory, span: tuple[int, int], preference: Preference) -> None:
     """Value these nodes. Children come after their parents, so go backwards."""
+    nodes, outcomes = memory.nodes, memory.outcomes
     for index in range(span[1] - 1, span[0] - 1, -1):
-        node: Struct = memory.nodes[index]
-        node.net = memory.outcomes[index, FOR] - memory.outcomes[index, AGAINST]
+        node: Struct = nodes[as_index(index)]
+        first, count = as_int(node.first), as_int(node.children)
+        node.net += _net(outcomes, index)
         node.best = NONE
-        if not node.my_turn:
-            _sum_children(memory, node, index)
-        elif node.children:
-            _take_best_child(memory, node, index, preference)
+        if not node.my_turn:  # each child is already weighted by its chance
+            for child in range(first, first + count):
+                store(outcomes, index, load(outcomes, index) + load(outcomes, child))
+                node.net += nodes[as_index(child)]["net"]
+                node.go += nodes[as_index(child)]["go"]
+        elif count:  # the children all have the same mass
+            best = _best_row(outcomes, first, count, preference) if count > 1 else first
+            store(outcomes, index, load(outcomes, best))
+            node.net, node.go, node.best_child = -np.inf, nodes[best]["go"], best - first
+            for child in range(first, first + count):
+                node.net = max(node.net, nodes[as_index(child)]["net"])
+            if outcomes[best, MASS] > 0:
+                node.best = nodes[best]["action"]
 
 
 @step
-def _sum_children(memory: SearchMemory, node: Struct, index: int) -> None:
-    """Value a node at their turn. Each child's outcomes are already weighted by its chance."""
-    outcomes, net, go = load(memory.outcomes, index), node.net, node.go
-    for child in range(node.first, node.first + node.children):
-        outcomes += load(memory.outcomes, child)
-        net += memory.nodes[child]["net"]
-        go += memory.nodes[child]["go"]
-    store(memory.outcomes, index, outcomes)
-    node.net, node.go = net, go
-
-
-@step
-def _take_best_child(
-    memory: SearchMemory, node: Struct, index: int, preference: Preference
-) -> None:
-    """Value a node at my turn, where the children all have the same mass."""
-    best = as_int(node.first)
-    best_net = memory.nodes[best]["net"]
-    if node.children > 1:
-        for child in range(best + 1, best + node.children):
-            best_net = max(best_net, memory.nodes[child]["net"])
-        best = _best_child(memory, node, preference)
-    store(memory.outcomes, index, load(memory.outcomes, best))
-    node.net, node.go = best_net, memory.nodes[best]["go"]
-    node.best_child = best - node.first
-    if memory.outcomes[best, MASS] > 0:
-        node.best = memory.nodes[best]["action"]
-
-
-@step
-def _best_child(memory: SearchMemory, node: Struct, preference: Preference) -> int:
-    """The child to play, by the same rule as `Objective.best_first`."""
-    top, children = as_int(node.first), range(node.first, node.first + node.children)
-    mass, top_value, second_value = memory.outcomes[top, MASS], -np.inf, -np.inf
-    for child in children:
-        value = _weighted(memory, child, preference.values)
-        top = child if value > top_value else top
+def _best_row(outcomes: Floats, first: int, count: int, preference: Preference) -> int:
+    """The best of these rows, by the same rule as `Objective.best_first`."""
+    top, mass, top_value, second_value = first, outcomes[as_index(first), MASS], -np.inf, -np.inf
+    for row in range(first, first + count):
+        value = _weighted(outcomes, row, preference.values)
+        top = row if value > top_value else top
         top_value, second_value = max(top_value, value), max(second_value, min(top_value, value))
-    plays_for_skunks = preference.minds_skunks and _is_decided(memory, top, preference)
+    plays_for_skunks = preference.minds_skunks and _is_decided(outcomes[top], preference)
     if top_value - second_value >= TIE * mass and not plays_for_skunks:
         return top
     best, best_merit = top, -np.inf
-    for child in children:
-        gap = top_value - _weighted(memory, child, preference.values)
+    for row in range(first, first + count):
+        gap = top_value - _weighted(outcomes, row, preference.values)
         is_eligible = gap < TIE * mass
         if plays_for_skunks and gap < DECIDED * mass:
-            is_eligible |= _skunk_balance(memory, child) - _skunk_balance(memory, top) > TIE * mass
-        merit = _weighted(memory, child, preference.merits)
+            gain = _skunk_balance(outcomes[row]) - _skunk_balance(outcomes[top])
+            is_eligible |= gain > TIE * mass
+        merit = _weighted(outcomes, row, preference.merits)
         if is_eligible and merit > best_merit + _ROUNDING * mass:
-            best, best_merit = child, merit
+            best, best_merit = row, merit
     return best
 
 
 @step
-def _is_decided(memory: SearchMemory, index: int, preference: Preference) -> bool:
-    mass = memory.outcomes[index, MASS]
+def _is_decided(outcomes: Floats, preference: Preference) -> bool:
     for result in range(WIN, SKUNKED + 1):
-        chance = memory.outcomes[index, result]
+        chance, mass = outcomes[result], outcomes[MASS]
         if preference.values[result] and min(chance, mass - chance) >= DECIDED * mass:
             return False
     return True
 
 
-@step
-def _skunk_balance(memory: SearchMemory, index: int) -> float:
-    balance: float = memory.outcomes[index, SKUNK] - memory.outcomes[index, SKUNKED]
-    return balance
+_skunk_balance = step(skunk_balance)
 
 
 @step
-def _weighted(memory: SearchMemory, index: int, weights: Floats) -> float:
-    value: float = total(load(memory.outcomes, index) * load(weights, 0))
+def _net(outcomes: Floats, row: int) -> float:
+    net: float = outcomes[as_index(row), FOR] - outcomes[as_index(row), AGAINST]
+    return net
+
+
+@step
+def _weighted(outcomes: Floats, row: int, weights: Floats) -> float:
+    value: float = total(load(outcomes, row) * load(weights, 0))
     return value

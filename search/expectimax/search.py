@@ -213,7 +213,7 @@ class Plan:
 
     def __init__(self, situation: Situation, objective: str) -> None:
         with _borrow_workspace(situation.inference.policy.states) as space:
-            size, memory = _search_in(space, situation, objective), space.memory
+            size, memory = _search_in(space, situation, objective, is_a_plan=True), space.memory
             self.nodes = memory.nodes[:size].view(np.uint8).copy().view(NODE)  # bytes copy fastest
             self.chances = memory.outcomes[:size, MASS].copy()  # of coming to each node
         self._start = [move.action for move in situation.position.moves]
@@ -239,14 +239,17 @@ def _search_in(
     objective: str,
     depth: int = 0,
     branches: int = _EVERY_BRANCH,
+    *,
+    is_a_plan: bool = False,
 ) -> int:
     """Search, and return the size of the tree."""
     _set_root(space.memory, situation, depth)
     space.scores.used[:] = 0
     seat, policy = situation.position.seat, situation.inference.policy
+    keeps_choices = is_a_plan or (depth == DEEPEST and bool(situation.position.moves))
     preference = _preference(objective)
-    task = Task(seat, policy, situation.leaves, space.memory, preference.values, branches)
-    return search_tree(task, preference, space.top, space.scores)
+    task = Task(seat, policy, situation.leaves, space.memory, preference, keeps_choices, branches)
+    return search_tree(task, space.top, space.scores)
 
 
 @cache
@@ -265,6 +268,7 @@ def _set_root(memory: SearchMemory, situation: Situation, depth: int) -> None:
     root = memory.nodes[0]
     root["state"] = cursor.state
     root["offset"] = cursor.offsets[1 - position.seat]
+    root["my_turn"] = situation.inference.policy.states[cursor.state]["turn"] == position.seat
     root["belief"] = SCRATCH
     root["free"] = SCRATCH + len(rows)
     root["held"] = set_number(card.rank for card in position.held)
