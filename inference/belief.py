@@ -13,7 +13,7 @@ from crib_peg.cribbage.position import Move, Position
 from crib_peg.inference.policy import SCRATCH, Policy, as_lanes, make_policy, split
 from crib_peg.inference.prior import PossibleDeals, unseen, with_suits
 from crib_peg.inference.statements import NO_STATEMENT, TEN_CARDS, Ranks, Statement
-from crib_peg.inference.styles import STYLES, Opponent
+from crib_peg.inference.styles import LANES, STYLES, Opponent
 from crib_peg.kernels.jit import kernel
 from crib_peg.kernels.lanes import WIDTH, new_rows
 from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, flush_share
@@ -250,10 +250,19 @@ def _after(found: Inference, move: Move, their_seat: int) -> Inference | None:
 
 def observe(policy: Policy, cursor: Cursor, belief: Belief, action: int) -> tuple[Belief, float]:
     """The belief once they have taken this action, and its chance: 0 if no hand and style would."""
-    if action == GO:
-        weights, size = _weights_after_go(policy, cursor, belief), belief.size
+    state, size = policy.states[cursor.state], belief.size
+    if action == GO:  # which rules out every hand that has a card to play
+        can_play = SETS["options"][sets_of_size(size), state["fits"]] > 0
+        weights = np.where(can_play[:, None], 0.0, belief.weights)
     else:
-        weights, size = _weights_after_card(policy, cursor, belief, action), belief.size - 1
+        target, width = SCRATCH + WIDTHS[size], WIDTHS[size - 1]
+        rows = new_rows(target + N_RANKS * width, np.empty)
+        rows[SCRATCH:target] = belief.weights
+        weights = rows[target + action * width :][:width]  # the one part that is wanted
+        weights[:] = 0
+        possible = (int(state["first"]), FIRST[size + 1])
+        _split_sets(policy, cursor.state, cursor.offsets, rows, possible)
+        size -= 1
     chance = float(weights.sum())
     if chance > 0:
         weights = weights / chance
@@ -270,27 +279,8 @@ def card_chances(policy: Policy, cursor: Cursor, held: int, style: str) -> Float
     by_rank, chances = rows[target:].reshape(N_RANKS, -1, WIDTH), np.zeros(N_RANKS)
     for slot in range(cards["options"][policy.states[cursor.state]["fits"]]):
         rank, rest = cards["rank"][slot], cards["rest"][slot]
-        chances[rank] = by_rank[rank, rest - FIRST[size - 1], STYLES.index(style)]
+        chances[rank] = by_rank[rank, rest - FIRST[size - 1], LANES.index(style)]
     return chances
-
-
-def _weights_after_go(policy: Policy, cursor: Cursor, belief: Belief) -> Floats:
-    """Rule out every hand that has a card to play."""
-    fits = policy.states[cursor.state]["fits"]
-    can_play = SETS["options"][sets_of_size(belief.size), fits] > 0
-    return np.where(can_play[:, None], 0.0, belief.weights)
-
-
-def _weights_after_card(policy: Policy, cursor: Cursor, belief: Belief, rank: int) -> Floats:
-    """[rank set left, style]: the part of the belief that plays this rank."""
-    target = SCRATCH + WIDTHS[belief.size]
-    rows = new_rows(target + N_RANKS * WIDTHS[belief.size - 1])
-    rows[SCRATCH:target] = belief.weights
-    possible = (int(policy.states[cursor.state]["first"]), FIRST[belief.size + 1])
-    _split_sets(policy, cursor.state, cursor.offsets, rows, possible)
-    by_rank = rows[target:].reshape(N_RANKS, -1, WIDTH)
-    weights: Floats = by_rank[rank]
-    return weights
 
 
 @kernel

@@ -22,7 +22,7 @@ from crib_peg.inference.habits import (
     Habits,
     habits_of,
 )
-from crib_peg.inference.styles import EXPERT, SOLVED, STYLES, Opponent
+from crib_peg.inference.styles import EXPERT, STYLES, Opponent
 from crib_peg.kernels.jit import as_index, as_int, step
 from crib_peg.kernels.lanes import (
     WIDTH,
@@ -31,7 +31,6 @@ from crib_peg.kernels.lanes import (
     lane_of,
     larger,
     load,
-    only,
     pair_sums,
     splat,
     store,
@@ -51,7 +50,7 @@ SCRATCH = _ODDS + HOLD_SIZE
 
 RANK_ROWS = 2  # enough rows to give each rank a lane
 
-_EXPERT_LANE, _SOLVED_LANE = STYLES.index(EXPERT), STYLES.index(SOLVED)
+_EXPERT_LANE = STYLES.index(EXPERT)
 _TEN = max(VALUES)
 _TINY = 1e-300  # in place of 0 as a divisor
 
@@ -193,7 +192,8 @@ def _with_fallback(policy: Policy, chances: Lanes) -> Lanes:
     """Each style's chance of a card, where `solved` may take the expert's card."""
     if policy.fallback == 0:
         return chances
-    fallback = only(_SOLVED_LANE, policy.fallback)
+    # The load also stops the compiler from working this out when there is no fallback.
+    fallback = load(policy.habits.appeal, BY_ENTRY + 1) * policy.fallback  # in that one lane
     return chances + fallback * (lane_of(chances, _EXPERT_LANE) - chances)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 SOLVED = "solved"  # the one style that follows a stored strategy, rather than habits
 EXPERT = "expert"  # the habits that are nearest to that strategy, without its arbitrary choices
-LEARNT = "learnt"  # a style that is fitted to one player. Its lane follows those of STYLES
+LEARNT = "learnt"  # a style that is fitted to one player
 UNKNOWN, TOURNAMENT = "unknown", "tournament"
 
 # Every style, with its share of `unknown`. The weak styles let the advice punish weak play. The
@@ -19,6 +19,7 @@ UNKNOWN_SHARES = {
     EXPERT: 0.35,
 }
 STYLES = tuple(UNKNOWN_SHARES)
+LANES = (*STYLES, LEARNT)
 # An experienced player is never `greedy` or `random`, whatever one card may suggest.
 _MIXTURES = {
     UNKNOWN: UNKNOWN_SHARES,

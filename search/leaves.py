@@ -163,10 +163,11 @@ def ending_row(pegs: IntPair) -> int:
 @step
 def after_the_show(leaves: Leaves, pegs: IntPair, hold: int) -> Lanes:
     """The outcomes when nobody has pegged out, and they kept this hold."""
-    outcomes = load(leaves.outcomes, ending_row(pegs))
-    row = pegs[0] * _SPAN + pegs[1] + leaves.counts[as_index(hold)]
+    row = pegs[0] * _SPAN + pegs[1]
+    outcomes = load(leaves.outcomes, SIDE * _SPAN + row)
+    row += leaves.counts[as_index(hold)]
     # Most of these chances are 0, but testing for that costs more than adding them.
     for index in range(len(EXTRAS)):
-        chance = leaves.extras[as_index(hold), index]
+        chance = leaves.extras.flat[hold * len(EXTRAS) + index]
         outcomes += load(leaves.outcomes, row + EXTRAS[index]) * chance
     return outcomes

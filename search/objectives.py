@@ -56,6 +56,8 @@ class Objective(NamedTuple):
 
     def best_first(self, choices: Sequence[Outcomes]) -> list[int]:
         """The choices' indexes. Exact ties keep their order."""
+        if len(choices) == 1:
+            return [0]
         left, order = list(range(len(choices))), []
         values = [self.value(outcomes) for outcomes in choices]
         merits = [round(self.merit(outcomes), _DIGITS) for outcomes in choices]

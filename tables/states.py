@@ -7,7 +7,7 @@ lead.
 A strategy is one flat array for a seat. Walk the tree of histories depth first, actions ascending.
 Wherever that seat is on turn, each set of cards that it could hold, and that has a choice, takes
 one entry for each rank that it can play. A history's *offset* is where its subtree's entries start.
-The steps here that end in `_offset` are the only code that works one out.
+`Cursor`, and the steps here that end in `_offset`, are the only code that works one out.
 """
 
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ import numpy as np
 
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.play import GO, IntPair
-from crib_peg.kernels.jit import as_int, kernel, step
+from crib_peg.kernels.jit import as_int, step
 from crib_peg.tables import store
 from crib_peg.tables.rank_sets import N_RANKS, SETS, Struct, Structs
 
@@ -61,8 +61,15 @@ class Cursor(NamedTuple):
         return cursor
 
     def after(self, states: Structs, action: int) -> "Cursor":
-        state, pone, dealer = _descend(states, self.state, self.offsets, action)
-        return Cursor(state, (pone, dealer))
+        children = states["child"][self.state].tolist()
+        offsets = list(self.offsets)
+        offsets[states["turn"][self.state]] += states["entries"].item(self.state)
+        spans = states["span"]
+        for child in children[:action]:
+            if child != NONE:
+                offsets[PONE] += spans.item(child, PONE)
+                offsets[DEALER] += spans.item(child, DEALER)
+        return Cursor(children[action], (offsets[PONE], offsets[DEALER]))
 
     def subtree_entries(self, states: Structs, seat: int) -> slice:
         """The part of the seat's strategy for this history and all that follows it."""
@@ -122,21 +129,6 @@ def child_offset(states: Structs, state: Struct, action: int, seat: int, offset:
         if state.child[earlier] != NONE:
             offset = next_child_offset(states, state, earlier, seat, offset)
     return offset
-
-
-@step
-def descend(states: Structs, index: int, offsets: IntPair, action: int) -> tuple[int, IntPair]:
-    """The state after an action, and both seats' offsets there."""
-    state: Struct = states[index]
-    pone = child_offset(states, state, action, PONE, offsets[PONE])
-    dealer = child_offset(states, state, action, DEALER, offsets[DEALER])
-    return as_int(state.child[action]), (pone, dealer)
-
-
-@kernel
-def _descend(states: Structs, index: int, offsets: IntPair, action: int) -> tuple[int, int, int]:
-    child, (pone, dealer) = descend(states, index, offsets, action)
-    return child, pone, dealer
 
 
 def load_states(path: Path) -> Structs:

@@ -17,7 +17,6 @@ import llvmlite.binding as llvm
 import numba
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary
 from numba.core.cpu import CPUContext
 from numba.extending import intrinsic
@@ -27,17 +26,7 @@ from crib_peg.kernels.compiler import WASM
 from crib_peg.kernels.jit import Step
 from crib_peg.kernels.lanes import Instruction
 from crib_peg.kernels.native import host_machine
-from crib_peg.kernels.signatures import (
-    ARRAY,
-    BOOL,
-    FLOAT,
-    HELD,
-    INT,
-    MOST_RESULTS,
-    TUPLE,
-    Signature,
-    symbol_of,
-)
+from crib_peg.kernels.signatures import ARRAY, BOOL, FLOAT, HELD, INT, TUPLE, Signature, symbol_of
 
 # Without numba's runtime a kernel cannot allocate, and pays for no reference counts.
 _OPTIONS = {
@@ -118,8 +107,8 @@ def _translated(kernel: str, signature: Signature) -> tuple[str, str]:
     module, _, name = kernel.rpartition(".")
     function, unpack = jitted(getattr(import_module(module), name).function), _unpacker(signature)
 
-    def entry(words: Any) -> None:
-        _pack(words, function(*unpack(words)))
+    def entry(words: Any) -> Any:
+        return function(*unpack(words))
 
     compiled = numba.njit(entry, **_OPTIONS | {"forceinline": False})
     compiled.compile((_WORDS,))
@@ -176,20 +165,3 @@ def _value(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
     if kind == types.float64:
         return builder.bitcast(next(words), ir.DoubleType())
     return context.cast(builder, next(words), types.int64, kind)
-
-
-def _pack_results(_: Any, words: Any, result: Any) -> Any:
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        results = [] if result == types.none else [(values[1], result)]
-        if isinstance(result, types.BaseTuple):
-            results = list(zip(cgutils.unpack_tuple(builder, values[1]), result, strict=True))
-        assert len(results) <= MOST_RESULTS
-        numbers = [context.cast(builder, value, kind, types.int64) for value, kind in results]
-        for place, number in enumerate([_WORD(len(numbers)), *numbers]):
-            builder.store(number, builder.gep(values[0], [_WORD(place)]))
-        return context.get_dummy_value()
-
-    return types.void(words, result), generate
-
-
-_pack = intrinsic(_pack_results)

@@ -30,7 +30,7 @@ class Step:
 class Kernel:
     """An entry to compiled code. Its first call fixes its one signature. It checks no bounds.
 
-    It takes numbers, contiguous arrays and tuples of those, and gives nothing or whole numbers.
+    It takes numbers, contiguous arrays and tuples of those, and gives nothing or a whole number.
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:

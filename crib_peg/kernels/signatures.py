@@ -1,7 +1,7 @@
-"""How a kernel is called: its arguments go in one row of 64-bit words, and its results come back.
+"""How a kernel is called: its arguments go in one row of 64-bit words.
 
-A number is one word, and an array is its address and then its shape. After the call, the first
-word is the number of results, and they follow it.
+A number is one word, and an array is its address and then its shape. Any result then takes the
+place of the first word.
 """
 
 import ctypes
@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 INT, FLOAT, BOOL, ARRAY, TUPLE, HELD = "int", "float", "bool", "array", "tuple", "held"
-MOST_RESULTS = 3
 
 # As numba calls a function: with places for its result and its error, and then its one argument.
 ENTRY = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
@@ -69,14 +68,11 @@ def address_of(array: Any) -> int:
 def call(code: Code, signature: Signature, arguments: tuple[Any, ...]) -> Any:
     words: list[int] = []
     _add_words(words, signature, arguments)
-    row = (ctypes.c_int64 * max(len(words), 1 + MOST_RESULTS))()
+    row = (ctypes.c_int64 * len(words))()
     struct.pack_into(f"{len(words)}q", row, 0, *words)
-    if code(_UNREAD, _UNREAD, row):
+    if code(row, _UNREAD, row):
         raise RuntimeError("a kernel has raised an error")
-    results = row[1 : 1 + row[0]]
-    if len(results) > 1:
-        return tuple(results)
-    return results[0] if results else None
+    return row[0]
 
 
 def _add_words(words: list[int], signature: Signature, values: tuple[Any, ...]) -> None:

@@ -314,61 +314,39 @@ def _log_odds(chance: Floats) -> Floats:
     return log_odds
 
 
-class _Batch(NamedTuple):
-    """What the kernel needs in order to play many deals by their plans."""
-
-    states: Structs
-    sets: Structs
-    nodes: Structs  # every plan's, end to end
-    roots: Ints  # [deal, seat]: where its plan starts in `nodes`
-    held: Ints  # [deal, seat]: the rank set still in hand, which the kernel updates
-
-
 def play_plans(tables: Tables, plans: list[Plan], pairs: Ints, holds: Ints) -> Ints:
     """As `solved_pegging`, when each seat follows the plan that `pairs` [deal, seat] names."""
     nodes = np.concatenate([plan.nodes.view(np.uint8) for plan in plans]).view(NODE)
     roots = np.cumsum([0, *(len(plan.nodes) for plan in plans)])[pairs]
-    held = set_numbers(holds // COPIES).astype(np.int64)
+    deals = np.array([roots, set_numbers(holds // COPIES)], np.int64, order="C")
     points, cards = np.zeros((2, len(pairs), 2 * HOLD_SIZE), np.int8)
-    batch = _Batch(
-        tables.states, SETS, nodes, np.ascontiguousarray(roots), np.ascontiguousarray(held)
-    )
-    _play_plans(batch, points, cards)
+    _play_plans(tables.states, SETS, nodes, deals, points, cards)
     return seat_totals(points, cards)
 
 
 @kernel
-def _play_plans(batch: _Batch, points: Ints, cards: Ints) -> None:
-    for deal in range(len(batch.held)):
-        state: Struct = batch.states[len(batch.states) - 1]  # the play starts in the last
-        roots = (batch.roots[deal, PONE], batch.roots[deal, DEALER])
-        places = roots  # each seat's current node
-        played = 0
+def _play_plans(
+    states: Structs, sets: Structs, nodes: Structs, deals: Ints, points: Ints, cards: Ints
+) -> None:
+    """`deals` has two [deal, seat] arrays: where each plan starts, and the rank set in hand."""
+    for deal in range(len(points)):
+        roots, held = deals[0, deal], deals[1, deal]
+        state, played = states[-1], 0
+        places = (roots[PONE], roots[DEALER])  # each seat's current node
         while state.left[state.turn]:
             seat, action = as_int(state.turn), GO
-            hand: Struct = batch.sets[batch.held[deal, seat]]
-            options = hand.options[state.fits]
-            if options:
-                slot = _planned_slot(hand, options, batch.nodes[places[seat]])
-                action = as_int(hand.rank[slot])
-                batch.held[deal, seat] = hand.rest[slot]
+            hand: Struct = sets[held[seat]]
+            slot = 0
+            if hand.options[state.fits] > 1:  # a card's slot is the number of lower ranks in hand
+                slot = hand.options[max(nodes[places[seat]]["best"], 0)]
+            if hand.options[state.fits]:
+                action, held[seat] = as_int(hand.rank[slot]), hand.rest[slot]
                 cards[deal, played] = seat * N_RANKS + action
                 played += 1
             points[deal, played - 1] += abs(state.points[action])
-            places = (
-                _follow(batch.nodes, roots[PONE], places[PONE], action),
-                _follow(batch.nodes, roots[DEALER], places[DEALER], action),
-            )
-            state = batch.states[state.child[action]]
-
-
-@step
-def _planned_slot(hand: Struct, options: int, node: Struct) -> int:
-    """The slot of the node's best card. With one option it is the first, whatever the node."""
-    for slot in range(1, options):
-        if hand.rank[slot] == node.best:
-            return slot
-    return 0
+            pone = _follow(nodes, roots[PONE], places[PONE], action)
+            places = pone, _follow(nodes, roots[DEALER], places[DEALER], action)
+            state = states[state.child[action]]
 
 
 @step

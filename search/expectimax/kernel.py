@@ -387,7 +387,9 @@ def _add_last_cards(task: Task, path: _Path, sums: _Sums) -> _Sums:
                 store(rows, _PLAYED + half, where_less(ranks, state.fits, weights, 0))
                 store(rows, _PASSED + half, where_less(ranks, state.fits, 0, weights))
             belief, goes_on = _PLAYED, state.child[GO] != NONE
-        sums = _add_ending(task, path, belief, sums, is_retraced)
+        sums = _add_ending(task, path, belief, sums)
+        if is_retraced:
+            _share_value(task, path, belief)
         if not goes_on:
             return sums
         path = _path_after(task, state, path, _Move(False, 1, GO, 0), _PASSED - GO * RANK_ROWS)
@@ -400,7 +402,7 @@ def _add_my_last_choice(task: Task, state: Struct, here: _Path, sums: _Sums) -> 
     spare, gos = len(outcomes) - 2, (0.0, 0.0)
     for slot in range(2):
         path = _path_after(task, state, here, _Move(True, 2, as_int(ranks[slot]), slot), 0)
-        found = _add_ending(task, path, path.belief, _no_sums(), False)
+        found = _add_ending(task, path, path.belief, _no_sums())
         store(outcomes, spare + slot, _outcomes(found))
         gos = (gos[1], found.go)
     best = _best_row(outcomes, spare, 2, task.preference)
@@ -416,53 +418,55 @@ def _add_my_last_choice(task: Task, state: Struct, here: _Path, sums: _Sums) -> 
 
 
 @step
-def _add_ending(task: Task, path: _Path, belief: int, sums: _Sums, is_retraced: bool) -> _Sums:
+def _add_ending(task: Task, path: _Path, belief: int, sums: _Sums) -> _Sums:
     """Add an ending, over each last card that they may hold by this belief."""
-    policy, rows = task.policy, task.memory.rows
-    pegs = ending(task.memory.endings, policy.states, policy.sets, path.state, task.seat, path.held)
+    pegs, rows = _ending_of(task, path), task.memory.rows
     # A lane for each of their last cards: ace to 8, then 9 to king.
     low, high = load(rows, belief), load(rows, belief + 1)
     mass, outcomes, go = low + high, sums.outcomes, sums.go
-    if is_retraced:
-        _share_points(task, path, belief, pegs)
     mine = low * load(pegs.mine, 0) + high * load(pegs.mine, 1) + mass * path.mine
     theirs = low * load(pegs.theirs, 0) + high * load(pegs.theirs, 1) + mass * path.theirs
     if path.won_row != NONE:
         outcomes += load(task.leaves.outcomes, path.won_row) * total(mass)
     elif len(task.leaves.outcomes):
-        outcomes += _game_results(task, path, belief, pegs, is_retraced)
+        for last in range(N_RANKS):
+            weight = rows.flat[belief * WIDTH + last]
+            if weight > 0:
+                outcomes += _game_results(task, path, pegs, last) * weight
     if path.go_taker == ME:
         go += total(mass)
     elif path.go_taker == NONE:
         for last in range(N_RANKS):
-            go += _weight_of(rows, belief, last) * ((pegs.my_go >> last) & 1)
+            go += rows.flat[belief * WIDTH + last] * ((pegs.my_go >> last) & 1)
     return _Sums(
         sums.mass + mass, sums.mine + mine, sums.theirs + theirs, outcomes, go, sums.forgone
     )
 
 
 @step
-def _weight_of(rows: Floats, belief: int, last: int) -> float:
-    weight: float = rows[as_index(belief + last // WIDTH), last % WIDTH]
-    return weight
+def _ending_of(task: Task, path: _Path) -> Struct:
+    states, sets = task.policy.states, task.policy.sets
+    return ending(task.memory.endings, states, sets, path.state, task.seat, path.held)
 
 
 @step
-def _share_points(task: Task, path: _Path, belief: int, pegs: Struct) -> None:
-    """Add an ending's value to each hold's, except the part that `_game_results` adds."""
-    values, by_hold = task.preference.values, task.memory.by_hold
+def _share_value(task: Task, path: _Path, belief: int) -> None:
+    """Add an ending's value to that of each hold that they may have."""
+    values, rows, by_hold = task.preference.values, task.memory.rows, task.memory.by_hold
+    pegs = _ending_of(task, path)
+    first = task.retraced * HOLD_ROWS + (path.seen - FIRST[HOLD_SIZE - 1]) * RANK_ROWS
     sure = values[MASS] + path.mine * values[FOR] + path.theirs * values[AGAINST]
     if path.won_row != NONE:
         sure += _weighted(task.leaves.outcomes, path.won_row, values)
     for half in range(RANK_ROWS):
         value = load(pegs.mine, half) * values[FOR] + load(pegs.theirs, half) * values[AGAINST]
-        row, weights = _hold_row(task, path) + half, load(task.memory.rows, belief + half)
-        store(by_hold, row, load(by_hold, row) + weights * (value + sure))
-
-
-@step
-def _hold_row(task: Task, path: _Path) -> int:
-    return task.retraced * HOLD_ROWS + (path.seen - FIRST[HOLD_SIZE - 1]) * RANK_ROWS
+        weighted = load(rows, belief + half) * (value + sure)
+        store(by_hold, first + half, load(by_hold, first + half) + weighted)
+    for last in range(N_RANKS if path.won_row == NONE and len(task.leaves.outcomes) else 0):
+        weight = rows.flat[belief * WIDTH + last]
+        if weight > 0:
+            value = total(_game_results(task, path, pegs, last) * load(values, 0))
+            by_hold[first + last // WIDTH, last % WIDTH] += weight * value
 
 
 @step
@@ -478,27 +482,18 @@ def _outcomes(sums: _Sums) -> Lanes:
 
 
 @step
-def _game_results(task: Task, path: _Path, belief: int, pegs: Struct, is_retraced: bool) -> Lanes:
-    """The outcomes that need a score, for an ending that the game has lasted to."""
-    leaves, results = task.leaves, splat(0.0)
-    holds = task.policy.sets[as_index(path.seen)]["plus"]
-    for last in range(N_RANKS):
-        weight = _weight_of(task.memory.rows, belief, last)
-        if weight > 0:
-            mine, theirs = path.mine + pegs.mine[last], path.theirs + pegs.theirs[last]
-            if not is_won(leaves.needs, (mine, theirs)):
-                result = after_the_show(leaves, (mine, theirs), holds[last] - FIRST[HOLD_SIZE])
-            else:  # if the first of us to peg goes out, the other never pegs
-                at_first = (mine, path.theirs)
-                if (pegs.theirs_first >> last) & 1:
-                    at_first = (path.mine, theirs)
-                at_last = at_first if is_won(leaves.needs, at_first) else (mine, theirs)
-                result = load(leaves.outcomes, ending_row(at_last))
-            results += result * weight
-            if is_retraced:
-                value = weight * total(result * load(task.preference.values, 0))
-                task.memory.by_hold[_hold_row(task, path) + last // WIDTH, last % WIDTH] += value
-    return results
+def _game_results(task: Task, path: _Path, pegs: Struct, last: int) -> Lanes:
+    """The outcomes that need a score, if the game lasts to this ending and they hold `last`."""
+    leaves, at_last = task.leaves, (path.mine + pegs.mine[last], path.theirs + pegs.theirs[last])
+    if not is_won(leaves.needs, at_last):
+        hold = task.policy.sets[as_index(path.seen)]["plus"][last] - FIRST[HOLD_SIZE]
+        return after_the_show(leaves, at_last, hold)
+    # If the first of us to peg goes out, the other never pegs.
+    is_theirs_first = (pegs.theirs_first >> last) & 1
+    at_first = (path.mine, at_last[1]) if is_theirs_first else (at_last[0], path.theirs)
+    return load(
+        leaves.outcomes, ending_row(at_first if is_won(leaves.needs, at_first) else at_last)
+    )
 
 
 @step

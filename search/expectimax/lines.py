@@ -1,10 +1,8 @@
 """What a search found, as plain values: the top of its tree, and what follows each of my cards."""
 
-from collections import UserList
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -256,41 +254,18 @@ class LineTable(NamedTuple):
         )
 
     def root(self, objective: Objective, detail_of: Callable[[int], Detail] | None = None) -> Line:
-        """Lines past the root's own are read only when they are asked for."""
         count = self.used[0]
-        kept = LineTable(self.lines[:count].copy(), self.outcomes[:count].copy(), self.used)
-        root, *children = kept.read(0, int(self.lines[0]["end"]), lazily=True)
-        if detail_of and children and children[0].by_me:
-            children = [line._replace(detail=detail_of(at)) for at, line in enumerate(children)]
-        if len(children) > 1 and children[0].by_me:
-            children = best_first(children, objective)
-        return root._replace(next=tuple(children))
-
-    def read(self, start: int, stop: int, *, lazily: bool = False) -> list[Line]:
-        rows, outcomes = self.lines[start:stop].tolist(), self.outcomes[start:stop].tolist()
-        below_start, below_stop = rows[0][-2], rows[-1][-1]
-        below = [] if lazily or below_start == below_stop else self.read(below_start, below_stop)
-        lines = []
-        for (*shared, _, first, end), expected in zip(rows, outcomes, strict=True):
-            after: Sequence[Line] = ()
-            if first < end and lazily:
-                after = _Unread(self, first, end)
-            elif first < end:
-                after = tuple(below[first - below_start : end - below_start])
-            lines.append(Line._make((*shared, tuple(expected), after, None)))
-        return lines
-
-
-class _Unread(UserList[Line]):
-    def __init__(self, table: LineTable, start: int, stop: int) -> None:
-        self._table, self._start, self._stop = table, start, stop
-
-    @cached_property
-    def data(self) -> list[Line]:  # type: ignore[override]
-        return self._table.read(self._start, self._stop)
-
-    def __iter__(self) -> Iterator[Line]:
-        return iter(self.data)
+        lines: list[Any] = self.lines[:count].tolist()  # each row becomes a `Line`, from the last
+        for index, outcomes in reversed(list(enumerate(self.outcomes[:count].tolist()))):
+            *shared, _, first, end = lines[index]
+            lines[index] = Line._make((*shared, tuple(outcomes), tuple(lines[first:end]), None))
+        root: Line = lines[0]
+        if not (root.next and root.next[0].by_me):
+            return root
+        cards = root.next
+        if detail_of:
+            cards = [line._replace(detail=detail_of(at)) for at, line in enumerate(cards)]
+        return root._replace(next=tuple(best_first(cards, objective)))
 
 
 def best_first(lines: Sequence[Line], objective: Objective) -> list[Line]:

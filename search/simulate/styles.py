@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +10,9 @@ from crib_peg.cribbage.cards import COPIES, DEALER, HOLD_SIZE, JACK, PONE
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.show import NOBS, flush_points
-from crib_peg.inference.belief import opening_of, stored_strategy
+from crib_peg.inference.belief import card_chances, opening_of, stored_strategy
 from crib_peg.inference.policy import SCRATCH, Policy, as_lanes, index_in_parts, make_policy, split
-from crib_peg.inference.styles import SOLVED, Opponent
+from crib_peg.inference.styles import LANES, SOLVED, Opponent
 from crib_peg.kernels.jit import as_int, kernel, step
 from crib_peg.kernels.lanes import load, new_rows, only, store, total
 from crib_peg.search.simulate.deals import STYLE_DIE, Deals, Kept, roll
@@ -29,7 +28,7 @@ from crib_peg.tables.rank_sets import (
     set_number,
     set_numbers,
 )
-from crib_peg.tables.states import NONE, Cursor, descend
+from crib_peg.tables.states import NONE, Cursor, child_offset
 from crib_peg.tables.strategy import Opening, Strategy
 from crib_peg.tables.wins import WinTable, for_the_other
 
@@ -48,10 +47,9 @@ EQUILIBRIUM = Opponent.named(SOLVED, slip=0)
 _HEELS = np.array([heels_points(rank) for rank in range(N_RANKS)])
 
 
-class _Deals(NamedTuple):
-    held: Ints  # [deal, seat]: the unplayed cards, as a rank set
-    styles: Ints  # [deal, seat]
-    dice: Floats  # [deal, seat, die]
+_Deals = tuple[
+    Ints, Ints, Floats
+]  # each [deal, seat]: the rank set in hand, the style and the dice
 
 
 class StyleSampler:
@@ -69,7 +67,6 @@ class StyleSampler:
         )
         self._policy = make_policy(tables, model)
         self._shares = as_lanes(model.shares)
-        self._rows = new_rows(_ROWS)
 
     @cached_property
     def policy(self) -> Policy:
@@ -89,8 +86,9 @@ class StyleSampler:
         """The rank that it plays."""
         cursor = Cursor.reached(self._states, (move.action for move in position.moves))
         held = set_number(card.rank for card in position.held)
-        policy, style = self._policy_for([opening_of(position)]), int(self.styles(dice))
-        return _one_action(policy, cursor.state, cursor.offsets, held, style, dice, self._rows)
+        policy, style = self._policy_for([opening_of(position)]), LANES[self.styles(dice)]
+        chances = card_chances(policy, cursor, held, style)
+        return int(roll(chances, dice[..., HOLD_SIZE - len(position.held)]))
 
 
 def play_styles(
@@ -103,9 +101,7 @@ def play_styles(
     held = set_numbers(holds // COPIES).astype(np.int64)
     styles = np.stack([pone.styles(dice[:, PONE]), dealer.styles(dice[:, DEALER])], axis=1)
     points, cards = np.zeros((2, len(held), 2 * HOLD_SIZE), np.int8)
-    _play_all(
-        (pone.policy, dealer.policy), _Deals(held, styles, dice), new_rows(_ROWS), points, cards
-    )
+    _play_all((pone.policy, dealer.policy), (held, styles, dice), new_rows(_ROWS), points, cards)
     return points, cards
 
 
@@ -122,8 +118,7 @@ def _play_all(
     held, styles, dice = deals
     states, sets = policies[PONE].states, policies[PONE].sets
     for deal in range(len(held)):
-        index, offsets, played = len(states) - 1, (0, 0), 0
-        state: Struct = states[index]
+        state, offsets, played = states[-1], (0, 0), 0
         while state.left[state.turn]:
             seat = as_int(state.turn)
             hand, style = held[deal, seat], styles[deal, seat]
@@ -137,23 +132,9 @@ def _play_all(
                 cards[deal, played] = seat * N_RANKS + action
                 played += 1
             points[deal, played - 1] += abs(state.points[action])  # a go counts with the last card
-            index, offsets = descend(states, index, offsets, action)
-            state = states[index]
-
-
-@kernel
-def _one_action(
-    policy: Policy,
-    index: int,
-    offsets: tuple[int, int],
-    held: int,
-    style: int,
-    dice: Floats,
-    rows: Floats,
-) -> int:
-    state: Struct = policy.states[index]
-    slot = _draw_slot(policy, state, offsets[state.turn], held, style, dice, rows)
-    return GO if slot == NONE else int(policy.sets[held].rank[slot])
+            pone = child_offset(states, state, action, PONE, offsets[PONE])
+            offsets = pone, child_offset(states, state, action, DEALER, offsets[DEALER])
+            state = states[state.child[action]]
 
 
 @step

@@ -8,20 +8,23 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from harness import ROOT, spawn
 
 import crib_peg
 from crib_peg.kernels import native
-from crib_peg.tables.states import Cursor
+from crib_peg.search.endings import pone_nets
 
 # One small kernel stands for all of them where the cache is what is tested.
 SMALL = """
 import logging, numpy
 from crib_peg.tables.builders import build_states
-from crib_peg.tables.states import Cursor
+from crib_peg.search.endings import pone_nets
+from crib_peg.tables.rank_sets import set_number
 logging.basicConfig(level="INFO")
-print(Cursor.reached(build_states([4, 9]), [9, 4]))
+states, hands = build_states([4, 9]), [set_number([4] * 4), set_number([9] * 4)]
+print("Net", pone_nets(states, len(states) - 1, numpy.array([hands])))
 """
 
 
@@ -66,13 +69,13 @@ def test_a_damaged_cache_is_compiled_again(tmp_path):
 def test_with_nowhere_to_write_it_compiles_every_time(tmp_path):
     (tmp_path / "file").touch()
     out, err = small_run(tmp_path / "file" / "cache")
-    assert out.startswith("Cursor(")
+    assert out.startswith("Net [")
     assert "CRIB_PEG_CACHE" in err
 
 
 def test_a_user_s_settings_for_numba_make_no_difference(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
-    assert small_run(tmp_path)[0].startswith("Cursor(")
+    assert small_run(tmp_path)[0].startswith("Net [")
 
 
 def test_what_another_version_compiled_long_ago_is_dropped(tmp_path):
@@ -86,10 +89,11 @@ def test_what_another_version_compiled_long_ago_is_dropped(tmp_path):
 
 
 def test_an_array_of_another_kind_is_refused_and_not_misread(tables):
-    Cursor.start(tables.states).after(tables.states, 0)
+    no_cards = np.zeros((1, 2))
+    assert pone_nets(tables.states, 0, no_cards) == [0]
     for wrong in (tables.states[::2], tables.states["count"].copy()):
         with pytest.raises(TypeError, match="contiguous"):
-            Cursor(0).after(wrong, 0)
+            pone_nets(wrong, 0, no_cards)
 
 
 EDIT_EACH_SOURCE = """
@@ -155,9 +159,5 @@ def test_ctrl_c_ends_the_compiler_in_the_middle_of_a_kernel(tmp_path):
 
 def test_the_compiler_imports_nothing_from_the_working_folder(tmp_path):
     (tmp_path / "pickle.py").write_text("raise SystemExit")
-    code = (
-        "from crib_peg.tables.library import open_tables as o; from crib_peg.tables.states import *"
-    )
-    code += "; Cursor.start(o().states).after(o().states, 0)"
     environment = os.environ | {"CRIB_PEG_CACHE": str(tmp_path / "cache")}
-    subprocess.run([sys.executable, "-P", "-c", code], cwd=tmp_path, env=environment, check=True)
+    subprocess.run([sys.executable, "-P", "-c", SMALL], cwd=tmp_path, env=environment, check=True)
