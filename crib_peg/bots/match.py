@@ -3,7 +3,6 @@
 Each deal or game is a *duplicate*: it is played twice, with the players changing places.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from itertools import chain
@@ -33,7 +32,7 @@ from crib_peg.system.intervals import Mean
 from crib_peg.system.progress import Progress, no_progress
 from crib_peg.system.workers import holding_interrupts
 from crib_peg.tables.library import Tables, open_tables
-from crib_peg.tables.rank_sets import N_RANKS, Floats, Ints, Structs
+from crib_peg.tables.rank_sets import N_RANKS, Floats, Structs
 
 _MOST_DEALS = 256  # set aside for each game in the seed's series. The dealer always pegs
 
@@ -157,54 +156,57 @@ def _numbered(card: Card) -> int:
     return card.rank * COPIES + (card.suit or 0)
 
 
+def _figures(played: Structs, settings: MatchSettings) -> Floats:
+    """[figure, duplicate]: those of A's side, then B's, and then the one for the whole match."""
+    scores = played["start"].astype(int) + played["points"]
+    scores = np.where(played["a_seat"][:, None] == PONE, scores, scores[:, ::-1])
+    if settings.games:
+        scores = scores[scores.max(axis=1) == GAME]
+    a, b = scores.T.reshape(2, -1, 2)  # each player's final score, by duplicate and time
+    if not settings.games:  # A is pone the first time, and the dealer the second
+        return np.array([a[:, 0], a[:, 1], b[:, 1], b[:, 0], (a - b).mean(axis=1)])
+    stakes, figures = OBJECTIVES["match"].stakes, []
+    for own, other in ((a, b), (b, a)):
+        wins, skunks = own == GAME, other <= SKUNK
+        figures += [wins, skunks, stakes[WIN] * wins + stakes[SKUNKING] * skunks]
+    a_deals_first = [False, True] if settings.start.seat == PONE else [True, False]
+    means: Floats = np.mean([*figures, np.where(a_deals_first, a, b) == GAME], axis=2)
+    return means
+
+
 class _Tally:
-    """Sums of each duplicate's figures. Those are exact halves, so the order cannot matter."""
+    """The sums of each figure and of its square. Halves add exactly, so the order cannot matter."""
 
     def __init__(self, settings: MatchSettings) -> None:
         self._settings, self._count = settings, 0
-        self._sums: dict[str, Floats] = defaultdict(lambda: np.zeros(2))  # and those of squares
+        self._sums = np.zeros((len(_figures(np.zeros(0, _PLAYED), settings)), 2))
 
     def add(self, played: Structs) -> None:
-        scores = played["start"].astype(int) + played["points"]
-        scores = np.where(played["a_seat"][:, None] == PONE, scores, scores[:, ::-1])
-        if self._settings.games:
-            scores = scores[scores.max(axis=1) == GAME]
-        a, b = scores.T.reshape(2, -1, 2)  # each player's, by duplicate and time
-        self._count += len(a)
-        for name, sample in self._figures(a, b):
-            self._sums[name] += sample.sum(), np.square(sample).sum()
-
-    def _figures(self, a: Ints, b: Ints) -> Iterator[tuple[str, Floats | Ints]]:
-        if not self._settings.games:  # A is pone the first time, and the dealer the second
-            yield from (("a pone", a[:, 0]), ("a dealer", a[:, 1]), ("net", (a - b).mean(axis=1)))
-            yield from (("b pone", b[:, 1]), ("b dealer", b[:, 0]))
-            return
-        stakes = OBJECTIVES["match"].stakes
-        for side, own, other in (("a", a, b), ("b", b, a)):
-            wins, skunks = (own == GAME).mean(axis=1), (other <= SKUNK).mean(axis=1)
-            yield from ((f"{side} wins", wins), (f"{side} skunks", skunks))
-            yield f"{side} points", stakes[WIN] * wins + stakes[SKUNKING] * skunks
-        a_deals = np.array([False, True] if self._settings.start.seat == PONE else [True, False])
-        yield "first dealer", (np.where(a_deals, a, b) == GAME).mean(axis=1)
+        figures = _figures(played, self._settings)
+        self._count += figures.shape[1]
+        self._sums += np.stack([figures, figures**2], axis=1).sum(axis=2)
 
     def result(self, error: str | None = None) -> MatchResult | GamesResult:
-        settings, count, of = self._settings, self._count, self._estimate
-        names = dict(zip("ab", (player.name for player in settings.players), strict=True))
+        settings, count = self._settings, self._count
+        estimates = [Estimate(None, None)] * len(self._sums)
+        if count:
+            means = (Mean.of_sums(count, *sums) for sums in self._sums.tolist())
+            estimates = [Estimate(mean.value, mean.interval) for mean in means]
+        *sides, whole = estimates
+        a, b = (player.name for player in settings.players)
         if settings.games:
-            one, other = (
-                GameSide(name, of(f"{side} wins"), of(f"{side} skunks"), of(f"{side} points"))
-                for side, name in names.items()
-            )
-            return GamesResult(one, other, of("first dealer"), count, settings.seed, error)
-        a, b = (Side(names[x], of(f"{x} pone").mean, of(f"{x} dealer").mean) for x in names)
-        figures = (of("net").mean, of("net").interval, count, settings.seed)
-        return MatchResult(a, b, *figures, error=error, discards=settings.discards)
-
-    def _estimate(self, name: str) -> Estimate:
-        if not self._count:
-            return Estimate(None, None)
-        mean = Mean.of_sums(self._count, *self._sums[name].tolist())
-        return Estimate(mean.value, mean.interval)
+            game_sides = GameSide(a, *sides[:3]), GameSide(b, *sides[3:])
+            return GamesResult(*game_sides, whole, count, settings.seed, error)
+        return MatchResult(
+            a=Side(a, sides[0].mean, sides[1].mean),
+            b=Side(b, sides[2].mean, sides[3].mean),
+            net=whole.mean,
+            interval=whole.interval,
+            deals=count,
+            seed=settings.seed,
+            error=error,
+            discards=settings.discards,
+        )
 
 
 def evaluate(settings: MatchSettings, progress: Progress = no_progress) -> MatchResult:

@@ -2,17 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
+import crib_peg
 from crib_peg.bots.results import GamesResult, MatchResult
 from crib_peg.bots.settings import MatchSettings, match_settings, rating_settings
 from crib_peg.cribbage.errors import Field, InputError
 from crib_peg.jobs.table import Context
 from crib_peg.requests.kinds import ExploitRequest, MatchRequest, RateRequest
-
-if TYPE_CHECKING:
-    from crib_peg.bots.exploits import Exploit
-    from crib_peg.bots.rating import Rating
 
 _NOT_EXACT = ("deals", "seed", "log", "cluster", "discards")
 
@@ -34,14 +30,14 @@ def match(request: MatchRequest, context: Context) -> tuple[MatchResult | GamesR
         return run_match(settings, request.log, context.meanwhile)
 
 
-def rate(request: RateRequest, context: Context) -> "Rating":
+def rate(request: RateRequest, context: Context) -> "crib_peg.Rating":
     with _on_any_cluster(rating_settings(request), request, context) as settings:
         from crib_peg.bots.rating import rate_player
 
         return rate_player(settings, context.progress)
 
 
-def exploit(request: ExploitRequest, context: Context) -> "Exploit":
+def exploit(request: ExploitRequest, context: Context) -> "crib_peg.Exploit":
     with _on_any_cluster(rating_settings(request), request, context) as settings:
         from crib_peg.bots.exploits import exploit_player
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
+import crib_peg
 from crib_peg.advice.questions import opponent_asked, seat_asked
 from crib_peg.cribbage.cards import Card
 from crib_peg.cribbage.errors import Field, InputError, quoted, unknown_name
@@ -26,9 +26,6 @@ from crib_peg.study.stats import HOW_TO_BEGIN, Stats, summed_up
 from crib_peg.system.cache import Cache
 from crib_peg.system.workers import cores
 from crib_peg.tables.catalogue import table_folder, table_stamps
-
-if TYPE_CHECKING:
-    from crib_peg.study.drill import Drill
 
 _PROBLEMS_QUOTED = 5
 
@@ -56,7 +53,7 @@ def stats(request: kinds.StatsRequest, context: Context, *, either_seat: bool = 
     return summed_up(season, request.seat)
 
 
-def drill(request: kinds.DrillRequest, context: Context) -> "Drill":
+def drill(request: kinds.DrillRequest, context: Context) -> "crib_peg.Drill":
     """My games are not needed for a lesson, nor for a theme that no misplay is put under."""
     files = context.sources
     request = replace(request, theme=theme_named(request.theme))

@@ -206,10 +206,9 @@ class Drill:
                     asked = self._pose(due.position, due.themes, MISSED, "You missed this before.")
                     if not self._ideas or self._is_taught(due.themes, asked[1]):
                         return asked
-                    self._passed_over.add(key)
                 except CribPegError as error:
-                    self._passed_over.add(key)
                     self._notes.append(f"A saved position is passed over: {in_words(error)}.")
+                self._passed_over.add(key)
         for key, mark in self._errors.items():
             if key not in self._progress.practised and key not in self._passed_over:
                 text = f"From your game {mark.game}, deal {mark.deal}."

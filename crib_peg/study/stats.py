@@ -107,7 +107,9 @@ def level_of(loss: Loss, deals: int) -> SkillLevel | None:
 
     name = nearest(loss.total)
     highest, lowest = map(nearest, loss.total_interval or (0.0, max(scale.values())))
-    what = "peg" if loss.discard is None else "discard" if loss.pegging is None else "play"
+    what = "play"
+    if loss.discard is None or loss.pegging is None:
+        what = "peg" if loss.discard is None else "discard"
     text = f"You {what} like the program's {name} level."
     if loss.total_interval is None:
         text += " On so few deals, that is only a guess."
@@ -226,6 +228,7 @@ def summed_up(season: Season, seat: str | None) -> Stats:
     marks = [mark for deal in deals for mark in deal.marks]
     length = sum(map(_length_in_games, season.games))
     loss, notes = loss_in(deals), list(season.notes)
+    level = level_of(loss, len(played_out(deals) or deals))
     if any(deal.stops_short for deal in deals):
         notes.append(_SOME_STOP_SHORT if played_out(deals) else _ALL_STOP_SHORT)
     if 2 * sum(_length_in_games(game) == 1 for game in season.games) < len(games):
@@ -243,7 +246,7 @@ def summed_up(season: Season, seat: str | None) -> Stats:
         lost=sum(game.won is False for game in games),
         loss=loss,
         win_loss=loss_in(scored, lambda mark: mark.win_cost or 0.0),
-        level=None if _ALL_STOP_SHORT in notes else level_of(loss, len(played_out(deals) or deals)),
+        level=None if _ALL_STOP_SHORT in notes else level,
         trend=trend_of(deals),
         luck=Luck(*map(sum, zip(*luck, strict=True))) if luck else None,
         topics=tuple(topic_losses(marks, length)),
