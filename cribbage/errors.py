@@ -1,7 +1,6 @@
 """The errors that a user can cause. Each message names the cause and the mend."""
 
 from collections.abc import Callable, Collection, Iterable
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import Card
@@ -95,6 +94,8 @@ def quoted(text: object) -> str:
 
 def unknown_name(what: Source, given: object, names: Collection[str]) -> InputError:
     """The error for a name outside `names`, with the nearest as a suggestion."""
+    from difflib import get_close_matches
+
     folded = {name.lower(): name for name in names}
     near = get_close_matches(str(given)[:_LONGEST_QUOTE].lower(), folded, n=1)
     mend = f"did you mean {folded[near[0]]}?" if near else f"choose from {', '.join(names)}"

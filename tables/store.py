@@ -140,8 +140,7 @@ def rebuild_command(path: Path) -> str:
 def read(path: Path) -> tuple[Header, Columns]:
     """A whole table, checked against its checksum."""
     if IN_A_BROWSER:
-        fields, columns = _read_packed(path)
-        return Header(**fields), columns
+        return _read_packed(path)
     with _reading(path) as (header, reader):
         columns = to_columns(reader.read(use_threads=False))
         check(header, columns)
@@ -196,10 +195,9 @@ def pack(
     header: Header, columns: Columns, parts: Iterable[tuple[str, Any]] = ()
 ) -> dict[str, bytes]:
     """The table's zips, by name. Each part comes with the name of the zip that it is for."""
-    zips = {header.name: {_HEADER: json.dumps(asdict(header)).encode()}}
-    for name, column in columns.items():
-        np.save(saved := io.BytesIO(), column)
-        zips[header.name][name] = saved.getvalue()
+    layouts = {name: (column.dtype.str, column.shape) for name, column in columns.items()}
+    zips = {header.name: {name: column.tobytes() for name, column in columns.items()}}
+    zips[header.name][_HEADER] = json.dumps([asdict(header), layouts]).encode()
     places = []
     for row, (place, part) in enumerate(parts):
         zips.setdefault(place, {})[str(row)] = part
@@ -225,11 +223,13 @@ def _zipped(members: Mapping[str, Any]) -> bytes:
     return out.getvalue()
 
 
-def _read_packed(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Its header's fields, and its columns."""
-    names = [name for name in _archive(path).namelist() if name != _HEADER]
-    columns = {name: np.load(io.BytesIO(_member(path, name))) for name in names}
-    return json.loads(_member(path, _HEADER)), columns
+def _read_packed(path: Path) -> tuple[Header, Columns]:
+    fields, layouts = json.loads(_member(path, _HEADER))
+    columns = {
+        name: np.frombuffer(_member(path, name), dtype).reshape(shape)
+        for name, (dtype, shape) in layouts.items()
+    }
+    return Header(**fields), columns
 
 
 @cache
