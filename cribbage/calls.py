@@ -13,11 +13,8 @@ _NAMES = {
     "fifteen": "15",
     "thirty_one": "31",
     "run": "a run",
-    "go": "the go",
-    "last_card": "the last card",
     "flush": "a flush",
     "nobs": "nobs",
-    "heels": "heels",
 }
 _SEVERAL_RUNS = {2: "a double run", 3: "a triple run", 4: "a double double run"}
 _PAIR_NAMES = {2: "a pair", 3: "a pair royal", 4: "a double pair royal"}  # by their cards
@@ -36,29 +33,24 @@ class Call:
 Calls = tuple[Call, ...]
 
 
-def peg_calls(combinations: Sequence[Combination], pile: Sequence[Card] = ()) -> Calls:
-    calls = []
-    for each in combinations:
-        cards = tuple(str(pile[place]) for place in each.places)
-        calls.append(Call(each.kind, each.points, cards, f"{_name(each)} for {each.points}"))
-    return tuple(calls)
-
-
 def scored_by(before: Position, after: Position) -> Calls:
     """What the card that was played between these has pegged so far. A go has none."""
     move = after.moves[-1]
     if move.card is None or not move.points:
         return ()
-    pile = (*before.pile, move.card)
-    scored = card_combinations(tuple(each.rank for each in pile), move.total)
-    if for_the_go := move.points - total_points(scored):
-        scored.append(go_of(after, for_the_go))
-    return peg_calls(scored, pile)
+    pile, calls = (*before.pile, move.card), []
+    for each in card_combinations(tuple(card.rank for card in pile), move.total):
+        cards = tuple(str(pile[place]) for place in each.places)
+        calls.append(Call(each.kind, each.points, cards, f"{_name(each)} for {each.points}"))
+    if for_the_go := move.points - sum(call.points for call in calls):
+        calls.append(go_call(after, for_the_go))
+    return tuple(calls)
 
 
-def go_of(position: Position, points: int) -> Combination:
+def go_call(position: Position, points: int) -> Call:
     """The go, or the last card, that has just been pegged."""
-    return Combination("last_card" if position.play.over else "go", points)
+    kind = "last_card" if position.play.over else "go"
+    return Call(kind, points, (), f"the {kind.replace('_', ' ')} for {points}")
 
 
 def show_calls(combinations: Sequence[Combination], hand: Sequence[Card], cut: Card) -> Calls:
@@ -81,9 +73,8 @@ def _with_runs_joined(combinations: Sequence[Combination]) -> list[tuple[Combina
     places = tuple({place for run in runs for place in run.places})
     name = _SEVERAL_RUNS[len(runs)] + (" of four" if runs[0].points == 4 else "")
     named = [(each, _name(each)) for each in combinations if each not in parts]
-    named.insert(
-        combinations.index(parts[0]), (Combination("run", total_points(parts), places), name)
-    )
+    joined = Combination("run", total_points(parts), places)
+    named.insert(combinations.index(parts[0]), (joined, name))
     return named
 
 
@@ -109,20 +100,13 @@ def calls_for_points(hand: Sequence[Card], cut: Card, points: int, *, crib: bool
     return ways[0] if len(set(map(spoken, ways))) == 1 else ()
 
 
-def spoken(calls: Calls) -> str:
+def spoken(calls: Calls, count: int | None = None) -> str:
+    """With the `count` that a card makes, that comes first. But 15 and 31 are said only once."""
     texts = [call.text for call in calls]
-    if len(texts) < 2:
-        return "".join(texts)
-    return f"{', '.join(texts[:-1])} and {texts[-1]}"
-
-
-def spoken_card(count: int, calls: Calls) -> str:
-    """The count that a card makes, with what it pegs: 15 and 31 are said only once."""
-    if not calls:
-        return str(count)
-    if calls[0].kind in ("fifteen", "thirty_one"):
-        return spoken(calls)
-    return f"{count}, {spoken(calls)}"
+    said = f"{', '.join(texts[:-1])} and {texts[-1]}" if len(texts) > 1 else "".join(texts)
+    if count is None or (calls and calls[0].kind in ("fifteen", "thirty_one")):
+        return said
+    return f"{count}, {said}" if calls else str(count)
 
 
 def _name(combination: Combination) -> str:

@@ -51,8 +51,9 @@ class GameScreen:
                 while True:
                     if sys.stdin.isatty():  # a pipe takes no time to think
                         self._game.solve_ahead()
+                    prompt = self.prompt()
                     with reported(self._screen):
-                        response = self._game.enter(ask(self.prompt()))
+                        response = self._game.enter(ask(prompt))
                         if response.quit:
                             return
                         self.show(response)

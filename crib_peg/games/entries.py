@@ -71,7 +71,8 @@ HELP = {
 
 _PLAYERS = {"i": ME, "me": ME, "my": ME, "they": THEM, "them": THEM, "their": THEM}
 _AWARD = re.compile(
-    r"(?:of |for )?([1-9][0-9]?)?(?: ?(?:points?|pts?))?,? ?(?:(?:to|for) (me|them))?"
+    r"(?:of |for )?(?P<points>[1-9][0-9]?)?(?: ?(?:points?|pts?))?,? ?"
+    r"(?:(?:to|for) (?P<player>me|them))?"
 )
 CORRECTION = re.compile(
     r"(?:dealer:? (?:is )?)?(me|them)|(i|they) deal|(my|their) (?:deal|crib)"
@@ -207,7 +208,8 @@ def read_correction(state: GameState, found: re.Match[str]) -> list[Event]:
     if found["word"] == "score":
         return _score(state, found["rest"])
     award = _AWARD.fullmatch(found["rest"])
-    points, taker = (int(award[1] or 0), _PLAYERS.get(award[2])) if award else (0, None)
+    points = int(award["points"] or 0) if award else 0
+    taker = _PLAYERS.get(award["player"]) if award else None
     if found["word"] == "penalty":
         if not points or taker is None:
             mend = "penalty 2 to me, or penalty 2 to them"

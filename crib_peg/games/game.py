@@ -14,18 +14,9 @@ from crib_peg.cribbage.errors import InputError, RenegeError
 from crib_peg.cribbage.notation.plays import write_entries
 from crib_peg.cribbage.notation.tokens import tidy, write_score
 from crib_peg.cribbage.play import GO
+from crib_peg.games import entries, rewinds, views
 from crib_peg.games.coach import Coach
 from crib_peg.games.computer_side import ComputerSide, rule_on
-from crib_peg.games.entries import (
-    CHOOSE_AGAIN,
-    CORRECTION,
-    HELP,
-    next_deal,
-    read_correction,
-    read_entry,
-    read_statement,
-    with_suggestion,
-)
 from crib_peg.games.events import CORRECTED, ME, THEM, UNCORRECTED, Event
 from crib_peg.games.records import (
     CLAIM,
@@ -38,21 +29,9 @@ from crib_peg.games.records import (
     last_state,
     news_of,
 )
-from crib_peg.games.rewinds import (
-    RULINGS,
-    Rewind,
-    change_card,
-    is_ruling,
-    misdeal_event,
-    my_renege,
-    renege_warned_of,
-    rule_on_renege,
-    their_renege,
-    undo_last_entry,
-)
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import NEXT, OVER, PLAY, SHOW, GameState
-from crib_peg.games.views import GameView, Moment, Response, usual_count, view_game, view_moments
+from crib_peg.games.views import GameView, Moment, Response
 from crib_peg.games.watcher import Watcher
 from crib_peg.opponents.people import find_person
 from crib_peg.requests.kinds import FOLLOW_MODE
@@ -113,7 +92,7 @@ class Game:
 
     def view(self) -> GameView:
         log = tuple(line for step in self._steps for line in step.state.told)
-        return view_game(self._settings, self._state, log, self._contents.pending)
+        return views.view_game(self._settings, self._state, log, self._contents.pending)
 
     def advice(self, *, quick: bool = False) -> Advice | DiscardAdvice | None:
         """The advice on the discard or the play, if any. `quick` does not wait for a solve."""
@@ -148,7 +127,7 @@ class Game:
         known = len(self._steps)
         response = self.enter(text)
         steps = self._steps[known:] if self._computer else []
-        return response, view_moments(self._settings, steps, response)
+        return response, views.view_moments(self._settings, steps, response)
 
     def record_has_changed(self) -> bool:
         """Whether another program has written to it since the last entry."""
@@ -169,8 +148,8 @@ class Game:
         if command in ("quit", "exit") or (not text and state.stage == OVER):
             return Response(quit=True)
         if command in ("help", "?"):
-            return Response(HELP[self._settings.mode])
-        if command == CHOOSE_AGAIN or (command in _UNDO_WORDS and self._contents.pending):
+            return Response(entries.HELP[self._settings.mode])
+        if command == entries.CHOOSE_AGAIN or (command in _UNDO_WORDS and self._contents.pending):
             return self._drop_warning()
         if command in _UNDO_WORDS:
             return self._undo()
@@ -178,10 +157,10 @@ class Game:
             if choice := self._held_back(TUTOR):
                 return self._choose([choice])
             raise InputError("the tutor has no warning waiting: give your choice")
-        if command in (*_MISDEAL_WORDS, "i said go") or is_ruling(state, command):
+        if command in (*_MISDEAL_WORDS, "i said go") or rewinds.is_ruling(state, command):
             return self._rule(command)
         if command.startswith("change") and not self._computer:
-            return self._rewind(change_card(self._steps, command.removeprefix("change")))
+            return self._rewind(rewinds.change_card(self._steps, command.removeprefix("change")))
         if command.rstrip("?") in ("why", "hint", "h"):
             if unclaimed:
                 raise InputError("give its points first, or undo to choose another card")
@@ -193,9 +172,9 @@ class Game:
             return self._claim(unclaimed, text or "0")
         if self._settings.count and state.is_my_show:
             return self._claim(Event("show", state.showing), text)
-        if found := CORRECTION.fullmatch(command):
+        if found := entries.CORRECTION.fullmatch(command):
             return self._correct(found)
-        if statement := read_statement(command, typed):
+        if statement := entries.read_statement(command, typed):
             return self._coach.what_if_they_hold(state, statement)
         if asked := _WHAT_IF.match(command):
             return self._coach.what_if(state, command[asked.end() :].strip(" ?"))
@@ -233,17 +212,17 @@ class Game:
 
     def _move(self, text: str) -> Response:
         try:
-            events = read_entry(self._state, text)
+            events = entries.read_entry(self._state, text)
         except RenegeError as error:
-            if warning := their_renege(self._state, error):
-                return self._warn(warning, RULINGS)
+            if warning := rewinds.their_renege(self._state, error):
+                return self._warn(warning, rewinds.RULINGS)
             raise
         except InputError as error:
             is_a_go = text.strip(" .!") == "go" and not self._computer
             position = self._state.position if self._state.stage == PLAY else None
             if is_a_go and position and position.my_turn and position.play.allows(GO):
-                return self._warn(my_renege(self._state), RULINGS)
-            raise with_suggestion(error, text) from None
+                return self._warn(rewinds.my_renege(self._state), rewinds.RULINGS)
+            raise entries.with_suggestion(error, text) from None
         if not events:
             return Response(("That go has been said.",))
         if self._computer and len(events) > 1:
@@ -284,8 +263,8 @@ class Game:
         if choice := self._offered or self._held_back(TUTOR):
             return self._choose([choice])
         if state.stage == NEXT and state.number:
-            return self._accept([next_deal(state)])
-        if state.stage == SHOW and usual_count(state) is not None:
+            return self._accept([entries.next_deal(state)])
+        if state.stage == SHOW and views.usual_count(state) is not None:
             return self._accept([Event("show", state.showing)])
         hint = self._coach.hint(self._state)
         is_forced = state.stage == PLAY and len(state.my_position.playable_ranks) == 1
@@ -310,7 +289,7 @@ class Game:
     def _correct(self, found: re.Match[str]) -> Response:
         if self._computer:
             raise InputError("the program keeps the board in this game; undo takes a card back")
-        events = read_correction(self._state, found)
+        events = entries.read_correction(self._state, found)
         if all(event.kind in ("score", "penalty") for event in events):
             return self._accept(events, self._contents.pending)  # a renege still needs its ruling
         return self._accept(events)
@@ -320,23 +299,23 @@ class Game:
         if self._computer:
             raise InputError("this game has no renege or misdeal; undo takes back the last entry")
         if command in _MISDEAL_WORDS:
-            return self._accept([misdeal_event(self._steps)])
+            return self._accept([rewinds.misdeal_event(self._steps)])
         if command == "i said go":
-            return self._warn(my_renege(self._state), RULINGS)
-        warned_of = renege_warned_of(self._contents.pending, self._state)
-        return self._rewind(rule_on_renege(self._steps, command, warned_of))
+            return self._warn(rewinds.my_renege(self._state), rewinds.RULINGS)
+        warned_of = rewinds.renege_warned_of(self._contents.pending, self._state)
+        return self._rewind(rewinds.rule_on_renege(self._steps, command, warned_of))
 
     def _undo(self) -> Response:
         if self._computer and self._state.stage == OVER:
             raise InputError("the game is over, and the program's cards have been given away")
-        length, _, lines = undo_last_entry(self._steps, following=self._computer is None)
+        length, _, lines = rewinds.undo_last_entry(self._steps, following=self._computer is None)
         if self._contents.corrections and length < self._contents.corrections[-1].length:
             self._write([Event(UNCORRECTED)])
             return self._accepted(["Took back the correction or ruling."])
         self._write([Event("undo", number=len(self._steps) - length)])
         return self._accepted(lines)
 
-    def _rewind(self, rewind: Rewind) -> Response:
+    def _rewind(self, rewind: rewinds.Rewind) -> Response:
         undo = Event("undo", number=len(self._steps) - rewind.length)
         self._write([undo, *rewind.events, Event(CORRECTED)])
         return self._accepted(rewind.lines)
@@ -360,7 +339,7 @@ class Game:
             return None
         if self._computer:
             return self._computer.next_event(state)
-        return next_deal(state) if state.stage == NEXT and state.number else None
+        return entries.next_deal(state) if state.stage == NEXT and state.number else None
 
     def _write(self, events: list[Event], pending: Pending | None = None) -> None:
         """The events must be known to be legal. `pending` is the warning that stands after them."""

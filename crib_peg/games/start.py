@@ -3,14 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crib_peg.advice.questions import (
-    board_before_the_cut,
-    opponent_notes,
-    position_asked,
-    reading_notes,
-    score_asked,
-    seat_asked,
-)
+from crib_peg.advice import questions
 from crib_peg.cribbage.errors import CribPegError, Field, InputError, quoted
 from crib_peg.games.events import Event, play_events
 from crib_peg.games.records import Contents, Record
@@ -31,7 +24,7 @@ def open_game(request: GameRequest, *, save: bool = True) -> "Game":
         events, notes = _first_events(request), ()
     record = Record.new(settings.to_record()) if save else None
     return _game(settings, record, Contents())._begin(
-        events, notes + opponent_notes(request.opponent)
+        events, notes + questions.opponent_notes(request.opponent)
     )
 
 
@@ -48,7 +41,7 @@ def resume_game(path: Path | None, changes: SettingsRequest, mode: str | None = 
         _check_against(contents.settings.get("against"), changes)
         settings = game_settings(changes.with_defaults(SettingsRequest.pick(contents.settings)))
         notes = ["Line {} of the record: {}.".format(*line) for line in contents.problems]
-        notes += opponent_notes(settings.opponent)
+        notes += questions.opponent_notes(settings.opponent)
         return _game(settings, record, contents)._begin([], tuple(notes))
     except CribPegError:
         record.close()
@@ -75,7 +68,7 @@ def _game(settings: GameSettings, record: Record | None, contents: Contents) -> 
 
 
 def _first_events(request: GameRequest) -> list[Event]:
-    score, seat = score_asked(request), seat_asked(request)
+    score, seat = questions.score_asked(request), questions.seat_asked(request)
     scores = (score.mine, score.theirs) if score else (0, 0)
     if seat is not None:
         return [Event("deal", number=1, seat=seat, scores=scores)]
@@ -84,13 +77,13 @@ def _first_events(request: GameRequest) -> list[Event]:
 
 def _position_events(request: GameRequest) -> tuple[list[Event], tuple[str, ...]]:
     """The events that lead to the position asked for, and the notes on how it was read."""
-    reading = position_asked(request)
+    reading = questions.position_asked(request)
     position, seat = reading.position, reading.position.seat
     is_cut = request.cut is not None or bool(request.played)
     scores = None
-    if is_cut and (start := board_before_the_cut(request, position)):
+    if is_cut and (start := questions.board_before_the_cut(request, position)):
         scores = (start[seat], start[1 - seat])
-    elif score := score_asked(request):
+    elif score := questions.score_asked(request):
         scores = (score.mine, score.theirs)
     events = [
         Event("deal", number=1, seat=seat, scores=scores),
@@ -100,4 +93,4 @@ def _position_events(request: GameRequest) -> tuple[list[Event], tuple[str, ...]
         events.append(Event("keep", position.hand))
     if is_cut:
         events.append(Event("cut", request.cut or ()))
-    return events + play_events(position.moves, seat), reading_notes(reading)
+    return events + play_events(position.moves, seat), questions.reading_notes(reading)

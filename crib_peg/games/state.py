@@ -13,15 +13,7 @@ from crib_peg.cribbage.board import (
     pegs_so_far,
     race,
 )
-from crib_peg.cribbage.calls import (
-    Calls,
-    calls_for_points,
-    go_of,
-    peg_calls,
-    scored_by,
-    spoken,
-    spoken_card,
-)
+from crib_peg.cribbage.calls import Call, Calls, calls_for_points, go_call, scored_by, spoken
 from crib_peg.cribbage.cards import (
     DEALER,
     DEALT_SIZE,
@@ -37,7 +29,7 @@ from crib_peg.cribbage.cards import (
 from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.deck import check_cards, matched, without
 from crib_peg.cribbage.errors import IllegalError
-from crib_peg.cribbage.play import Combination, IntPair, with_seat
+from crib_peg.cribbage.play import IntPair, with_seat
 from crib_peg.cribbage.position import FalseGo, Position
 from crib_peg.cribbage.sentences import Sentence, mark
 from crib_peg.cribbage.show import MOST_POINTS, Counted, could_count, possible_counts, show_points
@@ -172,15 +164,16 @@ class GameState(NamedTuple):
 
     def possible_counts(self, cards: Cards) -> list[int]:
         """What the next show may count with these cards. No suited card can be in two shows."""
-        position, turn = self.my_position, self.next_show
-        if position.cut is None:
+        if (cut := self.my_position.cut) is None:
             return []
+        return possible_counts(cards, cut, crib=self.next_show.is_crib, others=self._other_cards())
+
+    def _other_cards(self) -> list[Counted]:
+        """All that have been seen but the cut and those of the next show."""
         others = [Counted(shown.cards, shown.points) for shown in self.shows]
-        if not self.shows:
-            others.append(Counted(self._hand(1 - turn.seat)))
-        if not turn.is_crib:
-            others.append(Counted(position.dead))
-        return possible_counts(cards, position.cut, crib=turn.is_crib, others=others)
+        if not self.shows:  # the dealer's hand is still to be shown
+            others.append(Counted(self._hand(DEALER)))
+        return others if self.next_show.is_crib else [*others, Counted(self.discards)]
 
     def known(self, *, secrets: bool = False) -> KnownDeal:
         """The deal so far. The program's cards count once they are shown, or with `secrets`.
@@ -389,9 +382,9 @@ class GameState(NamedTuple):
         if not heels.points:
             return state._told(CUT, f"The cut is {mark(card)}.")
         who = _WHO[self._player(heels.seat)].lower()
-        calls = peg_calls([Combination("heels", heels.points, (0,))], [card])
+        call = Call("heels", heels.points, (str(card),), f"heels for {heels.points}")
         said = f"The cut is {mark(card)}: {who} peg {heels.points} for heels."
-        return state._told(CUT, said, calls)._pegging(heels, heels.points, "heels")
+        return state._told(CUT, said, (call,))._pegging(heels, heels.points, "heels")
 
     def _ruled_dead(self, player: int, card: Card) -> "GameState":
         position = self.my_position
@@ -424,7 +417,7 @@ class GameState(NamedTuple):
         who = _WHO[self._player(move.seat)]
         if card is None:
             return self._with_any_go(after, PLAY, f"{who} say go.")
-        said = f"{who} play {mark(move.card)}: {spoken_card(move.total, calls)}."
+        said = f"{who} play {mark(move.card)}: {spoken(calls, move.total)}."
         *_, peg = pegs_so_far(after)
         return (
             self._replace(position=after)._told(PLAY, said, calls)._pegging(peg, peg.points, PLAY)
@@ -437,10 +430,10 @@ class GameState(NamedTuple):
         if not points:
             return state._told(kind, said)
         *_, peg = pegs_so_far(after)  # that of the card which earned it
-        go = go_of(after, points)
+        go = go_call(after, points)
         earned = "the go" if go.kind == "go" else "the last card"
         said += f" {_WHO[self._player(peg.seat)]} peg {points} for {earned}."
-        return state._told(kind, said, peg_calls([go]))._pegging(peg, points, PLAY)
+        return state._told(kind, said, (go,))._pegging(peg, points, PLAY)
 
     def _shown(self, event: Event) -> "GameState":
         turn, cut, shown = self.next_show, self.my_position.cut, self._counted(event)
@@ -477,20 +470,13 @@ class GameState(NamedTuple):
 
     def _checked_show(self, given: Cards) -> Cards:
         """The cards, with all that is known of their suits. Impossible ones are refused."""
-        position, turn = self.my_position, self.next_show
         try:
             cards = matched(given, self.showing) + without(given, self.showing)
         except IllegalError:
-            what = "the crib has" if turn.is_crib else "the cards played were"
+            what = "the crib has" if self.next_show.is_crib else "the cards played were"
             raise IllegalError(f"{what} {_named(self.showing)}, not {_named(given)}") from None
-        seen = [card for shown in self.shows for card in shown.cards] + list(cards)
-        if not turn.is_crib:
-            seen += position.dead
-        if not self.shows:  # the other hand is still to be shown
-            seen += self._hand(1 - turn.seat)
-        if position.cut:
-            seen.append(position.cut)
-        check_cards(seen, "in this deal")
+        others = [card for other in self._other_cards() for card in other.cards]
+        check_cards([*others, *cards, *filter(None, [self.my_position.cut])], "in this deal")
         return cards
 
 

@@ -142,19 +142,17 @@ def view_moments(
             if state.told and state.stage != DEALT:
                 log = (*earlier, *state.told)
                 lines = (*ruling, *(line.text for line in log))
-                moments.append(Moment(_in_passing(_view(settings, state, log, None)), lines))
+                view = _view(settings, state, log, None)
+                # A count that has just ended stays on the table, and no show is yet turned up.
+                count = view.moves[-1].count if view.moves else 0
+                view = replace(view, count=count, next_show=None, playable=())
+                moments.append(Moment(view, lines))
         earlier += step.state.told
     now = _view(settings, steps[-1].state, (), None)
     is_cleared = now.stage == PLAY and bool(now.moves) and not now.pile
     if moments and not is_cleared and now.stage not in (SHOW, OVER):
         moments.pop()  # the table as it stands shows just the same
     return tuple(moments)
-
-
-def _in_passing(view: GameView) -> GameView:
-    """A count that has just ended stays on the table, and the next show is not yet turned up."""
-    count = view.moves[-1].count if view.moves else 0
-    return replace(view, count=count, next_show=None, playable=())
 
 
 def _view(
