@@ -6,8 +6,10 @@ import io
 import logging
 import os
 import re
+import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 from crib_peg.cli.commands import COMMANDS, EXIT_BAD_INPUT, EXIT_INTERRUPTED, load_command
@@ -32,6 +34,11 @@ def run() -> NoReturn:
     logging.getLogger("crib_peg").addHandler(notices)
     logging.getLogger("crib_peg").setLevel(logging.INFO)
     status = main(sys.argv[1:])
+    if signal.getsignal(signal.SIGINT) == signal.SIG_DFL:
+        # After `die_on_interrupt` there is nothing to save, so Python's slow clean-up is skipped.
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(status)
     gc.freeze()
     sys.exit(status)
 
