@@ -19,6 +19,7 @@ from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
+from endgame_checks import exploitability, solve
 
 import crib_peg
 from crib_peg.advice.analysis import analyse_play
@@ -37,7 +38,6 @@ from crib_peg.search.discard.ranking import rank_choices
 from crib_peg.search.endgame import DEFAULT_EFFORT, THOROUGH_EFFORT, store
 from crib_peg.search.endgame.game import Endgame
 from crib_peg.search.endgame.layout import layout_of
-from crib_peg.search.endgame.solver import exploitability, solve
 from crib_peg.search.endgame.store import is_endgame
 from crib_peg.search.simulate.deals import as_cards, shuffle
 from crib_peg.system.intervals import Z_95

@@ -23,6 +23,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "support"))
 import naive
 import numpy as np
 from deals import entries_of_a_game, random_deal, read_question
+from endgame_checks import solve
 from rich.console import Console
 
 import crib_peg
@@ -35,7 +36,7 @@ from crib_peg.search.cfr.solver import Solver
 from crib_peg.search.endgame import DEFAULT_EFFORT, THOROUGH_EFFORT
 from crib_peg.search.endgame.game import Endgame
 from crib_peg.search.endgame.layout import layout_of
-from crib_peg.search.endgame.solver import iterations, solve
+from crib_peg.search.endgame.solver import iterations
 from crib_peg.search.expectimax.search import Situation, make_situation, search
 from crib_peg.system.files import cache_folder
 from crib_peg.system.workers import cores

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import HOLD_SIZE, PONE, Cards
+from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE, Cards
 from crib_peg.cribbage.play import GO, IntPair
 from crib_peg.cribbage.position import Move, Position
 from crib_peg.inference.policy import SCRATCH, Policy, as_lanes, make_policy, split
@@ -296,19 +296,10 @@ def opening_of(position: Position) -> Opening:
 
 def _openings(position: Position) -> Iterator[Opening]:
     """Every opening, whole or begun, that this position has passed through or could reach."""
-    opening = opening_of(position)
-    my_ranks = {card.rank for card in position.held}
-    every_rank = set(range(N_RANKS))
-    if position.seat == PONE:
-        leads, replies = my_ranks, every_rank
-    else:
-        leads, replies = every_rank, my_ranks
-    if len(opening) > 0:
-        leads = {opening[0]}
-    if len(opening) > 1:
-        replies = {opening[1]}
+    opening, mine = opening_of(position), {card.rank for card in position.held}
+    leads, replies = (mine if seat == position.seat else range(N_RANKS) for seat in BOTH_SEATS)
     yield ()
-    for lead in leads:
+    for lead in opening[:1] or leads:
         yield (lead,)
-        for reply in replies:
+        for reply in opening[1:] or replies:
             yield (lead, reply)

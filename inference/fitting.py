@@ -10,18 +10,7 @@ import numpy as np
 
 from crib_peg.cribbage.cards import HOLD_SIZE, VALUES
 from crib_peg.cribbage.play import GO, LIMIT, MOST_MOVES
-from crib_peg.inference.habits import (
-    BY_COUNT,
-    BY_LEAD,
-    BY_LEAD_TIES,
-    BY_POINTS,
-    BY_RANK,
-    BY_ROW,
-    BY_TIES,
-    BY_TRAITS,
-    CLUB_APPEAL,
-    FEATURES,
-)
+from crib_peg.inference import habits
 from crib_peg.tables.rank_sets import SETS, Flags, Floats, Ints, Structs
 from crib_peg.tables.states import NONE
 
@@ -53,16 +42,16 @@ def choices_made(states: Structs, seats: Ints, actions: Ints) -> Choices:
     cards, at = np.where(is_legal, SETS["rank"][hands], 0), indexes[:, None]
     count, ties = states["count"][at].astype(int), SETS["ties"][hands].astype(int)
     rows = [  # as `inference.policy` reads them
-        np.where(count > 0, BY_RANK, BY_LEAD) + cards,
-        BY_POINTS + states["points"][at, cards].astype(int),
-        BY_TRAITS + states["traits"][at, cards].astype(int),
-        BY_COUNT + np.where(count > 0, count + np.take(VALUES, cards), 0).clip(max=LIMIT),
-        np.where(count > 0, BY_TIES, BY_LEAD_TIES) + ties,
+        np.where(count > 0, habits.BY_RANK, habits.BY_LEAD) + cards,
+        habits.BY_POINTS + states["points"][at, cards].astype(int),
+        habits.BY_TRAITS + states["traits"][at, cards].astype(int),
+        habits.BY_COUNT + np.where(count > 0, count + np.take(VALUES, cards), 0).clip(max=LIMIT),
+        np.where(count > 0, habits.BY_TIES, habits.BY_LEAD_TIES) + ties,
     ]
     copies = SETS["copies"][hands] * is_legal
     return Choices(
-        features=np.asarray(sum(BY_ROW[each] for each in rows)),
-        usual=np.where(is_legal, sum(CLUB_APPEAL[each] for each in rows), -np.inf),
+        features=np.asarray(sum(habits.BY_ROW[each] for each in rows)),
+        usual=np.where(is_legal, sum(habits.CLUB_APPEAL[each] for each in rows), -np.inf),
         at_random=copies / copies.sum(axis=1, keepdims=True),
         is_chosen=is_legal & (cards == ranks[:, None]),
     )
@@ -90,7 +79,7 @@ class Fit(NamedTuple):
 
 def best_fit(choices: Choices, slip: float) -> Fit:
     """`slip` is the slip rate of the usual player, with whom the fit is compared."""
-    fits = [Fit((0.0,) * len(FEATURES), slip, 0.0)]
+    fits = [Fit((0.0,) * len(habits.FEATURES), slip, 0.0)]
     for width in _WIDTHS if len(choices.usual) else ():
         fits.append(_fit(choices, width, fits[-1], slip))
         if len(fits) > 2 and fits[-1].gain <= fits[-2].gain:
@@ -117,7 +106,11 @@ def log_likelihood(choices: Choices, weights: Floats, slip: float) -> float:
 
 def _fit(choices: Choices, width: float, start: Fit, usual_slip: float) -> Fit:
     """Fit by Newton's method, with each choice weighted by its chance of not being a slip."""
-    weights, slip, prior = np.array(start.weights), start.slip, np.eye(len(FEATURES)) / width**2
+    weights, slip, prior = (
+        np.array(start.weights),
+        start.slip,
+        np.eye(len(habits.FEATURES)) / width**2,
+    )
 
     def posterior(weights: Floats) -> float:
         return log_likelihood(choices, weights, slip) - float(weights @ weights) / (2 * width**2)

@@ -10,18 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.cards import HOLD_SIZE, VALUES
-from crib_peg.inference.habits import (
-    BY_COUNT,
-    BY_ENTRY,
-    BY_LEAD,
-    BY_LEAD_TIES,
-    BY_POINTS,
-    BY_RANK,
-    BY_TIES,
-    BY_TRAITS,
-    Habits,
-    habits_of,
-)
+from crib_peg.inference import habits
+from crib_peg.inference.habits import Habits, habits_of
 from crib_peg.inference.styles import EXPERT, STYLES, Opponent
 from crib_peg.kernels.jit import as_index, as_int, step
 from crib_peg.kernels.lanes import (
@@ -67,10 +57,8 @@ class Policy(NamedTuple):
 
 
 def make_policy(tables: Tables, opponent: Opponent, strategy: Pages = NO_PAGES) -> Policy:
-    habits = habits_of(tables, opponent.weights)
-    return Policy(
-        tables.states, SETS, habits, float(opponent.slip), float(opponent.fallback), strategy
-    )
+    lapses = float(opponent.slip), float(opponent.fallback)
+    return Policy(tables.states, SETS, habits_of(tables, opponent.weights), *lapses, strategy)
 
 
 def as_lanes(by_style: tuple[float, ...]) -> Floats:
@@ -108,7 +96,7 @@ def split(
     source -= FIRST[size]
     target -= FIRST[size - 1]
     width = WIDTHS[size - 1]
-    by_ties = BY_TIES if state.count else BY_LEAD_TIES
+    by_ties = habits.BY_TIES if state.count else habits.BY_LEAD_TIES
     # Each hand's entries follow the last one's.
     entry = hand_offset(policy.sets, state, sets[0], address_in(policy.strategy, offset))
     for number in range(sets[0], sets[1]):
@@ -193,7 +181,7 @@ def _with_fallback(policy: Policy, chances: Lanes) -> Lanes:
     if policy.fallback == 0:
         return chances
     # The load also stops the compiler from working this out when there is no fallback.
-    fallback = load(policy.habits.appeal, BY_ENTRY + 1) * policy.fallback  # in that one lane
+    fallback = load(policy.habits.appeal, habits.BY_ENTRY + 1) * policy.fallback  # in that one lane
     return chances + fallback * (lane_of(chances, _EXPERT_LANE) - chances)
 
 
@@ -227,22 +215,22 @@ def _rate_slots(
 @step
 def _solved_odds(policy: Policy, entry: int) -> Lanes:
     """The solved strategy's entry at this address, in the lane of the style that follows it."""
-    return load(policy.habits.appeal, BY_ENTRY + byte_at(entry))
+    return load(policy.habits.appeal, habits.BY_ENTRY + byte_at(entry))
 
 
 @step
 def _rate_ranks(policy: Policy, state: Struct, rows: Floats) -> None:
     """Fill in the `_PRIORITY` and `_APPEAL` rows of each rank that fits."""
     priorities, appeals = policy.habits
-    first_rank_row = BY_RANK if state.count else BY_LEAD
+    first_rank_row = habits.BY_RANK if state.count else habits.BY_LEAD
     for rank in range(state.fits):
         by_rank = first_rank_row + rank
-        by_points = BY_POINTS + state.points[rank]
-        by_traits = BY_TRAITS + state.traits[rank]
+        by_points = habits.BY_POINTS + state.points[rank]
+        by_traits = habits.BY_TRAITS + state.traits[rank]
         priority = (
             load(priorities, by_rank) + load(priorities, by_points) + load(priorities, by_traits)
         )
         store(rows, _PRIORITY + rank, priority)
         appeal = load(appeals, by_rank) * load(appeals, by_points) * load(appeals, by_traits)
         made = state.count + min(rank + 1, _TEN) if state.count else 0
-        store(rows, _APPEAL + rank, appeal * load(appeals, BY_COUNT + made))
+        store(rows, _APPEAL + rank, appeal * load(appeals, habits.BY_COUNT + made))

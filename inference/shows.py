@@ -7,20 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.cribbage.cards import COPIES, DISCARD_SIZE, HOLD_SIZE, JACK, Card, Cards
+from crib_peg.cribbage.cards import COPIES, DISCARD_SIZE, JACK, Card, Cards
 from crib_peg.cribbage.show import MOST_POINTS, NOBS, flush_points, show_points
 from crib_peg.inference.prior import dealt_flush, suit_chances, with_suits
-from crib_peg.tables.holds import FLUSH, HOLD_COUNTS, PLAIN
-from crib_peg.tables.rank_sets import (
-    DISCARDS,
-    FIRST,
-    MEMBERS,
-    N_DISCARDS,
-    SETS,
-    Floats,
-    Ints,
-    set_number,
-)
+from crib_peg.tables.holds import CRIBS, FLUSH, HOLD_COUNTS, PLAIN
+from crib_peg.tables.rank_sets import COUNTS, DISCARDS, FIRST, N_DISCARDS, Floats, Ints, set_number
 
 COUNTS_TO = MOST_POINTS + 1
 _FOUR_FLUSH = flush_points(cut_matches=False)
@@ -28,6 +19,7 @@ _FIVE_FLUSH = flush_points(cut_matches=True)
 EXTRAS = (0, NOBS, _FOUR_FLUSH, _FIVE_FLUSH, _FIVE_FLUSH + NOBS)  # what suits can add to a hand
 _JACKS_HELD = HOLD_COUNTS[:, JACK].astype(float)  # [hold]
 _HAS_JACK = np.minimum(_JACKS_HELD, 1)
+_JACKS = COUNTS[DISCARDS, JACK]  # [discard]
 _LACKS = (HOLD_COUNTS.T == 0).astype(float, order="C")  # [rank, hold]
 
 
@@ -98,6 +90,13 @@ def extra_chances(
     return np.stack([each.ravel() for each in extras], axis=1)
 
 
+def hold_distributions(rank_points: Ints, extras: Floats) -> Floats:
+    """[hold, points], from each hold's show without suits and its `extra_chances`."""
+    chances = np.zeros((len(rank_points), COUNTS_TO + max(EXTRAS)))
+    np.put_along_axis(chances, rank_points[:, None] + EXTRAS, extras, axis=1)
+    return chances[:, :COUNTS_TO]
+
+
 def their_distributions(
     weights: Floats, rank_points: Ints, cuts: Cards, known: Sequence[Card]
 ) -> Floats:
@@ -161,7 +160,7 @@ def crib_distributions(
     mine, theirs = discards
     thrown = np.flatnonzero(mine)
     # These three are [cut, my discard, theirs].
-    points = show.T[[cut.rank for cut in cuts]][:, _CRIBS[thrown]]
+    points = show.T[[cut.rank for cut in cuts]][:, CRIBS[thrown]]
     weights = mine[thrown, None] * theirs[..., None, :]
     nobs = _crib_nobs(thrown, cuts, dead, with_suits(known))
     cases = (len(cuts), -1)
@@ -190,16 +189,3 @@ def _cut_suits(cuts: Cards, known: Cards) -> tuple[Floats, Floats]:
     per_jack = np.tile(suit_chances(known, ())[JACK], (len(cuts), 1))
     per_jack[np.equal(ranks, JACK)] = 0
     return chances, per_jack
-
-
-def _cribs() -> Ints:
-    """[discard, discard]: the number of the hold that has the same four ranks."""
-    low, high = np.array(MEMBERS[DISCARDS]).T
-    pairs = np.arange(DISCARDS.start, DISCARDS.stop)[:, None]
-    triples = SETS["plus"][pairs, low]
-    cribs: Ints = SETS["plus"][triples, high] - FIRST[HOLD_SIZE]
-    return cribs
-
-
-_CRIBS = _cribs()
-_JACKS = SETS["counts"][DISCARDS, JACK]  # how many jacks each discard has

@@ -10,24 +10,16 @@ from crib_peg.cribbage.cards import COPIES, DEALER, DEALT_SIZE, HOLD_SIZE, JACK,
 from crib_peg.cribbage.play import IntPair, with_seat
 from crib_peg.inference.belief import table_deals
 from crib_peg.inference.prior import PossibleDeals
-from crib_peg.inference.shows import COUNTS_TO, EXTRAS, crib_distributions, extra_chances
+from crib_peg.inference.shows import (
+    COUNTS_TO,
+    crib_distributions,
+    extra_chances,
+    hold_distributions,
+)
 from crib_peg.search.leaves import score_transitions
 from crib_peg.search.objectives import POINT
-from crib_peg.tables.holds import (
-    ANY_HOLD,
-    CAN_FLUSH,
-    FLUSH,
-    FULL_DECK,
-    HOLD_COUNTS,
-    KEPT,
-    OVERLOOKED_FLUSH,
-    PLAIN,
-    TEMPERATURE,
-    Chances,
-    Ways,
-    weigh,
-    weigh_discards,
-)
+from crib_peg.tables import holds
+from crib_peg.tables.holds import FLUSH, FULL_DECK, HOLD_COUNTS, PLAIN, Chances, Ways
 from crib_peg.tables.library import Tables
 from crib_peg.tables.rank_sets import COUNTS, DISCARDS, MEMBERS, N_HOLDS, N_RANKS, Floats, Ints
 from crib_peg.tables.wins import PEGS, WIN_RESULT
@@ -165,13 +157,15 @@ def keep_chances(tables: Tables, seat: int, start: IntPair | None) -> Chances:
     wins_per_point = wins.chances[PLAIN].std() / mean_shows.std()
     if wins_per_point < 1e-6:  # nothing that they keep matters
         return sound
-    plain, flush = _softmax_for_the_win(wins, wins_per_point * TEMPERATURE * _TEMPERATURE_FACTOR)
+    plain, flush = _softmax_for_the_win(
+        wins, wins_per_point * holds.TEMPERATURE * _TEMPERATURE_FACTOR
+    )
     ramp = min(1.0, (max(start) - NEAR_THE_END + 1) / _RAMP_HOLES)
     at_stake = wins_per_point + _HALF_ADAPTING_WINS_PER_POINT
     adapting = np.float32(_MOST_ADAPTING * ramp * wins_per_point / at_stake)
-    mixed: Chances = (1 - adapting) * sound + adapting * ANY_HOLD / len(KEPT)
-    mixed[PLAIN] += adapting * (1 - ANY_HOLD) * plain
-    mixed[FLUSH] += adapting * (1 - ANY_HOLD) * flush
+    mixed: Chances = (1 - adapting) * sound + adapting * holds.ANY_HOLD / len(holds.KEPT)
+    mixed[PLAIN] += adapting * (1 - holds.ANY_HOLD) * plain
+    mixed[FLUSH] += adapting * (1 - holds.ANY_HOLD) * flush
     return mixed
 
 
@@ -194,7 +188,7 @@ def _softmax_for_the_win(wins: HoldWins, temperature: float) -> tuple[Chances, C
     # A flush raises the odds of its own hold. The deal's other holds are taken to be plain.
     flush = plain * _exp((log_odds[FLUSH] - log_odds[PLAIN]).clip(0, _MAX_LOG_ODDS))
     flush /= 1 - plain + flush
-    flush += OVERLOOKED_FLUSH * (plain - flush)
+    flush += holds.OVERLOOKED_FLUSH * (plain - flush)
     return plain, flush
 
 
@@ -209,7 +203,7 @@ def usual_points(tables: Tables) -> list[tuple[Floats, Floats]]:
     typical = typical_shows(tables)
     distributions = []
     for seat, keep in enumerate(tables.holds.best):
-        weights = weigh(keep, FULL_DECK).sum(axis=0)
+        weights = holds.weigh(keep, FULL_DECK).sum(axis=0)
         pegs = (weights @ tables.outlooks.pegs[seat]).reshape(PEGS, PEGS).sum(axis=1)
         shows = typical.hands[seat]
         if seat == DEALER:
@@ -231,32 +225,23 @@ def typical_shows(tables: Tables) -> TypicalShows:
     shows = _shows_by_hold(tables)
     hands = []
     for keep in tables.holds.best:
-        weights = weigh(keep, FULL_DECK)
+        weights = holds.weigh(keep, FULL_DECK)
         hands.append(np.einsum("kh,khc->c", weights, shows) / weights.sum())
-    return TypicalShows(shows, np.array(hands), _typical_crib(tables))
+    pone, dealer = (holds.weigh_discards(keep, FULL_DECK).sum(axis=1) for keep in tables.holds.best)
+    cuts = tuple(map(Card, range(N_RANKS)))
+    cribs = crib_distributions(tables.outlooks.show, cuts, (pone, dealer))
+    return TypicalShows(shows, np.array(hands), (cribs / N_RANKS).sum(axis=0))
 
 
 def _shows_by_hold(tables: Tables) -> Floats:
     """[PLAIN or FLUSH, hold, points]: the distribution of each hold's show, over every cut."""
-    every_hold = np.arange(N_HOLDS)
-    flush_chances = {PLAIN: np.zeros(N_HOLDS), FLUSH: np.where(CAN_FLUSH, 1.0, 0.0)}
-    shows = np.zeros((2, N_HOLDS, COUNTS_TO + max(EXTRAS)))
+    shows = np.zeros((2, N_HOLDS, COUNTS_TO))
     for cut in range(N_RANKS):
-        cut_chance = (COPIES - HOLD_COUNTS[:, cut]) / (FULL_DECK.sum() - HOLD_SIZE)
-        rank_points = tables.outlooks.show[:, cut]
-        for suited, flush in flush_chances.items():
-            extras = extra_chances(flush, Card(cut), (), ())
-            for extra, chance in zip(EXTRAS, extras.T, strict=True):
-                shows[suited, every_hold, rank_points + extra] += cut_chance * chance
-    return shows[:, :, :COUNTS_TO]
-
-
-def _typical_crib(tables: Tables) -> Floats:
-    thrown = [weigh_discards(keep, FULL_DECK).sum(axis=1) for keep in tables.holds.best]
-    cuts = tuple(map(Card, range(N_RANKS)))
-    by_cut = crib_distributions(tables.outlooks.show, cuts, (thrown[PONE], thrown[DEALER]))
-    crib: Floats = (by_cut / N_RANKS).sum(axis=0)
-    return crib
+        cut_chance = (COPIES - HOLD_COUNTS[:, cut, None]) / (FULL_DECK.sum() - HOLD_SIZE)
+        for suited, flush in ((PLAIN, np.zeros(N_HOLDS)), (FLUSH, holds.CAN_FLUSH.astype(float))):
+            extras = cut_chance * extra_chances(flush, Card(cut), (), ())
+            shows[suited] += hold_distributions(tables.outlooks.show[:, cut], extras)
+    return shows
 
 
 @cache

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import combinations_with_replacement, product
 from math import factorial, perm
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -18,39 +18,22 @@ from crib_peg.cribbage.cards import (
     COPIES,
     DEALER,
     DEALT_SIZE,
+    DISCARD_SIZE,
     HOLD_SIZE,
     JACK,
     PONE,
     VALUES,
 )
-from crib_peg.cribbage.play import GO, LIMIT, IntPair, PlayState, pair_length, with_seat
+from crib_peg.cribbage.play import GO, LIMIT, PlayState, pair_length, with_seat
 from crib_peg.cribbage.show import NOBS, flush_points
 from crib_peg.cribbage.traits import card_traits
 from crib_peg.system.progress import Progress, no_progress
-from crib_peg.tables import store
-from crib_peg.tables.holds import (
-    ANY_HOLD,
-    FLUSH,
-    FULL_DECK,
-    HOLD_COUNTS,
-    OVERLOOKED_FLUSH,
-    PLAIN,
-    TEMPERATURE,
-    Chances,
-    HoldTable,
-    Ways,
-    best_share,
-    crib_columns,
-    hold_columns,
-    show_table,
-    ways_to_keep,
-    weigh_discards,
-)
+from crib_peg.tables import holds, store
+from crib_peg.tables.holds import FULL_DECK, HOLD_COUNTS, Chances, Ways
 from crib_peg.tables.rank_sets import (
     COUNTS,
     DISCARDS,
     FIRST,
-    MEMBERS,
     N_DISCARDS,
     N_HOLDS,
     N_RANKS,
@@ -59,7 +42,6 @@ from crib_peg.tables.rank_sets import (
     Ints,
     Structs,
     first_from,
-    set_numbers,
 )
 from crib_peg.tables.states import N_ACTIONS, NONE, STATE
 
@@ -68,24 +50,10 @@ _USUAL_ROUNDS = 8  # only for the progress bar
 _SETTLED = 1e-4  # the crib values have converged when none moves by this many points
 
 
-class _Row(NamedTuple):
-    """The fields of `STATE`, in order, but for `span`."""
-
-    child: tuple[int, ...]
-    points: tuple[int, ...]
-    turn: int
-    left: IntPair
-    total: int  # the count
-    fits: int
-    traits: tuple[int, ...]
-    first: int
-    entries: int
-
-
 def build_states(ranks: Collection[int] = range(N_RANKS)) -> Structs:
     """The table for a deck of these ranks."""
-    numbers: dict[_Row, int] = {}
-    spans: list[IntPair] = []  # by number
+    numbers: dict[tuple[Any, ...], int] = {}  # by the fields of `STATE`, but for `span`
+    spans: list[Ints] = []  # by number
 
     @cache
     def visit(play: PlayState) -> int:
@@ -95,46 +63,26 @@ def build_states(ranks: Collection[int] = range(N_RANKS)) -> Structs:
                 after, scorer, pegged = play.after(action)
                 children[action] = visit(_canonical(after))
                 points[action] = pegged if scorer == play.turn else -pegged
-        row = _make_row(play, children, points)
+        fits, traits, first, entries = _choice_fields(play)
+        row: tuple[Any, ...] = (tuple(children), tuple(points), play.turn, play.left, play.total)
+        row += (fits, traits, first, entries)
         if row not in numbers:
             numbers[row] = len(numbers)
-            spans.append(_span(row, spans))
+            own = np.array(with_seat((0, 0), play.turn, entries))
+            spans.append(sum((spans[child] for child in children if child != NONE), own))
         return numbers[row]
 
     visit(PlayState())
     return np.array([(*row, span) for row, span in zip(numbers, spans, strict=True)], STATE)
 
 
-def _make_row(play: PlayState, children: list[int], points: list[int]) -> _Row:
+def _choice_fields(play: PlayState) -> tuple[int, tuple[int, ...], int, int]:
     size = play.left[play.turn]
     fits = sum(play.fits(rank) for rank in range(N_RANKS))
+    traits = (card_traits(play, r) if size > 1 and r < fits else 0 for r in range(N_RANKS))
     first = first_from(size, play.floor[play.turn])
     entries = int(SETS["before"][FIRST[size + 1], fits] - SETS["before"][first, fits])
-    traits = [0] * N_RANKS
-    if size > 1:
-        traits[:fits] = [card_traits(play, rank) for rank in range(fits)]
-    return _Row(
-        tuple(children),
-        tuple(points),
-        play.turn,
-        play.left,
-        play.total,
-        fits,
-        tuple(traits),
-        first,
-        entries,
-    )
-
-
-def _span(row: _Row, spans: list[IntPair]) -> IntPair:
-    """Each seat's strategy entries at a state and below it."""
-    span = [0, 0]
-    span[row.turn] = row.entries
-    for child in row.child:
-        if child != NONE:
-            span[PONE] += spans[child][PONE]
-            span[DEALER] += spans[child][DEALER]
-    return span[PONE], span[DEALER]
+    return fits, tuple(traits), first, entries
 
 
 def _canonical(play: PlayState) -> PlayState:
@@ -172,15 +120,16 @@ def build_holds(folder: Path, progress: Progress = no_progress) -> None:
     best = _best_tables(splits, deals, crib)
     sound = [_keep_chances(splits, deals, _human_share(splits, seat, crib)) for seat in BOTH_SEATS]
     progress(0.9, "writing")
-    table = HoldTable(_rounded(np.array(sound)), _rounded(np.array(best)))
+    table = holds.HoldTable(_rounded(np.array(sound)), _rounded(np.array(best)))
     parameters = {
-        "temperature": TEMPERATURE,
-        "overlooked_flush": OVERLOOKED_FLUSH,
-        "any_hold": ANY_HOLD,
+        "temperature": holds.TEMPERATURE,
+        "overlooked_flush": holds.OVERLOOKED_FLUSH,
+        "any_hold": holds.ANY_HOLD,
         "deals": round(deals.sum()),
     }
-    header = store.write(folder, "crib", crib_columns(crib), {"holds": "best"})
-    store.write(folder, "holds", hold_columns(table), parameters, {"crib": header.checksum})
+    columns = holds.key_columns("discard", DISCARD_SIZE) | {"average": crib.ravel()}
+    header = store.write(folder, "crib", columns, {"holds": "best"})
+    store.write(folder, "holds", holds.hold_columns(table), parameters, {"crib": header.checksum})
     progress(1.0, "done")
 
 
@@ -200,7 +149,8 @@ def _settle_cribs(splits: Ways, deals: Floats, progress: Progress) -> Floats:
 def _best_tables(splits: Ways, deals: Floats, crib: Floats) -> list[Chances]:
     """Each seat's hold table, if it keeps the most points by these crib values."""
     return [
-        _keep_chances(splits, deals, best_share(splits.worth(seat, crib))) for seat in BOTH_SEATS
+        _keep_chances(splits, deals, holds.best_share(splits.worth(seat, crib)))
+        for seat in BOTH_SEATS
     ]
 
 
@@ -216,7 +166,7 @@ def distinct_deals() -> tuple[Ways, Floats]:
         same_card = same_rank & np.equal.outer(suits, suits)
         possible = same_card.sum(axis=(1, 2)) == DEALT_SIZE  # each card equals only itself
         ranks = all_ranks[possible]
-        splits = ways_to_keep(ranks, np.broadcast_to(np.array(suits, np.int8), ranks.shape))
+        splits = holds.ways_to_keep(ranks, np.broadcast_to(np.array(suits, np.int8), ranks.shape))
         namings = perm(COPIES, len(set(suits)))
         parts.append((*splits, namings / orders[possible]))
     *fields, deals = (np.concatenate(field) for field in zip(*parts, strict=True))
@@ -233,15 +183,12 @@ def _suit_patterns() -> Iterator[tuple[int, ...]]:
 
 def mean_cribs(other_keeps: Chances) -> Floats:
     """The mean crib for each of my discards, when the other player keeps cards as given."""
-    pairs = np.array(MEMBERS[DISCARDS])
     means = np.empty(N_DISCARDS)
-    for mine, pair in enumerate(pairs):
+    for mine, cribs in enumerate(holds.CRIBS):
         deck = FULL_DECK - COUNTS[DISCARDS][mine]
-        joint = weigh_discards(other_keeps, deck)
+        joint = holds.weigh_discards(other_keeps, deck)
         # [their discard, cut rank]: the weight of each cut, once their six cards are gone too.
         cuts = joint.sum(axis=1)[:, None] * (deck - COUNTS[DISCARDS]) - joint @ HOLD_COUNTS
-        crib_ranks = np.hstack([np.broadcast_to(pair, pairs.shape), pairs])
-        cribs = set_numbers(crib_ranks) - FIRST[HOLD_SIZE]
         means[mine] = (cuts * _crib_points(cribs)).sum() / cuts.sum()
     return means
 
@@ -253,7 +200,7 @@ def _crib_points(cribs: Ints) -> Floats:
     five_ranks = (counts.max(axis=1, keepdims=True) == 1) & (counts == 0)
     mean_flush = flush_points(cut_matches=True, crib=True) / COPIES**HOLD_SIZE
     flush = np.where(five_ranks, mean_flush, 0.0)
-    points: Floats = show_table()[cribs] + NOBS * nobs + flush
+    points: Floats = holds.show_table()[cribs] + NOBS * nobs + flush
     return points
 
 
@@ -273,19 +220,19 @@ def _human_share(splits: Ways, seat: int, crib: Floats) -> Floats:
     """[deal, split]: the chance of each split under the `sound` model."""
 
     def softmax(worth: Floats) -> Floats:
-        odds = np.exp((worth - worth.max(axis=1, keepdims=True)) / TEMPERATURE)
+        odds = np.exp((worth - worth.max(axis=1, keepdims=True)) / holds.TEMPERATURE)
         shares: Floats = odds / odds.sum(axis=1, keepdims=True)
         return shares
 
     worth = splits.worth(seat, crib)
-    considered = (1 - OVERLOOKED_FLUSH) * softmax(worth)
-    considered += OVERLOOKED_FLUSH * softmax(worth - splits.flush_show)
-    return (1 - ANY_HOLD) * considered + ANY_HOLD / int(worth.shape[1])
+    considered = (1 - holds.OVERLOOKED_FLUSH) * softmax(worth)
+    considered += holds.OVERLOOKED_FLUSH * softmax(worth - splits.flush_show)
+    return (1 - holds.ANY_HOLD) * considered + holds.ANY_HOLD / int(worth.shape[1])
 
 
 def _keep_chances(splits: Ways, deals: Floats, shares: Floats) -> Chances:
     """One seat's table, from the chance of each split of each deal."""
-    suited = np.where(splits.flush, FLUSH, PLAIN)
+    suited = np.where(splits.flush, holds.FLUSH, holds.PLAIN)
     cell = ((suited * N_DISCARDS + splits.discard) * N_HOLDS + splits.hold).ravel()
     size = 2 * N_HOLDS * N_DISCARDS
     dealt = np.bincount(cell, np.repeat(deals, shares.shape[1]), size)

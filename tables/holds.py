@@ -55,6 +55,9 @@ _SLOTS = (SETS["rank"][HOLDS].astype(int) * (COPIES + 1) + SETS["copies"][HOLDS]
 _HELD = HOLD_COUNTS.T.astype(np.float32, order="C")  # [rank, hold]
 # [rank]: the number of the discard that is a pair of it.
 _PAIR_DISCARDS = np.flatnonzero(COUNTS[DISCARDS].max(axis=1) == 2)
+_LOW, _HIGH = np.array(MEMBERS[DISCARDS]).T  # [discard]
+# [discard, discard]: the number of the hold that has the same four ranks.
+CRIBS: Ints = SETS["plus"][SETS["plus"][DISCARDS, _LOW], _HIGH] - FIRST[HOLD_SIZE]
 
 CUTS = N_RANKS * COPIES - DEALT_SIZE
 # [split, card]: the places, among the six cards dealt, of those kept and of those thrown.
@@ -88,28 +91,30 @@ def load_holds(path: Path) -> HoldTable:
 
 
 def hold_columns(table: HoldTable) -> store.Columns:
-    columns: store.Columns = {
-        "seat": np.repeat(SEATS, N_HOLDS),
-        "hold": np.tile(set_names(HOLD_SIZE), len(SEATS)),
-    }
+    columns = key_columns()
     for model, keep in table._asdict().items():
         for suited, name in enumerate(_COLUMNS[model]):
             columns[name] = keep[:, suited].swapaxes(1, 2).reshape(-1, N_DISCARDS)
     return columns
 
 
-def weigh(keep: Chances, deck: Ints, flush: Floats = DEALT_FLUSH) -> Floats:
+def key_columns(name: str = "hold", size: int = HOLD_SIZE) -> store.Columns:
+    """The first columns of a table that has a row for each seat and each rank set of a size."""
+    sets = set_names(size)
+    return {"seat": np.repeat(SEATS, len(sets)), name: np.tile(sets, len(SEATS))}
+
+
+def weigh(keep: Chances, deck: Ints) -> Floats:
     """[PLAIN or FLUSH, hold]: how many deals from `deck` lead to each hold.
 
-    `keep` is one seat's table, `deck` the copies left of each rank, and `flush` the chance that a
-    hold's cards, as dealt, are of one suit.
+    `keep` is one seat's table, and `deck` the copies left of each rank.
     """
     kept: Floats = np.einsum("sdh,dh->sh", keep, discard_ways(deck))
-    return kept * (hold_ways(deck) * np.array([1 - flush, flush]))
+    return kept * (hold_ways(deck) * np.array([1 - DEALT_FLUSH, DEALT_FLUSH]))
 
 
 def weigh_discards(keep: Chances, deck: Ints, flush: Floats = DEALT_FLUSH) -> Floats:
-    """[discard, hold]: how many deals from `deck` lead to each."""
+    """[discard, hold]: how many deals from `deck` lead to each. `flush` is as DEALT_FLUSH."""
     kept = (1 - flush) * keep[PLAIN] + flush * keep[FLUSH]
     joint: Floats = hold_ways(deck) * discard_ways(deck) * kept
     return joint
@@ -148,14 +153,6 @@ def load_crib(path: Path) -> Floats:
     """[the discarder's seat, discard]: the mean crib."""
     _, columns = store.read(path)
     return columns["average"].reshape(len(SEATS), N_DISCARDS)
-
-
-def crib_columns(crib: Floats) -> store.Columns:
-    return {
-        "seat": np.repeat(SEATS, N_DISCARDS),
-        "discard": np.tile(set_names(DISCARD_SIZE), len(SEATS)),
-        "average": crib.ravel(),
-    }
 
 
 class Ways(NamedTuple):
@@ -199,7 +196,9 @@ def ways_to_keep(ranks: Ints, suits: Ints) -> Ways:
 
     # Each total is [deal, split]: points, summed over the cuts.
     nobs_total = NOBS * np.where(ranks == JACK, suited_cuts, 0)[:, KEPT].sum(axis=2)
-    flush_total = np.where(flush, _flush_total(suited_cuts[:, KEPT[:, 0]]), 0)
+    matching = suited_cuts[:, KEPT[:, 0]].astype(np.int16)
+    of_five, of_four = flush_points(cut_matches=True), flush_points(cut_matches=False)
+    flush_total = np.where(flush, matching * of_five + (CUTS - matching) * of_four, 0)
     total = _rank_total(hold, ranks) + nobs_total + flush_total
     return Ways(hold, discard, flush, total / CUTS, flush_total / CUTS)
 
@@ -211,13 +210,6 @@ def _rank_total(hold: Ints, ranks: Ints) -> Ints:
     for place in range(DEALT_SIZE):
         total -= shows[hold, ranks[:, place, None]]
     return total
-
-
-def _flush_total(suited_cuts: Ints) -> Ints:
-    """What a flush scores, summed over the cuts, when this many of them have its suit."""
-    matching = suited_cuts.astype(np.int16)
-    others = CUTS - matching
-    return matching * flush_points(cut_matches=True) + others * flush_points(cut_matches=False)
 
 
 def best_share(worth: Floats) -> Floats:

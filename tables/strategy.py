@@ -66,18 +66,6 @@ class Pages(NamedTuple):
     shifts: Ints  # [piece]: the address of any of its entries, less the offset
     arrays: Held
 
-    @classmethod
-    def of(cls, entries: Bytes) -> "Pages":
-        """The pages of a strategy that is all in one array."""
-        ends = np.array([np.iinfo(np.int64).max], np.int64)
-        shifts = np.array([address_of(entries)], np.int64)
-        return cls(_first_pieces(ends, len(entries)), ends, shifts, Held([entries]))
-
-
-def _first_pieces(ends: Ints, length: int) -> Ints:
-    blocks = np.arange((length >> _BLOCK_BITS) + 1, dtype=np.int64) << _BLOCK_BITS
-    return np.searchsorted(ends, blocks, side="right").astype(np.int16)
-
 
 NO_PAGES = Pages(np.zeros(0, np.int16), np.zeros(0, np.int64), np.zeros(0, np.int64), Held([]))
 
@@ -119,30 +107,37 @@ class Strategy:
     def __init__(self, path: Path, states: Structs, layout: Sequence[Piece]) -> None:
         """`layout` is the `pieces` of the states."""
         self._file, self._states, self._layout = store.InParts(path), states, layout
-        self._rows = {(piece.seat, piece.opening): row for row, piece in enumerate(layout)}
-        self._held: dict[int, tuple[Bytes, int]] = {}  # with its address, by row; the latest last
+        self._rows = [  # [seat][opening]
+            {piece.opening: row for row, piece in enumerate(layout) if piece.seat == seat}
+            for seat in BOTH_SEATS
+        ]
+        self._held: dict[int, Bytes] = {}  # by row, with the latest last
         self._bytes_held = 0
         self._reading = threading.Lock()
 
     def pages(self, seat: int, openings: Iterable[Opening] | None = None) -> Pages:
         """A seat's pages for these openings, or by default for all. Any other reads as zeros."""
-        rows = self._rows_of(seat, openings)
-        blank, arrays = self._blank_pages[seat], []
-        shifts, first_row = blank.shifts.copy(), self._first_rows[seat]
-        for row in rows:
-            entries, address = self._piece(row)
-            arrays.append(entries)
-            shifts[row - first_row] = address - self._layout[row].entries.start
-        return blank._replace(shifts=shifts, arrays=Held([*arrays, blank.arrays]))
+        rows, blank = self._rows[seat], self._blank_pages[seat]
+        shifts, arrays = blank.shifts.copy(), list(blank.arrays.arrays)
+        for opening in rows if openings is None else rows.keys() & openings:
+            row = rows[opening]
+            arrays.append(self._piece(row))
+            shifts[row] = address_of(arrays[-1]) - self._layout[row].entries.start
+        return Pages(blank.first, blank.ends, shifts, Held(arrays))
 
     def whole(self, seat: int) -> Bytes:
         """All of a seat's entries, in one new array."""
-        return np.concatenate([self._read(row) for row in self._rows_of(seat, None)])
+        return np.concatenate([self._read(row) for row in self._rows[seat].values()])
+
+    def copy_of(self, row: int) -> Bytes:
+        """One piece in a new array, without keeping it."""
+        entries = self._held.get(row)
+        return (self._read(row) if entries is None else entries).copy()
 
     def mix(self, opening: Opening, cursor: Cursor, held: int) -> Mix:
         """As `mix`, for this strategy."""
-        row = self._rows[int(self._states[cursor.state]["turn"]), opening]
-        return mix(self._states, self._piece(row)[0], cursor, held, self._layout[row].entries.start)
+        row = self._rows[self._states[cursor.state]["turn"]][opening]
+        return mix(self._states, self._piece(row), cursor, held, self._layout[row].entries.start)
 
     def free_memory(self) -> None:
         with self._reading:
@@ -151,40 +146,29 @@ class Strategy:
     def verify(self) -> None:
         self._file.verify({name: self.whole(seat) for seat, name in enumerate(SEATS)})
 
-    def _rows_of(self, seat: int, openings: Iterable[Opening] | None) -> list[int]:
-        if openings is None:
-            return [row for row, piece in enumerate(self._layout) if piece.seat == seat]
-        keys = ((seat, opening) for opening in openings)
-        return [self._rows[key] for key in keys if key in self._rows]
-
-    @cached_property
-    def _first_rows(self) -> list[int]:
-        return [self._rows_of(seat, None)[0] for seat in BOTH_SEATS]
-
     @cached_property
     def _blank_pages(self) -> list[Pages]:
         """For each seat, pages in which every entry is zero."""
-        zeros = np.zeros(max(each.entries.stop - each.entries.start for each in self._layout), "u1")
-        blanks = []
-        for seat in BOTH_SEATS:
-            own = [piece.entries for piece in self._layout if piece.seat == seat]
-            ends = np.array([each.stop for each in own], np.int64)
-            shifts = np.array([address_of(zeros) - each.start for each in own], np.int64)
-            ends[-1] = np.iinfo(np.int64).max  # a history with no choice left may start at the end
-            blanks.append(Pages(_first_pieces(ends, own[-1].stop), ends, shifts, Held([zeros])))
+        bounds = [(piece.entries.start, piece.entries.stop) for piece in self._layout]
+        starts, ends = np.array(bounds, np.int64).T.copy()
+        zeros, blanks = np.zeros((ends - starts).max(), np.uint8), []
+        for own in (list(rows.values()) for rows in self._rows):
+            blocks = np.arange(0, ends[own[-1]] + 1, 1 << _BLOCK_BITS)
+            ends[own[-1]] = np.iinfo(np.int64).max  # a history with no choice may start at the end
+            first = (own[0] + np.searchsorted(ends[own], blocks, side="right")).astype(np.int16)
+            blanks.append(Pages(first, ends, address_of(zeros) - starts, Held([zeros])))
         return blanks
 
-    def _piece(self, row: int) -> tuple[Bytes, int]:
+    def _piece(self, row: int) -> Bytes:
         with self._reading:
-            found = self._held.pop(row, None)
-            if found is None:
+            entries = self._held.pop(row, None)
+            if entries is None:
                 entries = self._read(row)
-                found = entries, address_of(entries)
                 self._bytes_held += len(entries)
                 while self._bytes_held > _MOST_BYTES_HELD:
-                    self._bytes_held -= len(self._held.pop(next(iter(self._held)))[0])
-            self._held[row] = found
-            return found
+                    self._bytes_held -= len(self._held.pop(next(iter(self._held))))
+            self._held[row] = entries
+            return entries
 
     def _read(self, row: int) -> Bytes:
         return np.frombuffer(self._file.part(row, "entries"), np.uint8)

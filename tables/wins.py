@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from crib_peg.cribbage.board import GAME, SKUNK
-from crib_peg.cribbage.cards import HOLD_SIZE, SEATS
+from crib_peg.cribbage.cards import SEATS
 from crib_peg.tables import store
-from crib_peg.tables.rank_sets import N_HOLDS, Floats, Ints, set_names
+from crib_peg.tables.holds import key_columns
+from crib_peg.tables.rank_sets import N_HOLDS, Floats, Ints
 
 RESULTS = ("win", "skunk", "skunked")
 WIN_RESULT, SKUNK_RESULT, SKUNKED_RESULT = range(len(RESULTS))
@@ -72,9 +73,7 @@ def load_outlooks(path: Path) -> Outlooks:
 
 def outlook_columns(pegs: Floats, first: Floats, show: Ints) -> store.Columns:
     """The columns to store. Here `pegs` and `first` are numbers of deals, not chances."""
-    return {
-        "seat": np.repeat(SEATS, N_HOLDS),
-        "hold": np.tile(set_names(HOLD_SIZE), len(SEATS)),
+    return key_columns() | {
         "pegs": pegs.reshape(-1, PEGS**2).astype(np.int16),
         "first": first.reshape(-1, PEGS**2).astype(np.int16),
         "show": np.tile(show, (len(SEATS), 1)),

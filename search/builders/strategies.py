@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE, SEATS
+from crib_peg.cribbage.cards import BOTH_SEATS, SEATS
 from crib_peg.inference.policy import make_policy
 from crib_peg.inference.styles import DEFAULT_SLIP, SOLVED, STYLES, UNKNOWN_SHARES, Opponent
 from crib_peg.search.cfr.abstract_game import AbstractGame
@@ -16,7 +16,7 @@ from crib_peg.search.cfr.solver import RestrictedSolver, Solver
 from crib_peg.search.cfr.tabulate import tabulate
 from crib_peg.system.progress import Progress, no_progress, part_of
 from crib_peg.tables import store
-from crib_peg.tables.rank_sets import N_HOLDS, set_names
+from crib_peg.tables.holds import key_columns
 from crib_peg.tables.strategy import save_strategy
 
 SAVE_EVERY = 20  # iterations between checkpoints
@@ -75,11 +75,8 @@ def _hold_averages(game: AbstractGame, strategy: list[Entries]) -> store.Columns
     passes = [
         game.new_pass(seat, FOLLOW, strategy[seat], strategy[1 - seat]) for seat in BOTH_SEATS
     ]
-    columns: store.Columns = {
-        "seat": np.repeat(SEATS, N_HOLDS),
-        "hold": np.tile(set_names(HOLD_SIZE), len(SEATS)),
-        "chance": np.concatenate([game.hold_chances(seat) for seat in BOTH_SEATS]),
-    }
+    columns = key_columns()
+    columns["chance"] = np.concatenate([game.hold_chances(seat) for seat in BOTH_SEATS])
     for name, stakes in (("for", OWN_POINTS), ("against", OTHER_POINTS)):
         values = [game.hold_values(pass_._replace(stakes=stakes)) for pass_ in passes]
         columns[name] = np.concatenate(values).round(6)

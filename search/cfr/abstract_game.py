@@ -12,19 +12,8 @@ import numpy as np
 
 from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.kernels.lanes import WIDTH
-from crib_peg.search.cfr.kernel import (
-    ADD_PLAN,
-    BEST_RESPONSE,
-    CARRY_REACH,
-    FRAME,
-    LEARN,
-    MOST_CELLS,
-    MOST_FRAMES,
-    Entries,
-    Pass,
-    WalkMemory,
-    walk,
-)
+from crib_peg.search.cfr import kernel
+from crib_peg.search.cfr.kernel import FRAME, Entries, Pass, WalkMemory, walk
 from crib_peg.search.endings import Endings, fill_endings
 from crib_peg.system.workers import threads
 from crib_peg.tables.builders import build_states
@@ -89,7 +78,9 @@ class AbstractGame:
     def exploitability(self, pone: Entries, dealer: Entries) -> float:
         """The net points a deal that an exact best response wins, averaged over both seats."""
         rivals = {PONE: dealer, DEALER: pone}
-        passes = [self.new_pass(seat, BEST_RESPONSE, NO_ENTRIES, rivals[seat]) for seat in rivals]
+        passes = [
+            self.new_pass(seat, kernel.BEST_RESPONSE, NO_ENTRIES, rivals[seat]) for seat in rivals
+        ]
         return sum(self.value(pass_) for pass_ in passes) / len(passes)
 
     def hold_values(self, pass_: Pass) -> Floats:
@@ -129,8 +120,8 @@ def make_pass(pass_: Pass, root: Root, pool: ThreadPoolExecutor) -> Floats:
 
     # The first actions are walked twice: to hand out what follows, then to collect it.
     handing_out = pass_
-    if pass_.mode in (LEARN, ADD_PLAN):  # these write, and must do so only once
-        handing_out = pass_._replace(mode=CARRY_REACH)
+    if pass_.mode in (kernel.LEARN, kernel.ADD_PLAN):  # these write, and must do so only once
+        handing_out = pass_._replace(mode=kernel.CARRY_REACH)
     _walk_from(handing_out, root, OPENING_LENGTH, start)
     results = (subtree.result() for subtree in subtrees)
     return _walk_from(pass_, root, OPENING_LENGTH, lambda _: next(results))
@@ -140,8 +131,8 @@ def _walk_from(
     pass_: Pass, root: Root, limit: int = 0, beyond: Callable[[Root], Floats | None] | None = None
 ) -> Floats:
     """Walk a subtree. `beyond`, if given, values all that follows the first `limit` actions."""
-    frames = np.zeros(limit + 1 if beyond else MOST_FRAMES, FRAME)
-    memory = WalkMemory(frames, np.zeros(MOST_CELLS), root.unseen.copy())
+    frames = np.zeros(limit + 1 if beyond else kernel.MOST_FRAMES, FRAME)
+    memory = WalkMemory(frames, np.zeros(kernel.MOST_CELLS), root.unseen.copy())
     frames[0] = root.frame
     frames["reach"][0] = _ROOT_REACHES
     frames["value"][0] = _ROOT_VALUE

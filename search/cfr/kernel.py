@@ -146,7 +146,8 @@ def _enter(pass_: Pass, memory: WalkMemory, frame: Struct, state: Struct) -> Non
         frame.free += _parts_length(size)  # for the values
     for cell in range(parts, frame.free):
         cells[cell] = 0
-    if not _needs_reach(pass_.mode, my_turn):
+    needs_own_reach = pass_.mode in (CARRY_REACH, LEARN, ADD_PLAN)
+    if not (needs_own_reach if my_turn else _needs_values(pass_.mode)):
         return
     entries = pass_.own if my_turn else pass_.other
     # Each vector's start is moved back, so that a rank set's number indexes it.
@@ -168,14 +169,6 @@ def _enter(pass_: Pass, memory: WalkMemory, frame: Struct, state: Struct) -> Non
                 if slot < options:
                     chance = _chance(entries[entry + slot], scale, uniform)
                     cells[after_card + index_in_parts(cards, slot, width)] = reach * chance
-
-
-@step
-def _needs_reach(mode: int, my_turn: bool) -> bool:
-    """Whether this mode has a use for the mover's reach."""
-    if my_turn:
-        return mode in (CARRY_REACH, LEARN, ADD_PLAN)
-    return _needs_values(mode)
 
 
 @step

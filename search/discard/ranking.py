@@ -1,6 +1,7 @@
 """Value every way to keep four of six cards: hand, crib and pegging together, cut by cut."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, compress
 from typing import NamedTuple
@@ -12,9 +13,7 @@ from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, Card, Cards
 from crib_peg.cribbage.deck import without
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
-from crib_peg.inference.prior import unseen
 from crib_peg.inference.styles import Opponent
-from crib_peg.kernels.lanes import WIDTH
 from crib_peg.search.discard.outlook import HandCounts, Outlook, Outs, Shows, Split, deal_results
 from crib_peg.search.endgame import DEFAULT_EFFORT, THOROUGH_EFFORT
 from crib_peg.search.endgame.store import Problem, is_endgame, solved_strategy
@@ -23,7 +22,6 @@ from crib_peg.search.objectives import (
     AGAINST,
     FOR,
     I_PEG_OUT,
-    MASS,
     OBJECTIVES,
     SKUNKED,
     THEY_PEG_OUT,
@@ -92,8 +90,7 @@ def rank_choices(
     splits = [Split(kept, without(dealt, kept)) for kept in different_holds]
     deal = _Deal(tables, splits, seat, start, opponent)
     if start and effort and is_endgame(tables, Position.start(seat, splits[0].kept), start):
-        searches = CutSearches(tables, splits, seat, start, objective, opponent)
-        outcomes = searches.outcomes(effort, deal.results_by_cut(start))
+        outcomes = _CutSearches(deal, start, objective).outcomes(effort)
         choices = list(map(_as_searched, deal.choices(), outcomes.tolist()))
     else:
         searched = np.ones(len(splits), bool)
@@ -131,68 +128,66 @@ def _share(part: float, whole: float) -> float:
     return min(part / whole, 1.0) if whole > 1e-9 else 0.0
 
 
+@dataclass
 class _Deal:
     """Six cards, valued from each hold's outlook."""
 
-    def __init__(
-        self,
-        tables: Tables,
-        splits: list[Split],
-        seat: int,
-        start: IntPair | None,
-        opponent: Opponent,
-    ) -> None:
-        self._tables, self._splits, self._seat, self._start = tables, splits, seat, start
-        self._opponent = opponent
-        holds = np.array([set_number(card.rank for card in split.kept) for split in splits])
-        self._outlook = Outlook.stored(tables.outlooks, seat, holds - FIRST[HOLD_SIZE])
-        self._shows = Shows(tables, splits, seat, start, opponent.holds)
+    tables: Tables
+    splits: list[Split]
+    seat: int
+    start: IntPair | None
+    opponent: Opponent
+
+    def __post_init__(self) -> None:
+        holds = np.array([set_number(card.rank for card in split.kept) for split in self.splits])
+        self._outlook = Outlook.stored(self.tables.outlooks, self.seat, holds - FIRST[HOLD_SIZE])
+        self.shows = Shows(self.tables, self.splits, self.seat, self.start, self.opponent.holds)
 
     def searched_pegs(self, searched: Flags) -> Floats:
         """[split, mine or theirs]. Those not `searched` move from solved play as the rest do."""
         pegs = self._outlook.means()
-        found = np.array(on_every_core(self._search, list(compress(self._splits, searched))))
+        found = np.array(on_every_core(self._search, list(compress(self.splits, searched))))
         pegs *= found.sum(axis=0) / pegs[searched].sum(axis=0)
         pegs[searched] = found
         return pegs
 
     def _search(self, split: Split) -> tuple[float, float]:
-        position = Position.start(self._seat, split.kept, split.thrown)
-        situation = make_situation(self._tables, position, self._opponent)
+        position = Position.start(self.seat, split.kept, split.thrown)
+        situation = make_situation(self.tables, position, self.opponent)
         outcomes = search(situation, "net", depth=0).outcomes
         return outcomes[FOR], outcomes[AGAINST]
 
     def choices(self, pegs: Floats | None = None) -> list[Choice]:
         """Each split, valued with these mean pegs, or else with those of solved play."""
-        shows = self._shows
+        shows = self.shows
         mine, theirs = (self._outlook.means() if pegs is None else pegs).T
-        crib = shows.mean(shows.crib) * (-1 if self._seat == PONE else 1)
+        crib = shows.mean(shows.crib) * (-1 if self.seat == PONE else 1)
         points = np.stack([shows.mean(shows.mine), crib, mine - theirs], axis=1).tolist()
         choices = [
             Choice(kept, thrown, hand, crib, pegging, counts)
             for (kept, thrown), (hand, crib, pegging), counts in zip(
-                self._splits, points, shows.counts, strict=True
+                self.splits, points, shows.counts, strict=True
             )
         ]
-        if self._start is None:
+        if self.start is None:
             return choices
         outlook = self._outlook if pegs is None else self._outlook.with_means(pegs)
         return [
             choice._replace(results=tuple(each[: len(RESULTS)]), outs=Outs(*each[len(RESULTS) :]))
-            for choice, each in zip(choices, self._chances(self._start, outlook), strict=True)
+            for choice, each in zip(choices, self._chances(self.start, outlook), strict=True)
         ]
 
     def results_by_cut(self, start: IntPair) -> Floats:
         """[split, cut, result], under solved play."""
-        each_cut = np.eye(len(self._shows.cuts), dtype=bool)
+        each_cut = np.eye(len(self.shows.cuts), dtype=bool)
         by_cut = [self._with_cuts(start, self._outlook, cut) for cut in each_cut]
         return np.stack(by_cut, axis=1)[:, :, : len(RESULTS)]
 
     def _chances(self, start: IntPair, outlook: Outlook) -> list[list[float]]:
         """The cuts that peg alike for heels are played out together."""
-        heels = np.array([heels_points(cut.rank) for cut in self._shows.cuts])
+        heels = np.array([heels_points(cut.rank) for cut in self.shows.cuts])
         parts = [
-            self._shows.chances[cuts].sum() * self._with_cuts(start, outlook, cuts)
+            self.shows.chances[cuts].sum() * self._with_cuts(start, outlook, cuts)
             for cuts in (heels == points for points in sorted(set(heels.tolist())))
         ]
         chances: list[list[float]] = np.sum(parts, axis=0).clip(0, 1).tolist()
@@ -200,43 +195,35 @@ class _Deal:
 
     def _with_cuts(self, start: IntPair, outlook: Outlook, cuts: Flags) -> Floats:
         """As `deal_results`, given that the cut is one of these, which peg alike for heels."""
-        shows = self._shows
+        shows = self.shows
         heels = heels_points(shows.cuts[cuts.argmax()].rank)
         scores, (pone, dealer) = (start[PONE], start[DEALER] + heels), shows.by_seat
         shares = shows.chances[cuts] / shows.chances[cuts].sum()
         by_cut = (pone[:, cuts], dealer[:, cuts])
-        return deal_results(self._tables.wins, self._seat, scores, outlook, by_cut, shares)
+        return deal_results(self.tables.wins, self.seat, scores, outlook, by_cut, shares)
 
 
-class CutSearches:
+class _CutSearches:
     """In an endgame, a hold is worth the mean, over the cuts, of the advice for its play.
 
     These are one player's searches, for any split and any cut. None is made twice.
     """
 
-    def __init__(
-        self,
-        tables: Tables,
-        splits: Sequence[Split],
-        seat: int,
-        start: IntPair,
-        objective: str,
-        opponent: Opponent,
-    ) -> None:
-        self._tables, self._splits, self._seat, self._start = tables, splits, seat, start
-        self._objective, self._opponent = objective, opponent
-        deck = unseen(splits[0].kept + splits[0].thrown)
-        self._chances = {rank: deck[rank] / deck.sum() for rank in np.flatnonzero(deck).tolist()}
+    def __init__(self, deal: _Deal, start: IntPair, objective: str) -> None:
+        self._deal, self._start, self._objective = deal, start, objective
+        cuts = [cut.rank for cut in deal.shows.cuts]
+        self._chances = dict(zip(cuts, deal.shows.chances, strict=True))
         self._outcomes: dict[tuple[int, int], Floats] = {}  # by split and cut
 
-    def outcomes(self, effort: int, estimates: Floats) -> Floats:
-        """[split, outcome]. `estimates` is [split, cut, result], from the stored outlooks."""
-        every_split = range(len(self._splits))
+    def outcomes(self, effort: int) -> Floats:
+        """[split, outcome]."""
+        every_split = range(len(self._deal.splits))
         if effort >= THOROUGH_EFFORT:
             self._search_with_each_solved()
             return np.array([self._mean(split, self._chances) for split in every_split])
 
         solved = self._solved(None, max(effort - 2, 1))  # the searches take the time that is saved
+        estimates = self._deal.results_by_cut(self._start)
         samples = [self._sample_cuts(each[:, WIN_RESULT].round(_TIED_PLACES)) for each in estimates]
         self._search([(split, cut) for split in every_split for cut in samples[split]], solved)
         outcomes = np.array([self._mean(split, samples[split]) for split in every_split])
@@ -259,23 +246,22 @@ class CutSearches:
         for done, cut in enumerate(self._chances):
             with watching_solves(part_of(progress, done * step, (done + 1) * step)):
                 solved = self._solved(cut, DEFAULT_EFFORT)
-            self._search([(split, cut) for split in range(len(self._splits))], solved)
+            self._search([(split, cut) for split in range(len(self._deal.splits))], solved)
         progress(1.0, "")
 
     def _solved(self, cut: int | None, effort: int) -> Strategy | None:
+        tables, seat, opponent = self._deal.tables, self._deal.seat, self._deal.opponent
         position = self._position(0, cut)
-        if not self._opponent.may_heed_the_score or is_pegged_out(self._start, position):
+        if not opponent.may_heed_the_score or is_pegged_out(self._start, position):
             return None
-        if not is_endgame(self._tables, position, self._start):
+        if not is_endgame(tables, position, self._start):
             return None
-        problem = Problem.against(self._opponent.holds, self._seat, self._start, cut, effort)
-        if cut is None or not self._opponent.is_the_equilibrium:
-            leads = [card.rank for split in self._splits for card in split.kept]
-            is_dealer = self._seat == DEALER
-            problem = problem.by_leads(
-                range(N_RANKS) if is_dealer else leads, with_the_choice=is_dealer
-            )
-        return solved_strategy(self._tables, problem)
+        problem = Problem.against(opponent.holds, seat, self._start, cut, effort)
+        if cut is None or not opponent.is_the_equilibrium:
+            mine = [card.rank for split in self._deal.splits for card in split.kept]
+            leads = range(N_RANKS) if seat == DEALER else mine
+            problem = problem.by_leads(leads, with_the_choice=seat == DEALER)
+        return solved_strategy(tables, problem)
 
     def _sample_cuts(self, wins: Floats) -> dict[int, float]:
         """One cut to stand for each group that wins about as often, with the group's chance."""
@@ -300,19 +286,16 @@ class CutSearches:
             self._outcomes.update(zip(new, found, strict=True))
 
     def _search_one(self, solved: Strategy | None, case: tuple[int, int]) -> Floats:
-        position = self._position(*case)
-        if is_pegged_out(self._start, position):
-            return self._after_heels()
-        situation = make_situation(self._tables, position, self._opponent, self._start, solved)
-        return np.array(search(situation, self._objective, depth=0).outcomes)
-
-    def _after_heels(self) -> Floats:
-        """The outcomes when the cut has won the game."""
-        outcomes, for_pone = np.zeros(WIDTH), self._tables.wins[self._start[PONE], GAME]
-        outcomes[WIN : SKUNKED + 1] = for_pone if self._seat == PONE else for_the_other(for_pone)
-        outcomes[[MASS, THEY_PEG_OUT if self._seat == PONE else I_PEG_OUT]] = 1
+        deal, position = self._deal, self._position(*case)
+        if not is_pegged_out(self._start, position):
+            situation = make_situation(deal.tables, position, deal.opponent, self._start, solved)
+            return np.array(search(situation, self._objective, depth=0).outcomes)
+        for_pone = deal.tables.wins[self._start[PONE], GAME]  # heels has won the game
+        results = for_pone if deal.seat == PONE else for_the_other(for_pone)
+        outcomes = np.array(outcomes_of(results.tolist()))
+        outcomes[THEY_PEG_OUT if deal.seat == PONE else I_PEG_OUT] = 1
         return outcomes
 
     def _position(self, split: int, cut: int | None) -> Position:
-        kept, thrown = self._splits[split]
-        return Position.start(self._seat, kept, thrown, None if cut is None else Card(cut))
+        kept, thrown = self._deal.splits[split]
+        return Position.start(self._deal.seat, kept, thrown, None if cut is None else Card(cut))

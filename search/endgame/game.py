@@ -1,6 +1,7 @@
 """A deal that may end the game, as both players know it: their ranges, and the chance to win."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,12 @@ from crib_peg.cribbage.board import heels_points
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, JACK, PONE, Card
 from crib_peg.cribbage.play import IntPair
 from crib_peg.inference.prior import PossibleDeals, unseen
-from crib_peg.inference.shows import COUNTS_TO, EXTRAS, crib_distributions, extra_chances
+from crib_peg.inference.shows import (
+    COUNTS_TO,
+    crib_distributions,
+    extra_chances,
+    hold_distributions,
+)
 from crib_peg.kernels.jit import as_index, step
 from crib_peg.kernels.lanes import WIDE, Lanes, larger, load_wide, smaller, where_less
 from crib_peg.search.hold_estimates import keep_chances, typical_shows
@@ -18,9 +24,7 @@ from crib_peg.search.objectives import POINT
 from crib_peg.tables.holds import (
     ANY_HOLD,
     CAN_FLUSH,
-    FLUSH,
     HOLD_COUNTS,
-    PLAIN,
     Chances,
     flush_share,
     weigh_discards,
@@ -63,23 +67,24 @@ class Shows(NamedTuple):
     weights: Floats  # [hold]
 
 
-def shows_with_cut(counts: Ints, need: int, extras: Floats, weights: Floats) -> Shows:
-    """`counts` is each hold's show without suits, and `extras` its `extra_chances`."""
-    chances = np.zeros((len(counts), COUNTS_TO + max(EXTRAS)))
-    np.put_along_axis(chances, counts[:, None] + EXTRAS, extras, axis=1)
+def _shows_with_cut(tables: Tables, cut: Card, need: int, prior: Floats) -> Shows:
+    counts = tables.outlooks.show[:, cut.rank]
+    extras = extra_chances(flush_share(prior), cut, (cut,), ())
     traits = np.stack([counts, HOLD_COUNTS[:, JACK] > 0, CAN_FLUSH], axis=1)
     traits[counts >= need] = need  # the fewer the kinds, the more of `wins` stays in the cache
-    return Shows(chances[:, :COUNTS_TO], traits, weights)
+    return Shows(hold_distributions(counts, extras), traits, prior.sum(axis=0))
 
 
-def shows_before_the_cut(chances: Floats, need: int, weights: Floats) -> Shows:
+def _shows_before_the_cut(tables: Tables, need: int, prior: Floats) -> Shows:
     """Holds are told apart by how much of what they need they count, on average."""
+    (plain, as_a_flush), flush = typical_shows(tables).shows, flush_share(prior)[:, None]
+    chances = (1 - flush) * plain + flush * as_a_flush
     counted = _rounded(chances @ np.minimum(np.arange(COUNTS_TO), need))
     steps = np.digitize(counted, np.linspace(counted.min(), counted.max(), _KINDS_BEFORE_THE_CUT))
-    return Shows(chances, steps[:, None], weights)
+    return Shows(chances, steps[:, None], prior.sum(axis=0))
 
 
-def make_payoffs(finish: Finish, shows: Sequence[Shows]) -> tuple[Payoffs, Payoffs]:
+def _payoffs(finish: Finish, shows: Iterable[Shows]) -> tuple[Payoffs, Payoffs]:
     """Each seat's payoffs. `finish` is pone's."""
     (pone_kinds, pone_shows), (dealer_kinds, dealer_shows) = map(_kinds, shows)
     sides = [min(need + 1, SIDE) for need in finish.needs]  # pegs past 121 do not count
@@ -171,37 +176,15 @@ class Endgame:
         weights = np.array([prior.sum(axis=0) for prior in priors])
         # [seat, hold], before the other's cards are taken out of the deck
         self.ranges: Floats = weights / weights.sum(axis=1, keepdims=True)
-        if cut is None:
-            self.payoffs = _payoffs_before_the_cut(tables, start, priors)
+        if cut is None:  # the three shows are then taken to be independent, and heels is left out
+            crib, shows_of = typical_shows(tables).crib, partial(_shows_before_the_cut, tables)
         else:
-            discards = [weigh_discards(keep, self.deck).sum(axis=1) for keep in keeps]
-            self.payoffs = _payoffs_with_cut(tables, start, Card(cut), priors, discards)
-
-
-def _payoffs_with_cut(
-    tables: Tables, start: IntPair, cut: Card, priors: list[Floats], discards: list[Floats]
-) -> tuple[Payoffs, Payoffs]:
-    counts = tables.outlooks.show[:, cut.rank]
-    (crib,) = crib_distributions(tables.outlooks.show, (cut,), (discards[PONE], discards[DEALER]))
-    finish = Finish(tables.wins, PONE, (start[PONE], start[DEALER] + heels_points(cut.rank)), crib)
-    shows = []
-    for need, prior in zip(finish.needs, priors, strict=True):
-        extras = extra_chances(flush_share(prior), cut, (cut,), ())
-        shows.append(shows_with_cut(counts, need, extras, prior.sum(axis=0)))
-    return make_payoffs(finish, shows)
-
-
-def _payoffs_before_the_cut(
-    tables: Tables, start: IntPair, priors: list[Floats]
-) -> tuple[Payoffs, Payoffs]:
-    """The three shows are taken to be independent, and heels is left out."""
-    typical = typical_shows(tables)
-    finish, shows = Finish(tables.wins, PONE, start, typical.crib), []
-    for need, prior in zip(finish.needs, priors, strict=True):
-        flush = flush_share(prior)[:, None]
-        chances = (1 - flush) * typical.shows[PLAIN] + flush * typical.shows[FLUSH]
-        shows.append(shows_before_the_cut(chances, need, prior.sum(axis=0)))
-    return make_payoffs(finish, shows)
+            pone, dealer = (weigh_discards(keep, self.deck).sum(axis=1) for keep in keeps)
+            (crib,) = crib_distributions(tables.outlooks.show, known, (pone, dealer))
+            start = (start[PONE], start[DEALER] + heels_points(cut))
+            shows_of = partial(_shows_with_cut, tables, Card(cut))
+        finish = Finish(tables.wins, PONE, start, crib)
+        self.payoffs = _payoffs(finish, map(shows_of, finish.needs, priors))
 
 
 def _keep_with_every_hold(tables: Tables, seat: int, start: IntPair, model: str) -> Chances:

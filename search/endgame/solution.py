@@ -54,7 +54,7 @@ class SolvedStrategy(Strategy):
     def __init__(self, tables: Tables, parts: dict[int, SolvedPart]) -> None:
         super().__init__(tables.path("strategy"), tables.states, tables.pieces)
         self.parts = parts  # an opening may be read once its part is here
-        self._whole_layout = layout_of(tables)
+        self._for_points, self._whole_layout = tables.strategy, layout_of(tables)
         self._lead_layout = lru_cache(maxsize=1)(partial(for_one_lead, self._whole_layout))
 
     def _read(self, row: int) -> Bytes:
@@ -64,7 +64,7 @@ class SolvedStrategy(Strategy):
         solved = self.parts[part]
         if not isinstance(solved, Solution):
             return solved
-        entries = super()._read(row).copy()
+        entries = self._for_points.copy_of(row)
         layout = self._whole_layout if part == WHOLE_DEAL else self._lead_layout(part)
         write_piece(layout, solved, piece, entries)
         return entries

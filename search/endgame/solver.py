@@ -8,24 +8,17 @@ from functools import partial
 
 import numpy as np
 
-from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, HOLD_SIZE, PONE
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE
 from crib_peg.kernels.lanes import WIDE, new_wide_rows
 from crib_peg.search.cfr.solver import discounts
 from crib_peg.search.endgame import kernel
 from crib_peg.search.endgame.game import Endgame, Payoffs, centred
-from crib_peg.search.endgame.kernel import (
-    AVERAGE,
-    BEST_RESPONSE,
-    LEARN,
-    Pass,
-    Strategies,
-    WalkMemory,
-)
+from crib_peg.search.endgame.kernel import AVERAGE, LEARN, Pass, Strategies, WalkMemory
 from crib_peg.search.endgame.layout import Layout, array_lengths
 from crib_peg.search.endgame.solution import Solution
 from crib_peg.system.workers import on_threads
-from crib_peg.tables.holds import Chances, ordered_ways
-from crib_peg.tables.rank_sets import FIRST, HOLDS, N_RANKS, WIDTHS, Floats, Ints, sets_of_size
+from crib_peg.tables.holds import Chances
+from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, sets_of_size
 
 # These two give the least exploitability in a given time: `benchmarks/endgames.py exploit`.
 _FIRST_RARE = 7e-4  # `Pass.rare` in iteration n is this over n
@@ -42,18 +35,12 @@ def iterations(effort: int) -> int:
     return 2 + effort + effort**2 // 20
 
 
-def solve(layout: Layout, endgame: Endgame, effort: int) -> Solution:
-    *_, solution = solve_in_steps(layout, endgame, effort)
-    assert isinstance(solution, Solution)
-    return solution
-
-
 def solve_in_steps(layout: Layout, endgame: Endgame, effort: int) -> Iterator[float | Solution]:
     """Yield the share that is done after each lead, and finally the solution."""
     strategies, payoffs = new_strategies(layout), [centred(each) for each in endgame.payoffs]
     to_make = passes(layout, payoffs, strategies, iterations(effort))
     for done, pass_ in enumerate(to_make):
-        for leads, _ in enumerate(_pass_in_steps(pass_, endgame)):
+        for leads, _ in enumerate(pass_in_steps(pass_, endgame)):
             yield (done + leads / (N_RANKS + 1)) / len(to_make)
     yield Solution.of(layout, strategies)
 
@@ -85,40 +72,7 @@ def passes(
     return found
 
 
-def best_response_values(
-    layout: Layout, endgame: Endgame, solution: Solution, seat: int
-) -> tuple[Chances, Chances]:
-    """[hold]: its wins by an exact best response, and the weight that they are out of."""
-    low, high = (np.unpackbits(bits, bitorder="little") for bits in solution[1:])
-    chances = solution.chances.astype(np.float32)
-    strategies = Strategies(chances, chances, np.subtract(low, high, dtype=np.float32))
-    payoffs = endgame.payoffs[seat]
-    always = payoffs._replace(wins=np.ones_like(payoffs.wins))
-    wins, weights = (
-        make_pass(Pass(layout, each, strategies, seat, BEST_RESPONSE), endgame)
-        for each in (payoffs, always)
-    )
-    return wins, weights
-
-
-def exploitability(layout: Layout, endgame: Endgame, solution: Solution) -> float:
-    """The chance to win that an exact best response gains, averaged over both seats."""
-    total = 0.0
-    for seat in BOTH_SEATS:
-        wins, weights = best_response_values(layout, endgame, solution, seat)
-        # A pass counts the ways to deal each hold, and so does its range.
-        shares = endgame.ranges[seat] / ordered_ways(endgame.deck).clip(min=1)
-        total += float(shares @ wins) / float(shares @ weights)
-    return (total - 1) / 2
-
-
-def make_pass(pass_: Pass, endgame: Endgame) -> Chances:
-    """What each of the seat's holds is worth, times the weight of its rivals."""
-    *_, memory = _pass_in_steps(pass_, endgame)
-    return memory.rows[pass_.layout.cells[HOLDS]]
-
-
-def _pass_in_steps(pass_: Pass, endgame: Endgame) -> Iterator[WalkMemory]:
+def pass_in_steps(pass_: Pass, endgame: Endgame) -> Iterator[WalkMemory]:
     """Make a pass, and yield the memory of its root after each lead and at the end."""
     deck, ranges = endgame.deck, endgame.ranges
     memory = _before_the_lead(pass_, deck, ranges)

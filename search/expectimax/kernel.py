@@ -41,8 +41,9 @@ from crib_peg.search.expectimax.lines import (
     write_lines,
     write_scores,
 )
+from crib_peg.search.expectimax.preference import Preference, best_row, net_of, weighted
 from crib_peg.search.leaves import Leaves, after_the_show, ending_row, is_won
-from crib_peg.search.objectives import AGAINST, DECIDED, FOR, MASS, SKUNKED, TIE, WIN, skunk_balance
+from crib_peg.search.objectives import AGAINST, FOR, MASS
 from crib_peg.tables.rank_sets import FIRST, N_RANKS, WIDTHS, Floats, Ints, Struct, Structs
 from crib_peg.tables.states import N_ACTIONS, NONE, child_offset, pegged
 from crib_peg.tables.strategy import address_in
@@ -79,7 +80,6 @@ _MOST_WAITING = 1_000
 _PLAYED, _PASSED = _MOST_ROWS, _MOST_ROWS + RANK_ROWS  # spare rows, for their last card or go
 _CACHE_LINE = 64  # bytes
 _LINES_PREFETCHED = 3
-_ROUNDING = 1e-14  # closer values are a tie, which goes to the lower rank on any processor
 
 
 class _Path(NamedTuple):
@@ -131,14 +131,6 @@ class SearchMemory(NamedTuple):
         rows, waiting = new_rows(_PASSED + RANK_ROWS), np.zeros((2, _MOST_WAITING), np.int32)
         by_hold = new_rows(HOLD_SIZE * HOLD_ROWS)
         return cls(nodes, outcomes, rows, waiting, Endings.new(states), by_hold)
-
-
-class Preference(NamedTuple):
-    """An `Objective`, with a lane for each outcome."""
-
-    values: Floats
-    merits: Floats
-    minds_skunks: bool  # whether they are among its tie-breaks
 
 
 class Task(NamedTuple):
@@ -405,8 +397,8 @@ def _add_my_last_choice(task: Task, state: Struct, here: _Path, sums: _Sums) -> 
         found = _add_ending(task, path, path.belief, _no_sums())
         store(outcomes, spare + slot, _outcomes(found))
         gos = (gos[1], found.go)
-    best = _best_row(outcomes, spare, 2, task.preference)
-    forgone = max(_net(outcomes, spare), _net(outcomes, spare + 1)) - _net(outcomes, best)
+    best = best_row(outcomes, spare, 2, task.preference)
+    forgone = max(net_of(outcomes, spare), net_of(outcomes, spare + 1)) - net_of(outcomes, best)
     return best - spare, _Sums(
         sums.mass,
         sums.mine,
@@ -457,11 +449,11 @@ def _share_value(task: Task, path: _Path, belief: int) -> None:
     first = task.retraced * HOLD_ROWS + (path.seen - FIRST[HOLD_SIZE - 1]) * RANK_ROWS
     sure = values[MASS] + path.mine * values[FOR] + path.theirs * values[AGAINST]
     if path.won_row != NONE:
-        sure += _weighted(task.leaves.outcomes, path.won_row, values)
+        sure += weighted(task.leaves.outcomes, path.won_row, values)
     for half in range(RANK_ROWS):
         value = load(pegs.mine, half) * values[FOR] + load(pegs.theirs, half) * values[AGAINST]
-        weighted = load(rows, belief + half) * (value + sure)
-        store(by_hold, first + half, load(by_hold, first + half) + weighted)
+        share = load(rows, belief + half) * (value + sure)
+        store(by_hold, first + half, load(by_hold, first + half) + share)
     for last in range(N_RANKS if path.won_row == NONE and len(task.leaves.outcomes) else 0):
         weight = rows.flat[belief * WIDTH + last]
         if weight > 0:
@@ -503,7 +495,7 @@ def _back_up(memory: SearchMemory, span: tuple[int, int], preference: Preference
     for index in range(span[1] - 1, span[0] - 1, -1):
         node: Struct = nodes[as_index(index)]
         first, count = as_int(node.first), as_int(node.children)
-        node.net += _net(outcomes, index)
+        node.net += net_of(outcomes, index)
         node.best = NONE
         if not node.my_turn:  # each child is already weighted by its chance
             for child in range(first, first + count):
@@ -511,58 +503,10 @@ def _back_up(memory: SearchMemory, span: tuple[int, int], preference: Preference
                 node.net += nodes[as_index(child)]["net"]
                 node.go += nodes[as_index(child)]["go"]
         elif count:  # the children all have the same mass
-            best = _best_row(outcomes, first, count, preference) if count > 1 else first
+            best = best_row(outcomes, first, count, preference) if count > 1 else first
             store(outcomes, index, load(outcomes, best))
             node.net, node.go, node.best_child = -np.inf, nodes[best]["go"], best - first
             for child in range(first, first + count):
                 node.net = max(node.net, nodes[as_index(child)]["net"])
             if outcomes[best, MASS] > 0:
                 node.best = nodes[best]["action"]
-
-
-@step
-def _best_row(outcomes: Floats, first: int, count: int, preference: Preference) -> int:
-    """The best of these rows, by the same rule as `Objective.best_first`."""
-    top, mass, top_value, second_value = first, outcomes[as_index(first), MASS], -np.inf, -np.inf
-    for row in range(first, first + count):
-        value = _weighted(outcomes, row, preference.values)
-        top = row if value > top_value else top
-        top_value, second_value = max(top_value, value), max(second_value, min(top_value, value))
-    plays_for_skunks = preference.minds_skunks and _is_decided(outcomes[top], preference)
-    if top_value - second_value >= TIE * mass and not plays_for_skunks:
-        return top
-    best, best_merit = top, -np.inf
-    for row in range(first, first + count):
-        gap = top_value - _weighted(outcomes, row, preference.values)
-        is_eligible = gap < TIE * mass
-        if plays_for_skunks and gap < DECIDED * mass:
-            gain = _skunk_balance(outcomes[row]) - _skunk_balance(outcomes[top])
-            is_eligible |= gain > TIE * mass
-        merit = _weighted(outcomes, row, preference.merits)
-        if is_eligible and merit > best_merit + _ROUNDING * mass:
-            best, best_merit = row, merit
-    return best
-
-
-@step
-def _is_decided(outcomes: Floats, preference: Preference) -> bool:
-    for result in range(WIN, SKUNKED + 1):
-        chance, mass = outcomes[result], outcomes[MASS]
-        if preference.values[result] and min(chance, mass - chance) >= DECIDED * mass:
-            return False
-    return True
-
-
-_skunk_balance = step(skunk_balance)
-
-
-@step
-def _net(outcomes: Floats, row: int) -> float:
-    net: float = outcomes[as_index(row), FOR] - outcomes[as_index(row), AGAINST]
-    return net
-
-
-@step
-def _weighted(outcomes: Floats, row: int, weights: Floats) -> float:
-    value: float = total(load(outcomes, row) * load(weights, 0))
-    return value

@@ -11,6 +11,7 @@ from crib_peg.cribbage.play import GO, LIMIT, MOST_MOVES
 from crib_peg.inference.policy import RANK_ROWS
 from crib_peg.kernels.jit import as_int, step
 from crib_peg.kernels.lanes import WIDTH, load, store, total
+from crib_peg.search.expectimax.preference import weighted
 from crib_peg.search.objectives import AGAINST, FOR, I_PEG_OUT, MASS, THEY_PEG_OUT, Objective
 from crib_peg.tables.rank_sets import (
     FIRST,
@@ -171,7 +172,7 @@ def write_scores(
             if points and used < _MOST_SCORES:
                 score: Struct = table.scores[child, used]
                 score.chance = outcomes[index, MASS]
-                score.value = total(load(outcomes, index) * load(values, 0))
+                score.value = weighted(outcomes, index, values)
                 score.pegs_out = outcomes[index, I_PEG_OUT if is_mine else THEY_PEG_OUT]
                 for back in range(MOST_MOVES):
                     score.moves[back] = table.trail[depth - back] if back <= depth else NONE

@@ -10,7 +10,7 @@ would save under a tenth of the time.
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -31,15 +31,9 @@ from crib_peg.inference.shows import (
 from crib_peg.inference.statements import NO_STATEMENT, Statement
 from crib_peg.inference.styles import Opponent
 from crib_peg.kernels.lanes import WIDTH
-from crib_peg.search.expectimax.kernel import (
-    NODE,
-    THEM,
-    Preference,
-    SearchMemory,
-    Task,
-    search_tree,
-)
+from crib_peg.search.expectimax.kernel import NODE, THEM, SearchMemory, Task, search_tree
 from crib_peg.search.expectimax.lines import DEEPEST, Line, LineTable, ScoreTable, best_first
+from crib_peg.search.expectimax.preference import preference_of
 from crib_peg.search.hold_estimates import deals_at
 from crib_peg.search.leaves import NO_SCORE, Finish, Leaves, leaf_outcomes
 from crib_peg.search.objectives import (
@@ -55,16 +49,7 @@ from crib_peg.system.progress import give_way
 from crib_peg.system.workers import on_every_core
 from crib_peg.tables.holds import FULL_DECK, PLAIN, flush_share
 from crib_peg.tables.library import Tables
-from crib_peg.tables.rank_sets import (
-    COUNTS,
-    DISCARDS,
-    FIRST,
-    N_RANKS,
-    Floats,
-    Struct,
-    Structs,
-    set_number,
-)
+from crib_peg.tables.rank_sets import COUNTS, DISCARDS, FIRST, N_RANKS, Floats, Structs, set_number
 from crib_peg.tables.states import NONE
 from crib_peg.tables.strategy import Strategy
 from crib_peg.tables.wins import WinTable
@@ -224,13 +209,9 @@ class Plan:
         if [move.action for move in position.moves[: len(self._start)]] != self._start:
             return None  # a card has been taken back
         for move in position.moves[len(self._start) :]:
-            children = self._children(node)
+            children = self.nodes[node["first"] : node["first"] + node["children"]]
             node = children[children["action"].tolist().index(move.action)]
         return None if node["best"] == NONE else int(node["best"])
-
-    def _children(self, node: Struct) -> Structs:
-        children: Structs = self.nodes[node["first"] : node["first"] + node["children"]]
-        return children
 
 
 def _search_in(
@@ -247,17 +228,9 @@ def _search_in(
     space.scores.used[:] = 0
     seat, policy = situation.position.seat, situation.inference.policy
     keeps_choices = is_a_plan or (depth == DEEPEST and bool(situation.position.moves))
-    preference = _preference(objective)
+    preference = preference_of(objective)
     task = Task(seat, policy, situation.leaves, space.memory, preference, keeps_choices, branches)
     return search_tree(task, space.top, space.scores)
-
-
-@cache
-def _preference(name: str) -> Preference:
-    objective, values, tie_breaks = OBJECTIVES[name], np.zeros(WIDTH), np.zeros(WIDTH)
-    for lanes, weights in ((values, objective.stakes), (tie_breaks, objective.tie_breaks)):
-        lanes[list(weights)] = list(weights.values())
-    return Preference(values, values + tie_breaks, SKUNKED in objective.tie_breaks)
 
 
 def _set_root(memory: SearchMemory, situation: Situation, depth: int) -> None:

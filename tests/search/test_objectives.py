@@ -5,7 +5,7 @@ from hypothesis import example, given, strategies as st
 
 from crib_peg.kernels.codegen import jitted
 from crib_peg.search.expectimax import kernel
-from crib_peg.search.expectimax.search import _preference
+from crib_peg.search.expectimax.preference import preference_of
 from crib_peg.search.objectives import OBJECTIVES, outcomes_of
 
 WIN = OBJECTIVES["win"]
@@ -53,5 +53,5 @@ def test_the_kernel_takes_the_choice_that_the_objective_puts_first(memory, choic
     memory.nodes[0]["my_turn"], memory.nodes[0]["first"] = True, 1
     memory.nodes[0]["children"] = len(choices)
     memory.outcomes[1 : 1 + len(choices)] = 0.25 * np.array(choices)
-    back_up(memory, _preference(name))
+    back_up(memory, preference_of(name))
     assert memory.nodes[0]["best_child"] == OBJECTIVES[name].best_first(choices)[0]

@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pytest
 from deals import position
+from endgame_checks import exploitability
 from harness import cases
 
 import crib_peg
@@ -16,7 +17,6 @@ from crib_peg.search.endgame import DEFAULT_EFFORT
 from crib_peg.search.endgame.game import Endgame
 from crib_peg.search.endgame.layout import layout_of
 from crib_peg.search.endgame.solution import WHOLE_DEAL
-from crib_peg.search.endgame.solver import exploitability
 from crib_peg.search.endgame.store import Problem, ending_chance, solution_of
 
 PAIRED = {"hand": "33TT", "cut": "2", "played": "3 3", "start_score": "109-109*", "effort": 1}

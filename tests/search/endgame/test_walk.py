@@ -6,6 +6,7 @@ from math import prod
 import naive
 import numpy as np
 import pytest
+from endgame_checks import best_response_values, make_pass
 
 from crib_peg.cribbage.board import GAME, Peg, race
 from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, PONE, RANKS
@@ -14,7 +15,6 @@ from crib_peg.search.endgame.game import Endgame
 from crib_peg.search.endgame.kernel import LEARN, Pass, Strategies
 from crib_peg.search.endgame.layout import array_lengths, layout_of
 from crib_peg.search.endgame.solution import WHOLE_DEAL, Solution, SolvedStrategy
-from crib_peg.search.endgame.solver import best_response_values, make_pass
 from crib_peg.search.objectives import POINT
 from crib_peg.tables.rank_sets import FIRST, set_number
 from crib_peg.tables.states import Cursor
