@@ -12,11 +12,14 @@ money     How far the advised hold is behind the best, by a search of each hold 
 
 import argparse
 import json
+import sys
 import time
 from collections import defaultdict
 from functools import lru_cache
 from itertools import count, islice
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
 import numpy as np
 from endgame_checks import exploitability, solve

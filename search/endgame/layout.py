@@ -99,7 +99,8 @@ def make_layout(states: Structs) -> Layout:
 
 def for_one_lead(layout: Layout, lead: int) -> Layout:
     """The same, but that the play after any other lead takes no room in the arrays."""
-    nodes, after_leads = layout.nodes.copy(), layout.states[-1]["child"][:N_RANKS]
+    nodes = layout.nodes.view(np.uint8).copy().view(NODE)  # bytes copy fastest
+    after_leads = layout.states[-1]["child"][:N_RANKS]
     nodes["span"][np.delete(after_leads, lead)] = 0
     nodes["span"][-1] = nodes["size"][-1] + nodes["span"][after_leads[lead]]
     return layout._replace(nodes=nodes)

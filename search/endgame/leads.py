@@ -41,29 +41,29 @@ class LeadSolver:
         self._endgame, self._effort = endgame, effort
         self._payoffs = [centred(each) for each in endgame.payoffs]
 
-    def solve(self, lead: int) -> Solution:
-        """Both seats' play after a lead, laid out as `for_one_lead` says."""
-        layout, ranges = for_one_lead(self._layout, lead), self._ranges(lead)
-        strategies = new_strategies(layout)
-        for pass_ in passes(layout, self._payoffs, strategies, self._effort):
-            walk_lead(pass_, self._endgame.deck, ranges, lead)
-        return Solution.of(layout, strategies)
+    def solve(self, lead: int, *, only_rates: bool = False) -> tuple[Floats, Solution | None]:
+        """A lead's rating, which the first passes give, and both seats' play after it.
 
-    def rate(self, lead: int) -> Floats:
-        """[hold]: roughly, its chance to win by this lead, less an amount of the hold's own."""
-        layout, ranges = for_one_lead(self._layout, lead), self._ranges(lead)
-        iterations = max(1, self._effort // _EFFORT_AN_ITERATION)
-        *learning, _ = passes(layout, self._payoffs, new_strategies(layout), iterations)
-        for pass_ in learning:  # the last of which is pone's
-            cells = walk_lead(pass_, self._endgame.deck, ranges, lead)
+        The rating is by hold: roughly its chance to win by this lead, less an amount of the hold's
+        own. The solution is laid out as `for_one_lead` says.
+        """
+        layout, deck = for_one_lead(self._layout, lead), self._endgame.deck
+        strategies, ranges = new_strategies(layout), self._ranges(lead)
+        to_make = passes(layout, self._payoffs, strategies, self._effort)
+        rated_after = 2 * max(1, self._effort // _EFFORT_AN_ITERATION)
+        for pass_ in to_make[:rated_after]:  # the last of which is pone's
+            cells = walk_lead(pass_, deck, ranges, lead)
         wins = np.zeros(N_HOLDS)
         wins[_HOLDS_BY_LEAD[lead]] = lead_values(layout, cells, lead)
-        # A pass counts the ways to deal each hold.
-        wins *= COPIES**HOLD_SIZE / ordered_ways(self._endgame.deck).clip(min=1)
-        return wins
+        wins *= COPIES**HOLD_SIZE / ordered_ways(deck).clip(min=1)  # a pass counts those ways
+        if only_rates:
+            return wins, None
+        for pass_ in to_make[rated_after:]:
+            walk_lead(pass_, deck, ranges, lead)
+        return wins, Solution.of(layout, strategies)
 
     def choose(self, ratings: list[Floats]) -> Bytes:
-        """Pone's entries for the lead, as in a strategy, from what `rate` gave for each rank."""
+        """Pone's entries for the lead, as in a strategy, from the rating of each rank."""
         odds = self._expert * np.exp(np.array(ratings) / _TEMPERATURE)
         steps = np.round(FINE_STEPS * odds / odds.sum(axis=0)).astype(np.uint8)
         by_slot = np.take_along_axis(steps.T, SETS["rank"][HOLDS], axis=1)

@@ -1,10 +1,10 @@
 """Which deals are solved for the win, and their solutions. Each is made once, and then kept."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -162,19 +162,22 @@ def _steps(tables: Tables, problem: Problem) -> _Steps:
             yield (1.0, {WHOLE_DEAL: done}) if isinstance(done, Solution) else (done, {})
         return
     solver = LeadSolver(tables, endgame, problem.effort)
-    tasks: list[tuple[int, Callable[[], Any]]]
-    tasks = [(lead, partial(solver.solve, lead)) for lead in problem.parts if lead >= 0]
-    if CHOICE_OF_LEAD in problem.parts:  # these are short, and fill the cores beside the first
-        tasks[1:1] = [(CHOICE_OF_LEAD, partial(solver.rate, lead)) for lead in range(N_RANKS)]
-    ratings = []
-    for done, result in enumerate(on_threads(lambda task: task[1](), tasks)):
-        part, finished = tasks[done][0], {}
-        if part != CHOICE_OF_LEAD:
-            finished[part] = result
-        else:
-            ratings.append(result)
+    leads = [part for part in problem.parts if part >= 0]
+    tasks = [(lead, False) for lead in leads]  # with whether it is only rated
+    if CHOICE_OF_LEAD in problem.parts:
+        # A solve also rates its lead. But a dealer who awaits the lead is sure to need the choice.
+        rated = leads[:1] if problem.cut is not None and len(leads) == N_RANKS else leads
+        # These are short, and fill the cores beside the first.
+        tasks[1:1] = [(lead, True) for lead in range(N_RANKS) if lead not in rated]
+    ratings = {}
+    results = on_threads(lambda task: solver.solve(task[0], only_rates=task[1]), tasks)
+    for done, (rating, solution) in enumerate(results):
+        lead = tasks[done][0]
+        finished: Parts = {lead: solution} if solution else {}
+        if CHOICE_OF_LEAD in problem.parts and lead not in ratings:
+            ratings[lead] = rating
             if len(ratings) == N_RANKS:
-                finished[part] = solver.choose(ratings)
+                finished[CHOICE_OF_LEAD] = solver.choose([ratings[at] for at in range(N_RANKS)])
         yield (done + 1) / len(tasks), finished
 
 
