@@ -42,6 +42,7 @@ _ROWS = BY_ENTRY + len(_ENTRIES)
 
 _CLUB_LEADS = (0.19, 0.26, 0.55, 1.49, 0.12, 0.4, 0.64, 0.71, 0.47, 0.48, 0.38, 0.76, 1.25)
 
+_LOGS = (-100, 100)  # the bounds on a logarithm of appeal, so that no card's rounds to 0
 _ONE_COUNT = 0.5  # narrows the prior on a liking for one count, which is rarer than one for a rank
 _PARTNERS = {
     Partner.MAKES_5: "makes 5 with",
@@ -94,13 +95,20 @@ def make_habits(club: Club) -> Habits:
     appeal[BY_TIES:BY_LEAD_TIES] = _COPIES[:, None]
     appeal[BY_LEAD_TIES:BY_ENTRY] = _COPIES[:, None]
 
-    priority[:, lane("greedy")] = _greedy_priority()
+    # `greedy` takes the most points, and among equals plays the highest rank.
+    greedy = priority[:, lane("greedy")]
+    greedy[BY_RANK:BY_LEAD] = greedy[BY_LEAD:BY_POINTS] = np.arange(N_RANKS)
+    greedy[BY_POINTS:BY_TRAITS] = N_RANKS * _POINTS
 
     appeal[:, lane("club")] *= _club_appeal(club)
 
     fearless = club._replace(pairs_lead=1, opens_run=1)
     appeal[:, lane("aggressive")] *= _club_appeal(fearless)
-    priority[:, lane("aggressive")] = _aggressive_priority()
+    # It always pairs the lead. Otherwise it takes the most points, and among equals opens a run.
+    aggressive, each_point = priority[:, lane("aggressive")], 2
+    aggressive[BY_POINTS:BY_TRAITS] = each_point * _POINTS
+    aggressive[_rows_with(Trait.OPENS_RUN)] += 1
+    aggressive[_rows_with(Trait.PAIRS_LEAD)] += each_point * len(_POINTS)
 
     shy = club._replace(pairs_lead=0.05 / club.two_points, opens_run=0.02)
     appeal[:, lane("cautious")] *= _club_appeal(shy)
@@ -110,26 +118,6 @@ def make_habits(club: Club) -> Habits:
     appeal[BY_ENTRY:] = 0
     appeal[BY_ENTRY:, lane("solved")] = _ENTRIES
     return Habits(priority, appeal)
-
-
-def _greedy_priority() -> Floats:
-    """Take the most points, and among equals play the highest rank."""
-    priority = np.zeros(_ROWS)
-    priority[BY_RANK:BY_LEAD] = np.arange(N_RANKS)
-    priority[BY_LEAD:BY_POINTS] = np.arange(N_RANKS)
-    priority[BY_POINTS:BY_TRAITS] = N_RANKS * _POINTS
-    return priority
-
-
-def _aggressive_priority() -> Floats:
-    """Always pair the lead. Otherwise take the most points, and among equals open a run."""
-    opens_run, each_point = 1, 2
-    pairs_lead = each_point * len(_POINTS)
-    priority = np.zeros(_ROWS)
-    priority[BY_POINTS:BY_TRAITS] = each_point * _POINTS
-    priority[_rows_with(Trait.OPENS_RUN)] += opens_run
-    priority[_rows_with(Trait.PAIRS_LEAD)] += pairs_lead
-    return priority
 
 
 def _rows_with(trait: Trait) -> Ints:
@@ -164,9 +152,8 @@ class Feature(NamedTuple):
 
 
 def _features() -> list[Feature]:
-    ranks, values = np.arange(N_RANKS), np.array(VALUES)
-    points, counts = np.arange(BY_TRAITS - BY_POINTS), np.arange(LIMIT + 1)
-    traits, ties = np.arange(BY_COUNT - BY_TRAITS), np.arange(BY_LEAD_TIES - BY_TIES)
+    ranks, values, counts = np.arange(N_RANKS), np.array(VALUES), np.arange(LIMIT + 1)
+    points, traits, ties = _POINTS, _TRAIT_SETS, _TIES
     found = [
         ("takes the most points", BY_POINTS, points),
         ("takes points when it can", BY_POINTS, 2 * (points > 1)),
@@ -211,13 +198,7 @@ BY_ROW = _by_row()  # [row of the habits, feature]
 def habits_of(tables: Tables, learnt: tuple[float, ...] = ()) -> Habits:
     """The habits of every style. `learnt` is the weights of that style, if it has a share."""
     made = make_habits(Club())
-    made.appeal[:BY_ENTRY, STYLES.index(EXPERT)] *= _appeal(BY_ROW @ tables.expert)
+    made.appeal[:BY_ENTRY, STYLES.index(EXPERT)] *= np.exp((BY_ROW @ tables.expert).clip(*_LOGS))
     if learnt:
-        made.appeal[:BY_ENTRY, len(STYLES)] = _appeal(CLUB_APPEAL + BY_ROW @ learnt)
+        made.appeal[:BY_ENTRY, len(STYLES)] = np.exp((CLUB_APPEAL + BY_ROW @ learnt).clip(*_LOGS))
     return made
-
-
-def _appeal(logs: Floats) -> Floats:
-    """Clip the logarithms, so that no card's appeal rounds to 0."""
-    appeal: Floats = np.exp(logs.clip(-100, 100))
-    return appeal

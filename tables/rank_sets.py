@@ -82,7 +82,8 @@ def _describe() -> Structs:
     """A row for each set, and a last one that holds only the closing total of `before`."""
     table = np.zeros(len(MEMBERS) + 1, _SET)
     sets = table[:-1]
-    counts = _rank_counts()
+    padded = np.array([members + (N_RANKS,) * (HOLD_SIZE - len(members)) for members in MEMBERS])
+    counts = (padded[:, :, None] == np.arange(N_RANKS)).sum(axis=1)  # [set, rank]
     sets["counts"] = counts
 
     # A stable sort puts the ranks that a set has first, in ascending order.
@@ -113,14 +114,6 @@ def _partners(ranks: Ints, rests: Ints) -> Ints:
     found: Ints = np.bitwise_or.reduce(kinds[ranks] * (rests > 0), axis=2)
     found[: FIRST[HOLD_SIZE - 1]] = 0
     return found
-
-
-def _rank_counts() -> Ints:
-    """[set, rank]: how many copies of the rank the set has."""
-    no_rank = (N_RANKS,)
-    padded = np.array([members + no_rank * (HOLD_SIZE - len(members)) for members in MEMBERS])
-    counts: Ints = (padded[:, :, None] == np.arange(N_RANKS)).sum(axis=1)
-    return counts
 
 
 def _find(keys: Ints, wanted: Ints) -> Ints:

@@ -71,17 +71,6 @@ class Cursor(NamedTuple):
                 offsets[DEALER] += spans.item(child, DEALER)
         return Cursor(children[action], (offsets[PONE], offsets[DEALER]))
 
-    def subtree_entries(self, states: Structs, seat: int) -> slice:
-        """The part of the seat's strategy for this history and all that follows it."""
-        start = self.offsets[seat]
-        return slice(start, start + int(states[self.state]["span"][seat]))
-
-    def decision_entries(self, states: Structs) -> slice:
-        """The part of the mover's strategy for this history alone."""
-        state = states[self.state]
-        start = self.offsets[state["turn"]]
-        return slice(start, start + int(state["entries"]))
-
     def hand_offset(self, states: Structs, hand: int) -> int:
         """Where the entries of one of the mover's rank sets start."""
         state = states[self.state]

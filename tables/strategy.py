@@ -47,10 +47,11 @@ def pieces(states: Structs) -> list[Piece]:
     def pieces_from(opening: Opening, cursor: Cursor) -> Iterator[Piece]:
         state = states[cursor.state]
         if len(opening) == OPENING_LENGTH:
-            for seat in BOTH_SEATS:
-                yield Piece(seat, opening, cursor.subtree_entries(states, seat))
+            for seat, start in enumerate(cursor.offsets):
+                yield Piece(seat, opening, slice(start, start + int(state["span"][seat])))
             return
-        yield Piece(int(state["turn"]), opening, cursor.decision_entries(states))
+        start = cursor.offsets[state["turn"]]
+        yield Piece(int(state["turn"]), opening, slice(start, start + int(state["entries"])))
         for rank in range(N_RANKS):
             if state["child"][rank] != NONE:
                 yield from pieces_from((*opening, rank), cursor.after(states, rank))

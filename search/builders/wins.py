@@ -5,12 +5,12 @@ scores near the end, `Gains` measures how much playing to the score changes the 
 final table includes those changes.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import product
 from pathlib import Path
 from threading import Event
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,8 +26,8 @@ from crib_peg.search.expectimax.search import Plan, make_situation
 from crib_peg.search.hold_estimates import worth_for_the_win
 from crib_peg.search.simulate.deals import N_DICE, Deals, Kept, as_cards, keep, keep_best, shuffle
 from crib_peg.search.simulate.styles import mean_results, playouts_of, seat_totals, solved_pegging
-from crib_peg.system.progress import Progress, no_progress
-from crib_peg.system.workers import spare_cores
+from crib_peg.system.progress import Progress, no_progress, part_of
+from crib_peg.system.workers import on_threads, threads
 from crib_peg.tables import store
 from crib_peg.tables.holds import show_table
 from crib_peg.tables.library import Tables
@@ -52,8 +52,6 @@ from crib_peg.tables.wins import (
     win_columns,
 )
 
-_Stage = Callable[[float], None]  # reports the share of one stage of the build that is done
-_Item = TypeVar("_Item")
 _HOLD_CARDS: Ints = np.array(MEMBERS[HOLDS]) * COPIES  # [hold, card], numbered as in `Deals`
 
 _DECIDED = 0.005  # a score is not measured if one player has less chance to win than this
@@ -78,71 +76,38 @@ _FULL_SAMPLING = Sampling()
 def build_wins(
     folder: Path, progress: Progress = no_progress, sampling: Sampling = _FULL_SAMPLING
 ) -> None:
-    def stage(start: float, end: float, status: str) -> _Stage:
-        return lambda share: progress(start + (end - start) * share, status)
-
-    pool, stopping = ThreadPoolExecutor(1 + spare_cores()), Event()
-    try:
-        checksum = _build_outlooks(pool, folder, sampling, stage(0, 0.1, "pegging each hold"))
-        tables = Tables(folder)
-        playouts = np.concatenate(list(_playouts(tables, sampling)))
-        # Nothing has yet been cached from this object's win table, so a draft can replace it.
-        no_shifts = np.zeros((GAME, GAME))
-        tables.wins = _backward_induction(
-            pool, playouts, no_shifts, stage(0.1, 0.15, "playing for points")
-        )
-        gains = Gains(
-            tables, sampling.seed, sampling.discard_deals, sampling.searched_hands, stopping
-        )
-        shifts = _measure_shifts(
-            pool, gains, sampling.needs, stage(0.15, 0.95, "playing to the score")
-        )
-        wins = _backward_induction(pool, playouts, shifts, stage(0.95, 1, "adding the gains"))
-    finally:
-        stopping.set()
-        pool.shutdown(cancel_futures=True)
+    checksum = _build_outlooks(folder, sampling, part_of(progress, 0, 0.1))
+    tables = Tables(folder)
+    playouts = np.concatenate(list(_playouts(tables, sampling)))
+    # Nothing has yet been cached from this object's win table, so a draft can replace it.
+    no_shifts = np.zeros((GAME, GAME))
+    tables.wins = _backward_induction(playouts, no_shifts, part_of(progress, 0.1, 0.15))
+    shifts = Gains(tables, sampling).shifts(part_of(progress, 0.15, 0.95))
+    wins = _backward_induction(playouts, shifts, part_of(progress, 0.95, 1))
     inputs = {"outlooks": checksum} | tables.checksums("nemesis")
     store.write(folder, "wins", win_columns(wins), sampling._asdict(), inputs)
 
 
-def _measure_shifts(
-    pool: ThreadPoolExecutor, gains: "Gains", needs: tuple[int, ...], stage: _Stage
-) -> Floats:
-    """[dealer's score, pone's]: what playing to the score adds to the dealer's log odds."""
-    measured_needs = needs[:-1]
-    grid = list(product(measured_needs, measured_needs))
-    shifts = _map_with_progress(pool, gains.at, grid, stage).reshape(len(measured_needs), -1)
-    return _interpolated(np.pad(shifts, (0, 1)), needs)
-
-
-def _map_with_progress(
-    pool: ThreadPoolExecutor, work: Callable[[_Item], Floats], items: Sequence[_Item], stage: _Stage
-) -> Floats:
+def _gathered(results: Iterable[Floats], count: int, progress: Progress, status: str) -> Floats:
     done = []
-    for result in pool.map(work, items):
+    for result in results:
         done.append(result)
-        stage(len(done) / len(items))
+        progress(len(done) / count, status)
     return np.array(done)
 
 
-def _build_outlooks(
-    pool: ThreadPoolExecutor, folder: Path, sampling: Sampling, stage: _Stage
-) -> str:
+def _build_outlooks(folder: Path, sampling: Sampling, progress: Progress) -> str:
     """Write the outlooks table, and return its checksum."""
-    tables = Tables(folder)
-    game = AbstractGame(tables)
-    rows = range(2 * N_HOLDS)
-    tallies = _map_with_progress(
-        pool, lambda row: _outlook(tables, game, row, sampling), rows, stage
-    )
-    pegs, first = tallies.swapaxes(0, 1)
+    tables, rows = Tables(folder), range(2 * N_HOLDS)
+    tallies = on_threads(partial(_outlook, tables, AbstractGame(tables), sampling), rows)
+    pegs, first = _gathered(tallies, len(rows), progress, "pegging each hold").swapaxes(0, 1)
     columns = outlook_columns(pegs, first, show_table())
     parameters = {"deals_a_hold": sampling.deals_a_hold, "seed": sampling.seed}
     inputs = tables.checksums("holds", "strategy")
     return store.write(folder, "outlooks", columns, parameters, inputs).checksum
 
 
-def _outlook(tables: Tables, game: AbstractGame, row: int, sampling: Sampling) -> Floats:
+def _outlook(tables: Tables, game: AbstractGame, sampling: Sampling, row: int) -> Floats:
     """`Outlooks.pegs` and `Outlooks.first` for one seat and hold, as numbers of deals."""
     seat, hold = divmod(row, N_HOLDS)
     deals = sampling.deals_a_hold
@@ -180,16 +145,15 @@ def _playouts(tables: Tables, sampling: Sampling, batch: int = 50_000) -> Iterat
         yield playouts_of(tables, deals, keep_best(deals, tables.crib))
 
 
-def _backward_induction(
-    pool: ThreadPoolExecutor, playouts: Structs, shifts: Floats, stage: _Stage
-) -> WinTable:
+def _backward_induction(playouts: Structs, shifts: Floats, progress: Progress) -> WinTable:
     """Fill in a win table, from the highest scores down.
 
     `shifts` is [dealer's score, pone's]: what to add to the log odds of the dealer's win.
     """
-    wins = new_win_table()
+    wins, status = new_win_table(), "adding the gains" if shifts.any() else "playing for points"
 
-    def fill(dealer: int, pone: int) -> None:
+    def fill(total: int, dealer: int) -> None:
+        pone = total - dealer
         unshifted, skunk, skunked = mean_results(wins, playouts, (pone, dealer))
         weight = unshifted * np.exp(shifts[dealer, pone])
         win = weight / (weight + 1 - unshifted)
@@ -203,18 +167,9 @@ def _backward_induction(
     # The dealer always pegs, so a score depends only on scores with a higher total.
     for total in reversed(range(2 * GAME - 1)):
         dealers = range(max(0, total - GAME + 1), min(total, GAME - 1) + 1)
-        list(pool.map(fill, dealers, [total - dealer for dealer in dealers]))
-        stage(1 - total / (2 * GAME))
+        list(on_threads(partial(fill, total), dealers))
+        progress(1 - total / (2 * GAME), status)
     return wins
-
-
-def _interpolated(measured: Floats, needs: tuple[int, ...]) -> Floats:
-    """Interpolate bilinearly from the grid of needs to [dealer's score, pone's]."""
-    need_at_score = GAME - np.arange(GAME)
-    # [grid point, score]: the weight of each grid point at each score.
-    blend = np.array([np.interp(need_at_score, needs, row) for row in np.eye(len(needs))])
-    shifts: Floats = blend.T @ measured @ blend
-    return shifts
 
 
 class Gains:
@@ -225,11 +180,28 @@ class Gains:
     result of the same deals under solved play is subtracted, which removes the luck of the cards.
     """
 
-    def __init__(self, tables: Tables, seed: int, deals: int, hands: int, stopping: Event) -> None:
-        self.tables, self.seed, self.hands, self.stopping = tables, seed, hands, stopping
-        self.deals = shuffle(seed, 0, deals)
+    def __init__(self, tables: Tables, sampling: Sampling) -> None:
+        self.tables, self.sampling, self.stopping = tables, sampling, Event()
+        self.deals = shuffle(sampling.seed, 0, sampling.discard_deals)
         self.splits = [self.deals.ways(seat) for seat in BOTH_SEATS]
         self.for_points = playouts_of(tables, self.deals, keep_best(self.deals, tables.crib))
+
+    def shifts(self, progress: Progress) -> Floats:
+        """[dealer's score, pone's]: what playing to the score adds to the dealer's log odds."""
+        needs = self.sampling.needs
+        grid = list(product(needs[:-1], repeat=2))
+        with threads() as pool:
+            try:
+                results = pool.map(self.at, grid)
+                found = _gathered(results, len(grid), progress, "playing to the score")
+            finally:
+                self.stopping.set()
+        measured = np.pad(found.reshape(len(needs) - 1, -1), (0, 1))
+        # Interpolate bilinearly. `blend` is the weight of each grid point at each score.
+        need_at_score = GAME - np.arange(GAME)
+        blend = np.array([np.interp(need_at_score, needs, row) for row in np.eye(len(needs))])
+        shifts: Floats = blend.T @ measured @ blend
+        return shifts
 
     def at(self, needs: tuple[int, int]) -> Floats:
         """The shift in the log odds of the dealer's win. `needs` is the dealer's, then pone's."""
@@ -248,8 +220,8 @@ class Gains:
 
         # Then they peg for the win too. More hands are searched where a card may decide the game.
         at_stake = np.sqrt(4 * after * (1 - after)) * min(needs) ** -0.4
-        hands = max(_FEWEST_HANDS, round(self.hands * at_stake))
-        rng = np.random.default_rng([self.seed, *needs])
+        hands = max(_FEWEST_HANDS, round(self.sampling.searched_hands * at_stake))
+        rng = np.random.default_rng([self.sampling.seed, *needs])
         cuts = np.arange(N_RANKS) * COPIES + rng.integers(COPIES, size=N_RANKS)
         after += np.mean([self._search_gain(start, kept, cut, hands, rng) for cut in cuts.tolist()])
         shift: Floats = _log_odds(after) - _log_odds(before)

@@ -150,7 +150,6 @@ class Task(NamedTuple):
 def search_tree(task: Task, top: LineTable, scores: ScoreTable) -> int:
     """Search from node 0. Return the number of nodes."""
     seat, policy, leaves, memory, preference, keeps_choices, branches, child = task
-    values = preference.values
     root: Struct = memory.nodes[0]
     size = cards = 0
     # `child` starts at NONE, which is -1, for the search itself. Each child is then retraced. One
@@ -161,11 +160,12 @@ def search_tree(task: Task, top: LineTable, scores: ScoreTable) -> int:
         _back_up(memory, (size, grown), preference)
         if child == NONE:
             size = grown
-            write_lines(top, memory.nodes, memory.outcomes, values)
+            write_lines(top, memory.nodes, memory.outcomes, preference.values)
             if root.my_turn and root.explain_depth >= DEEPEST:
                 cards = as_int(root.children)
         else:
-            write_scores(scores, child, (memory.nodes, memory.outcomes), policy.states, values)
+            tree = (memory.nodes, memory.outcomes)
+            write_scores(scores, child, tree, policy.states, preference.values)
         child += 1
     return size
 

@@ -19,15 +19,10 @@ from crib_peg.cribbage.board import GAME, board_now
 from crib_peg.cribbage.cards import DISCARD_SIZE, HOLD_SIZE
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
+from crib_peg.inference import shows
 from crib_peg.inference.belief import Belief, Inference, hold_model, infer
 from crib_peg.inference.policy import RANK_ROWS, SCRATCH
 from crib_peg.inference.prior import PossibleDeals, unseen
-from crib_peg.inference.shows import (
-    certain_discard,
-    crib_distributions,
-    extra_chances,
-    own_distribution,
-)
 from crib_peg.inference.statements import NO_STATEMENT, Statement
 from crib_peg.inference.styles import Opponent
 from crib_peg.kernels.lanes import WIDTH
@@ -128,18 +123,18 @@ def _make_leaves(
     my_discards = _own_discards(tables, position)
     their_discards = deals.discards(shown, inference.whole_holds(position), inference.belief.sets)
     discards = (my_discards, their_discards)
-    (crib,) = crib_distributions(tables.outlooks.show, (cut,), discards, position.dead, known)
+    (crib,) = shows.crib_distributions(tables.outlooks.show, (cut,), discards, position.dead, known)
 
     finish = Finish(wins, position.seat, scores, crib)
-    outcomes = leaf_outcomes(finish, own_distribution(position.hand, cut, known))
-    extras = extra_chances(flush_share(inference.prior), cut, known, shown)
+    outcomes = leaf_outcomes(finish, shows.own_distribution(position.hand, cut, known))
+    extras = shows.extra_chances(flush_share(inference.prior), cut, known, shown)
     return Leaves(finish.needs, outcomes, rank_points, extras)
 
 
 def _own_discards(tables: Tables, position: Position) -> Floats:
     """A weight for each discard of mine. Cards not given are as the hold table would throw them."""
     if len(position.dead) == DISCARD_SIZE:
-        return certain_discard(position.dead)
+        return shows.certain_discard(position.dead)
     given = FULL_DECK - unseen(position.dead)
     left = unseen(position.known + position.shown)
     missing = COUNTS[DISCARDS] - given  # [discard, rank]: negative if it lacks a card given
