@@ -10,7 +10,7 @@ from crib_peg.advice.explain.words import EXACT, FINE, ROUGH
 from crib_peg.advice.questions import DiscardQuestion
 from crib_peg.advice.results import Discard, DiscardAdvice
 from crib_peg.advice.worths import point_worths_at_the_discard
-from crib_peg.cribbage.cards import HOLD_SIZE, RANKS, SEATS, Cards, spell
+from crib_peg.cribbage.cards import HOLD_SIZE, RANKS, SEATS, VALUES, Cards, spell
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.sentences import Sentence, mark
 from crib_peg.search.discard.ranking import Choice, rank_choices
@@ -18,6 +18,8 @@ from crib_peg.search.endgame.store import is_endgame
 from crib_peg.search.hold_estimates import keeps_for_the_win
 from crib_peg.search.objectives import OBJECTIVES, Objective
 from crib_peg.tables.library import open_tables
+
+_ALIKE = 0.1  # points
 
 
 class DiscardAnalysis(NamedTuple):
@@ -96,9 +98,9 @@ def _hold(objective: Objective, choice: Choice) -> Discard:
 
 
 def _is_twin(one: Choice, other: Choice) -> bool:
-    """Whether the two differ only in suits, and that changes next to nothing."""
-    is_alike = [card.rank for card in one.kept] == [card.rank for card in other.kept]
-    return is_alike and abs(one.points - other.points) < OBJECTIVES["net"].close
+    """Whether the two are so alike, card for card and in points, that nobody would ask why."""
+    values = [[VALUES[card.rank] for card in each.kept] for each in (one, other)]
+    return values[0] == values[1] and abs(one.points - other.points) < _ALIKE
 
 
 def _explained(advice: DiscardAdvice, analysis: DiscardAnalysis) -> DiscardAdvice:

@@ -67,7 +67,8 @@ def _explained(advice: Advice, analysis: PlayAnalysis) -> Advice:
             advice,
             plays=tuple(_explained_play(play, line, reasons) for play, line in plays),
             headline=Sentence(headline(analysis, analysis.advised_mix(), rank)),
-            why=reasons.why_best(),
+            why=(why := reasons.why_best()),
+            compared_with=tuple(RANKS[card.action] for card in reasons.rivals if why),
             deciding=deciding(analysis),
             depends_on_opponent=_other_card(analysis),
         )
@@ -105,11 +106,11 @@ def _with_the_score(advice: Advice, reasons: CardReasons, start: IntPair) -> Adv
     shown = list(change)
     if stance == board.stance:
         best, rival = analysis.cards[0], usual or reasons.rivals[0]
-        matters = not (reasons.is_slight(rival) or reasons.beside(rival).is_level)
+        matters = not reasons.is_slight(rival)
         is_outdone = any(gain(stance, card, best) > _CLEARLY for card in analysis.cards)
         if matters and gain(stance, best, rival) > 0 and not is_outdone:
-            nets_less = best.net < rival.net - OBJECTIVES["net"].close
-            shown += posture(board, changes_the_choice=bool(change) or nets_less)
+            nets_no_more = best.net < rival.net + OBJECTIVES["net"].close
+            shown += posture(board, changes_the_choice=bool(change) or nets_no_more)
     if shown and min(analysis.situation.leaves.needs) <= _NEAR_THE_END and not names_the_needs:
         shown.insert(len(change), f"{what_each_needs(analysis).capitalize()}.")
     stakes = score_stakes(analysis)
@@ -117,8 +118,8 @@ def _with_the_score(advice: Advice, reasons: CardReasons, start: IntPair) -> Adv
 
 
 def _explained_play(play: Play, line: Line, reasons: CardReasons) -> Play:
-    tactics = tuple(reasons.tactics(line))
-    play = replace(play, line=line_of(reasons.analysis, line), tactics=tactics)
+    example = line_of(reasons.analysis, reasons.ledgers[line.action])
+    play = replace(play, line=example, tactics=tuple(reasons.tactics(line)))
     if line is reasons.analysis.cards[0]:
         return play
     gap = reasons.beside(line)

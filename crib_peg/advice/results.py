@@ -175,6 +175,7 @@ class Advice:
     moves: tuple[Played, ...]
     headline: str | None = None  # the card, and any that are about equal to it
     why: tuple[str, ...] = ()  # what makes the best card better than others
+    compared_with: tuple[str, ...] = ()  # those others
     board: BoardPosition | None = None
     provisional: bool = False  # it is a quick answer, which solving the deal may change
     precision: float = 0.001  # the step to which its chances to win are known

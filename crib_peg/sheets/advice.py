@@ -182,7 +182,7 @@ def _play(advice: Advice, *, solved_mix: bool = False) -> Sheet:
     if advice.board:
         more += texts([_unsaid(advice.board.text, advice), advice.board.pace])
     if advice.resolved:
-        more.append(Text("The whole deal is solved for this score.", "hint"))
+        more.append(Text("Their play is solved for this score.", "hint"))
     return [
         Section("", list(_verdict(advice, solved_mix=solved_mix))),
         Section("", [*_reason(advice), *texts(_on_the_opponent(advice))]),
@@ -310,9 +310,8 @@ def _line(play: Play) -> Iterator[Block]:
 
 def _after(advice: Advice, play: Play, place: int) -> Section:
     """A card's likeliest replies, and the worst for me. With its reason, unless `why` has that."""
-    title, rival = Sentence(f"After the {mark(play.card)}"), f" (as|beats) the {play.card}\\b"
-    is_explained = any(re.search(rival, each) for each in advice.why)
-    blocks = [] if is_explained else texts([play.reason])
+    title = Sentence(f"After the {mark(play.card)}")
+    blocks = [] if play.card in advice.compared_with else texts([play.reason])
     if place:
         blocks += _line(play)
     if play.replies:

@@ -181,7 +181,7 @@ def test_a_card_is_not_chosen_for_my_points_where_theirs_matter_far_more():
 
 def test_offense_comes_with_no_advice_to_play_off():
     advice = crib_peg.advise("AA2K", dead="79", cut="8", dealer=True, played="4", score="43-61")
-    assert "your aces come in a row" in advice.why[0] and "Play off" not in said(advice)
+    assert "your aces to play in a row" in advice.why[0] and "Play off" not in said(advice)
 
 
 def test_a_card_that_nets_less_is_explained_by_the_holes():

@@ -15,7 +15,7 @@ from crib_peg.inference.styles import Opponent
 def test_a_good_reply_is_among_the_reasons():
     advice = advise("89TT", dead="T2", cut="3", pone=True)
     paired = next(reply.p for reply in advice.plays[0].replies if reply.card == "T")
-    assert f"if they pair the T, your other T takes 6 ({paired:.0%}" in advice.plays[-1].reason
+    assert f"if they pair it, your other T takes 6 ({paired:.0%}" in advice.plays[-1].reason
 
 
 def test_the_best_card_is_compared_with_the_next_and_with_the_usual_one():
@@ -83,4 +83,4 @@ def test_nobody_is_told_that_a_lead_of_a_five_loses_by_the_go():
 def test_a_pair_that_is_passed_over_is_weighed():
     advice = advise("4JJQ", played="Q", dealer=True, has="Q", lacks="J5")
     queen = next(play for play in advice.plays if play.card == "Q")
-    assert "they may take 6 with another Q" in queen.reason and "the Q pegs now" in queen.reason
+    assert "they may take 6 with another Q" in queen.reason and "passing up a pair for 2" in queen.reason

@@ -109,7 +109,8 @@ def stance_of(ratio: float) -> tuple[str, str]:
     if times >= _ALL_OUT:
         return stance, f"Play {stance} hard: {dearer} points matter far more."
     how = " hard" if times >= _HARD else "" if times >= _PLAINLY else " a bit"
-    return stance, f"Play {stance}{how}: {dearer} point is worth {times:.1f} of {cheaper}."
+    worth = f"{dearer} points matter {times:.1f} times as much as {cheaper}"
+    return stance, f"Play {stance}{how}: {worth}."
 
 
 def pace(par: IntPair, ahead: IntPair) -> str:
@@ -135,10 +136,10 @@ def score_change(analysis: PlayAnalysis, other: Line, outs: Mapping[int, Outs]) 
     best, needs = analysis.cards[0], analysis.situation.leaves.needs
     cards, effects, now = (best, other), [], (GAME - needs[0], GAME - needs[1])
     if max(sum(x.outcomes[I_PEG_OUT:]) for x in cards) < SELDOM:
-        ends = [
-            f"{now[0] + x.outcomes[FOR]:.1f} to {now[1] + x.outcomes[AGAINST]:.1f}" for x in cards
-        ]
-        effects.append(f"the play ends at a score of {ends[0]} on average, against {ends[1]}")
+        ends = [f"{now[0] + x.outcomes[FOR]:.0f}-{now[1] + x.outcomes[AGAINST]:.0f}" for x in cards]
+        apart = max(abs(best.outcomes[side] - other.outcomes[side]) for side in (FOR, AGAINST))
+        beside = f", against {ends[1]}" if apart >= 0.5 and ends[0] != ends[1] else ""
+        effects.append(f"the play ends at about {ends[0]}{beside}")
     if outs:
         mine, theirs = (
             [chance_of(each, outs[x.action]) for x in cards] for each in (I_COUNT, THEY_COUNT)

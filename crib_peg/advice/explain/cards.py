@@ -1,48 +1,36 @@
 """Which card to play, and why it is better than another."""
 
-import weakref
-from collections.abc import Iterator
 from functools import cached_property
-
-import numpy as np
+from typing import NamedTuple
 
 from crib_peg.advice.analysis import PlayAnalysis, ways_out, without_the_score
 from crib_peg.advice.explain import gaps
 from crib_peg.advice.explain.board import least_show, their_likely_show, what_each_needs
-from crib_peg.advice.explain.gaps import ENOUGH, SELDOM, Part
-from crib_peg.advice.explain.ledger import (
-    ANY_REPLY,
-    TERMS,
-    Ledger,
-    Weighed,
-    gain,
-    term_parts,
-    with_replies_joined,
-)
+from crib_peg.advice.explain.gaps import ENOUGH, SELDOM, SLIGHT, Part
+from crib_peg.advice.explain.ledger import NEXT_TERMS, Balance, Ledger, Term, gain
 from crib_peg.advice.explain.tactics import tactics_of
-from crib_peg.advice.explain.terms import SURE, TermWords, Words, any_reply, calls_of
+from crib_peg.advice.explain.terms import SURE, TermWords, Words, calls_of
 from crib_peg.advice.explain.words import amount, listed, on_skunks, two_chances
 from crib_peg.advice.results import Cause, Tactic
 from crib_peg.advice.worths import point_worths_in_the_play
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import DEALER
+from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.sentences import READER, Sentence, Speaker, mark_rank, marked
 from crib_peg.inference.belief import card_chances
 from crib_peg.inference.policy import make_policy
 from crib_peg.inference.styles import Opponent
 from crib_peg.search.discard.outlook import Outs
-from crib_peg.search.expectimax.lines import AT_ONCE, Line
-from crib_peg.search.objectives import AGAINST, FOR, I_PEG_OUT, TIE, WIN
+from crib_peg.search.expectimax.lines import Line
+from crib_peg.search.objectives import AGAINST, FOR, I_PEG_OUT, TIE, WIN, skunk_balance
 from crib_peg.tables.rank_sets import set_number
 from crib_peg.tables.strategy import Mix
 
-_ON_POINTS = (*TERMS, ANY_REPLY)
 _MOSTLY = 2 / 3  # a card's share of the mix
 _MOST_PEOPLE = 0.55
 _LARGE = 0.6  # a point against the cause, as a share of it
-_CLOSE, _SLIGHT = 0.05, 0.15  # gaps, in points
-_PLAIN_TO_SEE, _MUCH_OFTENER = 0.02, 0.1  # differences between two chances
-_ALL_BUT = 0.02  # a chance to win, or to lose
+_CLOSE = 0.05  # a gap, in points
+_MUCH_OFTENER = 0.1  # a difference between two chances
 
 
 def headline(analysis: PlayAnalysis, advised: Mix, rank: int) -> str:
@@ -75,6 +63,20 @@ def headline(analysis: PlayAnalysis, advised: Mix, rank: int) -> str:
     return f"{words}. {verdict}: vary them."
 
 
+class Comparison(NamedTuple):
+    """The best card beside one other."""
+
+    parts: list[Part]  # which sum to the gap between them
+    cause: Cause | None
+    stance: str | None  # on if the cause is that I score, and off if it is that they do not
+    verdict: str  # as in "The 4 beats the K"
+    by_how_much: str  # empty where they are level
+    argument: str
+
+    def text(self, *, by_how_much: bool = False) -> str:
+        return Sentence(f"{self.verdict}{self.by_how_much if by_how_much else ''}{self.argument}.")
+
+
 class CardReasons:
     """Why the advised card of an analysis comes before each other one."""
 
@@ -100,13 +102,9 @@ class CardReasons:
     def tactics(self, card: Line) -> list[Tactic]:
         return tactics_of(self.analysis, list(self.ledgers.values()), self.ledgers[card.action])
 
-    def beside(self, other: Line) -> "Comparison":
-        """Keep this object while you use the comparison, which refers to it only weakly.
-
-        A cycle would hold the analysis, with its strategy, until the next garbage collection.
-        """
+    def beside(self, other: Line) -> Comparison:
         if other.action not in self._comparisons:
-            self._comparisons[other.action] = Comparison(weakref.proxy(self), other)
+            self._comparisons[other.action] = _Comparer(self, other).comparison()
         return self._comparisons[other.action]
 
     @cached_property
@@ -144,9 +142,11 @@ class CardReasons:
     def is_slight(self, card: Line) -> bool:
         """Whether it is so little behind that a player would not ask why."""
         loss, objective = self.analysis.loss(card.action), self.analysis.objective
-        if card in self.analysis.close_cards or objective.is_written_as_zero(loss):
+        if card in self.analysis.close_cards:
             return True
-        return loss < _SLIGHT * sum(self.worths) / 2
+        if gaps.is_level(objective, self.analysis.cards[0].outcomes, loss):
+            return True
+        return loss < SLIGHT * sum(self.worths) / 2
 
     def why_best(self) -> tuple[str, ...]:
         if len(self.analysis.cards) < 2 or self.analysis.cards[0].wins_game:
@@ -156,7 +156,7 @@ class CardReasons:
         near = [x for x in others if self.is_slight(x) and x not in self.analysis.close_cards]
         if self.rivals[0].points > best.points:  # passing up points always needs its reason
             near = [x for x in near if x is not self.rivals[0]]
-        if near and not self.beside(self.rivals[0]).is_level:
+        if near and self.beside(self.rivals[0]).by_how_much:
             names = listed([mark_rank(card.action) for card in near])
             text = f"The {names} {'are' if near[1:] else 'is'} nearly as good"
             if self.rivals[0] in near:
@@ -165,191 +165,95 @@ class CardReasons:
         return tuple(texts)
 
 
-class Comparison:
-    """The best card beside one other. Its `parts` sum to the gap between them."""
+class _Comparer:
+    """Finds the cause of the gap between the best card and one other, and words it."""
 
     def __init__(self, reasons: CardReasons, other: Line) -> None:
         self._reasons, self._analysis, self._speaker = reasons, reasons.analysis, reasons.speaker
         self._best, self._other = best, _ = self._cards = self._analysis.cards[0], other
-        self._ledgers = [reasons.ledgers[card.action] for card in self._cards]
-        self._needs, objective = self._analysis.situation.leaves.needs, self._analysis.objective
-        self.gap = best.value - other.value
-        self._position = self._analysis.question.position
-        self._is_lead = not self._position.moves
-        self._by_points = self._weighed(reasons.worths, self._needs)
-        terms = term_parts(
-            self._by_points[0], self._by_points[1], self.gap if self._is_lead else None
-        )
-        terms = with_replies_joined(terms, *self._by_points)
-        is_estimate = objective.needs_score and not self._is_lead
-        split = gaps.in_proportion if is_estimate else gaps.with_the_rest
-        self.parts = self._terms = split(terms, self.gap)
-        if reasons.outs:
-            outs = [reasons.outs[card.action] for card in self._cards]
-            seat = self._position.seat
-            self.parts = gaps.by_ending(objective, seat, (best.outcomes, other.outcomes), outs)
-        self._chief = None
-        if self.gap >= TIE:
-            self._chief = self._chief_part()
+        self._ledgers = reasons.ledgers[best.action], reasons.ledgers[other.action]
+        self._needs = self._analysis.situation.leaves.needs
+        self._objective = self._analysis.objective
+        self._gap, self._position = best.value - other.value, self._analysis.question.position
+        self._by_points = self._balance(reasons.worths, self._needs)
 
-    def _chief_part(self) -> tuple[Part, Words] | None:
-        """The largest that the table bears out: well, or else at all if the card nets more."""
-        faint = []
-        for part, words in self._worded(1, ENOUGH * self.gap):
-            shown = self._in_the_table(part, words)
-            if shown >= ENOUGH * self.gap:
-                return part, words
-            if shown > 0 and self._best.net - self._other.net >= _CLOSE:
-                faint.append((part, words))
-        return next(iter(faint), None)
-
-    def _in_the_table(self, part: Part, words: Words) -> float:
-        """How much of the gap is in the column that these words are about, For or Against."""
-        if part.kind not in _ON_POINTS or self._best.wins_game:
-            return self.gap
-        mine, theirs = self._reasons.worths
-        return (mine if words.stance == "on" else theirs) * gain(words.stance, *self._cards)
-
-    @cached_property
-    def cause(self) -> Cause | None:
-        if self._chief is None:
-            return None
-        (kind, worth), text = self._chief[0], str(self._chief[1])
-        sentence = Sentence(f"{text[0].upper()}{text[1:]}.")
-        return Cause(kind, sentence, worth)
-
-    @property
-    def stance(self) -> str | None:
-        """On if the cause is that I score, and off if it is that they do not."""
-        return self._chief[1].stance if self._chief else None
-
-    @property
-    def is_level(self) -> bool:
-        """Whether there is nothing to explain."""
-        objective, best = self._analysis.objective, self._best
-        if objective.is_decided(best.outcomes) and not best.wins_game:
-            return True
-        is_unclear = not self._chief or best.net < self._other.net
-        is_close = self._other in self._analysis.close_cards
-        return objective.is_written_as_zero(self.gap) or (is_close and is_unclear)
-
-    def text(self, *, by_how_much: bool = False) -> str:
-        (best, other), objective = (each.name for each in self._ledgers), self._analysis.objective
-        if self.is_level:
-            verb = "wins about as often" if objective.needs_score else "is worth about as much"
-            text = f"The {best} {verb} as the {other}{self._tie_break()}."
-            is_better = self._best.net - self._other.net >= 2 * _SLIGHT
-            if is_better and (how := self._chief_term(self._weighed((1, 1), self._needs))):
-                text += f" It is better for points: {how}."
-            return Sentence(text)
-        is_slight = self._reasons.is_slight(self._other)
-        text = f"The {best} {'is a little better than' if is_slight else 'beats'} the {other}"
-        if by_how_much:
-            text += f" by {amount(objective, self.gap)}"
-        argument = self._argument(*self._chief) if self._chief else self._temperament()
-        return Sentence(text + (f": {argument}" if argument else ", but no one thing decides it."))
-
-    def _temperament(self) -> str:
-        """Why a card that nets less may win more: it is the better gamble, or the steadier."""
-        if self._best.net >= self._other.net or not self._analysis.objective.needs_score:
-            return ""
-        speaker, is_behind = self._speaker, self._best.outcomes[WIN] < 0.5
-        held, usually = (each.holds_them_to() for each in self._ledgers)
-        points = int((held - usually).round(9).argmax())
-        if not self._is_lead and held[points] - usually[points] >= _MUCH_OFTENER:
-            text = f"it nets less on average, but holds {speaker.them} to hole "
-            often = two_chances(held[points], usually[points])
-            return f"{text}{GAME - self._needs[1] + points} in the play {often}."
-        if gain("on" if is_behind else "off", *self._cards) < _SLIGHT:
-            return ""
-        if is_behind:
-            return f"{speaker.you} are behind, so the points that it adds are worth the extra risk."
-        return f"{speaker.you} are ahead, so saving points matters more than scoring them."
-
-    def _argument(self, cause: Part, words: Words) -> str:
-        """The cause, and any large point against it."""
-        pegs, text = self._best.points - self._other.points, f"{words}{words.aside}"
-        if text.startswith(name := f"the {self._ledgers[0].name} "):
-            text = f"it {text.removeprefix(name)}"
-        tactics = words.tactic and tactics_of(self._analysis, self._ledgers, self._ledgers[0])
-        if words.tactic in [each.name for each in tactics or ()]:
-            text += f", which is the {words.tactic}"
-        if cause.kind == TERMS[AT_ONCE]:
-            return f"{text}."
-        if pegs > 0 and cause.kind in _ON_POINTS and not self._best.wins_game:
-            text = f"it takes {calls_of(self._position, self._best.action)} now, and {text}"
-        if pegs < 0 and self._reasons.worths[0]:
-            points = f"{-pegs} more" if self._best.points else -pegs
-            taken = f"the {points} that the {self._ledgers[1].name} pegs now"
-            return f"{text}. With the rest of the play, that makes up for {taken}."
-        point = sum(self._reasons.worths) / 2
-        overstates = min(self.gap, cause.worth - self.gap) >= _SLIGHT * point
-        points_against = self._worded(-1, _LARGE * cause.worth) if overstates else ()
-        against = next((x for part, x in points_against if "later" not in part.kind), None)
-        return f"{text}. On the other hand, {against}." if against else f"{text}."
-
-    def _tie_break(self) -> str:
-        best, other = self._best.outcomes, self._other.outcomes
-        you, they = self._speaker.you, self._speaker.they
-        if skunks := on_skunks(best, other, self._speaker):
-            return f", but with it {skunks}"
-        if best[I_PEG_OUT] > SURE:
-            return f": {you} need {self._needs[0]}, and are sure to peg that either way"
-        if self._analysis.objective.needs_score and min(best[WIN], 1 - best[WIN]) < _ALL_BUT:
-            needs = what_each_needs(self._analysis, self._speaker)
-            return f": {needs}, so the game is all but {'won' if best[WIN] > 0.5 else 'lost'}"
-        has_cards = self._position.play.left[1 - self._position.seat]
-        return "" if has_cards else f", as {they} have no cards left"
-
-    def _weighed(
-        self, worths: tuple[float, float], needs: tuple[int, int], by: str = "chance"
-    ) -> list[Weighed]:
-        """Each score counts by its points, its player's worth, and this one of its chances."""
-        weighed = []
-        for each in self._ledgers:
-            signed = np.where(each.is_mine, worths[0], -worths[1])
-            mine, theirs = each.unlisted_go() if self._is_lead else (0, 0)
-            go = mine * worths[0] - theirs * worths[1] if by == "chance" else 0.0
-            weighed.append(Weighed(each, each.points(needs) * each.scores[by] * signed, go))
-        return weighed
-
-    def _worded(self, sign: int, least: float) -> Iterator[tuple[Part, Words]]:
-        """The parts for the best card, or with -1 against it, that can be put in words."""
-        for part in self.parts[::sign]:
-            if sign * part.worth >= least and (words := self._words(part, sign)):
-                yield part, words
-
-    def _words(self, part: Part, sign: int) -> Words | None:
+    def comparison(self) -> Comparison:
+        parts, words = self._by_ending() if self._reasons.outs else self._by_term()
+        cause, stance, objective = None, None, self._objective
         if self._best.wins_game:
-            return Words("it wins the game") if sign > 0 else None
-        if part.kind in _ON_POINTS:
-            return self._term(part, self._by_points, sign)
-        if part.kind in gaps.ENDINGS:
-            return self._ending(part.kind, sign)
-        if part.kind == gaps.HOLES:  # the terms say how the pegs come to end where they do
-            terms = [each for each in self._terms[::sign] if sign * each.worth > 0]
-            return next(filter(None, (self._words(each, sign) for each in terms)), None)
-        if sign < 0 or part.kind == gaps.REST:
-            return None
-        skunks = on_skunks(self._best.outcomes, self._other.outcomes, self._speaker)
-        return Words(skunks) if skunks else None
+            words = Words(next(part.kind for part in parts), "it wins the game")
+        if words and self._gap >= TIE:
+            text, stance = str(words), words.stance
+            worth = dict(parts)[words.kind]
+            cause = Cause(words.kind, Sentence(f"{text[0].upper()}{text[1:]}."), worth)
+        best, other = (each.name for each in self._ledgers)
+        is_unclear = not cause or self._best.net < self._other.net
+        is_level = is_unclear and self._other in self._analysis.close_cards
+        is_level |= gaps.is_level(objective, self._best.outcomes, self._gap)
+        if is_level and not (self._best.wins_game and cause):
+            verb = "wins about as often" if objective.needs_score else "is worth about as much"
+            verdict = f"The {best} {verb} as the {other}"
+            return Comparison(parts, cause, stance, verdict, "", self._tie_break())
+        is_slight = self._reasons.is_slight(self._other)
+        verdict = f"The {best} {'is a little better than' if is_slight else 'beats'} the {other}"
+        argument = self._argument(words, cause) if words and cause else self._temperament()
+        argument = f": {argument}" if argument else ", but no one thing decides it"
+        by_how_much = f" by {amount(objective, self._gap)}"
+        return Comparison(parts, cause, stance, verdict, by_how_much, argument)
 
-    def _term(self, part: Part, weighed: list[Weighed], sign: int) -> Words | None:
-        better, other = weighed[::sign]
-        if part.kind == ANY_REPLY:
-            return any_reply(self._position, better.ledger, other.ledger, self._speaker)
-        term = TERMS.index(part.kind)
-        return TermWords(self._position, term, better, other, self._speaker).words()
+    def _balance(self, worths: tuple[float, float], needs: IntPair, by: str = "chance") -> Balance:
+        return Balance(self._ledgers, worths, needs, by, is_lead=not self._position.moves)
 
-    def _ending(self, ending: str, sign: int) -> Words | None:
+    def _by_term(self) -> tuple[list[Part], Words | None]:
+        """A gap that the points do not bear out has no cause among them."""
+        balance = self._by_points
+        scale = gaps.scale_for(balance.whole, self._gap, self._best.net - self._other.net)
+        term, words = None, None
+        if scale or not self._temperament():
+            term, words = self._chief(balance, ENOUGH * self._gap / (scale or 1))
+        parts = balance.parts(term, words.kind if words else "")
+        return gaps.with_the_rest(parts, self._gap, scale=scale or 1), words
+
+    def _chief(self, balance: Balance, least: float) -> tuple[Term | None, Words | None]:
+        """A lead's ledger has only some of the later scores, so those are its last resort."""
+        late: tuple[Term | None, Words | None] = None, None
+        for cause in balance.causes(max(least, 1e-12)):
+            words = TermWords(self._position, self._speaker, balance, cause).words()
+            if words and (self._position.moves or not words.kind.startswith("later")):
+                return cause[0], words
+            if words and not late[1]:
+                late = cause[0], words
+        return late
+
+    def _chiefly(self, balance: Balance) -> Words | None:
+        """The term that most favours the best card, when scores are weighed in this way."""
+        return self._chief(balance, ENOUGH * balance.whole)[1] if balance.whole > TIE else None
+
+    def _by_ending(self) -> tuple[list[Part], Words | None]:
+        outs = [self._reasons.outs[card.action] for card in self._cards]
+        outcomes = [card.outcomes for card in self._cards]
+        parts = gaps.by_ending(self._objective, self._position.seat, outcomes, outs)
+        for kind, worth in parts:
+            words = None
+            if worth >= ENOUGH * self._gap and kind in gaps.ENDINGS:
+                words = self._ending(kind)
+            elif worth >= ENOUGH * self._gap and kind == gaps.HOLES:
+                words = self._chiefly(self._by_points)  # how the pegs come to end where they do
+            elif worth >= ENOUGH * self._gap and (skunks := on_skunks(*outcomes, self._speaker)):
+                words = Words(kind, skunks)
+            if words:
+                return parts, words._replace(kind=kind)
+        return parts, None
+
+    def _ending(self, ending: str) -> Words | None:
         """What its player needs, how often they go out, and the term that most gets them there."""
         speaker, position = self._speaker, self._position
         is_mine, by_pegging = gaps.is_mine(ending), ending in (gaps.I_PEG, gaps.THEY_PEG)
-        subject, rival = self._ledgers[:: sign if is_mine else -sign]
+        subject, rival = self._ledgers if is_mine else self._ledgers[::-1]
         often, seldom = (
             gaps.chance_of(ending, self._reasons.outs[x.rank]) for x in (subject, rival)
         )
-        if often - seldom <= (_PLAIN_TO_SEE if sign < 0 else 0):
+        if often <= seldom:
             return None
         needs, who = self._needs, speaker.you if is_mine else speaker.they
         claim = f"{who} need {needs[0] if is_mine else needs[1]}"
@@ -362,17 +266,91 @@ class Comparison:
         goes_out = "peg out" if by_pegging else "go out this deal"
         claim += f"; after the {subject.name} {who} {goes_out} {two_chances(often, seldom)}"
         by = "pegs_out" if by_pegging else "chance"
-        if sign > 0 and (how := self._chief_term(self._weighed((is_mine, not is_mine), needs, by))):
-            because = how.claim.removeprefix(f"after the {subject.name}").lstrip(", ")
-            return Words(f"{claim}, chiefly because {because}", stance=how.stance)
-        return Words(claim, stance="on" if is_mine else "off")
+        how = self._chiefly(self._balance((is_mine, not is_mine), needs, by))
+        return Words(ending, claim + _because(how, subject), stance="on" if is_mine else "off")
 
-    def _chief_term(self, weighed: list[Weighed]) -> Words | None:
-        """The term that most favours the best card, when scores are weighed in this other way."""
-        terms = with_replies_joined(term_parts(weighed[0], weighed[1]), *weighed)
-        terms = [each for each in terms if each.worth > TIE]
-        listed_terms = [each for each in terms if not (self._is_lead and "go" in each.kind)]
-        term = max(listed_terms, key=lambda part: round(part.worth, 12), default=None)
-        if term is None or term.worth < ENOUGH * sum(each.worth for each in terms):
+    def _temperament(self) -> str:
+        """Why a card that nets less may win more: it is the better gamble, or the steadier."""
+        if self._best.net >= self._other.net + _CLOSE or not self._objective.needs_score:
+            return ""
+        speaker, is_behind = self._speaker, self._best.outcomes[WIN] < 0.5
+        held, usually = (each.holds_them_to() for each in self._ledgers)
+        points = int((held - usually).round(9).argmax())
+        if self._position.moves and held[points] - usually[points] >= _MUCH_OFTENER:
+            text = f"it nets no more on average, but holds {speaker.them} to hole "
+            often = two_chances(held[points], usually[points])
+            return f"{text}{GAME - self._needs[1] + points} in the play {often}"
+        if gain("on" if is_behind else "off", *self._cards) < _CLOSE:
+            return ""
+        how = self._chiefly(self._balance((is_behind, not is_behind), self._needs))
+        why = "ahead, so saving points matters more than scoring them"
+        if is_behind:
+            why = "behind, so points are worth some risk"
+        if how is None:
+            return f"{speaker.you} are {why}"
+        return f"{self._of_it(how)}. {speaker.you.capitalize()} are {why}"
+
+    def _of_it(self, words: Words) -> str:
+        """For a sentence that has just named the best card."""
+        text, name = str(words), f"the {self._ledgers[0].name} "
+        return f"it {text.removeprefix(name)}" if text.startswith(name) else text
+
+    def _argument(self, words: Words, cause: Cause) -> str:
+        """The cause, and any large point against it."""
+        (best, other), text = self._ledgers, self._of_it(words)
+        if words.tactic and words.tactic in [x.name for x in self._reasons.tactics(self._best)]:
+            text += f", which is the {words.tactic}"
+        pegs = self._best.points - self._other.points
+        if pegs < 0 and self._reasons.worths[0]:
+            forgone = f"{calls_of(self._position, other.rank)} with the {other.name}"
+            return f"{text}{words.aside}. That is worth passing up {forgone}"
+        if words.kind == "at once" or self._reasons.outs:
+            return text + words.aside
+        if pegs > 0:
+            return f"it takes {calls_of(self._position, best.rank)} now, and {text}{words.aside}"
+        point = sum(self._reasons.worths) / 2
+        overstates = min(self._gap, cause.worth - self._gap) >= SLIGHT * point
+        if overstates and (against := self._point_against(_LARGE * cause.worth)):
+            return f"{text}. On the other hand, {against}"
+        return text + words.aside
+
+    def _point_against(self, least: float) -> Words | None:
+        """Only what comes with the next cards is plain enough to be one."""
+        balance = self._by_points
+        term = min(NEXT_TERMS, key=lambda each: sum(balance.terms[each]))
+        theirs, mine = balance.terms[term]
+        if -theirs - mine < least:
             return None
-        return self._term(term, weighed, 1)
+        return TermWords(self._position, self._speaker, balance, (term, mine < theirs), -1).words()
+
+    def _tie_break(self) -> str:
+        """What is left to choose by: a skunk, or else points."""
+        best, other, speaker = self._best.outcomes, self._other.outcomes, self._speaker
+        text, objective = "", self._objective
+        if best[I_PEG_OUT] > SURE:
+            text = f": {speaker.you} need {self._needs[0]}, and are sure to peg that either way"
+        elif gaps.is_all_but_over(objective, best):
+            result = "won" if best[WIN] > 0.5 else "lost"
+            text = f": {what_each_needs(self._analysis, speaker)}, so the game is all but {result}"
+        elif not self._position.play.left[1 - self._position.seat]:
+            text = f", as {speaker.they} have no cards left"
+        elif self._position.play.total and self._position.moves[-1].card is None:
+            text = f", as {speaker.they} have said go"
+        safest = max(self._analysis.cards, key=lambda card: skunk_balance(card.outcomes))
+        if skunks := on_skunks(safest.outcomes, best, speaker):
+            return f"{text}. If skunks count, prefer the {mark_rank(safest.action)}: {skunks}"
+        if skunks := on_skunks(best, other, speaker):
+            how = _because(self._chiefly(self._by_points), self._ledgers[0])
+            return f"{text}. But with the {self._ledgers[0].name} {skunks}{how}"
+        is_better = self._best.net - self._other.net >= 2 * SLIGHT
+        if is_better and (words := self._chiefly(self._balance((1, 1), self._needs))):
+            return f"{text}. It is better for points: {words}"
+        return text
+
+
+def _because(words: Words | None, subject: Ledger) -> str:
+    """Without figures, for a sentence that has just named the card and has two of its own."""
+    if words is None:
+        return ""
+    claim = words.claim.removeprefix(f"after the {subject.name}").lstrip(", ")
+    return f", chiefly because {claim}"

@@ -21,7 +21,10 @@ REST = "rest"  # what the other parts leave
 ENOUGH = 0.4  # the share of a gap that makes a cause, and of a cause that makes a point against it
 MAY_END = 0.25  # from this chance that the deal ends the game, a gap is split by how it ends
 SELDOM = 0.05  # from this chance of a peg-out, mean points include too many after the end
+SLIGHT = 0.15  # a player would not ask the reason for a smaller gap, in points
+_UNGRADED = 0.2  # nor is a smaller one an error
 _FITS = 0.25  # of a gap
+_ALL_BUT = 0.02  # a chance to win, or to lose
 _NEVER = 1e-9
 
 
@@ -30,17 +33,28 @@ class Part(NamedTuple):
     worth: float  # to the better choice
 
 
-def with_the_rest(parts: Sequence[Part], gap: float, kind: str = REST) -> list[Part]:
+def with_the_rest(
+    parts: Sequence[Part], gap: float, kind: str = REST, scale: float = 1.0
+) -> list[Part]:
     """Largest first."""
+    parts = [Part(part.kind, part.worth * scale) for part in parts]
     rest = Part(kind, gap - sum(part.worth for part in parts))
     return sorted([*parts, rest], key=lambda part: -round(part.worth, 12))
 
 
-def in_proportion(parts: Sequence[Part], gap: float) -> list[Part]:
+def scale_for(whole: float, gap: float, net_gap: float) -> float | None:
     """A point's worth in wins is an estimate, so parts that bear the gap out are fitted to it."""
-    whole = sum(part.worth for part in parts)
-    scale = gap / whole if whole > _FITS * gap > 0 else 1.0
-    return with_the_rest([Part(kind, worth * scale) for kind, worth in parts], gap)
+    return gap / whole if whole > (0 if net_gap >= SLIGHT else _FITS * gap) and gap > 0 else None
+
+
+def is_all_but_over(objective: Objective, outcomes: Outcomes) -> bool:
+    return objective.needs_score and min(outcomes[WIN], 1 - outcomes[WIN]) < _ALL_BUT
+
+
+def is_level(objective: Objective, best: Outcomes, gap: float) -> bool:
+    """Whether a gap is too small to have a reason."""
+    hardly_matters = is_all_but_over(objective, best) and gap < _UNGRADED * objective.point
+    return hardly_matters or objective.is_written_as_zero(gap)
 
 
 def by_ending(

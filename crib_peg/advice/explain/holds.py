@@ -7,8 +7,9 @@ from crib_peg.advice.questions import DiscardQuestion
 from crib_peg.advice.worths import point_worths_at_the_discard
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.calls import beyond
-from crib_peg.cribbage.cards import DEALER, FIVE, VALUES, Cards, spell
+from crib_peg.cribbage.cards import DEALER, FIVE, JACK, VALUES, Cards, spell
 from crib_peg.cribbage.sentences import READER, Sentence, Speaker, mark
+from crib_peg.inference.statements import TEN_CARDS
 from crib_peg.search.discard.ranking import Choice
 from crib_peg.search.objectives import OBJECTIVES, TIE, WIN
 from crib_peg.tables.library import open_tables
@@ -27,7 +28,9 @@ def hold_parts(question: DiscardQuestion, best: Choice, other: Choice) -> list[P
         outcomes, outs = (best.outcomes, other.outcomes), (best.outs, other.outs)
         return gaps.by_ending(objective, question.seat, outcomes, outs)
     gap = objective.value(best.outcomes) - objective.value(other.outcomes)
-    return gaps.in_proportion(_by_points(question, best, other), gap)
+    parts = _by_points(question, best, other)
+    scale = gaps.scale_for(sum(part.worth for part in parts), gap, best.points - other.points)
+    return gaps.with_the_rest(parts, gap, scale=scale or 1)
 
 
 def _by_points(question: DiscardQuestion, best: Choice, other: Choice) -> list[Part]:
@@ -54,25 +57,29 @@ def compare_holds(
     objective, parts = OBJECTIVES[question.objective], hold_parts(question, best, other)
     gap = objective.value(best.outcomes) - objective.value(other.outcomes)
     name, other_name = (f"throwing {mark(spell(each.thrown))}" for each in (best, other))
-    if objective.is_decided(best.outcomes):
-        text = f"the game is all but {'won' if best.outcomes[WIN] > 0.5 else 'lost'}"
+    name = f"T{name[1:]}"
+    is_level = gaps.is_level(objective, best.outcomes, gap) or gap < TIE
+    if is_level and gaps.is_all_but_over(objective, best.outcomes):
+        text = f"{name} wins about as often as {other_name}: the game is all but "
+        text += "won" if best.outcomes[WIN] > 0.5 else "lost"
         if skunks := on_skunks(best.outcomes, other.outcomes, speaker):
-            return Sentence(f"T{name[1:]} beats {other_name}: {text}, but {skunks}.")
-        return Sentence(f"T{name[1:]} wins about as often as {other_name}: {text}.")
-    is_tiny = objective.is_written_as_zero(gap)
-    is_close = is_tiny or objective.shortfall(best.outcomes, other.outcomes) < 1
-    text = f"T{name[1:]} {'is a little better than' if is_close else 'beats'} {other_name}"
-    if by_how_much and not is_tiny:
+            text += f". But with {mark(spell(best.kept))} kept, {skunks}"
+        elif skunks := on_skunks(other.outcomes, best.outcomes, speaker):
+            text += f". If skunks count, prefer {other_name}: {skunks}"
+        return Sentence(f"{text}.")
+    is_close = is_level or objective.shortfall(best.outcomes, other.outcomes) < 1
+    text = f"{name} {'is a little better than' if is_close else 'beats'} {other_name}"
+    if by_how_much and not is_level:
         text += f" by {amount(objective, gap)}"
-    is_level = gap < TIE or (is_close and best.points < other.points)
-    for cause in (part for part in parts if part.worth >= ENOUGH * gap and not is_level):
+    is_unclear = is_level or (is_close and best.points < other.points)
+    for cause in (part for part in parts if part.worth >= ENOUGH * gap and not is_unclear):
         if words := _words(question, cause.kind, best, other, speaker):
             against = _words(question, parts[-1].kind, other, best, speaker)
             if against and cause.worth - gap >= ENOUGH * cause.worth:  # it is not made up elsewhere
                 words += f". On the other hand, {against}"
             return Sentence(f"{text}: {words}.")
     if is_close:
-        return Sentence(f"T{name[1:]} is worth about as much as {other_name}.")
+        return Sentence(f"{name} is worth about as much as {other_name}.")
     return Sentence(f"{text}, but no one thing decides it.")
 
 
@@ -100,7 +107,8 @@ def _words(
         return f"with {thrown} in it, {owner} crib {means}"
     if kind == _PEGGING:
         nets = f"{better.pegging:+z.2f} in the play, against {worse.pegging:+z.2f}"
-        return f"{kept} nets {nets} for {lost}"
+        what = _for_the_play(better.kept, worse.kept)
+        return f"{kept} has {what}, and nets {nets}" if what else f"{kept} nets {nets} for {lost}"
     if kind == gaps.SKUNKS:
         return on_skunks(better.outcomes, worse.outcomes, speaker)
     is_gamble = better.outcomes[WIN] < 0.5 and better.counts.most > worse.counts.most
@@ -133,4 +141,20 @@ def _for_the_crib(cards: Cards, others: Cards) -> str:
         return "a five"
     if sum(VALUES[card.rank] for card in cards) == VALUES[FIVE]:
         return "two cards that make five"
-    return "touching cards" if max(ranks) - min(ranks) == 1 else ""
+    spread, other_spread = (max(each) - min(each) for each in (ranks, other_ranks))
+    if 0 < spread < min(other_spread, 3):
+        return "touching cards" if spread == 1 else "two cards of a run"
+    if JACK in ranks - other_ranks:
+        return "a jack, which may be nobs,"
+    return "lower cards, for more fifteens," if max(ranks) < FIVE <= max(other_ranks) else ""
+
+
+def _for_the_play(cards: Cards, others: Cards) -> str:
+    """What a player would see in this hold as pegging cards, and not in the other."""
+    ranks, other_ranks = ([card.rank for card in each] for each in (cards, others))
+    if sum(rank < FIVE for rank in ranks) > sum(rank < FIVE for rank in other_ranks):
+        return "more low cards, which are safe to lead and take gos"
+    if len(set(ranks)) < len(set(other_ranks)):
+        return "a pair to play from"
+    tens, other_tens = (sum(rank in TEN_CARDS for rank in each) for each in (ranks, other_ranks))
+    return "fewer ten-cards" if tens < other_tens else ""

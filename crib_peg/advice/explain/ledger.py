@@ -1,15 +1,18 @@
 """Who scores what after a card, and when. The gap between two cards is a sum of such terms."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import product
 
 import numpy as np
 
 from crib_peg.advice.explain.gaps import Part
-from crib_peg.cribbage.play import GO, LIMIT
+from crib_peg.cribbage.play import GO, LIMIT, IntPair
 from crib_peg.cribbage.sentences import mark_rank
 from crib_peg.search.expectimax.lines import (
     ANSWER,
     AT_ONCE,
+    FOR_THE_GO,
     LATER,
     LATER_GO,
     N_TERMS,
@@ -22,18 +25,35 @@ from crib_peg.search.objectives import AGAINST, FOR
 from crib_peg.tables.rank_sets import N_RANKS, Flags, Floats, Ints
 from crib_peg.tables.states import NONE
 
-TERMS = (
-    "at once",
-    *(f"{when} {what}" for when in ("reply", "answer", "later") for what in ("15", "pair", "run")),
-    "go",
-    "later go",
-)
-ANY_REPLY = "reply"
-# A player nets these against each other: a pair that is only put off is no gain.
-_ALIKE = (*([REPLY + kind, ANSWER + kind, LATER + kind] for kind in range(3)), [THIS_GO, LATER_GO])
+NOW, NEXT, AFTER = range(3)  # when a score comes. The next is their reply, or my answer to it
+THIS_COUNT, LATER_COUNT, LAST_CARD = range(3)  # and when a go does
 NO_CARD = N_RANKS
-_JOINS = 0.5  # a sooner term takes in a later one, if it is this share of it
-_NEARLY_ALL = 0.7  # of the replies
+
+# A score's *cell* is its term in the search's list, or one of these two for a 31 that comes next.
+_REPLY_31, _ANSWER_31, _CELLS = range(N_TERMS, N_TERMS + 3)
+Term = frozenset[tuple[bool, int]]  # the scores in some cells, each with whether it is mine
+
+
+def _term(both: Iterable[int] = (), theirs: Iterable[int] = (), mine: Iterable[int] = ()) -> Term:
+    return frozenset([*product([False], [*both, *theirs]), *product([True], [*both, *mine])])
+
+
+_REPLIES, _ANSWERS, _LATER = (range(x, x + FOR_THE_GO) for x in (REPLY, ANSWER, LATER))
+AT_ONCE_TERM, GOS = _term([AT_ONCE]), _term([THIS_GO, LATER_GO, _REPLY_31, _ANSWER_31])
+NEXT_TERMS = [_term([*_REPLIES, _REPLY_31]), _term([*_ANSWERS, _ANSWER_31])]
+# Ways to split all the scores. By kind, a pair that is only put off is no gain. In the first two,
+# a score and those straight after it are one exchange. The others part my points from theirs.
+_BY_KIND = [AT_ONCE_TERM, GOS]
+for _reply, _answer, _later in zip(_REPLIES, _ANSWERS, _LATER, strict=True):
+    _BY_KIND += [_term([_reply], theirs=[_later]), _term([_answer], mine=[_later])]
+_BY_TIME = [AT_ONCE_TERM, *NEXT_TERMS, _term(theirs=_LATER), _term(mine=_LATER)]
+_BY_TIME.append(_term([THIS_GO, LATER_GO]))
+_SIDES = (_term(theirs=range(_CELLS)), _term(mine=range(_CELLS)))
+_SPLITS = [_BY_KIND, _BY_TIME]
+_SPLITS += [[term & side for term in split for side in _SIDES] for split in (_BY_KIND, _BY_TIME)]
+_PLAIN = {*_BY_KIND, *NEXT_TERMS}  # any other term is a last resort
+_TERMS = list(dict.fromkeys(term for split in _SPLITS for term in split))
+_HAS = np.array([[[(x, y) in t for y in range(_CELLS)] for x in (False, True)] for t in _TERMS])
 
 
 class Ledger:
@@ -43,30 +63,51 @@ class Ledger:
         assert card.detail
         self.line, self.rank, self.name = card, card.action, mark_rank(card.action)
         self.scores = scores = card.detail.scores
-        self.term, self.kind = scores["term"].copy(), scores["kind"].copy()
-        self.length, self.count = scores["length"].copy(), scores["count"].copy()
-        self.term[self.length == 1] = AT_ONCE  # with any 31 or go that the card itself takes
+        self.chances, self.points = scores["chance"].copy(), scores["points"].copy()
+        self.kind, self.length = scores["kind"].copy(), scores["length"].copy()
         self.is_mine: Flags = scores["card"] < THEIRS
-        self.replies: Flags = ~self.is_mine & (self.length == 2) & (scores["points"] > 1)
-        lower, higher = (each(scores["card"], scores["on"]) for each in (np.minimum, np.maximum))
-        # Of the card that scores and the one under it, the rank that is mine and the one of theirs.
-        self.mine = np.where(self.is_mine, scores["card"], lower)
-        self.mine[(self.mine == NONE) | (self.mine >= THEIRS)] = NO_CARD
-        self.theirs = np.where(self.is_mine, higher, scores["card"]) - THEIRS
-        self.theirs[self.theirs < 0] = NO_CARD
+        is_next = (self.length - self.is_mine <= 2) & (self.points > 1)
+        self.time = (AFTER - is_next) * (self.length > 1)
+        is_31 = is_next & (self.kind == FOR_THE_GO)
+        cell = np.where(is_31, _REPLY_31 + self.is_mine, scores["term"]) * (self.length > 1)
+        self.cell = cell + _CELLS * self.is_mine  # mine come after all of theirs
 
-    @property
-    def cards(self) -> Ints:
-        """How many have been played by then, from mine on."""
+    @cached_property
+    def replies(self) -> Flags:
+        return np.asarray(~self.is_mine & (self.time == NEXT))
+
+    @cached_property
+    def mine(self) -> Ints:
+        """Of the card that scores and the one under it, the rank that is mine."""
+        card, under = self.scores["card"], self.scores["on"]
+        return np.where(self.is_mine, card, np.where((under >= 0) & (under < GO), under, NO_CARD))
+
+    @cached_property
+    def theirs(self) -> Ints:
+        """And the rank that is theirs."""
+        card = np.where(self.is_mine, self.scores["on"], self.scores["card"])
+        return np.where(card >= THEIRS, card - THEIRS, NO_CARD)
+
+    @cached_property
+    def go_time(self) -> Ints:
         moves = self.scores["moves"]
-        cards: Ints = ((moves != NONE) & (moves % THEIRS != GO)).sum(axis=1)
-        return cards
+        cards = ((moves != NONE) & (moves % THEIRS != GO)).sum(axis=1)
+        later = np.where(self.scores["term"] == THIS_GO, THIS_COUNT, LATER_COUNT)
+        return np.where(cards == cards.max(initial=0), LAST_CARD, later)
 
-    def points(self, needs: tuple[int, int]) -> Floats:
-        """Without any past those that I need, or that they do."""
-        wanted = np.where(self.is_mine, *needs) - self.scores["earlier"]
-        points: Floats = np.minimum(np.maximum(wanted, 0.0), self.scores["points"])
-        return points
+    def in_term(self, term: Term) -> Flags:
+        return np.asarray(_HAS[_TERMS.index(term)].ravel()[self.cell])
+
+    def worths(self, worths: tuple[float, float], needs: IntPair, by: str) -> Floats:
+        """Each score's points, times its player's worth, times this one of its chances.
+
+        Points past those that I need, or that they do, are worth nothing.
+        """
+        points = self.points
+        if min(needs) < 2 * LIMIT:
+            wanted = np.where(self.is_mine, *needs) - self.scores["earlier"]
+            points = np.minimum(np.maximum(wanted, 0), points)
+        return np.asarray(points * self.scores[by] * np.where(self.is_mine, worths[0], -worths[1]))
 
     def holds_them_to(self) -> Floats:
         """[points]: the chance that they peg no more than so many."""
@@ -75,38 +116,27 @@ class Ledger:
         starts, ends = (np.bincount(each, chosen["chance"], 2 * LIMIT) for each in spans)
         return np.asarray(1 - np.cumsum(starts - ends), float)
 
-    def unlisted_go(self) -> tuple[float, float]:
-        """The chances that I take the first go, and that they do, in a score that is not listed."""
-        listed = np.bincount(self.is_mine, self.scores["chance"] * (self.term == THIS_GO), 2)
-        return self.line.go - listed[1], 1 - self.line.go - listed[0]
-
     def mean(self, chosen: Flags) -> float:
-        return float(self.scores["chance"][chosen] @ self.scores["points"][chosen])
+        return float(self.chances[chosen] @ self.points[chosen])
 
     def pegs(self, chosen: Flags) -> float:
         """As `mean`, with any go that the same cards take."""
-        return float(self.scores["chance"][chosen] @ self.scores["pegs"][chosen])
+        return float(self.chances[chosen] @ self.scores["pegs"][chosen])
 
     def chance(self, chosen: Flags) -> float:
         """That at least one of these scores is made."""
         firsts = np.flatnonzero(chosen)
         before = self.scores["before"][firsts]
-        while (before != NONE).any():
+        while before.max(initial=NONE) != NONE:
             is_first = (before == NONE) | ~chosen[before]
             firsts, before = firsts[is_first], before[is_first]
             before = np.where(before == NONE, NONE, self.scores["before"][before])
-        return min(1.0, float(self.scores["chance"][firsts].sum()))
+        return min(1.0, float(self.chances[firsts].sum()))
 
-
-class Weighed(NamedTuple):
-    ledger: Ledger
-    worths: Floats  # of each score to me, times its chance
-    go: float = 0.0  # the worth of the first go, where it comes beyond a lead's ledger
-
-    def by_term(self) -> Floats:
-        sums = np.bincount(self.ledger.term, self.worths, N_TERMS).astype(float)
-        sums[THIS_GO] += self.go
-        return sums
+    def way_to(self, score: int) -> list[int]:
+        """The actions from my card to the score with this index."""
+        moves = self.scores["moves"][score, : self.length[score]].tolist()
+        return [move % THEIRS for move in reversed(moves)]
 
 
 def gain(stance: str | None, best: Line, other: Line) -> float:
@@ -115,35 +145,51 @@ def gain(stance: str | None, best: Line, other: Line) -> float:
     return sign * (best.outcomes[side] - other.outcomes[side])
 
 
-def term_parts(better: Weighed, other: Weighed, lead_gap: float | None = None) -> list[Part]:
-    """Where like terms favour different cards, the smaller side is taken off the larger.
+class Balance:
+    """Two cards' ledgers, weighed against each other. The arguments are as in `Ledger.worths`."""
 
-    What comes later is joined to the like term that comes sooner, unless it is far larger.
-    The later gos are beyond a lead's ledger, so there it is the rest of the gap that is taken off.
-    """
-    gaps = better.by_term() - other.by_term()
-    if lead_gap is not None:
-        go = gaps[THIS_GO]
-        gaps[THIS_GO] = np.clip(go + lead_gap - gaps.sum(), min(go, 0), max(go, 0))
-    for terms in _ALIKE:
-        net = gaps[terms].sum()
-        larger = np.where(gaps[terms] * net > 0, gaps[terms], 0)
-        gaps[terms] = larger * (net / larger.sum() if net else 0)
-        *sooner, later = terms
-        first = max(sooner, key=lambda term: abs(gaps[term]))
-        if abs(gaps[first]) >= _JOINS * abs(gaps[later]):
-            gaps[first], gaps[later] = gaps[first] + gaps[later], 0
-    return list(map(Part, TERMS, gaps.tolist()))
+    def __init__(
+        self,
+        ledgers: tuple[Ledger, Ledger],
+        worths: tuple[float, float],
+        needs: IntPair,
+        by: str = "chance",
+        *,
+        is_lead: bool,
+    ) -> None:
+        self.ledgers, self.worths = ledgers, [each.worths(worths, needs, by) for each in ledgers]
+        better, other = ledgers
+        gaps = np.bincount(better.cell, self.worths[0], 2 * _CELLS).astype(float)
+        gaps = (gaps - np.bincount(other.cell, self.worths[1], 2 * _CELLS)).reshape(2, -1)
+        self._sides = gaps.sum(axis=1).tolist()
+        if is_lead and by == "chance":
+            # A lead's ledger stops early. Its first go is known, and counts as far as the
+            # scores after the ledger leave it standing.
+            lines = (better.line, other.line)
+            self._sides = [worths[1] * gain("off", *lines), worths[0] * gain("on", *lines)]
+            gaps[:, THIS_GO:], go = 0, sum(worths) * (better.line.go - other.line.go)
+            gaps[:, THIS_GO] = min(max(sum(self._sides) - gaps.sum(), min(go, 0)), max(go, 0)) / 2
+        self.whole: float = sum(self._sides)
+        # What each term gives the better card: in their points, and in mine.
+        self.terms = dict(zip(_TERMS, (_HAS * gaps).sum(axis=2).tolist(), strict=True))
 
+    def parts(self, term: Term | None, name: str) -> list[Part]:
+        """A split of the whole that has this term in it, under this name."""
+        terms = next(split for split in _SPLITS if term is None or term in split)
+        return [Part(name if each == term else "", sum(self.terms[each])) for each in terms]
 
-def with_replies_joined(parts: list[Part], better: Weighed, other: Weighed) -> list[Part]:
-    """A card that is open to several scoring replies has one fault to a player, and not several."""
-    worths = dict(parts)
-    at_31 = [x.worths[x.ledger.replies & (x.ledger.term == THIS_GO)].sum() for x in (better, other)]
-    shares = {kind: worths[kind] for kind in TERMS[REPLY:ANSWER] if worths[kind] > 0}
-    shares["go"] = float(np.clip(at_31[0] - at_31[1], 0, max(worths["go"], 0)))
-    risk, other_risk = (x.ledger.chance(x.ledger.replies) for x in (better, other))
-    if risk >= other_risk or max(shares.values()) >= _NEARLY_ALL * sum(shares.values()):
-        return parts
-    rest = [Part(kind, worth - shares.get(kind, 0)) for kind, worth in parts]
-    return [Part(ANY_REPLY, sum(shares.values())), *rest]
+    def causes(self, least: float) -> list[tuple[Term, bool]]:
+        """The terms that are worth so much to the better card, each with whether it is my points.
+
+        That player's points must favour it in all, or the table would not bear it out. First come
+        those that it bears out in full, and then the plain ones, and then the largest.
+        """
+        places = {}
+        for term, by_side in self.terms.items():
+            worth = round(sum(by_side), 12)
+            for is_mine in (True, False) if worth >= least else ():
+                in_all = least if term <= AT_ONCE_TERM else self._sides[is_mine]
+                if in_all > 0 and by_side[is_mine] >= min(least, worth / 2) - 1e-12:
+                    place = (in_all < least, term not in _PLAIN, -worth)
+                    places[term, is_mine] = (*place, -round(by_side[is_mine], 12))
+        return sorted(places, key=places.__getitem__)

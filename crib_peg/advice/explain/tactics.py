@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from crib_peg.advice.analysis import PlayAnalysis
-from crib_peg.advice.explain.ledger import Ledger
+from crib_peg.advice.explain.ledger import NEXT, Ledger
 from crib_peg.advice.explain.words import percent
 from crib_peg.advice.results import Tactic
 from crib_peg.cribbage.cards import FIVE, JACK, VALUES
-from crib_peg.cribbage.play import GO, LIMIT
+from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.sentences import Sentence, mark_rank
 from crib_peg.inference.statements import TEN_CARDS
-from crib_peg.search.expectimax.lines import FOR_A_PAIR, FOR_A_RUN, REPLY, THIS_GO
+from crib_peg.search.expectimax.lines import FOR_A_PAIR, FOR_A_RUN, FOR_THE_GO
 from crib_peg.tables.rank_sets import N_RANKS, Flags
 
 FIVE_TRAP, JACK_TRAP, MAGIC_ELEVEN = "five trap", "jack trap", "magic eleven"
@@ -18,7 +18,8 @@ PAIR_ROYAL, RUN_BAIT, LOW_CARDS = "pair royal", "run bait", "low cards for the g
 DUMPING = "dumping a lone five or jack"
 TRAPS = {FIVE: FIVE_TRAP, JACK: JACK_TRAP}
 _REAL, _REAL_TRAP, _REAL_RISK = 0.15, 0.25, 0.5  # points a deal that earn a tactic its name
-MORE_GOS = 0.2  # as a chance
+_MORE_GOS = 0.2  # as a chance
+ROYAL = 6  # points for three of a kind
 
 
 def tactics_of(analysis: PlayAnalysis, ledgers: Sequence[Ledger], card: Ledger) -> list[Tactic]:
@@ -34,10 +35,11 @@ def _tactics(
     analysis: PlayAnalysis, ledgers: Sequence[Ledger], card: Ledger
 ) -> Iterator[tuple[str, float, str]]:
     position, name = analysis.question.position, card.name
-    is_reply, is_answer = ~card.is_mine & (card.length == 2), card.is_mine & (card.length == 3)
-    paired, run = (card.term == REPLY + kind for kind in (FOR_A_PAIR, FOR_A_RUN))
-    mine, theirs = card.pegs(paired & is_answer), card.pegs(paired & is_reply)
-    how = f"they pair your {name} on {percent(card.chance(paired & is_reply))} of deals"
+    is_answer, is_pair = card.is_mine & (card.time == NEXT), card.kind == FOR_A_PAIR
+    is_answer &= card.length == 3
+    paired, royal = is_pair & card.replies, is_pair & is_answer & (card.points >= ROYAL)
+    mine, theirs = card.pegs(royal), card.pegs(paired)
+    how = f"they pair your {name} on {percent(card.chances @ paired)} of deals"
     if mine - theirs >= _REAL:
         yield PAIR_ROYAL, mine - theirs, f"{how}, and you play another"
     elif not mine and position.play.pile[-1:] == (card.rank,) and theirs >= _REAL_RISK:
@@ -45,20 +47,22 @@ def _tactics(
     if not position.moves:  # a lead is too early for the rest
         return
 
-    added = run & is_answer & (card.kind == FOR_A_RUN)
-    more = card.scores["pegs"][added] - card.scores["pegs"][card.scores["before"][added]]
-    if (worth := float(card.scores["chance"][added] @ more.clip(0))) >= _REAL:
+    is_run, before = card.kind == FOR_A_RUN, card.scores["before"]
+    added = is_answer & is_run & (before >= 0) & (is_run & card.replies)[before]
+    more = card.scores["pegs"][added] - card.scores["pegs"][before[added]]
+    if (worth := float(card.chances[added] @ more.clip(0))) >= _REAL:
         how = f"on your {name} they make a run {percent(card.chance(added))} of the time"
         yield RUN_BAIT, worth, f"{how}, and you add to it"
 
-    makes_31 = is_answer & (card.term == THIS_GO) & (card.count == LIMIT)
-    makes_31 &= (card.theirs >= TEN_CARDS[0]) & (card.theirs < N_RANKS)
-    if position.play.total == max(VALUES) and (worth := card.pegs(makes_31)) >= _REAL:
-        how = f"they play a ten-card {percent(card.chance(makes_31))} of the time"
-        yield MAGIC_ELEVEN, worth, f"{how}, and your {card.mine[makes_31][0] + 1} makes 31"
+    if position.play.total == max(VALUES):
+        makes_31 = is_answer & (card.kind == FOR_THE_GO)
+        makes_31 &= (card.theirs >= TEN_CARDS[0]) & (card.theirs < N_RANKS)
+        if (worth := card.pegs(makes_31)) >= _REAL:
+            how = f"they play a ten-card {percent(card.chance(makes_31))} of the time"
+            yield MAGIC_ELEVEN, worth, f"{how}, and your {card.mine[makes_31][0] + 1} makes 31"
 
     low, line = min(analysis.cards, key=lambda each: each.action), card.line
-    pays = line.value - low.value >= analysis.objective.close and line.go - low.go >= MORE_GOS
+    pays = line.value - low.value >= analysis.objective.close and line.go - low.go >= _MORE_GOS
     if pays and position.play.total and not line.points and low.action < FIVE:
         how = f"with the {mark_rank(low.action)} kept, the go or 31 is yours {percent(line.go)} "
         how += f"of the time, against {percent(low.go)} if you play it"

@@ -6,320 +6,370 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crib_peg.advice.explain.ledger import NO_CARD, Ledger, Weighed, gain
-from crib_peg.advice.explain.tactics import MAGIC_ELEVEN, MORE_GOS, TRAPS
+from crib_peg.advice.explain.ledger import (
+    AFTER,
+    AT_ONCE_TERM,
+    GOS,
+    LAST_CARD,
+    LATER_COUNT,
+    NEXT,
+    NO_CARD,
+    THIS_COUNT,
+    Balance,
+    Ledger,
+    Term,
+)
+from crib_peg.advice.explain.lines import played_out, told
+from crib_peg.advice.explain.tactics import MAGIC_ELEVEN, ROYAL, TRAPS
 from crib_peg.advice.explain.words import any_of, listed, percent, two_chances
 from crib_peg.cribbage.calls import scored_by, spoken
-from crib_peg.cribbage.cards import COPIES, FIVE, VALUES, Card, plural
-from crib_peg.cribbage.play import ALWAYS_ROOM, GO, LIMIT
+from crib_peg.cribbage.cards import COPIES, FIVE, VALUES, plural
+from crib_peg.cribbage.play import ALWAYS_ROOM, FIFTEEN, LIMIT
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.sentences import Speaker, mark_rank
 from crib_peg.inference.statements import TEN_CARDS
-from crib_peg.search.expectimax.lines import (
-    ANSWER,
-    AT_ONCE,
-    FOR_15,
-    FOR_A_PAIR,
-    FOR_A_RUN,
-    FOR_THE_GO,
-    LATER,
-    LATER_GO,
-    REPLY,
-    THEIRS,
-    THIS_GO,
-)
-from crib_peg.tables.rank_sets import Floats
-
-_SOME_GOS = 0.04  # as a chance
+from crib_peg.search.expectimax.lines import FOR_15, FOR_A_PAIR, FOR_A_RUN, FOR_THE_GO
+from crib_peg.tables.rank_sets import Floats, Ints
+from crib_peg.tables.states import NONE
 
 _KINDS = ("15", "a pair", "a run", "31")
-_MOST = 0.5  # of a term
-_ROYAL = 6  # points for three of a kind
+_SOME, _MOST, _NEARLY_ALL = 0.35, 0.5, 0.7  # shares of a term
 _WORTH_NAMING = 0.3  # beside the rank of theirs that matters most
-_RARE, SURE = 0.02, 0.9995
+_SHORT_LINE = 6  # positions
+_RARE, SURE, _SOME_GOS = 0.02, 0.9995, 0.04  # chances
 
 
 class Words(NamedTuple):
+    kind: str  # as in a `Cause`
     claim: str
     figures: str = ""
-    stance: str | None = None  # on if it is that I score, and off if it is that they do
-    tactic: str = ""  # that the claim would be, if the card has enough points in it
     aside: str = ""  # which is said only of the cause
+    tactic: str = ""  # that the claim would be, if the card has enough points in it
+    stance: str | None = None  # on if it is that I score, and off if it is that they do
 
     def __str__(self) -> str:
         return f"{self.claim} ({self.figures})" if self.figures else self.claim
 
 
-def any_reply(position: Position, better: Ledger, other: Ledger, speaker: Speaker) -> Words:
-    cards = any_of([*set(other.theirs[other.replies].tolist())])
-    claim = f"{speaker.they} may score on the {other.name} with {cards}"
-    if position.play.total:
-        claim = f"the {other.name} makes {position.play.total + VALUES[other.rank]}, "
-        claim += f"and {speaker.they} may score on it with {cards}"
-    chances = two_chances(other.chance(other.replies), better.chance(better.replies))
-    return Words(claim, f"{chances} on the {better.name}", "off")
-
-
 class TermWords:
-    """Why one term favours the `better` card.
+    """Why my points in a term, or theirs, favour a balance's first card; or with -1 its second.
 
-    The words are about the *subject*: the card after which I score more, or they do.
+    The words are about the *subject*: the card after which I score more, or they do. They narrow
+    the term down to the scores that make most of its difference.
     """
 
     def __init__(
-        self, position: Position, term: int, better: Weighed, other: Weighed, speaker: Speaker
+        self,
+        position: Position,
+        speaker: Speaker,
+        balance: Balance,
+        cause: tuple[Term, bool],
+        sign: int = 1,
     ) -> None:
-        self._position, self._term, self._speaker = position, term, speaker
-        self._better, self._other = better.ledger, other.ledger
-        gains = [
-            sum(
-                sign * worths[(ledger.term == term) & (ledger.is_mine == is_mine)].sum()
-                for sign, (ledger, worths, _) in ((1, better), (-1, other))
-            )
-            for is_mine in (True, False)
-        ]
-        self._is_mine = bool(gains[0] >= gains[1] - 1e-12)
-        # But a side whose column in the table favours the other card would not be believed.
-        stances = ("on", "off") if self._is_mine else ("off", "on")
-        first, second = (gain(each, better.ledger.line, other.ledger.line) for each in stances)
-        if first <= 0 < second and min(gains) > 1e-12:
-            self._is_mine = not self._is_mine
-        self._cards = (better, other) if self._is_mine else (other, better)
-        self._subject, self._rival = (each.ledger for each in self._cards)
-        self._scores = [
-            (each.term == term) & (each.is_mine == self._is_mine)
-            for each in (self._subject, self._rival)
-        ]
+        self._position, self._speaker, (self._term, self._is_mine) = position, speaker, cause
+        cards = list(zip(balance.ledgers, balance.worths, strict=True))[::sign]
+        self._better, self._other = balance.ledgers[::sign]
+        self._cards = cards if self._is_mine else cards[::-1]
+        self._subject, self._rival = (ledger for ledger, _ in self._cards)
+        self._scores = [x.in_term(self._term) & (x.is_mine == cause[1]) for x, _ in self._cards]
 
     def words(self) -> Words | None:
         """None if no score shows it."""
-        words = self._go() if self._term >= THIS_GO else self._score()
+        words = self._go() if self._term <= GOS else self._score()
         return words and words._replace(stance=words.stance or ("on" if self._is_mine else "off"))
 
     def _score(self) -> Words | None:
-        if self._gaps("kind").max() <= 0:
-            return None
-        if self._term == AT_ONCE:
-            return self._at_once()
+        if self._term <= AT_ONCE_TERM:
+            return self._at_once() if self._better.line.points > self._other.line.points else None
+        if not self._narrow("time", [NEXT], _SOME):
+            kind = self._chief("kind")[0]
+            is_plain = self._narrow("time", [AFTER]) and self._narrow("kind", [kind], _MOST)
+            return self._later(kind) if is_plain else None
         kind = self._chief("kind")[0]
-        self._narrow("kind", [kind])
-        if self._term < ANSWER and not self._is_mine and self._narrow("length", [2]):
-            return self._reply(kind)
-        if self._term < LATER and self._is_mine and self._narrow("length", [3], _MOST):
-            return self._answer(kind)
-        return self._later(kind)
+        if self._is_mine:
+            return self._answer(kind) if self._narrow("kind", [kind], _MOST) else self._any_answer()
+        # To name one kind of reply would mislead, if the other card is open to another.
+        every = [each.replies for each in (self._subject, self._rival)]
+        risk, other_risk = self._subject.mean(every[0]), self._rival.mean(every[1])
+        unnamed = self._rival.mean(every[1] & (self._rival.kind != kind))
+        if 0 < risk - other_risk < unnamed or not self._narrow("kind", [kind], _NEARLY_ALL):
+            self._scores = every
+            return self._reply(None) if risk > other_risk else None
+        return self._reply(kind)
 
     def _gaps(self, field: str) -> Floats:
         """By each value of a field of the ledger: how much more is scored after the subject."""
         subject, rival = (
-            np.bincount(getattr(ledger, field)[chosen], abs(worths[chosen]), LIMIT + 1)
-            for (ledger, worths, _), chosen in zip(self._cards, self._scores, strict=True)
+            np.bincount(getattr(ledger, field)[chosen], worths[chosen], NO_CARD + 1)
+            for (ledger, worths), chosen in zip(self._cards, self._scores, strict=True)
         )
-        return (subject - rival).round(12).astype(float)
+        return np.asarray(abs(subject) - abs(rival), float).round(12)
 
     def _chief(self, field: str, most: int = 1) -> list[int]:
-        gaps = self._gaps(field)
-        order = np.argsort(-gaps, kind="stable")[:most].tolist()
-        return [each for each in order if gaps[each] >= _WORTH_NAMING * gaps.max()] or order[:1]
+        gaps = self._gaps(field).tolist()
+        order = sorted(range(len(gaps)), key=lambda value: -gaps[value])[:most]
+        return [each for each in order if gaps[each] >= _WORTH_NAMING * max(gaps)] or order[:1]
 
     def _narrow(self, field: str, values: Sequence[int], least: float = 0.0) -> bool:
         """Go on with only the scores that have these values, if they are that share of the gap."""
-        gaps = self._gaps(field)
-        if gaps[values].max() <= 0 or gaps[values].sum() < least * gaps.sum():
+        gaps = self._gaps(field).tolist()
+        if sum(gaps[each] for each in values) <= max(0, least * sum(x for x in gaps if x > 0)):
             return False
         wanted = np.bincount(values, minlength=len(gaps)) > 0
         pairs = zip(self._scores, (self._subject, self._rival), strict=True)
         self._scores = [chosen & wanted[getattr(ledger, field)] for chosen, ledger in pairs]
         return True
 
-    def _their_ranks(self) -> list[int]:
-        ranks = [rank for rank in self._chief("theirs", len(TEN_CARDS) + 1) if rank != NO_CARD]
-        scoring = set(self._subject.theirs[self._scores[0]].tolist())
-        if len({*ranks} & {*TEN_CARDS}) > 2 and scoring >= {*TEN_CARDS}:
-            return sorted({*ranks, *TEN_CARDS})
-        return ranks[:3]
+    def _narrow_their_ranks(self) -> list[int]:
+        """To the few that matter most, or to all ten-cards. There are none if they have said go."""
+        ranks = self._chief("theirs", len(TEN_CARDS) + 1)
+        if ranks[0] == NO_CARD:
+            ranks = [NO_CARD]
+        elif len({*ranks} & {*TEN_CARDS}) > 2 and {*self._ranks(0)} >= {*TEN_CARDS}:
+            ranks = sorted({*ranks, *TEN_CARDS} - {NO_CARD})
+        else:
+            ranks = [rank for rank in ranks if rank != NO_CARD][:3]
+        self._narrow("theirs", ranks)
+        return self._ranks(0)
 
-    def _figures(self, how: str = "") -> str:
+    def _ranks(self, card: int) -> list[int]:
+        """Those of theirs in the scores after the subject (0) or the rival (1)."""
+        ranks: Ints = self._cards[card][0].theirs[self._scores[card]]
+        return sorted(set(ranks.tolist()) - {NO_CARD})
+
+    def _figures(self, how: str = "after") -> str:
         """Two chances; or two means, where it is the size of the score that differs."""
         subject, rival = self._subject, self._rival
         often, seldom = subject.chance(self._scores[0]), rival.chance(self._scores[1])
         if seldom == 0:
-            return "" if often > SURE else f"{percent(often)} of the time"
+            never = f", and never after the {rival.name}" if how == "after" else ""
+            return f"{percent(often)} of the time{never}"
         more, fewer = subject.mean(self._scores[0]), rival.mean(self._scores[1])
         if often - seldom < (more - fewer) / more / 4 * often:
             return f"{more:.2f} points on average, against {fewer:.2f} after the {rival.name}"
-        return f"{two_chances(often, seldom)} {how}after the {rival.name}"
+        return f"{two_chances(often, seldom)} {how} the {rival.name}"
+
+    def _example(self) -> str:
+        """The likeliest way to one of the scores, as an aside."""
+        subject = self._subject
+        before = subject.scores["before"]  # any score on the way but a go would distract
+        is_plain = (before == NONE) | ((subject.points == 1) & (before == NONE))[before]
+        score = int((subject.chances * self._scores[0] * (1 + 9 * is_plain)).round(12).argmax())
+        positions = played_out(self._position, subject.way_to(score))
+        is_telling = len(positions) > 2 and (is_plain[score] or len(positions) <= _SHORT_LINE)
+        return f". {told(positions, self._speaker)[:-1]}" if is_telling else ""
 
     def _at_once(self) -> Words:
         """With what they can do to the card, which is a player's next question."""
         better, other, speaker = self._better, self._other, self._speaker
         claim = f"the {better.name} takes {calls_of(self._position, better.rank)} at once"
-        if 0 < other.line.points < better.line.points:
+        if other.line.points:
             claim += f", where the {other.name} takes only {other.line.points}"
-        replies = better.replies & (better.scores["chance"] >= _RARE)
+        words = Words("at once", claim, stance="on")
+        replies = better.replies & (better.chances >= _RARE)
         if not replies.any():
-            return Words(claim)
-        answers = better.is_mine & (better.length == 3) & (better.term < ANSWER)
+            return words
         risks = set(better.theirs[replies].tolist())
-        answered = risks & set(better.theirs[answers].tolist())
+        answered = risks & set(better.theirs[better.is_mine & (better.time == NEXT)].tolist())
         risk = f"{speaker.they} score on it with {any_of([*risks])}"
         if risks == {better.rank}:
-            royal = f"take {better.scores['points'][replies].max()} with another"
+            royal = f"take {better.points[replies].max()} with another"
             risk = f"{speaker.they} {royal if self._is_royal(better) else 'pair it'}"
         if answered:
             when = "" if answered == risks else f" after {any_of([*answered])}"
-            return Words(claim, aside=f". If {risk}, {speaker.you} score back{when}")
+            return words._replace(aside=f". If {risk}, {speaker.you} score back{when}")
         often = f"{percent(better.chance(replies))} of the time"
-        return Words(claim, aside=f", which is worth the risk that {risk} ({often})")
+        return words._replace(aside=f", which is worth the risk that {risk} ({often})")
 
     def _is_royal(self, card: Ledger) -> bool:
         """Whether pairing this card would make three or four of a kind."""
         return self._position.play.pile[-1:] == (card.rank,)
 
-    def _reply(self, kind: int) -> Words:
-        they, subject, chosen = self._speaker.they, self._subject, self._scores[0]
-        if kind != FOR_A_PAIR:
-            makes = f"may make {_KINDS[kind]}"
-            cards = any_of([*set(subject.theirs[chosen].tolist())])
-            claim = f"{they} {makes} on the {subject.name} with {cards}"
-            if self._position.play.total and kind != FOR_A_RUN:
-                claim = f"the {subject.name} makes {self._count(subject)}, "
-                claim += f"and {they} {makes} with {cards}"
-            return Words(claim, self._figures("with any card "))
-        if self._is_royal(subject):
-            claim = f"{they} may take {subject.scores['points'][chosen].max()} with another "
-            return Words(claim + subject.name, f"{percent(subject.chance(chosen))} of the time")
-        claim = f"{they} may pair the {subject.name}"
-        return Words(claim, self._figures(), aside=self._why_safer())
+    def _reply(self, kind: int | None) -> Words:
+        """None is for a card that is open to several kinds, which is one fault to a player."""
+        they, subject, safe = self._speaker.they, self._subject, self._rival
+        name = "reply" if kind is None else _name("reply", kind)
+        if kind == FOR_A_PAIR and self._is_royal(subject):
+            points, chance = subject.points[self._scores[0]].max(), subject.chance(self._scores[0])
+            claim = f"{they} may take {points} with another {subject.name}"
+            return Words(name, claim, f"{percent(chance)} of the time")
+        if kind == FOR_A_PAIR:
+            claim = f"{they} may pair the {subject.name}"
+            return Words(name, claim, self._figures("for"), self._why_not_paired())
+        if kind == FOR_15:  # which a pair or a run may make too
+            self._scores = [x.replies & (x.scores["count"] == FIFTEEN) for x in (subject, safe)]
+        makes, cards = "score" if kind is None else f"make {_KINDS[kind]}", any_of(self._ranks(0))
+        claim = f"{they} may {makes} on the {subject.name} with {cards}"
+        if self._position.play.total and kind != FOR_A_RUN:
+            claim = f"the {subject.name} makes {self._count(subject)}, "
+            claim += f"and {they} may {makes} with {cards}"
+        if ranks := self._ranks(1):
+            how = "for pairing" if ranks == [safe.rank] else f"with {any_of(ranks)} on"
+            return Words(name, claim, self._figures(how))
+        aside = f", but not on the {safe.name}"
+        if kind == FOR_15 and self._count(safe) < VALUES[FIVE]:
+            aside = f", while the {safe.name} is too low for that"
+        elif kind != FOR_A_RUN and self._position.play.total:
+            aside += f", which makes {self._count(safe)}"
+        return Words(name, claim, self._figures("on"), aside)
 
-    def _why_safer(self) -> str:
+    def _why_not_paired(self) -> str:
         """Why they are less likely to pair the other card."""
         position, speaker, safe = self._position, self._speaker, self._rival
         if self._count(safe) + VALUES[safe.rank] > LIMIT:
-            return f", and have no room to pair the {safe.name}"
+            return f", but the {safe.name} makes {self._count(safe)}, which is too high to pair"
         for mine, theirs in pairwise(position.moves):
-            could_pair = mine.action == safe.rank != theirs.action and mine.seat == position.seat
-            could_pair &= mine.total + VALUES[safe.rank] <= LIMIT
-            if could_pair and theirs.card and theirs.seat != mine.seat:
-                return f", having passed up a chance to pair {any_of([safe.rank])}"
+            count, card = mine.total + VALUES[safe.rank], any_of([safe.rank])
+            if mine.seat != position.seat or theirs.seat == mine.seat or count > LIMIT:
+                continue
+            if theirs.card is None:
+                return f", and {speaker.their} go showed that {speaker.they} lack {card}"
+            if not theirs.points and (mine.action == safe.rank or count in (FIFTEEN, LIMIT)):
+                what = _KINDS[FOR_A_PAIR] if mine.action == safe.rank else count
+                return f", as {speaker.they} passed up {what} with {card} earlier"
         seen = [card.rank for card in position.known + position.shown]
+        if self._subject.rank in [card.rank for card in position.shown]:
+            return f", as {speaker.they} have shown one, and may have kept a pair"
         if seen.count(safe.rank) > seen.count(self._subject.rank):
             how_many = ("all four", "three", "two")[COPIES - seen.count(safe.rank)]
             return f", and {speaker.you} can see {how_many} {plural(safe.rank)}"
         return ""
 
+    def _any_answer(self) -> Words:
+        speaker, subject = self._speaker, self._subject
+        self._scores = [x.is_mine & (x.time == NEXT) for x in (subject, self._rival)]
+        by_reply = np.bincount(subject.theirs, subject.chances * self._scores[0], NO_CARD + 1)
+        ranks = np.flatnonzero(by_reply[:NO_CARD] >= _RARE).tolist()
+        reply = f"play {any_of(ranks)}" if ranks else "say go"
+        claim = f"{self._after()} {speaker.you} score if {speaker.they} {reply}"
+        return Words("answer", claim, self._figures())
+
+    def _after(self) -> str:
+        """The start of a claim about what follows the subject."""
+        if self._position.play.total:
+            return f"the {self._subject.name} makes {self._count(self._subject)}, and"
+        return f"after the {self._subject.name},"
+
     def _answer(self, kind: int) -> Words | None:
         speaker, subject, rival = self._speaker, self._subject, self._rival
-        self._narrow("theirs", self._their_ranks() or [NO_CARD])
-        also = self._scores[1]  # the other card may have an answer to the same reply
-        if not self._narrow("mine", cards := self._chief("mine")):
-            return None
-        ranks = sorted(set(subject.theirs[self._scores[0]].tolist()) - {NO_CARD})
-        chance, pegs = subject.chance(self._scores[0]), subject.scores["points"][self._scores[0]]
+        also = self._scores[1]
+        self._narrow("mine", cards := self._chief("mine"))
+        ranks = self._narrow_their_ranks()
+        chance, pegs = subject.chance(self._scores[0]), subject.points[self._scores[0]]
         figures = f"{percent(chance)} of the time"
-        if 0 < (seldom := rival.chance(also)) < chance:
+        seldom = rival.chance(also & (rival.points >= pegs.min()))  # an answer that is as good
+        if seldom >= chance:
+            return None
+        if seldom > 0:
             figures = f"{two_chances(chance, seldom)} after the {rival.name}"
-        does = f"play {any_of(ranks)} on" if ranks else "cannot follow"
-        if ranks == [subject.rank] and self._count(subject) < LIMIT:
-            does = "pair"
-        elif self._count(subject) == LIMIT and ranks:
-            does = f"lead {any_of(ranks)} after"
+        count, is_paired = self._count(subject), ranks == [subject.rank]
+        before = subject.scores["before"][self._scores[0]]
+        is_reply = (before != NONE) & subject.replies[before]
+        replies = set(np.where(is_reply, subject.kind[before], NONE).tolist())  # what they score
+        does = f"play {any_of(ranks)}" if ranks else "cannot follow"
+        if count == LIMIT and ranks:
+            does = f"then lead {any_of(ranks)}"
+        elif is_paired:
+            does = "pair it"
+        elif len(replies) == 1 and NONE not in replies:
+            does = f"make {_KINDS[replies.pop()]} with {any_of(ranks)}"
         what = "pairs it" if kind == FOR_A_PAIR else f"makes {_KINDS[kind]}"
         if pegs.min() > 2:
-            what = "takes" if kind == FOR_A_PAIR and pegs.min() >= _ROYAL else f"{what} for"
+            what = "takes" if kind == FOR_A_PAIR and pegs.min() >= ROYAL else f"{what} for"
             what += f" {pegs.min()}{' or more' if pegs.max() > pegs.min() else ''}"
-        claim = f"if {speaker.they} {does} the {subject.name}, {speaker.your} "
+        first = self._after()
+        if is_paired and not self._position.play.total:
+            first = f"the {subject.name} is from a pair, and"
+        claim = f"{first} if {speaker.they} {does}, {speaker.your} "
         claim += f"{'other ' if cards == [subject.rank] else ''}{mark_rank(cards[0])} {what}"
-        tactic = MAGIC_ELEVEN if kind == FOR_THE_GO and set(ranks) <= set(TEN_CARDS) else ""
-        risk, answer = (
-            rival.chance((rival.term == self._term) & (rival.length == n)) for n in (2, 3)
-        )
-        aside = ""
-        if self._term < ANSWER and risk > chance / 2 and not answer:
-            aside = f", while {speaker.you} have no answer to {_KINDS[self._term - REPLY]} "
-            aside += f"on the {rival.name}" + ("" if seldom else f" ({percent(risk)})")
-        return Words(claim, figures, tactic=tactic, aside=aside)
+        is_magic = kind == FOR_THE_GO and ranks and set(ranks) <= set(TEN_CARDS)
+        aside, answers = "", rival.is_mine & (rival.time == NEXT) & (rival.scores["before"] != NONE)
+        if is_reply.all() and rival.chance(answers) < _RARE < rival.chance(rival.replies):
+            aside = f", while {speaker.you} have no answer to a score on the {rival.name}"
+        return Words(_name("answer", kind), claim, figures, aside, MAGIC_ELEVEN if is_magic else "")
 
     def _later(self, kind: int) -> Words:
-        speaker, subject, card = self._speaker, self._subject, self._chief("mine")[0]
-        what, when = _KINDS[kind], "later" if self._position.moves else "within two turns"
-        if self._is_mine and kind != FOR_A_RUN and self._narrow("theirs", [NO_CARD], _MOST):
-            self._narrow("mine", [card], _MOST)
-            under = int(np.bincount(subject.scores["on"][self._scores[0]].clip(0)).argmax())
-            two = listed([mark_rank(rank) for rank in sorted({card, under})])
-            two = f"{speaker.your} {plural(card) if under == card else two}"
-            claim = f"after the {subject.name}, {two} come in a row {when}, for {what}"
-            return Words(claim, self._figures())
-        claim = f"after the {subject.name}, {speaker.they} have"
-        if self._is_mine:
-            kept = [each.rank for each in self._position.held]
-            kept.remove(subject.rank)
-            claim = f"the {subject.name} keeps {'-'.join(map(mark_rank, kept))}, with"
-        elif card == self._rival.rank:
-            claim = f"if {speaker.you} play the {subject.name} and keep the {self._rival.name}, "
-            claim += f"{speaker.they} have"
-        claim += f" a better chance of {what} {when}"
-        ranks = self._their_ranks()
-        if kind == FOR_A_RUN:
-            claim += f", such as {'-'.join(map(mark_rank, self._likeliest_run()))}"
-        elif ranks and kind == FOR_15:
-            claim += f", most often {'on' if self._is_mine else 'with'} {any_of(ranks)}"
-        is_trap = ranks and self._is_mine and kind == FOR_A_RUN
-        return Words(claim, self._figures(), tactic=TRAPS.get(ranks[0], "") if is_trap else "")
-
-    def _likeliest_run(self) -> tuple[int, ...]:
-        scores = self._subject.scores[self._scores[0]]
-        score = scores[scores["chance"].round(12).argmax()]
-        actions = (score["moves"][score["length"] - 1 :: -1] % THEIRS).tolist()
-        cards = (*self._position.play.pile, *(each for each in actions if each != GO))
-        return cards[-int(score["points"]) :]
+        speaker, subject, rival = self._speaker, self._subject, self._rival
+        card, what = self._chief("mine")[0], _KINDS[kind]
+        keeps, figures = f"the {subject.name} keeps {speaker.your}", self._figures()
+        is_on_it = self._narrow("mine", [card], _SOME)
+        if self._is_mine and kind == FOR_A_RUN:
+            near = [mark_rank(rank) for rank in sorted({*self._kept()}) if abs(rank - card) <= 2]
+            claim = f"{keeps} {listed(near)} for a run later"
+        elif self._is_mine and kind == FOR_A_PAIR and self._chief("theirs") == [NO_CARD]:
+            claim = f"{keeps} {plural(card)} to play in a row, so {speaker.you} pair later"
+        elif self._is_mine and card == rival.rank:
+            claim = f"{keeps} {rival.name}, so {speaker.you} make {what} later"
+        elif self._is_mine:  # the other card keeps it too
+            claim = f"{self._after()} {speaker.your} {mark_rank(card)} is more often left, "
+            claim += f"so {speaker.you} make {what} later"
+        elif card == rival.rank and is_on_it:
+            claim = f"the {subject.name} leaves {speaker.you_as_object} the {rival.name}, "
+            claim += f"on which {speaker.they} may make {what} later"
+        else:
+            claim = f"after the {subject.name}, {speaker.they} may make {what} later"
+        self._narrow("theirs", ranks := self._chief("theirs"))
+        tactic = TRAPS.get(ranks[0], "") if self._is_mine and kind == FOR_A_RUN else ""
+        return Words(_name("later", kind), claim, figures, self._example(), tactic)
 
     def _go(self) -> Words | None:
-        """By the last card or a 31, if that is most of it; or else by who gets the go."""
+        """By a 31 if that is most of it; or else by who gets this go, or a later one."""
         speaker, subject, better, other = self._speaker, self._subject, self._better, self._other
-        if self._term == THIS_GO and not self._position.moves:  # it is mostly beyond the ledger
-            is_low = min(better.rank, other.rank) <= FIVE  # or no player would see why
-            return self._my_go() if is_low and better.line.go > other.line.go else None
-        who = speaker.you if self._is_mine else speaker.they
-        if self._narrow("cards", [sum(self._position.play.left)], _MOST):
-            return Words(f"after the {subject.name} {who} take the last card", self._figures())
-        is_by_31s = self._narrow("count", [LIMIT], _MOST)
-        if is_by_31s and self._narrow("length", [3] if self._is_mine else [2], _MOST):
+        has_more_gos = better.line.go - other.line.go >= _SOME_GOS
+        if not self._position.moves:  # it is beyond the ledger, and plain only for a low card
+            return self._my_go() if has_more_gos and min(better.rank, other.rank) <= FIVE else None
+        if self._narrow("time", [NEXT], _MOST):
             return self._answer(FOR_THE_GO) if self._is_mine else self._reply(FOR_THE_GO)
-        least = MORE_GOS if is_by_31s else _SOME_GOS
-        if self._term == THIS_GO and better.line.go - other.line.go >= least:
-            return self._my_go()
-        if self._gaps("kind").max() <= 0:
+        if self._narrow("go_time", [THIS_COUNT], _MOST):
+            what = "make 31" if self._narrow("points", [2], _NEARLY_ALL) else "take the go or 31"
+            if has_more_gos and what != "make 31":
+                return self._my_go()
+            kind = "go"
+        elif self._narrow("go_time", [LATER_COUNT], _MOST):
+            kind, what = "later go", "take the go or 31 of the next count"
+        elif self._narrow("go_time", [LAST_CARD]):
+            kind, what = "later go", "take the last card"
+        else:
             return None
-        what = "make 31" if is_by_31s else "take the go or 31"
-        claim = f"after the {subject.name} {who} {what}"
-        if self._is_mine and self._narrow("mine", [card := self._chief("mine")[0]], _MOST):
-            claim += f" with {speaker.your} {mark_rank(card)}"
-        return Words(claim + " in a later count" * (self._term == LATER_GO), self._figures())
+        claim = f"{self._after()} {speaker.you if self._is_mine else speaker.they} {what}"
+        if kind == "later go" and self._is_mine:
+            kept = "-".join(map(mark_rank, self._kept()))
+            claim = f"the {subject.name} keeps {kept}, with which {speaker.you} {what}"
+        figures = self._figures()
+        self._narrow("theirs", self._chief("theirs"))
+        return Words(kind, claim, figures, self._example())
 
     def _my_go(self) -> Words:
         speaker, better, other = self._speaker, self._better, self._other
-        count, gained = self._count(better), better.line.go - other.line.go
-        gos = [x.is_mine & (x.term == THIS_GO) for x in (better, other)]
-        taker = int(np.bincount(better.mine, better.scores["chance"] * gos[0]).round(12).argmax())
-        stops = [
-            x.chance(go & (x.mine == x.rank)) for x, go in zip((better, other), gos, strict=True)
-        ]
-        how = f"makes the count {count}"
+        count, aside = self._count(better), ""
         if not self._position.moves:
             how = f"keeps {speaker.your} {other.name} for the end of the count"
             how = how if count > self._count(other) else "keeps the count low"
-        elif count > ALWAYS_ROOM and stops[0] - stops[1] >= _MOST * gained:
-            lowest = any_of([LIMIT - count - 1]) + (" or less" if count < LIMIT - 1 else "")
-            how += f", where {speaker.they} need {lowest} to follow"
-        elif taker != better.rank:
-            how += f" with {speaker.your} {mark_rank(taker)} still to come"
+        elif count > max(ALWAYS_ROOM, self._count(other)) and count < LIMIT:
+            how = f"makes {count}, which shuts out any card above {any_of([LIMIT - count - 1])}"
+        else:
+            gos = better.is_mine & (better.kind == FOR_THE_GO) & (better.go_time == THIS_COUNT)
+            taker = int(np.bincount(better.mine, better.chances * gos).round(12).argmax())
+            how = f"makes {count} with {speaker.your} {mark_rank(taker)} still to come"
+            how = f"makes {count}" if taker == better.rank else how
+            self._subject, self._scores[0] = better, gos & (better.mine == taker)
+            aside = self._example()
+        claim = f"the {better.name} {how}, so {speaker.you} take the go or 31"
         figures = f"{two_chances(better.line.go, other.line.go)} after the {other.name}"
-        return Words(f"the {better.name} {how}, so {speaker.you} take the go or 31", figures, "on")
+        return Words("go", claim, figures, aside, stance="on")
+
+    def _kept(self) -> list[int]:
+        ranks = [each.rank for each in self._position.held]
+        ranks.remove(self._subject.rank)
+        return ranks
 
     def _count(self, card: Ledger) -> int:
         return self._position.play.total + VALUES[card.rank]
 
 
+def _name(when: str, kind: int) -> str:
+    return "go" if kind == FOR_THE_GO else f"{when} {_KINDS[kind].removeprefix('a ')}"
+
+
 def calls_of(position: Position, rank: int) -> str:
-    return spoken(scored_by(position, position.after_legal(Card(rank))))
+    return spoken(scored_by(*played_out(position, [rank])))
