@@ -94,7 +94,7 @@ class TermWords:
         unnamed = self._rival.mean(every[1] & (self._rival.kind != kind))
         if 0 < risk - other_risk < unnamed or not self._narrow("kind", [kind], _NEARLY_ALL):
             self._scores = every
-            return self._reply(None) if risk > other_risk else None
+            return self._any_reply() if risk > other_risk else None
         return self._reply(kind)
 
     def _gaps(self, field: str) -> Floats:
@@ -185,10 +185,20 @@ class TermWords:
         """Whether pairing this card would make three or four of a kind."""
         return self._position.play.pile[-1:] == (card.rank,)
 
-    def _reply(self, kind: int | None) -> Words:
-        """None is for a card that is open to several kinds, which is one fault to a player."""
+    def _any_reply(self) -> Words:
+        """A card that is open to several kinds of score has one fault, to a player."""
+        subject, every, ways = self._subject, self._scores[0], []
+        for kind, what in enumerate(_KINDS):
+            if ranks := set(subject.theirs[every & (subject.kind == kind)].tolist()):
+                ways.append(f"{what} with {any_of([*ranks])}")
+        claim = f"{self._after()} {self._speaker.they} may make {', or '.join(ways)}"
+        figures, kind = self._figures(), self._chief("kind")[0]
+        name = _name("reply", kind) if self._narrow("kind", [kind], _MOST) else "reply"
+        return Words(name, claim, figures)
+
+    def _reply(self, kind: int) -> Words:
         they, subject, safe = self._speaker.they, self._subject, self._rival
-        name = "reply" if kind is None else _name("reply", kind)
+        name = _name("reply", kind)
         if kind == FOR_A_PAIR and self._is_royal(subject):
             points, chance = subject.points[self._scores[0]].max(), subject.chance(self._scores[0])
             claim = f"{they} may take {points} with another {subject.name}"
@@ -198,11 +208,10 @@ class TermWords:
             return Words(name, claim, self._figures("for"), self._why_not_paired())
         if kind == FOR_15:  # which a pair or a run may make too
             self._scores = [x.replies & (x.scores["count"] == FIFTEEN) for x in (subject, safe)]
-        makes, cards = "score" if kind is None else f"make {_KINDS[kind]}", any_of(self._ranks(0))
+        makes, cards = f"make {_KINDS[kind]}", any_of(self._ranks(0))
         claim = f"{they} may {makes} on the {subject.name} with {cards}"
         if self._position.play.total and kind != FOR_A_RUN:
-            claim = f"the {subject.name} makes {self._count(subject)}, "
-            claim += f"and {they} may {makes} with {cards}"
+            claim = f"{self._after()} {they} may {makes} with {cards}"
         if ranks := self._ranks(1):
             how = "for pairing" if ranks == [safe.rank] else f"with {any_of(ranks)} on"
             return Words(name, claim, self._figures(how))
@@ -296,6 +305,8 @@ class TermWords:
         if self._is_mine and kind == FOR_A_RUN:
             near = [mark_rank(rank) for rank in sorted({*self._kept()}) if abs(rank - card) <= 2]
             claim = f"{keeps} {listed(near)} for a run later"
+            if (theirs := self._chief("theirs")[0]) != NO_CARD:
+                claim += f", most often on {speaker.their} {mark_rank(theirs)}"
         elif self._is_mine and kind == FOR_A_PAIR and self._chief("theirs") == [NO_CARD]:
             claim = f"{keeps} {plural(card)} to play in a row, so {speaker.you} pair later"
         elif self._is_mine and card == rival.rank:
