@@ -114,7 +114,7 @@ LESSONS = {
             ),
             Idea(
                 "not-leading-from-pairs",
-                ("reply pair",),
+                ("reply pair", "answer pair"),
                 "With a pair, other than 5s, lead one of the two. If they pair it for two points, "
                 "your other card makes three of a kind, a pair royal, for six.",
                 _pone("JJQK"),
@@ -320,7 +320,7 @@ LESSONS = {
                 "3",
                 "The 3 makes 31 now, but the 2 keeps your 3 and 4 together, to make a run around "
                 "a last 5 of theirs.",
-                says="-5-",
+                says="their 5",
             ),
             Idea(
                 "dumping",

@@ -154,7 +154,8 @@ class CardReasons:
         best, *others = self.analysis.cards
         texts = [self.beside(x).text() for x in self.rivals]
         near = [x for x in others if self.is_slight(x) and x not in self.analysis.close_cards]
-        if self.rivals[0].points > best.points:  # passing up points always needs its reason
+        if self.rivals[0].points > best.points or self.rivals[0].net > best.net + 2 * SLIGHT:
+            # Passing up points always needs its reason.
             near = [x for x in near if x is not self.rivals[0]]
         if near and self.beside(self.rivals[0]).by_how_much:
             names = listed([mark_rank(card.action) for card in near])
@@ -218,7 +219,7 @@ class _Comparer:
         """A lead's ledger has only some of the later scores, so those are its last resort."""
         late: tuple[Term | None, Words | None] = None, None
         for cause in balance.causes(max(least, 1e-12)):
-            words = TermWords(self._position, self._speaker, balance, cause).words()
+            words = TermWords(self._position, self._speaker, balance, cause).words(least)
             if words and (self._position.moves or not words.kind.startswith("later")):
                 return cause[0], words
             if words and not late[1]:
@@ -321,7 +322,7 @@ class _Comparer:
         theirs, mine = balance.terms[term]
         if -theirs - mine < least:
             return None
-        return TermWords(self._position, self._speaker, balance, (term, mine < theirs), -1).words()
+        return TermWords(self._position, self._speaker, balance, (term, mine < theirs), -1).words(0)
 
     def _tie_break(self) -> str:
         """What is left to choose by: a skunk, or else points."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -72,11 +73,14 @@ class TermWords:
         self._cards = cards if self._is_mine else cards[::-1]
         self._subject, self._rival = (ledger for ledger, _ in self._cards)
         self._scores = [x.in_term(self._term) & (x.is_mine == cause[1]) for x, _ in self._cards]
+        self._quoted = inf  # what the scores that the figures are about are worth
 
-    def words(self) -> Words | None:
-        """None if no score shows it."""
+    def words(self, least: float) -> Words | None:
+        """None if no scores show it, or if those that the words name fall far short of `least`."""
         words = self._go() if self._term <= GOS else self._score()
-        return words and words._replace(stance=words.stance or ("on" if self._is_mine else "off"))
+        if words is None or self._quoted < _MOST * least:
+            return None
+        return words._replace(stance=words.stance or ("on" if self._is_mine else "off"))
 
     def _score(self) -> Words | None:
         if self._term <= AT_ONCE_TERM:
@@ -100,7 +104,7 @@ class TermWords:
     def _gaps(self, field: str) -> Floats:
         """By each value of a field of the ledger: how much more is scored after the subject."""
         subject, rival = (
-            np.bincount(getattr(ledger, field)[chosen], worths[chosen], NO_CARD + 1)
+            np.bincount(getattr(ledger, field)[chosen], worths[chosen], LIMIT)
             for (ledger, worths), chosen in zip(self._cards, self._scores, strict=True)
         )
         return np.asarray(abs(subject) - abs(rival), float).round(12)
@@ -139,7 +143,7 @@ class TermWords:
 
     def _figures(self, how: str = "after") -> str:
         """Two chances; or two means, where it is the size of the score that differs."""
-        subject, rival = self._subject, self._rival
+        subject, rival, self._quoted = self._subject, self._rival, self._gaps("kind").sum()
         often, seldom = subject.chance(self._scores[0]), rival.chance(self._scores[1])
         if seldom == 0:
             never = f", and never after the {rival.name}" if how == "after" else ""
