@@ -1,8 +1,5 @@
 """Any five cards, counted out loud."""
 
-from dataclasses import dataclass
-from typing import Any
-
 from crib_peg.cribbage.calls import Call, show_calls, spoken
 from crib_peg.cribbage.cards import HOLD_SIZE, in_order, spell
 from crib_peg.cribbage.deck import check_cards
@@ -12,11 +9,10 @@ from crib_peg.cribbage.play import total_points
 from crib_peg.cribbage.sentences import Sentence, mark
 from crib_peg.cribbage.show import possible_counts, show_combinations
 from crib_peg.requests.kinds import CountRequest
-from crib_peg.system.plain import to_plain
+from crib_peg.system.plain import Result
 
 
-@dataclass(frozen=True)
-class Count:
+class Count(Result):
     hand: str
     cut: str
     crib: bool
@@ -24,10 +20,6 @@ class Count:
     calls: tuple[Call, ...]
     text: str  # all of them, as they are said
     notes: tuple[str, ...]
-
-    def to_dict(self) -> dict[str, Any]:
-        """The object that `--json` prints."""
-        return to_plain(self)
 
 
 def count_show(request: CountRequest) -> Count:

@@ -1,21 +1,20 @@
 """Advice as plain objects. Their fields are the JSON keys, but that `for` is spelled `for_`."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from dataclasses import field
+from typing import TYPE_CHECKING
 
 from crib_peg.cribbage.cards import player_name
 from crib_peg.cribbage.position import Position
-from crib_peg.system.plain import to_plain
+from crib_peg.system.plain import Result, frame, frame_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-_NOT_FIGURES = ("replies", "reason", "cause", "line", "tactics")
+_NOT_FIGURES = ["replies", "reason", "cause", "line", "tactics"]
 
 
-@dataclass(frozen=True)
-class Played:
+class Played(Result):
     """A card or a go of the play so far."""
 
     player: str  # you or they
@@ -33,8 +32,7 @@ def list_moves(position: Position, first: int = 0) -> tuple[Played, ...]:
     )
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Result):
     """What the opponent may do next."""
 
     card: str  # a rank, or "go"
@@ -45,8 +43,7 @@ class Reply:
     value: float  # of the objective, if they do this
 
 
-@dataclass(frozen=True)
-class PlayLine:
+class PlayLine(Result):
     """A way that the play may go on, which shows the point of a card."""
 
     moves: tuple[Played, ...]  # from that card on
@@ -54,15 +51,13 @@ class PlayLine:
     text: str
 
 
-@dataclass(frozen=True)
-class Tactic:
+class Tactic(Result):
     name: str
     text: str
     value: float  # points a deal; negative for one that the card risks
 
 
-@dataclass(frozen=True)
-class Cause:
+class Cause(Result):
     """The chief reason that a card is behind the best one."""
 
     kind: str
@@ -70,8 +65,7 @@ class Cause:
     worth: float  # its part of the gap in value
 
 
-@dataclass(frozen=True)
-class OtherCard:
+class OtherCard(Result):
     """A card that is clearly better than the advised one, against one style."""
 
     opponent: str
@@ -79,8 +73,7 @@ class OtherCard:
     by: float  # in value
 
 
-@dataclass(frozen=True)
-class Deciding:
+class Deciding(Result):
     """A group of the hands that they may hold."""
 
     cards: str
@@ -88,8 +81,7 @@ class Deciding:
     values: dict[str, float]  # of each of my cards, against this group
 
 
-@dataclass(frozen=True)
-class Play:
+class Play(Result):
     """One of my legal cards. Points are those expected from this card to the end of the pegging."""
 
     card: str
@@ -115,14 +107,12 @@ class Play:
     they_peg_out: float | None = None
 
 
-@dataclass(frozen=True)
-class Hold:
+class Hold(Result):
     cards: str
     p: float
 
 
-@dataclass(frozen=True)
-class OpponentView:
+class OpponentView(Result):
     """The belief over the opponent's unplayed cards."""
 
     name: str
@@ -138,8 +128,7 @@ class OpponentView:
     stated: str | None = None  # what they were said to have or lack
 
 
-@dataclass(frozen=True)
-class BoardPosition:
+class BoardPosition(Result):
     """Whether to play on or off, by the win table."""
 
     stance: str  # on, off or even
@@ -152,8 +141,7 @@ class BoardPosition:
     pace: str = ""  # both in words
 
 
-@dataclass(frozen=True)
-class Advice:
+class Advice(Result):
     best: str | None  # None when it is not my turn
     objective: str
     seat: str
@@ -183,30 +171,18 @@ class Advice:
     depends_on_opponent: OtherCard | None = None
     at_this_score: tuple[str, ...] = ()  # where the score changes the card, or the way to play
 
-    def to_dict(self) -> dict[str, Any]:
-        """The object that `--json` prints."""
-        return to_plain(self)
-
     def plays_frame(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        columns = [name.rstrip("_") for name in Play.__annotations__ if name not in _NOT_FIGURES]
-        return pd.DataFrame(self.to_dict()["plays"], columns=columns).set_index("card")
+        return frame_of(Play, self.plays).drop(columns=_NOT_FIGURES).set_index("card")
 
     def ranks_frame(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame({"p": self.opponent.ranks}).rename_axis("rank")
+        rows = ({"rank": rank, "p": chance} for rank, chance in self.opponent.ranks.items())
+        return frame(rows, ["rank", "p"]).set_index("rank")
 
     def holds_frame(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        holds = self.to_dict()["opponent"]["holds"]
-        return pd.DataFrame(holds, columns=["cards", "p"]).set_index("cards")
+        return frame_of(Hold, self.opponent.holds).set_index("cards")
 
 
-@dataclass(frozen=True)
-class Discard:
+class Discard(Result):
     """One way to keep four cards, with its mean points."""
 
     keep: str
@@ -228,8 +204,7 @@ class Discard:
     cuts: dict[str, float] = field(default_factory=dict)  # its mean count, by the rank of the cut
 
 
-@dataclass(frozen=True)
-class DiscardAdvice:
+class DiscardAdvice(Result):
     best: str  # the four to keep
     discard: str
     dealt: str
@@ -245,11 +220,5 @@ class DiscardAdvice:
     precision: float = 0.001
     at_this_score: tuple[str, ...] = ()
 
-    def to_dict(self) -> dict[str, Any]:
-        """The object that `--json` prints."""
-        return to_plain(self)
-
     def holds_frame(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(self.to_dict()["holds"]).set_index("keep")
+        return frame_of(Discard, self.holds).set_index("keep")

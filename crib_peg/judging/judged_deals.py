@@ -5,7 +5,7 @@ not in the cache.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from crib_peg.requests.kinds import ReviewRequest, SettingsRequest
 from crib_peg.search.endgame import DEFAULT_EFFORT
 from crib_peg.system.cache import Cache, digest
 from crib_peg.system.files import Folder
+from crib_peg.system.plain import Result
 from crib_peg.system.progress import Progress
 from crib_peg.system.workers import batches, shared_out
 from crib_peg.tables.catalogue import table_stamps
@@ -42,8 +43,7 @@ class Case(NamedTuple):
     key: str  # a digest of all that its record depends on
 
 
-@dataclass(frozen=True)
-class WinChance:
+class WinChance(Result):
     """Your chance to win, or else pone's, after the cut or a card, by what was then known."""
 
     deal: int

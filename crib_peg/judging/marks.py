@@ -1,7 +1,5 @@
 """A verdict as plain values, which are small enough to keep a season of; and one as an example."""
 
-from dataclasses import dataclass
-
 from crib_peg.advice.explain.words import amount
 from crib_peg.advice.questions import (
     AdviceRequest,
@@ -16,10 +14,10 @@ from crib_peg.cribbage.sentences import Sentence, mark, marked
 from crib_peg.requests.kinds import AnalysisRequest
 from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.system.environment import quote_argument
+from crib_peg.system.plain import Result
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(Result):
     """The verdict on a discard or a card, as plain values."""
 
     game: int  # its number in a season, and otherwise 0
@@ -47,8 +45,7 @@ class Mark:
         return self.loss / OBJECTIVES[self.objective].point
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(Result):
     """A costly choice, with the way to look into it."""
 
     game: int

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass, fields, replace
+from dataclasses import astuple, fields, replace
 from itertools import groupby
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, Protocol
@@ -16,15 +16,14 @@ from crib_peg.judging.marks import Mark
 from crib_peg.requests.deals import ReadDeal
 from crib_peg.requests.kinds import ReviewRequest
 from crib_peg.search.objectives import OBJECTIVES
-from crib_peg.system.plain import Plain, frame_of
+from crib_peg.system.plain import Result, frame_of
 from crib_peg.system.progress import Progress
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(Result):
     """A `Mark` as a review shows it. It is judged by wins where the score is known."""
 
     deal: int
@@ -49,8 +48,7 @@ class Decision:
     source: str | None = None  # the deal's file
 
 
-@dataclass(frozen=True)
-class ErrorRate:
+class ErrorRate(Result):
     """One player's errors in one seat."""
 
     player: str
@@ -62,8 +60,7 @@ class ErrorRate:
     win_cost: float | None
 
 
-@dataclass(frozen=True)
-class GameResult:
+class GameResult(Result):
     """How a recorded game ended."""
 
     deal: int  # its last
@@ -78,8 +75,7 @@ class Problem(Protocol):
     def message(self) -> str: ...
 
 
-@dataclass(frozen=True)
-class Review(Plain):
+class Review(Result):
     deals: int
     unsolved: int  # endgames among them, which an effort above 0 would re-solve
     decisions: tuple[Decision, ...]  # in the order of play

@@ -58,4 +58,4 @@ def frame(rows: Iterable[dict[str, Any]], columns: Sequence[str]) -> "pd.DataFra
 
 def frame_of(kind: Any, results: Iterable[Any]) -> "pd.DataFrame":
     """A row for each of some dataclasses of this kind."""
-    return frame(map(to_plain, results), [each.name for each in fields(kind)])
+    return frame(map(to_plain, results), [key for _, key in _keys(kind)])

@@ -51,16 +51,12 @@ def headline(analysis: PlayAnalysis, advised: Mix, rank: int) -> str:
     names = listed([mark_rank(line.action) for line in equals])
     position, opponent = analysis.question[:2]
     can_be_read = opponent.follows_a_strategy and position.play.left[1 - position.seat]
-    if all(abs(line.value - card.value) < TIE for line in equals):
-        vary = ": vary them" if can_be_read else ""
-        return f"{words}. The {names} are exactly as good{vary}."
-    verdict = f"The {names} are about equal"
-    if not can_be_read:
-        return f"{words}. {verdict}."
+    is_tied = all(abs(line.value - card.value) < TIE for line in equals)
+    words += f". The {names} are {'exactly as good' if is_tied else 'about equal'}"
     main = analysis.cards[0].action
-    if advised[main] >= _MOSTLY:
-        return f"{words}. {verdict}: vary them, but mostly play the {mark_rank(main)}."
-    return f"{words}. {verdict}: vary them."
+    if can_be_read and not is_tied and advised[main] >= _MOSTLY:
+        return f"{words}: vary them, but mostly play the {mark_rank(main)}."
+    return f"{words}: vary them." if can_be_read else f"{words}."
 
 
 class Comparison(NamedTuple):
@@ -179,10 +175,12 @@ class _Comparer:
         self._by_points = self._balance(reasons.worths, self._needs)
 
     def comparison(self) -> Comparison:
-        parts, words = self._by_ending() if self._reasons.outs else self._by_term()
         cause, stance, objective = None, None, self._objective
-        if self._best.wins_game:
-            words = Words(next(part.kind for part in parts), "it wins the game")
+        words: Words | None
+        if self._best.wins_game and objective.needs_score:
+            parts, words = [Part(gaps.I_PEG, self._gap)], Words(gaps.I_PEG, "it wins the game")
+        else:
+            parts, words = self._by_ending() if self._reasons.outs else self._by_term()
         if words and self._gap >= TIE:
             text, stance = str(words), words.stance
             worth = dict(parts)[words.kind]
@@ -305,7 +303,7 @@ class _Comparer:
         if pegs < 0 and self._reasons.worths[0]:
             forgone = f"{calls_of(self._position, other.rank)} with the {other.name}"
             return f"{text}{words.aside}. That is worth passing up {forgone}"
-        if words.kind == "at once" or self._reasons.outs:
+        if words.kind in ("at once", gaps.I_PEG) or self._reasons.outs:
             return text + words.aside
         if pegs > 0:
             return f"it takes {calls_of(self._position, best.rank)} now, and {text}{words.aside}"

@@ -26,7 +26,6 @@ from crib_peg.tables.rank_sets import N_RANKS, Flags, Floats, Ints
 from crib_peg.tables.states import NONE
 
 NOW, NEXT, AFTER = range(3)  # when a score comes. The next is their reply, or my answer to it
-THIS_COUNT, LATER_COUNT, LAST_CARD = range(3)  # and when a go does
 NO_CARD = N_RANKS
 
 # A score's *cell* is its term in the search's list, or one of these two for a 31 that comes next.
@@ -64,12 +63,12 @@ class Ledger:
         self.line, self.rank, self.name = card, card.action, mark_rank(card.action)
         self.scores = scores = card.detail.scores
         self.chances, self.points = scores["chance"].copy(), scores["points"].copy()
-        self.kind, self.length = scores["kind"].copy(), scores["length"].copy()
+        self.term, self.kind, self.length = (scores[x].copy() for x in ("term", "kind", "length"))
         self.is_mine: Flags = scores["card"] < THEIRS
         is_next = (self.length - self.is_mine <= 2) & (self.points > 1)
         self.time = (AFTER - is_next) * (self.length > 1)
         is_31 = is_next & (self.kind == FOR_THE_GO)
-        cell = np.where(is_31, _REPLY_31 + self.is_mine, scores["term"]) * (self.length > 1)
+        cell = np.where(is_31, _REPLY_31 + self.is_mine, self.term) * (self.length > 1)
         self.cell = cell + _CELLS * self.is_mine  # mine come after all of theirs
 
     @cached_property
@@ -89,11 +88,10 @@ class Ledger:
         return np.where(card >= THEIRS, card - THEIRS, NO_CARD)
 
     @cached_property
-    def go_time(self) -> Ints:
+    def cards(self) -> Ints:
+        """How many have been played by then, from mine on."""
         moves = self.scores["moves"]
-        cards = ((moves != NONE) & (moves % THEIRS != GO)).sum(axis=1)
-        later = np.where(self.scores["term"] == THIS_GO, THIS_COUNT, LATER_COUNT)
-        return np.where(cards == cards.max(initial=0), LAST_CARD, later)
+        return np.asarray(((moves != NONE) & (moves % THEIRS != GO)).sum(axis=1))
 
     def in_term(self, term: Term) -> Flags:
         return np.asarray(_HAS[_TERMS.index(term)].ravel()[self.cell])

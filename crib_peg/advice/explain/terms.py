@@ -11,11 +11,8 @@ from crib_peg.advice.explain.ledger import (
     AFTER,
     AT_ONCE_TERM,
     GOS,
-    LAST_CARD,
-    LATER_COUNT,
     NEXT,
     NO_CARD,
-    THIS_COUNT,
     Balance,
     Ledger,
     Term,
@@ -29,7 +26,14 @@ from crib_peg.cribbage.play import ALWAYS_ROOM, FIFTEEN, LIMIT
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.sentences import Speaker, mark_rank
 from crib_peg.inference.statements import TEN_CARDS
-from crib_peg.search.expectimax.lines import FOR_15, FOR_A_PAIR, FOR_A_RUN, FOR_THE_GO
+from crib_peg.search.expectimax.lines import (
+    FOR_15,
+    FOR_A_PAIR,
+    FOR_A_RUN,
+    FOR_THE_GO,
+    LATER_GO,
+    THIS_GO,
+)
 from crib_peg.tables.rank_sets import Floats, Ints
 from crib_peg.tables.states import NONE
 
@@ -335,15 +339,15 @@ class TermWords:
             return self._my_go() if has_more_gos and min(better.rank, other.rank) <= FIVE else None
         if self._narrow("time", [NEXT], _MOST):
             return self._answer(FOR_THE_GO) if self._is_mine else self._reply(FOR_THE_GO)
-        if self._narrow("go_time", [THIS_COUNT], _MOST):
-            what = "make 31" if self._narrow("points", [2], _NEARLY_ALL) else "take the go or 31"
-            if has_more_gos and what != "make 31":
-                return self._my_go()
-            kind = "go"
-        elif self._narrow("go_time", [LATER_COUNT], _MOST):
-            kind, what = "later go", "take the go or 31 of the next count"
-        elif self._narrow("go_time", [LAST_CARD]):
+        if self._narrow("cards", [sum(self._position.play.left)], _MOST):
             kind, what = "later go", "take the last card"
+        elif self._narrow("term", [THIS_GO], _MOST):
+            is_31 = self._narrow("points", [2], _NEARLY_ALL)
+            if has_more_gos and not is_31:
+                return self._my_go()
+            kind, what = "go", "make 31" if is_31 else "take the go or 31"
+        elif self._narrow("term", [LATER_GO]):
+            kind, what = "later go", "take the go or 31 of a later count"
         else:
             return None
         claim = f"{self._after()} {speaker.you if self._is_mine else speaker.they} {what}"
@@ -363,7 +367,7 @@ class TermWords:
         elif count > max(ALWAYS_ROOM, self._count(other)) and count < LIMIT:
             how = f"makes {count}, which shuts out any card above {any_of([LIMIT - count - 1])}"
         else:
-            gos = better.is_mine & (better.kind == FOR_THE_GO) & (better.go_time == THIS_COUNT)
+            gos = better.is_mine & (better.term == THIS_GO)
             taker = int(np.bincount(better.mine, better.chances * gos).round(12).argmax())
             how = f"makes {count} with {speaker.your} {mark_rank(taker)} still to come"
             how = f"makes {count}" if taker == better.rank else how
