@@ -36,7 +36,9 @@ def review(request: kinds.ReviewRequest, context: Context) -> Review:
     opponent_asked(request)
     table_folder(request.tables)
     notes = passed_over_note(deals.passed_over)
-    return review_deals(deals.entries, deals.problems, notes, request, progress, workers)
+    return review_deals(
+        deals.entries, deals.problems, notes, request, progress, workers, context.most_reasons
+    )
 
 
 def stats(request: kinds.StatsRequest, context: Context, *, either_seat: bool = False) -> Stats:

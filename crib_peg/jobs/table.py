@@ -31,6 +31,7 @@ class Context(NamedTuple):
     progress: Progress = no_progress
     sources: Sequence[Source] | None = None  # the files of deals, if any were named
     deals: DealsRead | None = None  # for a review: those read, and `ready_to_judge`
+    most_reasons: int | None = None  # for a review: how many errors of each player will be shown
     workers: int | None = None  # how many processes may judge them; by default, one a core
     executor: Executor | None = None  # where a match is played
     meanwhile: Callable[[Any], None] | None = None  # is shown a provisional result

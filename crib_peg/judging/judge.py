@@ -166,8 +166,7 @@ def _against_perfect_play(verdict: Verdict, meant: tuple[Cards, ...]) -> Analysi
         question.effort and not analysis.situation.resolved
     ):
         return analyse(question._replace(opponent=perfect), meant)
-    is_lead = not analysis.question.position.moves
-    if is_lead and len(meant) == 1:  # a lead is slow, and two cards mostly settle it
+    if len(analysis.cards) > 2 and len(meant) == 1:  # two cards mostly settle it
         two = against(analysis, SOLVED, perfect.slip, [verdict.best[0].rank, meant[0][0].rank])
         if _milder(verdict, _verdict(two.question, two, meant), "") is verdict:
             return two

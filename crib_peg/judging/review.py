@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, fields, replace
+from functools import partial
 from itertools import groupby
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, Protocol
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from crib_peg.advice.questions import opponent_notes
 from crib_peg.cribbage.cards import PLAYERS, SEATS
 from crib_peg.cribbage.sentences import Sentence, marked
-from crib_peg.judging.judged_deals import WinChance, cases_of, judge_deals
+from crib_peg.judging.judged_deals import JudgedDeal, WinChance, cases_of, judge_deals
 from crib_peg.judging.marks import Mark
 from crib_peg.requests.deals import ReadDeal
 from crib_peg.requests.kinds import ReviewRequest
@@ -121,20 +122,31 @@ def review_deals(
     request: ReviewRequest,
     progress: Progress,
     workers: int,
+    most_reasons: int | None = None,
 ) -> Review:
-    """The chances to win are quick ones, unless the request has an effort for them."""
-    by_file = groupby(cases_of(entries, request), lambda case: case.entry.source)
-    games = [list(cases) for _, cases in by_file]
+    """The chances to win are quick ones, unless the request has an effort for them.
+
+    With `most_reasons`, only so many of each player's worst errors are sure to have a reason, and
+    only their deals to have chances.
+    """
+    cases = cases_of(entries, request)
+    games = [list(game) for _, game in groupby(cases, lambda case: case.entry.source)]
     effort = request.effort if request.chances_effort is None else request.chances_effort
-    judged = judge_deals(games, request.tables, progress, workers, effort or 0)
-    decisions, chances, unsolved = [], [], 0
+    judge = partial(judge_deals, tables=request.tables, progress=progress, workers=workers)
+    if most_reasons is None or len(entries) <= len(SEATS) * most_reasons:
+        judged = judge(games, commentary_effort=effort or 0)
+    else:
+        judged = judge(games)
+        worst = _with_the_worst(_errors(_decisions(entries, judged)), most_reasons)
+        places = [place for place, entry in enumerate(entries) if entry.number in worst]
+        again = judge([[cases[place]] for place in places], commentary_effort=0)
+        for place, deal in zip(places, again, strict=True):
+            judged[place] = deal
+    decisions, chances, unsolved = _decisions(entries, judged), [], 0
     for entry, deal in zip(entries, judged, strict=True):
-        assert deal.commentary is not None
-        for mark, reason in zip(deal.marks, deal.commentary.reasons, strict=True):
-            decisions.append(_decision(entry, mark, reason))
-        chances += [replace(chance, deal=entry.number) for chance in deal.commentary.chances]
-        unsolved += deal.commentary.is_unsolved
-    errors = [decision for decision in decisions if decision.is_error]
+        if deal.commentary:
+            chances += [replace(chance, deal=entry.number) for chance in deal.commentary.chances]
+            unsolved += deal.commentary.is_unsolved
     notes: list[str] = [
         Sentence(f"Deal {entry.number}: {marked(note)}")
         for entry in entries
@@ -146,13 +158,21 @@ def review_deals(
         deals=len(entries),
         unsolved=unsolved,
         decisions=tuple(decisions),
-        errors=tuple(sorted(errors, key=_mine_and_worst_first)),
+        errors=_errors(decisions),
         rates=tuple(_rates(decisions)),
         chances=tuple(chances),
         problems=tuple(problems),
         notes=(*reading_notes, *notes, *opponent_notes(request.opponent)),
         results=tuple(_results(entries)),
     )
+
+
+def _decisions(entries: Sequence[ReadDeal], judged: Sequence[JudgedDeal]) -> list[Decision]:
+    return [
+        _decision(entry, mark, deal.commentary.reasons[place] if deal.commentary else None)
+        for entry, deal in zip(entries, judged, strict=True)
+        for place, mark in enumerate(deal.marks)
+    ]
 
 
 def _decision(entry: ReadDeal, mark: Mark, reason: str | None) -> Decision:
@@ -181,9 +201,18 @@ def _decision(entry: ReadDeal, mark: Mark, reason: str | None) -> Decision:
     )
 
 
-def _mine_and_worst_first(decision: Decision) -> tuple[bool, float]:
-    in_points = decision.loss / OBJECTIVES[decision.objective].point
-    return decision.player == "they", -in_points
+def _errors(decisions: list[Decision]) -> tuple[Decision, ...]:
+    def mine_and_worst_first(error: Decision) -> tuple[bool, float]:
+        return error.player == "they", -error.loss / OBJECTIVES[error.objective].point
+
+    return tuple(sorted((each for each in decisions if each.is_error), key=mine_and_worst_first))
+
+
+def _with_the_worst(errors: Sequence[Decision], most: int) -> set[int]:
+    """The numbers of the deals that have each player's first so many errors."""
+    players = {each.player for each in errors}
+    by_player = ([each.deal for each in errors if each.player == player] for player in players)
+    return {number for numbers in by_player for number in numbers[:most]}
 
 
 def _results(entries: Sequence[ReadDeal]) -> Iterator[GameResult]:

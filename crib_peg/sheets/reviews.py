@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from crib_peg.study.leaks import Leak, TopicLoss
     from crib_peg.study.stats import GameStats, Loss, Luck, Stats
 
-_ERRORS_LISTED, _GAMES_LISTED, _LEAKS_LISTED = 20, 15, 5
+ERRORS_LISTED, _GAMES_LISTED, _LEAKS_LISTED = 20, 15, 5
 _MARKS = {None: "", "doubtful": "?!", "mistake": "?", "blunder": "??"}
 _OWNERS = {"you": "Your", "they": "Their", "pone": "Pone's", "dealer": "The dealer's"}
 _RESULTS = {True: "won", False: "lost", None: ""}
@@ -89,9 +89,9 @@ def _totals(review: Review, players: Sequence[str]) -> str:
 def _errors(review: Review, player: str) -> Section:
     has_files = len({each.source for each in review.decisions}) > 1
     errors = [_error(each, has_files) for each in review.errors if each.player == player]
-    blocks = [block for error in errors[:_ERRORS_LISTED] for block in error]
-    if rest := [block for error in errors[_ERRORS_LISTED:] for block in error]:
-        blocks.append(Text(f"Those are the worst {_ERRORS_LISTED} of {len(errors):,}.", "hint"))
+    blocks = [block for error in errors[:ERRORS_LISTED] for block in error]
+    if rest := [block for error in errors[ERRORS_LISTED:] for block in error]:
+        blocks.append(Text(f"Those are the worst {ERRORS_LISTED} of {len(errors):,}.", "hint"))
         blocks.append(Section("The smaller errors", rest, EXTRA))
     owner = _OWNERS.get(player, f"{player}'s")
     depth = FOLDED if player == "they" else OPEN

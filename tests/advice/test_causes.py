@@ -26,7 +26,7 @@ from crib_peg.search.objectives import AGAINST, FOR, WIN
 from crib_peg.sheets.advice import advice_sheet, short_sheet
 from crib_peg.sheets.parts import FOLDED, OPEN
 
-REPLY = r"(?:They may .* on the (.)|The (.) makes \d+, and they .*) with an? (.*?) \(.*%"
+REPLY = r"(?:They may .* on the (.)|(?:After t|T)he (.)(?: makes \d+, and|,) they may make .*?) (with .*?) \(.*%"
 FIGURE = r"[<>]?\d+(?:\.\d)?%|\d\.\d\d"
 
 
@@ -75,8 +75,8 @@ def check_figures(advice, play):
         chances = [replying(found[1] or found[2], found[3])]
     elif found := re.match(r"They may (?:pair the|take \d+ with another) (.).*%", text):
         chances = [replying(found[1], found[1])]
-    elif found := re.match(r"If they play an? (.*) on the (.), your", text):
-        chances = [replying(found[2], found[1])]
+    elif found := re.search(r"he (.)[^.]* if they (?:play|make .* with) (an? .*?), your", text):
+        chances = [replying(found[1], found[2])]
     elif "so you take the go or 31 (" in text:
         chances = [advice.plays[0].go, play.go]
     elif play.cause.kind == "you peg out":
@@ -271,11 +271,45 @@ def test_the_reasons_let_go_of_their_analysis_with_no_garbage_collection():
     assert is_alive() is None
 
 
-def test_a_card_that_is_open_to_several_replies_has_that_as_one_cause():
-    play = crib_peg.advise("2558", pone=True, played="8 3").plays[1]
-    assert (play.card, play.cause.kind) == ("2", "reply")
-    assert play.cause.text.startswith("The 2 makes 13, and they may score on it with an A, 2 or 4")
+def test_a_card_that_is_open_to_several_replies_has_them_all_named():
+    play = crib_peg.advise("69QQ", dead="4T", cut="5", pone=True, played="Q 5").plays[-1]
+    assert play.cause.text.startswith(
+        "The 6 makes 21, and they may make a pair with a 6, or a run with a 4 or 7, or 31 with a ten"
+    )
     assert f"({play.risk:.0%} of the time" in play.cause.text
+
+
+@pytest.mark.parametrize(
+    ("asked", "words"),
+    [
+        ("5JQK AA 2 pone -", "they may make 15 on the 5 with a ten-card"),
+        ("69QQ 4T 5 pone -", "if they pair it, your other Q takes 6"),
+        ("2JQK 37 3 pone -", "while the 2 is too low for that"),
+        ("6789 3T J dealer J,7,T,go,go,8,J", "makes 27, which shuts out any card above a 4"),
+        ("567T AK 8 pone T,T", "you take the go, they lead a Q, and your 5 takes 15 for 2"),
+        ("AA2J 8K 6 pone A,T", "they passed up a pair with an A earlier"),
+    ],
+)
+def test_a_reason_is_the_one_that_a_player_would_give(asked, words):
+    hand, dead, cut, seat, played = asked.split()
+    played = played.strip("-").replace(",", " ")
+    advice = crib_peg.advise(hand, dead=dead, cut=cut, played=played, dealer=seat == "dealer")
+    assert words in " ".join(each.reason for each in advice.plays[1:])
+
+
+def test_a_lost_game_names_the_card_that_saves_the_skunk():
+    asked = {"dead": "24", "cut": "3", "played": "2 5 A", "dealer": True, "score": "68-95"}
+    advice = crib_peg.advise("55JQ", **asked)
+    safest = min(advice.plays, key=lambda play: play.skunked)
+    assert advice.best != safest.card
+    assert f"If skunks count, prefer the {safest.card}" in advice.why[0]
+
+
+def test_no_reason_is_shown_twice():
+    for seed in range(60):
+        advice = play_advice(analyse_play(some_question(seed)))
+        for play in advice.plays[1:]:
+            assert len(re.findall(rf"The . [a-z ]+ the {play.card}(:| by)", said(advice))) <= 1
 
 
 def test_a_card_that_wins_the_game_needs_no_reason():

@@ -83,4 +83,7 @@ def test_nobody_is_told_that_a_lead_of_a_five_loses_by_the_go():
 def test_a_pair_that_is_passed_over_is_weighed():
     advice = advise("4JJQ", played="Q", dealer=True, has="Q", lacks="J5")
     queen = next(play for play in advice.plays if play.card == "Q")
-    assert "they may take 6 with another Q" in queen.reason and "passing up a pair for 2" in queen.reason
+    assert (
+        "they may take 6 with another Q" in queen.reason
+        and "passing up a pair for 2" in queen.reason
+    )

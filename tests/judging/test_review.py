@@ -305,3 +305,16 @@ def test_a_review_gives_the_reason_that_the_advice_gives_though_it_searches_only
         advice = crib_peg.advise(error.hand, played=error.played, pone=True)
         reason = next(play.reason for play in advice.plays if play.card == error.chosen)
         assert reason.partition(": ")[2] in error.reason
+
+
+def test_a_long_review_shows_the_reasons_that_the_whole_one_has(command, tmp_path):
+    """It works out only those of the errors that it shows."""
+    path = tmp_path / "deals.txt"
+    plays = (write_play(random_deal(seed)[-1].mover.moves) for seed in range(45))
+    path.write_text("\n".join(plays))
+    shown = " ".join(command("review", str(path))[1].split())
+    errors = json.loads(command("review", str(path), "--json")[1])["errors"]
+    for player in ("pone", "dealer"):
+        reasons = [each["reason"] for each in errors if each["player"] == player]
+        assert len(reasons) > 20 and all(reasons)
+        assert [each for each in reasons[:20] if each not in shown] == []

@@ -18,7 +18,7 @@ from crib_peg.requests import values
 from crib_peg.requests.kinds import LessonRequest, PositionRequest, ReviewRequest, flag
 from crib_peg.sheets.charts import chart_sheet, hold_sheet, pegging_sheet
 from crib_peg.sheets.parts import EXTRA, OPEN, Table
-from crib_peg.sheets.reviews import deals_read, review_sheet, season_sheet
+from crib_peg.sheets.reviews import ERRORS_LISTED, deals_read, review_sheet, season_sheet
 from crib_peg.study.charts import BOARD, BoardChart, PeggingChart
 from crib_peg.study.course import Course, Lesson
 from crib_peg.study.lessons import THEMES
@@ -44,7 +44,9 @@ def review(options: Namespace) -> int:
     deals = require_deals(ready_to_judge(_read(options.paths), request.seat))
     is_short = deals.found < _WORTH_A_BAR
     with progress_bar("review", hidden=is_short and not sys.stderr.isatty()) as bar:
-        review = REVIEW.run(request, Context(bar, deals=deals))
+        is_whole = options.why or options.json or options.csv is not None
+        most_reasons = None if is_whole else ERRORS_LISTED
+        review = REVIEW.run(request, Context(bar, deals=deals, most_reasons=most_reasons))
     if options.csv is not None:
         files.export(options.csv, review.to_csv())
     if options.json:
