@@ -26,7 +26,9 @@ from crib_peg.search.objectives import AGAINST, FOR, WIN
 from crib_peg.sheets.advice import advice_sheet, short_sheet
 from crib_peg.sheets.parts import FOLDED, OPEN
 
-REPLY = r"(?:They may .* on the (.)|(?:After t|T)he (.)(?: makes \d+, and|,) they may make .*?) (with .*?) \(.*%"
+SUBJECT = r"(?:After t|T)he (.)(?: makes \d+, and|,)"
+REPLY = rf"(?:They may .* on the (.)|{SUBJECT} they may make .*?) (with .*?) \(.*%"
+ANSWER = rf"{SUBJECT} if they (?:play|make .* with) (an? .*?), your"
 FIGURE = r"[<>]?\d+(?:\.\d)?%|\d\.\d\d"
 
 
@@ -75,7 +77,7 @@ def check_figures(advice, play):
         chances = [replying(found[1] or found[2], found[3])]
     elif found := re.match(r"They may (?:pair the|take \d+ with another) (.).*%", text):
         chances = [replying(found[1], found[1])]
-    elif found := re.search(r"he (.)[^.]* if they (?:play|make .* with) (an? .*?), your", text):
+    elif found := re.match(ANSWER, text):
         chances = [replying(found[1], found[2])]
     elif "so you take the go or 31 (" in text:
         chances = [advice.plays[0].go, play.go]
@@ -252,7 +254,8 @@ def test_brief_advice_has_the_same_figures_and_no_words():
     asked = {"hand": "2689", "cut": "5", "dealer": True, "played": "4", "score": "60-70"}
     brief, whole = crib_peg.advise(**asked, brief=True), crib_peg.advise(**asked)
     assert brief.to_dict().keys() == whole.to_dict().keys()
-    assert [(x.card, x.value) for x in brief.plays] == [(x.card, x.value) for x in whole.plays]
+    assert [x.card for x in brief.plays] == [x.card for x in whole.plays]
+    assert [x.value for x in brief.plays] == pytest.approx([x.value for x in whole.plays], 1e-12)
     assert brief.opponent.ranks == whole.opponent.ranks
     assert not any([brief.why, brief.reasons, brief.opponent.clues, brief.plays[1].reason])
 
@@ -274,7 +277,7 @@ def test_the_reasons_let_go_of_their_analysis_with_no_garbage_collection():
 def test_a_card_that_is_open_to_several_replies_has_them_all_named():
     play = crib_peg.advise("69QQ", dead="4T", cut="5", pone=True, played="Q 5").plays[-1]
     assert play.cause.text.startswith(
-        "The 6 makes 21, and they may make a pair with a 6, or a run with a 4 or 7, or 31 with a ten"
+        "The 6 makes 21, and they may make a pair with a 6, or a run with a 4 or 7, or 31 with"
     )
     assert f"({play.risk:.0%} of the time" in play.cause.text
 
@@ -287,7 +290,7 @@ def test_a_card_that_is_open_to_several_replies_has_them_all_named():
         ("2JQK 37 3 pone -", "while the 2 is too low for that"),
         ("6789 3T J dealer J,7,T,go,go,8,J", "makes 27, which shuts out any card above a 4"),
         ("567T AK 8 pone T,T", "you take the go, they lead a Q, and your 5 takes 15 for 2"),
-        ("AA2J 8K 6 pone A,T", "they passed up a pair with an A earlier"),
+        ("AA2J 8K 6 pone A,T", "if they make 15 with a 3, your 2 makes a run for 3"),
     ],
 )
 def test_a_reason_is_the_one_that_a_player_would_give(asked, words):

@@ -109,8 +109,7 @@ def stance_of(ratio: float) -> tuple[str, str]:
     if times >= _ALL_OUT:
         return stance, f"Play {stance} hard: {dearer} points matter far more."
     how = " hard" if times >= _HARD else "" if times >= _PLAINLY else " a bit"
-    worth = f"{dearer} points matter {times:.1f} times as much as {cheaper}"
-    return stance, f"Play {stance}{how}: {worth}."
+    return stance, f"Play {stance}{how}: {dearer} point is worth {times:.1f} of {cheaper}."
 
 
 def pace(par: IntPair, ahead: IntPair) -> str:

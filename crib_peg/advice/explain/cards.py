@@ -195,8 +195,11 @@ class _Comparer:
             return Comparison(parts, cause, stance, verdict, "", self._tie_break())
         is_slight = self._reasons.is_slight(self._other)
         verdict = f"The {best} {'is a little better than' if is_slight else 'beats'} the {other}"
-        argument = self._argument(words, cause) if words and cause else self._temperament()
-        argument = f": {argument}" if argument else ", but no one thing decides it"
+        argument = ", but no one thing decides it"
+        if words and cause:
+            argument = f": {self._argument(words, cause)}"
+        elif words := self._temperament():
+            argument, stance = f": {words}", words.stance
         by_how_much = f" by {amount(objective, self._gap)}"
         return Comparison(parts, cause, stance, verdict, by_how_much, argument)
 
@@ -230,7 +233,7 @@ class _Comparer:
 
     def _by_ending(self) -> tuple[list[Part], Words | None]:
         outs = [self._reasons.outs[card.action] for card in self._cards]
-        outcomes = [card.outcomes for card in self._cards]
+        outcomes = self._best.outcomes, self._other.outcomes
         parts = gaps.by_ending(self._objective, self._position.seat, outcomes, outs)
         for kind, worth in parts:
             words = None
@@ -268,26 +271,26 @@ class _Comparer:
         how = self._chiefly(self._balance((is_mine, not is_mine), needs, by))
         return Words(ending, claim + _because(how, subject), stance="on" if is_mine else "off")
 
-    def _temperament(self) -> str:
-        """Why a card that nets less may win more: it is the better gamble, or the steadier."""
+    def _temperament(self) -> Words | None:
+        """Why a card that nets no more may win more: it is the better gamble, or the steadier."""
         if self._best.net >= self._other.net + _CLOSE or not self._objective.needs_score:
-            return ""
+            return None
         speaker, is_behind = self._speaker, self._best.outcomes[WIN] < 0.5
         held, usually = (each.holds_them_to() for each in self._ledgers)
         points = int((held - usually).round(9).argmax())
         if self._position.moves and held[points] - usually[points] >= _MUCH_OFTENER:
             text = f"it nets no more on average, but holds {speaker.them} to hole "
-            often = two_chances(held[points], usually[points])
-            return f"{text}{GAME - self._needs[1] + points} in the play {often}"
-        if gain("on" if is_behind else "off", *self._cards) < _CLOSE:
-            return ""
-        how = self._chiefly(self._balance((is_behind, not is_behind), self._needs))
-        why = "ahead, so saving points matters more than scoring them"
+            text += f"{GAME - self._needs[1] + points} in the play "
+            return Words(gaps.REST, text + two_chances(held[points], usually[points]), stance="off")
+        stance, text = "off", "ahead, so saving points matters more than scoring them"
         if is_behind:
-            why = "behind, so points are worth some risk"
-        if how is None:
-            return f"{speaker.you} are {why}"
-        return f"{self._of_it(how)}. {speaker.you.capitalize()} are {why}"
+            stance, text = "on", "behind, so points are worth some risk"
+        if gain(stance, *self._cards) < _CLOSE:
+            return None
+        text = f"{speaker.you} are {text}"
+        if how := self._chiefly(self._balance((is_behind, not is_behind), self._needs)):
+            text = f"{self._of_it(how)}. {text.capitalize()}"
+        return Words(gaps.REST, text, stance=stance)
 
     def _of_it(self, words: Words) -> str:
         """For a sentence that has just named the best card."""
@@ -309,16 +312,17 @@ class _Comparer:
             return f"it takes {calls_of(self._position, best.rank)} now, and {text}{words.aside}"
         point = sum(self._reasons.worths) / 2
         overstates = min(self._gap, cause.worth - self._gap) >= SLIGHT * point
-        if overstates and (against := self._point_against(_LARGE * cause.worth)):
+        is_whole = words.aside.startswith(",")  # it already speaks of both cards
+        if overstates and not is_whole and (against := self._point_against(cause.worth)):
             return f"{text}. On the other hand, {against}"
         return text + words.aside
 
-    def _point_against(self, least: float) -> Words | None:
-        """Only what comes with the next cards is plain enough to be one."""
+    def _point_against(self, worth: float) -> Words | None:
+        """It comes with the next cards, and is large, but smaller than a cause of this worth."""
         balance = self._by_points
         term = min(NEXT_TERMS, key=lambda each: sum(balance.terms[each]))
         theirs, mine = balance.terms[term]
-        if -theirs - mine < least:
+        if -theirs - mine < _LARGE * worth or max(-theirs, -mine, -theirs - mine) >= worth:
             return None
         return TermWords(self._position, self._speaker, balance, (term, mine < theirs), -1).words(0)
 

@@ -281,15 +281,15 @@ class TermWords:
             figures = f"{two_chances(chance, seldom)} after the {rival.name}"
         count, is_paired = self._count(subject), ranks == [subject.rank]
         before = subject.scores["before"][self._scores[0]]
-        is_reply = (before != NONE) & subject.replies[before]
-        replies = set(np.where(is_reply, subject.kind[before], NONE).tolist())  # what they score
+        kinds = np.where((before != NONE) & subject.replies[before], subject.kind[before], NONE)
+        scores = int(kinds[0]) if (kinds == kinds[0]).all() else NONE  # the kind that they score
         does = f"play {any_of(ranks)}" if ranks else "cannot follow"
         if count == LIMIT and ranks:
             does = f"then lead {any_of(ranks)}"
         elif is_paired:
             does = "pair it"
-        elif len(replies) == 1 and NONE not in replies:
-            does = f"make {_KINDS[replies.pop()]} with {any_of(ranks)}"
+        elif scores != NONE:
+            does = f"make {_KINDS[scores]} with {any_of(ranks)}"
         what = "pairs it" if kind == FOR_A_PAIR else f"makes {_KINDS[kind]}"
         if pegs.min() > 2:
             what = "takes" if kind == FOR_A_PAIR and pegs.min() >= ROYAL else f"{what} for"
@@ -300,10 +300,18 @@ class TermWords:
         claim = f"{first} if {speaker.they} {does}, {speaker.your} "
         claim += f"{'other ' if cards == [subject.rank] else ''}{mark_rank(cards[0])} {what}"
         is_magic = kind == FOR_THE_GO and ranks and set(ranks) <= set(TEN_CARDS)
-        aside, answers = "", rival.is_mine & (rival.time == NEXT) & (rival.scores["before"] != NONE)
-        if is_reply.all() and rival.chance(answers) < _RARE < rival.chance(rival.replies):
-            aside = f", while {speaker.you} have no answer to a score on the {rival.name}"
+        aside = self._unanswered(scores, has_room=not seldom) if scores != NONE else ""
         return Words(_name("answer", kind), claim, figures, aside, MAGIC_ELEVEN if is_magic else "")
+
+    def _unanswered(self, kind: int, *, has_room: bool) -> str:
+        """An aside, if I cannot score back when they score in this way on the other card."""
+        rival, before = self._rival, self._rival.scores["before"]
+        replies = rival.replies & (rival.kind == kind)
+        answers = rival.is_mine & (rival.time == NEXT) & (before != NONE) & replies[before]
+        if answers.any() or (risk := rival.chance(replies)) < _RARE:
+            return ""
+        aside = f", while {self._speaker.you} have no answer to {_KINDS[kind]} on the {rival.name}"
+        return f"{aside} ({percent(risk)})" if has_room else aside
 
     def _later(self, kind: int) -> Words:
         speaker, subject, rival = self._speaker, self._subject, self._rival
@@ -336,7 +344,7 @@ class TermWords:
         speaker, subject, better, other = self._speaker, self._subject, self._better, self._other
         has_more_gos = better.line.go - other.line.go >= _SOME_GOS
         if not self._position.moves:  # it is beyond the ledger, and plain only for a low card
-            return self._my_go() if has_more_gos and min(better.rank, other.rank) <= FIVE else None
+            return self._my_go() if has_more_gos and min(better.rank, other.rank) < FIVE else None
         if self._narrow("time", [NEXT], _MOST):
             return self._answer(FOR_THE_GO) if self._is_mine else self._reply(FOR_THE_GO)
         if self._narrow("cards", [sum(self._position.play.left)], _MOST):
