@@ -178,7 +178,7 @@ def _halve_four(rows: Floats, first: int) -> Lanes:
 @step
 def _with_fallback(policy: Policy, chances: Lanes) -> Lanes:
     """Each style's chance of a card, where `solved` may take the expert's card."""
-    if policy.fallback == 0:
+    if policy.fallback <= 0:
         return chances
     # The load also stops the compiler from working this out when there is no fallback.
     fallback = load(policy.habits.appeal, habits.BY_ENTRY + 1) * policy.fallback  # in that one lane

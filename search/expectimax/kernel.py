@@ -215,7 +215,7 @@ def _wait(memory: SearchMemory, index: int) -> None:
 
 @step
 def _take_waiting(memory: SearchMemory) -> int:
-    """My turns go first. They need no rows, and meanwhile their strategy's entries are fetched."""
+    """My turns go first. They need no rows, and meanwhile what their turns need is fetched."""
     stack = memory.waiting[as_index(ME if memory.waiting[ME, 0] else THEM)]
     stack[0] -= 1
     return as_int(stack[as_index(stack[0] + 1)])
@@ -278,11 +278,21 @@ def _expand(task: Task, node: Struct) -> _Sums:
         children += 1
         if after.left[1 - seat] > 1:  # they have a choice to come
             child.offset = child_offset(states, state, action, 1 - seat, as_int(node.offset))
-            entries = address_in(task.policy.strategy, as_int(child.offset))
-            for line in range(_LINES_PREFETCHED):  # they are never in the processor's cache
-                prefetch_at(entries + _CACHE_LINE * line)
+            _fetch_ahead(task, child, after)
     node.children = children
     return sums
+
+
+@step
+def _fetch_ahead(task: Task, node: Struct, state: Struct) -> None:
+    """Start to fetch what a waiting node will read, which is seldom in the processor's cache."""
+    if node.my_turn:
+        for rank in range(state.fits):  # each child's `span`, which is at the end of its row
+            prefetch(task.policy.states, state.child[as_index(rank)] + 1)
+    else:
+        entries = address_in(task.policy.strategy, as_int(node.offset))
+        for line in range(_LINES_PREFETCHED):
+            prefetch_at(entries + _CACHE_LINE * line)
 
 
 @step
