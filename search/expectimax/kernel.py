@@ -254,12 +254,8 @@ def _expand(task: Task, node: Struct) -> _Sums:
     if not my_turn:
         _split_belief(task, state, node)
         free += N_ACTIONS * _part_rows(size)
-    if is_summed:  # their last choice
-        first_slot = GO
-        for rank in range(state.fits):
-            if state.child[as_index(rank)] != NONE:
-                path = _path_after(task, state, here, _Move(False, 2, as_int(rank), 0), parts)
-                sums = _add_last_cards(task, path, sums)
+    if is_summed:  # only a go then needs a node
+        sums, first_slot = _add_their_last_choice(task, state, here, parts), GO
     held: Struct = task.policy.sets[as_index(here.held)]
     my_options = as_int(held.options[as_index(state.fits)])
     for slot in range(first_slot, max(my_options, 1) if my_turn else N_ACTIONS):
@@ -364,6 +360,38 @@ def _split_belief(task: Task, state: Struct, node: Struct) -> None:
             for action in range(N_ACTIONS):
                 part = node.free + action * RANK_ROWS
                 store(rows, part + half, where_equal(forced, action, weights))
+
+
+@step
+def _add_their_last_choice(task: Task, state: Struct, here: _Path, parts: int) -> _Sums:
+    """Add all that follows each card that they may play from their last two."""
+    wants_more = task.retraced != NONE or here.go_taker == NONE or len(task.leaves.outcomes) > 0
+    if here.held < FIRST[2] and not wants_more:
+        return _add_only_points(task, state, here, parts)
+    sums = _no_sums()
+    for rank in range(state.fits):
+        if state.child[as_index(rank)] != NONE:
+            path = _path_after(task, state, here, _Move(False, 2, as_int(rank), 0), parts)
+            sums = _add_last_cards(task, path, sums)
+    return sums
+
+
+@step
+def _add_only_points(task: Task, state: Struct, here: _Path, parts: int) -> _Sums:
+    """A short cut for most of a lead's search: each card leads to an ending, with no score."""
+    states, sets, rows = task.policy.states, task.policy.sets, task.memory.rows
+    mass = mine = theirs = splat(0.0)
+    for rank in range(state.fits):
+        child, part = as_int(state.child[as_index(rank)]), parts + rank * RANK_ROWS
+        if child != NONE:
+            pegs = ending(task.memory.endings, states, sets, child, task.seat, here.held)
+            low, high = load(rows, part), load(rows, part + 1)
+            mass += low + high
+            mine += low * load(pegs.mine, 0) + high * load(pegs.mine, 1)
+            at_once = (low + high) * state.points[as_index(rank)]
+            theirs += at_once + low * load(pegs.theirs, 0) + high * load(pegs.theirs, 1)
+    go = total(mass) if here.go_taker == ME else 0.0
+    return _Sums(mass, mine + mass * here.mine, theirs + mass * here.theirs, splat(0.0), go, 0.0)
 
 
 @step
