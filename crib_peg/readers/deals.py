@@ -155,7 +155,8 @@ class Given:
             raise NotationError(f"cannot read {quoted(text)} as {SEATS[seat]}'s score")
         if "*" in text and seat != DEALER:
             raise InputError("pone's score has a *, which marks the dealer")
-        self.own_scores[seat] = int(digits)
+        if self.own_scores.setdefault(seat, int(digits)) != int(digits):
+            raise _given_twice(f"{SEATS[seat]}'s score")
         if self.board:
             check_unfinished(self.board, "the score")
 
@@ -179,6 +180,8 @@ class Given:
                 raise _given_twice("the cut")
             self.cut = cards[0]
         elif key == "crib" and len(cards) == CRIB_SIZE:
+            if not same_ranks(self.crib or cards, cards):
+                raise _given_twice("the crib")
             self.crib = cards
         elif same_ranks(self._cards.get((owner, len(cards)), cards), cards):
             self._cards[owner, len(cards)] = cards

@@ -94,6 +94,8 @@ def test_a_sentence_with_cards_or_a_score_is_refused_with_the_deal_that_it_touch
     ("text", "fault"),
     [
         ("hand A4KK cut 5 cut 6 play K", "the cut is given twice"),
+        ("hand A4KK crib 9Q34 crib 9Q37 play K", "the crib is given twice"),
+        ("hand A4KK pone_score 10 pone_score 20 play K", "pone's score is given twice"),
         ("hand A4KK pone 2345 dealer 6789 play 2", "is given both"),
         ("pone 6-7-8-? dealer 29JK play 5 9 4", "more than four cards"),
         ("pone A4KK (9Q) crib 2345 play K", "lacks a discard"),
