@@ -279,7 +279,7 @@ def _results(
     if advice.objective in ("match", "money"):
         row[_aim(advice)] = _value(advice, choice.value)
     if choice.win is not None:
-        row["Win"] = written_chance(choice.win, advice.precision)
+        row["Win"] = written_chance(choice.win, advice.precision, choices[0].win or 0)
     if any((each.skunk or 0) >= _SKUNK for each in choices):
         row["Skunk"] = f"{choice.skunk:.1%}"
     if any((each.skunked or 0) >= _SKUNK for each in choices):

@@ -147,18 +147,16 @@ class CardReasons:
     def why_best(self) -> tuple[str, ...]:
         if len(self.analysis.cards) < 2 or self.analysis.cards[0].wins_game:
             return ()
-        best, *others = self.analysis.cards
         texts = [self.beside(x).text() for x in self.rivals]
-        near = [x for x in others if self.is_slight(x) and x not in self.analysis.close_cards]
-        if self.rivals[0].points > best.points or self.rivals[0].net > best.net + 2 * SLIGHT:
-            # Passing up points always needs its reason.
-            near = [x for x in near if x is not self.rivals[0]]
-        if near and self.beside(self.rivals[0]).by_how_much:
-            names = listed([mark_rank(card.action) for card in near])
-            text = f"The {names} {'are' if near[1:] else 'is'} nearly as good"
-            if self.rivals[0] in near:
-                return (Sentence(f"{text} as the {mark_rank(best.action)}."), *texts)
-            texts[0] = Sentence(f"{marked(texts[0])} {text}.")
+        said = [self.rivals[0], *self.analysis.close_cards]
+        near = [
+            mark_rank(x.action)
+            for x in self.analysis.cards[1:]
+            if self.is_slight(x) and x not in said
+        ]
+        if near and not self.is_slight(self.rivals[0]):
+            also = f"The {listed(near)} {'are' if near[1:] else 'is'} nearly as good."
+            texts[0] = Sentence(f"{marked(texts[0])} {also}")
         return tuple(texts)
 
 
@@ -186,14 +184,19 @@ class _Comparer:
             worth = dict(parts)[words.kind]
             cause = Cause(words.kind, Sentence(f"{text[0].upper()}{text[1:]}."), worth)
         best, other = (each.name for each in self._ledgers)
-        is_unclear = not cause or self._best.net < self._other.net
-        is_level = is_unclear and self._other in self._analysis.close_cards
+        # A slight gap is explained only by a plain cause, unless it passes up points.
+        is_slight = self._reasons.is_slight(self._other)
+        is_plain = cause and cause.kind.startswith(("at once", "reply", "answer"))
+        passes_up = self._other.points > self._best.points
+        passes_up |= self._other.net > self._best.net + 2 * SLIGHT
+        is_level = (
+            is_slight and not passes_up and not (is_plain and self._best.net > self._other.net)
+        )
         is_level |= gaps.is_level(objective, self._best.outcomes, self._gap)
         if is_level and not (self._best.wins_game and cause):
             verb = "wins about as often" if objective.needs_score else "is worth about as much"
             verdict = f"The {best} {verb} as the {other}"
             return Comparison(parts, cause, stance, verdict, "", self._tie_break())
-        is_slight = self._reasons.is_slight(self._other)
         verdict = f"The {best} {'is a little better than' if is_slight else 'beats'} the {other}"
         argument = ", but no one thing decides it"
         if words and cause:
@@ -339,6 +342,8 @@ class _Comparer:
             text = f", as {speaker.they} have no cards left"
         elif self._position.play.total and self._position.moves[-1].card is None:
             text = f", as {speaker.they} have said go"
+        elif max(x.chances @ x.replies for x in self._ledgers) < SELDOM:
+            text = f", as {speaker.they} can hardly score on either"
         safest = max(self._analysis.cards, key=lambda card: skunk_balance(card.outcomes))
         if skunks := on_skunks(safest.outcomes, best, speaker):
             return f"{text}. If skunks count, prefer the {mark_rank(safest.action)}: {skunks}"

@@ -72,15 +72,39 @@ def compare_holds(
     if by_how_much and not is_level:
         text += f" by {amount(objective, gap)}"
     is_unclear = is_level or (is_close and best.points < other.points)
-    for cause in (part for part in parts if part.worth >= ENOUGH * gap and not is_unclear):
-        if words := _words(question, cause.kind, best, other, speaker):
-            against = _words(question, parts[-1].kind, other, best, speaker)
-            if against and cause.worth - gap >= ENOUGH * cause.worth:  # it is not made up elsewhere
-                words += f". On the other hand, {against}"
-            return Sentence(f"{text}: {words}.")
+    if not is_unclear and (argument := _argument(question, parts, (best, other), speaker)):
+        return Sentence(f"{text}: {argument}.")
     if is_close:
         return Sentence(f"{name} is worth about as much as {other_name}.")
     return Sentence(f"{text}, but no one thing decides it.")
+
+
+def _argument(
+    question: DiscardQuestion, parts: list[Part], holds: tuple[Choice, Choice], speaker: Speaker
+) -> str:
+    """The cause, with a second that is nearly as large, or any large point against it."""
+    gap, worst = sum(part.worth for part in parts), parts[-1]
+    worded = {
+        x: _words(question, x.kind, *holds, speaker) for x in parts if x.worth >= ENOUGH * gap
+    }
+    causes = [part for part in worded if worded[part]]
+    if not causes:
+        return ""
+    first, second = causes[0], causes[:2][-1]
+    against = _words(question, worst.kind, *holds[::-1], speaker)
+    if second is not first and {first.kind, second.kind} <= {_HAND, _CRIB, _PEGGING}:
+        if against and first.worth + worst.worth < second.worth:
+            return f"{worded[second]}, while the {first.kind} and the {worst.kind} about cancel"
+        return f"{worded[first]}. It does better in the {second.kind} too"
+    if not against or first.worth - gap < ENOUGH * first.worth:  # it is made up elsewhere
+        return worded[first]
+    text = f"{worded[first]}. On the other hand, {against}"
+    if question.seat != DEALER and holds[0].points - holds[1].points < gaps.SLIGHT:
+        whose = {_HAND: speaker.your, _CRIB: speaker.their}.get(first.kind)
+        text += (
+            f". But at this score {whose} points matter more" if whose and question.start else ""
+        )
+    return text
 
 
 def _words(

@@ -153,7 +153,7 @@ class TermWords:
             never = f", and never after the {rival.name}" if how == "after" else ""
             return f"{percent(often)} of the time{never}"
         more, fewer = subject.mean(self._scores[0]), rival.mean(self._scores[1])
-        if often - seldom < (more - fewer) / more / 4 * often:
+        if often - seldom < (more - fewer) / more / 2 * often:
             return f"{more:.2f} points on average, against {fewer:.2f} after the {rival.name}"
         return f"{two_chances(often, seldom)} {how} the {rival.name}"
 
@@ -200,7 +200,7 @@ class TermWords:
             if ranks := set(subject.theirs[every & (subject.kind == kind)].tolist()):
                 ways.append(f"{what} with {any_of([*ranks])}")
         claim = f"{self._after()} {self._speaker.they} may make {', or '.join(ways)}"
-        figures, kind = self._figures(), self._chief("kind")[0]
+        figures, kind = self._figures("for any score on"), self._chief("kind")[0]
         name = _name("reply", kind) if self._narrow("kind", [kind], _MOST) else "reply"
         return Words(name, claim, figures)
 
@@ -212,7 +212,8 @@ class TermWords:
             claim = f"{they} may take {points} with another {subject.name}"
             return Words(name, claim, f"{percent(chance)} of the time")
         if kind == FOR_A_PAIR:
-            claim = f"{they} may pair the {subject.name}"
+            has_15 = subject.points[self._scores[0]].max() > 2
+            claim = f"{they} may pair the {subject.name}{' and make 15' if has_15 else ''}"
             return Words(name, claim, self._figures("for"), self._why_not_paired())
         if kind == FOR_15:  # which a pair or a run may make too
             self._scores = [x.replies & (x.scores["count"] == FIFTEEN) for x in (subject, safe)]
@@ -269,12 +270,15 @@ class TermWords:
 
     def _answer(self, kind: int) -> Words | None:
         speaker, subject, rival = self._speaker, self._subject, self._rival
-        also = self._scores[1]
+        also = self._scores[1].copy()
         self._narrow("mine", cards := self._chief("mine"))
         ranks = self._narrow_their_ranks()
         chance, pegs = subject.chance(self._scores[0]), subject.points[self._scores[0]]
         figures = f"{percent(chance)} of the time"
-        seldom = rival.chance(also & (rival.points >= pegs.min()))  # an answer that is as good
+        # The other card may have as good an answer, of this kind or to the same reply.
+        also |= rival.is_mine & (rival.time == NEXT) & np.isin(rival.theirs, ranks)
+        self._scores[1] = also & (rival.points >= pegs.min())
+        seldom, self._quoted = rival.chance(self._scores[1]), self._gaps("kind").sum()
         if seldom >= chance:
             return None
         if seldom > 0:
@@ -326,7 +330,8 @@ class TermWords:
         elif self._is_mine and kind == FOR_A_PAIR and self._chief("theirs") == [NO_CARD]:
             claim = f"{keeps} {plural(card)} to play in a row, so {speaker.you} pair later"
         elif self._is_mine and card == rival.rank:
-            claim = f"{keeps} {rival.name}, so {speaker.you} make {what} later"
+            kept = plural(card) if self._kept().count(card) > 1 else rival.name
+            claim = f"{keeps} {kept}, so {speaker.you} make {what} later"
         elif self._is_mine:  # the other card keeps it too
             claim = f"{self._after()} {speaker.your} {mark_rank(card)} is more often left, "
             claim += f"so {speaker.you} make {what} later"
@@ -345,7 +350,7 @@ class TermWords:
         has_more_gos = better.line.go - other.line.go >= _SOME_GOS
         if not self._position.moves:  # it is beyond the ledger, and plain only for a low card
             return self._my_go() if has_more_gos and min(better.rank, other.rank) < FIVE else None
-        if self._narrow("time", [NEXT], _MOST):
+        if self._narrow("time", [NEXT], _NEARLY_ALL if has_more_gos else _MOST):
             return self._answer(FOR_THE_GO) if self._is_mine else self._reply(FOR_THE_GO)
         if self._narrow("cards", [sum(self._position.play.left)], _MOST):
             kind, what = "later go", "take the last card"
@@ -353,7 +358,7 @@ class TermWords:
             is_31 = self._narrow("points", [2], _NEARLY_ALL)
             if has_more_gos and not is_31:
                 return self._my_go()
-            kind, what = "go", "make 31" if is_31 else "take the go or 31"
+            kind, what = "go", "go on to make 31" if is_31 else "take the go or 31"
         elif self._narrow("term", [LATER_GO]):
             kind, what = "later go", "take the go or 31 of a later count"
         else:
@@ -362,6 +367,9 @@ class TermWords:
         if kind == "later go" and self._is_mine:
             kept = "-".join(map(mark_rank, self._kept()))
             claim = f"the {subject.name} keeps {kept}, with which {speaker.you} {what}"
+        elif what == "take the last card":
+            claim = f"after the {subject.name} {speaker.you} run out first, "
+            claim += f"so {speaker.they} {what}"
         figures = self._figures()
         self._narrow("theirs", self._chief("theirs"))
         return Words(kind, claim, figures, self._example())

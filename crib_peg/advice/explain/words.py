@@ -71,11 +71,11 @@ def any_of(ranks: Sequence[int]) -> str:
     return with_article(listed(names, "or"))
 
 
-def written_chance(chance: float, precision: float) -> str:
-    """A chance near 0 or 1 is surer, and gets a finer step."""
+def written_chance(chance: float, precision: float, beside: float = 0.0) -> str:
+    """A chance near 0 or 1 is surer and gets a finer step, unless the one `beside` it does not."""
     doubt = min(chance, 1 - chance)
     if precision >= ROUGH and doubt >= 2 * ROUGH:
         return percent(round(chance / ROUGH) * ROUGH)
-    if precision >= FINE and doubt >= 2 * FINE:
+    if precision >= FINE and max(doubt, min(beside, 1 - beside)) >= 2 * FINE:
         return percent(chance)
     return percent(chance, 1)
