@@ -14,7 +14,7 @@ from crib_peg.advice.explain.words import amount, listed, on_skunks, two_chances
 from crib_peg.advice.results import Cause, Tactic
 from crib_peg.advice.worths import point_worths_in_the_play
 from crib_peg.cribbage.board import GAME
-from crib_peg.cribbage.cards import DEALER
+from crib_peg.cribbage.cards import DEALER, VALUES
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.sentences import READER, Sentence, Speaker, mark_rank, marked
 from crib_peg.inference.belief import card_chances
@@ -142,7 +142,7 @@ class CardReasons:
             return True
         if gaps.is_level(objective, self.analysis.cards[0].outcomes, loss):
             return True
-        return loss < SLIGHT * sum(self.worths) / 2
+        return loss < max(SLIGHT * sum(self.worths) / 2, objective.close)
 
     def why_best(self) -> tuple[str, ...]:
         if len(self.analysis.cards) < 2 or self.analysis.cards[0].wins_game:
@@ -332,18 +332,20 @@ class _Comparer:
     def _tie_break(self) -> str:
         """What is left to choose by: a skunk, or else points."""
         best, other, speaker = self._best.outcomes, self._other.outcomes, self._speaker
-        text, objective = "", self._objective
+        text, objective, play = "", self._objective, self._position.play
         if best[I_PEG_OUT] > SURE:
             text = f": {speaker.you} need {self._needs[0]}, and are sure to peg that either way"
+        elif not play.left[1 - self._position.seat]:
+            text = f", as {speaker.they} have no cards left"
         elif gaps.is_all_but_over(objective, best):
             result = "won" if best[WIN] > 0.5 else "lost"
             text = f": {what_each_needs(self._analysis, speaker)}, so the game is all but {result}"
-        elif not self._position.play.left[1 - self._position.seat]:
-            text = f", as {speaker.they} have no cards left"
-        elif self._position.play.total and self._position.moves[-1].card is None:
+        elif play.total and self._position.moves[-1].card is None:
             text = f", as {speaker.they} have said go"
         elif max(x.chances @ x.replies for x in self._ledgers) < SELDOM:
             text = f", as {speaker.they} can hardly score on either"
+        elif play.total and VALUES[self._best.action] == VALUES[self._other.action]:
+            text = f", as both make {play.total + VALUES[self._best.action]}"
         safest = max(self._analysis.cards, key=lambda card: skunk_balance(card.outcomes))
         if skunks := on_skunks(safest.outcomes, best, speaker):
             return f"{text}. If skunks count, prefer the {mark_rank(safest.action)}: {skunks}"

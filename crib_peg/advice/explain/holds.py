@@ -9,7 +9,6 @@ from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.calls import beyond
 from crib_peg.cribbage.cards import DEALER, FIVE, JACK, VALUES, Cards, spell
 from crib_peg.cribbage.sentences import READER, Sentence, Speaker, mark
-from crib_peg.inference.statements import TEN_CARDS
 from crib_peg.search.discard.ranking import Choice
 from crib_peg.search.objectives import OBJECTIVES, TIE, WIN
 from crib_peg.tables.library import open_tables
@@ -180,5 +179,4 @@ def _for_the_play(cards: Cards, others: Cards) -> str:
         return "more low cards, which are safe to lead and take gos"
     if len(set(ranks)) < len(set(other_ranks)):
         return "a pair to play from"
-    tens, other_tens = (sum(rank in TEN_CARDS for rank in each) for each in (ranks, other_ranks))
-    return "fewer ten-cards" if tens < other_tens else ""
+    return "lower cards, which take more gos" if sum(ranks) < sum(other_ranks) else ""

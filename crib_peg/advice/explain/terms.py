@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -77,12 +76,12 @@ class TermWords:
         self._cards = cards if self._is_mine else cards[::-1]
         self._subject, self._rival = (ledger for ledger, _ in self._cards)
         self._scores = [x.in_term(self._term) & (x.is_mine == cause[1]) for x, _ in self._cards]
-        self._quoted = inf  # what the scores that the figures are about are worth
+        self._quoted: float | None = None
 
     def words(self, least: float) -> Words | None:
         """None if no scores show it, or if those that the words name fall far short of `least`."""
         words = self._go() if self._term <= GOS else self._score()
-        if words is None or self._quoted < _MOST * least:
+        if words is None or (self._quoted is not None and self._quoted < _MOST * least):
             return None
         return words._replace(stance=words.stance or ("on" if self._is_mine else "off"))
 
@@ -145,9 +144,15 @@ class TermWords:
         ranks: Ints = self._cards[card][0].theirs[self._scores[card]]
         return sorted(set(ranks.tolist()) - {NO_CARD})
 
+    def _quote(self) -> None:
+        """Note, once, the worth of the scores that the words are about."""
+        if self._quoted is None:
+            self._quoted = self._gaps("kind").sum()
+
     def _figures(self, how: str = "after") -> str:
         """Two chances; or two means, where it is the size of the score that differs."""
-        subject, rival, self._quoted = self._subject, self._rival, self._gaps("kind").sum()
+        subject, rival = self._subject, self._rival
+        self._quote()
         often, seldom = subject.chance(self._scores[0]), rival.chance(self._scores[1])
         if seldom == 0:
             never = f", and never after the {rival.name}" if how == "after" else ""
@@ -216,6 +221,7 @@ class TermWords:
             claim = f"{they} may pair the {subject.name}{' and make 15' if has_15 else ''}"
             return Words(name, claim, self._figures("for"), self._why_not_paired())
         if kind == FOR_15:  # which a pair or a run may make too
+            self._quote()
             self._scores = [x.replies & (x.scores["count"] == FIFTEEN) for x in (subject, safe)]
         makes, cards = f"make {_KINDS[kind]}", any_of(self._ranks(0))
         claim = f"{they} may {makes} on the {subject.name} with {cards}"
@@ -271,14 +277,17 @@ class TermWords:
     def _answer(self, kind: int) -> Words | None:
         speaker, subject, rival = self._speaker, self._subject, self._rival
         also = self._scores[1].copy()
-        self._narrow("mine", cards := self._chief("mine"))
+        is_one_card = self._narrow("mine", cards := self._chief("mine"), _MOST)
+        if not is_one_card:
+            return self._any_answer()
         ranks = self._narrow_their_ranks()
         chance, pegs = subject.chance(self._scores[0]), subject.points[self._scores[0]]
         figures = f"{percent(chance)} of the time"
         # The other card may have as good an answer, of this kind or to the same reply.
         also |= rival.is_mine & (rival.time == NEXT) & np.isin(rival.theirs, ranks)
         self._scores[1] = also & (rival.points >= pegs.min())
-        seldom, self._quoted = rival.chance(self._scores[1]), self._gaps("kind").sum()
+        seldom = rival.chance(self._scores[1])
+        self._quote()
         if seldom >= chance:
             return None
         if seldom > 0:
@@ -298,24 +307,26 @@ class TermWords:
         if pegs.min() > 2:
             what = "takes" if kind == FOR_A_PAIR and pegs.min() >= ROYAL else f"{what} for"
             what += f" {pegs.min()}{' or more' if pegs.max() > pegs.min() else ''}"
+        if kind != FOR_THE_GO and (subject.scores["count"][self._scores[0]] == LIMIT).all():
+            what += ", with 31"
         first = self._after()
-        if is_paired and not self._position.play.total:
+        if is_paired and cards == [subject.rank] and not self._position.play.total:
             first = f"the {subject.name} is from a pair, and"
         claim = f"{first} if {speaker.they} {does}, {speaker.your} "
         claim += f"{'other ' if cards == [subject.rank] else ''}{mark_rank(cards[0])} {what}"
         is_magic = kind == FOR_THE_GO and ranks and set(ranks) <= set(TEN_CARDS)
-        aside = self._unanswered(scores, has_room=not seldom) if scores != NONE else ""
+        aside = self._unanswered(scores) if scores != NONE and not seldom else ""
         return Words(_name("answer", kind), claim, figures, aside, MAGIC_ELEVEN if is_magic else "")
 
-    def _unanswered(self, kind: int, *, has_room: bool) -> str:
+    def _unanswered(self, kind: int) -> str:
         """An aside, if I cannot score back when they score in this way on the other card."""
         rival, before = self._rival, self._rival.scores["before"]
         replies = rival.replies & (rival.kind == kind)
         answers = rival.is_mine & (rival.time == NEXT) & (before != NONE) & replies[before]
         if answers.any() or (risk := rival.chance(replies)) < _RARE:
             return ""
-        aside = f", while {self._speaker.you} have no answer to {_KINDS[kind]} on the {rival.name}"
-        return f"{aside} ({percent(risk)})" if has_room else aside
+        text = f", while {self._speaker.you} have no answer to {_KINDS[kind]} on the {rival.name}"
+        return f"{text} ({percent(risk)})"
 
     def _later(self, kind: int) -> Words:
         speaker, subject, rival = self._speaker, self._subject, self._rival
@@ -356,7 +367,7 @@ class TermWords:
             kind, what = "later go", "take the last card"
         elif self._narrow("term", [THIS_GO], _MOST):
             is_31 = self._narrow("points", [2], _NEARLY_ALL)
-            if has_more_gos and not is_31:
+            if has_more_gos and self._is_mine and not is_31:
                 return self._my_go()
             kind, what = "go", "go on to make 31" if is_31 else "take the go or 31"
         elif self._narrow("term", [LATER_GO]):
