@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from crib_peg.advice.explain.board import STANCES, board_position, posture, skunk_stakes
+from crib_peg.advice.explain.gaps import is_all_but_over
 from crib_peg.advice.explain.holds import compare_holds, may_end_the_game
 from crib_peg.advice.explain.words import EXACT, FINE, ROUGH
 from crib_peg.advice.questions import DiscardQuestion
@@ -123,7 +124,9 @@ def _explained(advice: DiscardAdvice, analysis: DiscardAnalysis) -> DiscardAdvic
     allows = () if is_last_deal else STANCES
     board = board_position(tables, seat, start, worths, allows=allows, is_last_deal=is_last_deal)
     change = []
-    if objective.shortfall(best.outcomes, for_points.outcomes) >= 1:
+    gap = objective.value(best.outcomes) - objective.value(for_points.outcomes)
+    matters = gap >= objective.close or is_all_but_over(objective, best.outcomes)
+    if matters and objective.shortfall(best.outcomes, for_points.outcomes) >= 1:
         thrown = mark(spell(for_points.thrown))
         change.append(Sentence(f"The score changes the discard: for points, throw {thrown}."))
     reasons = (*why, *change, *skunk_stakes(advice.score, best.outcomes))

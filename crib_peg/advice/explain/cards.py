@@ -68,6 +68,7 @@ class Comparison(NamedTuple):
     verdict: str  # as in "The 4 beats the K"
     by_how_much: str  # empty where they are level
     argument: str
+    is_minor: bool = False  # too much so for the short answer
 
     def text(self, *, by_how_much: bool = False) -> str:
         return Sentence(f"{self.verdict}{self.by_how_much if by_how_much else ''}{self.argument}.")
@@ -148,6 +149,9 @@ class CardReasons:
         if len(self.analysis.cards) < 2 or self.analysis.cards[0].wins_game:
             return ()
         texts = [self.beside(x).text() for x in self.rivals]
+        if self.beside(self.rivals[0]).is_minor:
+            best, other = (mark_rank(x.action) for x in (self.analysis.cards[0], self.rivals[0]))
+            return (Sentence(f"The {other} is nearly as good as the {best}."), *texts)
         said = [self.rivals[0], *self.analysis.close_cards]
         near = [
             mark_rank(x.action)
@@ -189,9 +193,8 @@ class _Comparer:
         is_plain = cause and cause.kind.startswith(("at once", "reply", "answer"))
         passes_up = self._other.points > self._best.points
         passes_up |= self._other.net > self._best.net + 2 * SLIGHT
-        is_level = (
-            is_slight and not passes_up and not (is_plain and self._best.net > self._other.net)
-        )
+        is_minor = is_slight and not (passes_up or (is_plain and self._best.net > self._other.net))
+        is_level = is_minor and self._other in self._analysis.close_cards
         is_level |= gaps.is_level(objective, self._best.outcomes, self._gap)
         if is_level and not (self._best.wins_game and cause):
             verb = "wins about as often" if objective.needs_score else "is worth about as much"
@@ -204,7 +207,7 @@ class _Comparer:
         elif words := self._temperament():
             argument, stance = f": {words}", words.stance
         by_how_much = f" by {amount(objective, self._gap)}"
-        return Comparison(parts, cause, stance, verdict, by_how_much, argument)
+        return Comparison(parts, cause, stance, verdict, by_how_much, argument, is_minor)
 
     def _balance(self, worths: tuple[float, float], needs: IntPair, by: str = "chance") -> Balance:
         return Balance(self._ledgers, worths, needs, by, is_lead=not self._position.moves)
@@ -220,15 +223,22 @@ class _Comparer:
         return gaps.with_the_rest(parts, self._gap, scale=scale or 1), words
 
     def _chief(self, balance: Balance, least: float) -> tuple[Term | None, Words | None]:
-        """A lead's ledger has only some of the later scores, so those are its last resort."""
-        late: tuple[Term | None, Words | None] = None, None
+        """The first cause whose own figures come to `least`; or else the nearest, if near enough.
+
+        A lead's ledger has only some of the later scores, so there those count for less.
+        """
+        nearest: tuple[Term | None, Words | None] = None, None
+        most = least / 2
         for cause in balance.causes(max(least, 1e-12)):
-            words = TermWords(self._position, self._speaker, balance, cause).words(least)
-            if words and (self._position.moves or not words.kind.startswith("later")):
-                return cause[0], words
-            if words and not late[1]:
-                late = cause[0], words
-        return late
+            if words := TermWords(self._position, self._speaker, balance, cause).words():
+                worth = words.worth
+                if words.kind.startswith("later") and not self._position.moves:
+                    worth = min(worth, _LARGE * least)
+                if worth >= least:
+                    return cause[0], words
+                if worth > most:
+                    most, nearest = worth, (cause[0], words)
+        return nearest
 
     def _chiefly(self, balance: Balance) -> Words | None:
         """The term that most favours the best card, when scores are weighed in this way."""
@@ -327,7 +337,7 @@ class _Comparer:
         theirs, mine = balance.terms[term]
         if -theirs - mine < _LARGE * worth or max(-theirs, -mine, -theirs - mine) >= worth:
             return None
-        return TermWords(self._position, self._speaker, balance, (term, mine < theirs), -1).words(0)
+        return TermWords(self._position, self._speaker, balance, (term, mine < theirs), -1).words()
 
     def _tie_break(self) -> str:
         """What is left to choose by: a skunk, or else points."""
@@ -355,6 +365,9 @@ class _Comparer:
         is_better = self._best.net - self._other.net >= 2 * SLIGHT
         if is_better and (words := self._chiefly(self._balance((1, 1), self._needs))):
             return f"{text}. It is better for points: {words}"
+        richest = max(self._analysis.cards, key=lambda card: card.net)
+        if richest.net - self._best.net >= 2 * SLIGHT and gaps.is_all_but_over(objective, best):
+            return f"{text}. For points, the {mark_rank(richest.action)} is better"
         return text
 
 

@@ -2,7 +2,7 @@
 
 from crib_peg.advice.explain import gaps
 from crib_peg.advice.explain.gaps import ENOUGH, Part
-from crib_peg.advice.explain.words import amount, listed, on_skunks, two_chances
+from crib_peg.advice.explain.words import amount, any_of, listed, on_skunks, two_chances
 from crib_peg.advice.questions import DiscardQuestion
 from crib_peg.advice.worths import point_worths_at_the_discard
 from crib_peg.cribbage.board import GAME
@@ -62,11 +62,12 @@ def compare_holds(
         text = f"{name} wins about as often as {other_name}: the game is all but "
         text += "won" if best.outcomes[WIN] > 0.5 else "lost"
         if skunks := on_skunks(best.outcomes, other.outcomes, speaker):
-            text += f". But with {mark(spell(best.kept))} kept, {skunks}"
+            counts = f"which counts {best.counts.least} to {best.counts.most}"
+            text += f". But with {mark(spell(best.kept))}, {counts}, {skunks}"
         elif skunks := on_skunks(other.outcomes, best.outcomes, speaker):
             text += f". If skunks count, prefer {other_name}: {skunks}"
         return Sentence(f"{text}.")
-    is_close = is_level or objective.shortfall(best.outcomes, other.outcomes) < 1
+    is_close = is_level or gap < objective.close
     text = f"{name} {'is a little better than' if is_close else 'beats'} {other_name}"
     if by_how_much and not is_level:
         text += f" by {amount(objective, gap)}"
@@ -92,8 +93,10 @@ def _argument(
     first, second = causes[0], causes[:2][-1]
     against = _words(question, worst.kind, *holds[::-1], speaker)
     if second is not first and {first.kind, second.kind} <= {_HAND, _CRIB, _PEGGING}:
-        if against and first.worth + worst.worth < second.worth:
+        if against and abs(first.worth + worst.worth) < ENOUGH * second.worth:
             return f"{worded[second]}, while the {first.kind} and the {worst.kind} about cancel"
+        if against and -worst.worth > first.worth:
+            return f"{worded[first]}. That and the {second.kind} outweigh the {worst.kind}"
         return f"{worded[first]}. It does better in the {second.kind} too"
     if not against or first.worth - gap < ENOUGH * first.worth:  # it is made up elsewhere
         return worded[first]
@@ -117,7 +120,9 @@ def _words(
         return words and f"if the game goes on, {words}"
     if kind == _HAND:
         more = beyond(better.kept, worse.kept)
-        how = f"has {listed(more)}" if more else "is helped by more cuts"
+        cuts = better.counts.by_cut
+        cut = max(cuts, key=lambda rank: round(cuts[rank] - worse.counts.by_cut[rank], 9))
+        how = f"has {listed(more)}" if more else f"gains more from a cut such as {any_of([cut])}"
         counts = f"counts {better.hand:.2f} on average, against {worse.hand:.2f}"
         return f"the hand {kept} {how}, and {counts}"
     if kind == _CRIB:
@@ -147,7 +152,10 @@ def _words(
     who, seat = (speaker.you, question.seat) if is_mine else (speaker.they, 1 - question.seat)
     verb = "peg" if kind in (gaps.I_PEG, gaps.THEY_PEG) else "go"
     holding = f"with {kept}" if is_mine else f"against {kept}"
-    if kind == gaps.I_COUNT:
+    is_by_the_crib = better.crib - worse.crib > better.hand - worse.hand
+    if kind == gaps.I_COUNT and question.seat == DEALER and is_by_the_crib:
+        holding = f"with {mark(spell(better.thrown))} in {speaker.your} crib"
+    elif kind == gaps.I_COUNT:
         holding += f", which counts {better.counts.least} to {better.counts.most},"
     elif kind == gaps.THEY_COUNT and question.seat != DEALER and better.crib > worse.crib:
         holding = f"with {mark(spell(better.thrown))} in {speaker.their} crib"

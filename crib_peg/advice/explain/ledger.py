@@ -188,6 +188,6 @@ class Balance:
             for is_mine in (True, False) if worth >= least else ():
                 in_all = least if term <= AT_ONCE_TERM else self._sides[is_mine]
                 if in_all > 0 and by_side[is_mine] >= min(least, worth / 2) - 1e-12:
-                    place = (in_all < least / 2, term not in _PLAIN, -worth)
+                    place = (in_all < least, term not in _PLAIN, -worth)
                     places[term, is_mine] = (*place, -round(by_side[is_mine], 12))
         return sorted(places, key=places.__getitem__)

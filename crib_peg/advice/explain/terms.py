@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +51,7 @@ class Words(NamedTuple):
     aside: str = ""  # which is said only of the cause
     tactic: str = ""  # that the claim would be, if the card has enough points in it
     stance: str | None = None  # on if it is that I score, and off if it is that they do
+    worth: float = inf  # of just the scores that its figures are about
 
     def __str__(self) -> str:
         return f"{self.claim} ({self.figures})" if self.figures else self.claim
@@ -76,14 +78,15 @@ class TermWords:
         self._cards = cards if self._is_mine else cards[::-1]
         self._subject, self._rival = (ledger for ledger, _ in self._cards)
         self._scores = [x.in_term(self._term) & (x.is_mine == cause[1]) for x, _ in self._cards]
-        self._quoted: float | None = None
+        self._quoted = inf
 
-    def words(self, least: float) -> Words | None:
-        """None if no scores show it, or if those that the words name fall far short of `least`."""
+    def words(self) -> Words | None:
+        """None if no score shows it."""
         words = self._go() if self._term <= GOS else self._score()
-        if words is None or (self._quoted is not None and self._quoted < _MOST * least):
+        if words is None:
             return None
-        return words._replace(stance=words.stance or ("on" if self._is_mine else "off"))
+        stance = words.stance or ("on" if self._is_mine else "off")
+        return words._replace(stance=stance, worth=self._quoted)
 
     def _score(self) -> Words | None:
         if self._term <= AT_ONCE_TERM:
@@ -146,7 +149,7 @@ class TermWords:
 
     def _quote(self) -> None:
         """Note, once, the worth of the scores that the words are about."""
-        if self._quoted is None:
+        if self._quoted == inf:
             self._quoted = self._gaps("kind").sum()
 
     def _figures(self, how: str = "after") -> str:
@@ -367,7 +370,7 @@ class TermWords:
             kind, what = "later go", "take the last card"
         elif self._narrow("term", [THIS_GO], _MOST):
             is_31 = self._narrow("points", [2], _NEARLY_ALL)
-            if has_more_gos and self._is_mine and not is_31:
+            if has_more_gos and (self._shuts_out() or (self._is_mine and not is_31)):
                 return self._my_go()
             kind, what = "go", "go on to make 31" if is_31 else "take the go or 31"
         elif self._narrow("term", [LATER_GO]):
@@ -391,7 +394,7 @@ class TermWords:
         if not self._position.moves:
             how = f"keeps {speaker.your} {other.name} for the end of the count"
             how = how if count > self._count(other) else "keeps the count low"
-        elif count > max(ALWAYS_ROOM, self._count(other)) and count < LIMIT:
+        elif self._shuts_out():
             how = f"makes {count}, which shuts out any card above {any_of([LIMIT - count - 1])}"
         else:
             gos = better.is_mine & (better.term == THIS_GO)
@@ -402,7 +405,11 @@ class TermWords:
             aside = self._example()
         claim = f"the {better.name} {how}, so {speaker.you} take the go or 31"
         figures = f"{two_chances(better.line.go, other.line.go)} after the {other.name}"
-        return Words("go", claim, figures, aside, stance="on")
+        return Words("go", claim, figures, aside)
+
+    def _shuts_out(self) -> bool:
+        """Whether the better card leaves less room than the other, and too little for some."""
+        return max(ALWAYS_ROOM, self._count(self._other)) < self._count(self._better) < LIMIT
 
     def _kept(self) -> list[int]:
         ranks = [each.rank for each in self._position.held]
