@@ -122,7 +122,7 @@ def test_at_a_last_choice_no_card_that_wins_less_is_advised_or_called_equal():
             worse_cards += 1
             assert (advice.best, worse.advised, worse.close) == (best.card, 0, False)
             assert "equal" not in advice.headline
-            if best.win - worse.win > 0.001 and not is_decided and worse.cause:
+            if best.win - worse.win > 0.001 and 0.02 < best.win < 0.98 and worse.cause:
                 assert worse.cause.text[6:-1] in worse.reason or best.net < worse.net
             assert "by 0.0%" not in worse.reason
     assert worse_cards > 100

@@ -114,6 +114,10 @@ def check_position(question, seen):
         assert max(advice.plays, key=lambda each: each.net).card == other[1] or not has_net
     if "Play off" in " ".join(advice.at_this_score):
         assert advice.plays[0].against <= min(each.against for each in advice.plays) + 0.15
+    if " Net " not in printed(short_sheet(advice)):
+        assert not re.search("better for points|For points,", " ".join(advice.why))
+    if "is from a pair" in " ".join(advice.why[:1]):
+        assert len(set(advice.held)) < len(advice.held)
     sentences = [each for text in (*advice.why[:1], *advice.reasons) for each in text.split(". ")]
     assert len(set(sentences)) == len(sentences)
     seen["lines"] = max(seen["lines"], printed(short_sheet(advice)).count("\n"))

@@ -1,6 +1,6 @@
 """What the score means: playing on or off, par, and what each player needs to go out."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -134,7 +134,7 @@ def score_change(analysis: PlayAnalysis, other: Line, outs: Mapping[int, Outs]) 
     """Where the best card and the one for points leave the pegs, and any `outs` that follow."""
     best, needs = analysis.cards[0], analysis.situation.leaves.needs
     cards, effects, now = (best, other), [], (GAME - needs[0], GAME - needs[1])
-    if max(sum(x.outcomes[I_PEG_OUT:]) for x in cards) < SELDOM:
+    if not may_peg_out(cards):
         ends = [f"{now[0] + x.outcomes[FOR]:.0f}-{now[1] + x.outcomes[AGAINST]:.0f}" for x in cards]
         apart = max(abs(best.outcomes[side] - other.outcomes[side]) for side in (FOR, AGAINST))
         beside = f", against {ends[1]}" if apart >= 0.5 and ends[0] != ends[1] else ""
@@ -151,6 +151,11 @@ def score_change(analysis: PlayAnalysis, other: Line, outs: Mapping[int, Outs]) 
     if effects:
         text += f" After the {mark_rank(best.action)}, {', and '.join(effects)}."
     return Sentence(text)
+
+
+def may_peg_out(cards: Iterable[Line]) -> bool:
+    """Whether the game so often ends in the play that mean points would mislead."""
+    return max(sum(card.outcomes[I_PEG_OUT:]) for card in cards) >= SELDOM
 
 
 def least_show(position: Position) -> int:

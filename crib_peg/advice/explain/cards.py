@@ -5,7 +5,12 @@ from typing import NamedTuple
 
 from crib_peg.advice.analysis import PlayAnalysis, ways_out, without_the_score
 from crib_peg.advice.explain import gaps
-from crib_peg.advice.explain.board import least_show, their_likely_show, what_each_needs
+from crib_peg.advice.explain.board import (
+    least_show,
+    may_peg_out,
+    their_likely_show,
+    what_each_needs,
+)
 from crib_peg.advice.explain.gaps import ENOUGH, SELDOM, SLIGHT, Part
 from crib_peg.advice.explain.ledger import NEXT_TERMS, Balance, Ledger, Term, gain
 from crib_peg.advice.explain.tactics import tactics_of
@@ -131,7 +136,7 @@ class CardReasons:
         scoreless, best = without_the_score(self.analysis), self.analysis.cards[0]
         card = self.analysis.card(scoreless.cards[0].action)
         nets_most = card.net > best.net and card.net == max(x.net for x in self.analysis.cards)
-        shows_net = max(sum(x.outcomes[I_PEG_OUT:]) for x in self.analysis.cards) < SELDOM
+        shows_net = not may_peg_out(self.analysis.cards)
         if scoreless.loss(best.action) < _CLOSE or (shows_net and not nets_most):
             return None
         return None if self.is_slight(card) else card
@@ -342,33 +347,46 @@ class _Comparer:
     def _tie_break(self) -> str:
         """What is left to choose by: a skunk, or else points."""
         best, other, speaker = self._best.outcomes, self._other.outcomes, self._speaker
-        text, objective, play = "", self._objective, self._position.play
-        if best[I_PEG_OUT] > SURE:
-            text = f": {speaker.you} need {self._needs[0]}, and are sure to peg that either way"
-        elif not play.left[1 - self._position.seat]:
-            text = f", as {speaker.they} have no cards left"
-        elif gaps.is_all_but_over(objective, best):
-            result = "won" if best[WIN] > 0.5 else "lost"
-            text = f": {what_each_needs(self._analysis, speaker)}, so the game is all but {result}"
-        elif play.total and self._position.moves[-1].card is None:
-            text = f", as {speaker.they} have said go"
-        elif max(x.chances @ x.replies for x in self._ledgers) < SELDOM:
-            text = f", as {speaker.they} can hardly score on either"
-        elif play.total and VALUES[self._best.action] == VALUES[self._other.action]:
-            text = f", as both make {play.total + VALUES[self._best.action]}"
+        text = self._why_level()
         safest = max(self._analysis.cards, key=lambda card: skunk_balance(card.outcomes))
         if skunks := on_skunks(safest.outcomes, best, speaker):
             return f"{text}. If skunks count, prefer the {mark_rank(safest.action)}: {skunks}"
         if skunks := on_skunks(best, other, speaker):
             how = _because(self._chiefly(self._by_points), self._ledgers[0])
             return f"{text}. But with the {self._ledgers[0].name} {skunks}{how}"
+        if may_peg_out(self._analysis.cards):  # points after the end are no reason
+            return text
         is_better = self._best.net - self._other.net >= 2 * SLIGHT
         if is_better and (words := self._chiefly(self._balance((1, 1), self._needs))):
             return f"{text}. It is better for points: {words}"
         richest = max(self._analysis.cards, key=lambda card: card.net)
-        if richest.net - self._best.net >= 2 * SLIGHT and gaps.is_all_but_over(objective, best):
+        is_over = gaps.is_all_but_over(self._objective, best)
+        if is_over and richest.net - self._best.net >= 2 * SLIGHT:
             return f"{text}. For points, the {mark_rank(richest.action)} is better"
         return text
+
+    def _why_level(self) -> str:
+        best, speaker, position = self._best.outcomes, self._speaker, self._position
+        count = position.play.total
+        if best[I_PEG_OUT] > SURE:
+            return f": {speaker.you} need {self._needs[0]}, and are sure to peg that either way"
+        if not position.play.left[1 - position.seat]:
+            return f", as {speaker.they} have no cards left"
+        if gaps.is_all_but_over(self._objective, best):
+            needs = what_each_needs(self._analysis, speaker)
+            return f": {needs}, so the game is all but {'won' if best[WIN] > 0.5 else 'lost'}"
+        if count and position.moves[-1].card is None:
+            return f", as {speaker.they} have said go"
+        pegs, saves = (gain(stance, *self._cards) for stance in ("on", "off"))
+        is_a_trade = pegs * saves < 0 and min(abs(pegs), abs(saves)) >= SLIGHT
+        if is_a_trade and not may_peg_out(self._cards):
+            bold, safe = self._ledgers if pegs > 0 else self._ledgers[::-1]
+            return f": the {bold.name} pegs more, and the {safe.name} gives up less"
+        if max(x.chances @ x.replies for x in self._ledgers) < SELDOM:
+            return f", as {speaker.they} can hardly score on either"
+        if count and VALUES[self._best.action] == VALUES[self._other.action]:
+            return f", as both make {count + VALUES[self._best.action]}"
+        return ""
 
 
 def _because(words: Words | None, subject: Ledger) -> str:

@@ -89,7 +89,8 @@ def _argument(
     }
     causes = [part for part in worded if worded[part]]
     if not causes:
-        return ""
+        is_all_round = all(dict(parts).get(kind, 0) > 0 for kind in (_HAND, _CRIB, _PEGGING))
+        return "it does a little better in the hand, the crib and the pegging" * is_all_round
     first, second = causes[0], causes[:2][-1]
     against = _words(question, worst.kind, *holds[::-1], speaker)
     if second is not first and {first.kind, second.kind} <= {_HAND, _CRIB, _PEGGING}:

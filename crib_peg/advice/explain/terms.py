@@ -206,6 +206,7 @@ class TermWords:
         subject, every, ways = self._subject, self._scores[0], []
         for kind, what in enumerate(_KINDS):
             if ranks := set(subject.theirs[every & (subject.kind == kind)].tolist()):
+                what += " royal" * (kind == FOR_A_PAIR and self._is_royal(subject))
                 ways.append(f"{what} with {any_of([*ranks])}")
         claim = f"{self._after()} {self._speaker.they} may make {', or '.join(ways)}"
         figures, kind = self._figures("for any score on"), self._chief("kind")[0]
@@ -347,8 +348,7 @@ class TermWords:
             kept = plural(card) if self._kept().count(card) > 1 else rival.name
             claim = f"{keeps} {kept}, so {speaker.you} make {what} later"
         elif self._is_mine:  # the other card keeps it too
-            claim = f"{self._after()} {speaker.your} {mark_rank(card)} is more often left, "
-            claim += f"so {speaker.you} make {what} later"
+            claim = f"{self._after()} {speaker.your} {mark_rank(card)} makes {what} later"
         elif card == rival.rank and is_on_it:
             claim = f"the {subject.name} leaves {speaker.you_as_object} the {rival.name}, "
             claim += f"on which {speaker.they} may make {what} later"
