@@ -97,7 +97,9 @@ class TermWords:
             return self._later(kind) if is_plain else None
         kind = self._chief("kind")[0]
         if self._is_mine:
-            return self._answer(kind) if self._narrow("kind", [kind], _MOST) else self._any_answer()
+            whole = self._gaps("kind").sum()
+            words = self._answer(kind) if self._narrow("kind", [kind], _MOST) else None
+            return words if words and self._quoted >= _SOME * whole else self._any_answer()
         # To name one kind of reply would mislead, if the other card is open to another.
         every = [each.replies for each in (self._subject, self._rival)]
         risk, other_risk = self._subject.mean(every[0]), self._rival.mean(every[1])
@@ -266,6 +268,7 @@ class TermWords:
     def _any_answer(self) -> Words:
         speaker, subject = self._speaker, self._subject
         self._scores = [x.is_mine & (x.time == NEXT) for x in (subject, self._rival)]
+        self._quoted = self._gaps("kind").sum()
         by_reply = np.bincount(subject.theirs, subject.chances * self._scores[0], NO_CARD + 1)
         ranks = np.flatnonzero(by_reply[:NO_CARD] >= _RARE).tolist()
         reply = f"play {any_of(ranks)}" if ranks else "say go"
@@ -281,9 +284,8 @@ class TermWords:
     def _answer(self, kind: int) -> Words | None:
         speaker, subject, rival = self._speaker, self._subject, self._rival
         also = self._scores[1].copy()
-        is_one_card = self._narrow("mine", cards := self._chief("mine"), _MOST)
-        if not is_one_card:
-            return self._any_answer()
+        if not self._narrow("mine", cards := self._chief("mine"), _MOST):
+            return None
         ranks = self._narrow_their_ranks()
         chance, pegs = subject.chance(self._scores[0]), subject.points[self._scores[0]]
         figures = f"{percent(chance)} of the time"
