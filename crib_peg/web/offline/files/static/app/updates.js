@@ -140,13 +140,13 @@ export async function keepUpToDate(running, isIdle) {
     const said = [`Not ready to work offline: ${error.message}.`, button("Try again", () => keepUpToDate(running))];
     return say(...said, button("OK", () => sayQuietly(...said)));
   }
+  await keepUnzipped(running).catch(() => {}); // first, since the app may be closed once it is ready
   if (!isFirstVisit) sayQuietly(READY);
   else if (isInSafari) say(READY, button("OK", () => sayQuietly(READY)));
   else {
     say(READY);
     setTimeout(() => line.textContent === READY && sayQuietly(READY), 6000);
   }
-  await keepUnzipped(running).catch(() => {});
   try {
     const latest = await published();
     const isWhole = await complete(latest);
