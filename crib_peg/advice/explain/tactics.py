@@ -34,25 +34,29 @@ def tactics_of(analysis: PlayAnalysis, ledgers: Sequence[Ledger], card: Ledger) 
 def _tactics(
     analysis: PlayAnalysis, ledgers: Sequence[Ledger], card: Ledger
 ) -> Iterator[tuple[str, float, str]]:
+    """Each is first ruled out by the cards alone, where it can be, since the ledgers are long."""
     position, name = analysis.question.position, card.name
-    is_answer, is_pair = card.is_mine & (card.time == NEXT), card.kind == FOR_A_PAIR
-    is_answer &= card.length == 3
-    paired, royal = is_pair & card.replies, is_pair & is_answer & (card.points >= ROYAL)
-    mine, theirs = card.pegs(royal), card.pegs(paired)
-    how = f"they pair your {name} on {percent(card.chances @ paired)} of deals"
-    if mine - theirs >= _REAL:
-        yield PAIR_ROYAL, mine - theirs, f"{how}, and you play another"
-    elif not mine and position.play.pile[-1:] == (card.rank,) and theirs >= _REAL_RISK:
-        yield PAIR_ROYAL, -theirs, how
+    held, top = [each.rank for each in position.held], position.play.pile[-1:]
+    is_answer = card.is_mine & (card.length == 3) & (card.time == NEXT)
+    if held.count(card.rank) > 1 or top == (card.rank,):
+        is_pair = card.kind == FOR_A_PAIR
+        paired, royal = is_pair & card.replies, is_pair & is_answer & (card.points >= ROYAL)
+        mine, theirs = card.pegs(royal), card.pegs(paired)
+        how = f"they pair your {name} on {percent(card.chances @ paired)} of deals"
+        if mine - theirs >= _REAL:
+            yield PAIR_ROYAL, mine - theirs, f"{how}, and you play another"
+        elif not mine and theirs >= _REAL_RISK and top == (card.rank,):
+            yield PAIR_ROYAL, -theirs, how
     if not position.moves:  # a lead is too early for the rest
         return
 
-    is_run, before = card.kind == FOR_A_RUN, card.scores["before"]
-    added = is_answer & is_run & (before >= 0) & (is_run & card.replies)[before]
-    more = card.scores["pegs"][added] - card.scores["pegs"][before[added]]
-    if (worth := float(card.chances[added] @ more.clip(0))) >= _REAL:
-        how = f"on your {name} they make a run {percent(card.chance(added))} of the time"
-        yield RUN_BAIT, worth, f"{how}, and you add to it"
+    if top and abs(top[0] - card.rank) < len(position.play.pile) + 2:
+        is_run, before = card.kind == FOR_A_RUN, card.scores["before"]
+        added = is_answer & is_run & (before >= 0) & (is_run & card.replies)[before]
+        more = card.scores["pegs"][added] - card.scores["pegs"][before[added]]
+        if (worth := float(card.chances[added] @ more.clip(0))) >= _REAL:
+            how = f"on your {name} they make a run {percent(card.chance(added))} of the time"
+            yield RUN_BAIT, worth, f"{how}, and you add to it"
 
     if position.play.total == max(VALUES):
         makes_31 = is_answer & (card.kind == FOR_THE_GO)
@@ -69,12 +73,13 @@ def _tactics(
         yield LOW_CARDS, line.go - low.go, how
 
     for rank, trap in TRAPS.items():
-        worth = card.pegs(caught := _catches(card, rank))
-        others = (each.pegs(_catches(each, rank)) for each in ledgers)
-        if worth >= _REAL_TRAP and worth - min(others) >= _REAL_TRAP:
-            how = f"{percent(card.chance(caught))} of the time their last card is a "
-            yield trap, worth, f"{how}{mark_rank(rank)}, and you catch it"
-        is_lone = [each.rank for each in position.held].count(rank) == 1
+        if sum(abs(each - rank) <= 3 for each in held) >= 2:
+            worth = card.pegs(caught := _catches(card, rank))
+            others = (each.pegs(_catches(each, rank)) for each in ledgers)
+            if worth >= _REAL_TRAP and worth - min(others) >= _REAL_TRAP:
+                how = f"{percent(card.chance(caught))} of the time their last card is a "
+                yield trap, worth, f"{how}{mark_rank(rank)}, and you catch it"
+        is_lone = held.count(rank) == 1
         if not (is_lone and rank in [each.rank for each in ledgers] and len(ledgers) > 1):
             continue
         kept = card if card.rank != rank else next(each for each in ledgers if each is not card)
