@@ -276,8 +276,8 @@ def test_a_server_of_no_effort_solves_nothing(section, monkeypatch):
 def test_a_review_checks_its_errors_with_the_server_s_effort(monkeypatch):
     efforts = []
 
-    def judge_deals(games, tables, progress, workers, chances_effort):
-        efforts.append((games[0][0].terms.effort, chances_effort))
+    def judge_deals(games, tables, progress, workers, commentary_effort):
+        efforts.append((games[0][0].terms.effort, commentary_effort))
         raise InterruptedError
 
     monkeypatch.setattr("crib_peg.judging.review.judge_deals", judge_deals)
