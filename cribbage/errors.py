@@ -4,9 +4,24 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from crib_peg.cribbage.cards import Card
-from crib_peg.cribbage.sentences import Sentence, marked
+from crib_peg.cribbage.sentences import Sentence, marked, with_flags
 
 _LONGEST_QUOTE = 40
+# What a field is called in a sentence, where that is not just its key.
+_WORDS = {
+    "hand": "the hand",
+    "dead": "the discards",
+    "cut": "the cut",
+    "played": "the play",
+    "cards": "the deal",
+    "lead": "the lead",
+    "name": "the name",
+    "start_score": "the score before the cut",
+    "score": "the score",
+    "seed": "the seed",
+    "has": "having",
+    "lacks": "lacking",
+}
 
 
 class Field(NamedTuple):
@@ -31,7 +46,16 @@ class CribPegError(Exception):
         self.field = field or _first_field(parts)
 
     def __str__(self) -> str:
+        """For Python and `engine`, which use the keys themselves."""
         return self.worded(lambda key: f"`{key}`")
+
+    def in_words(self) -> str:
+        """For someone who gave their cards at a prompt, on the page or in a file."""
+        return self.worded(lambda key: _WORDS.get(key, key))
+
+    def with_flags(self) -> str:
+        """For the command line."""
+        return with_flags(self.worded(_flag))
 
     def worded(self, name_of: Callable[[str], str]) -> str:
         """The message, with each field named by a function of its key."""
@@ -44,6 +68,12 @@ class CribPegError(Exception):
             else:
                 words.append(marked(part) if isinstance(part, str) else str(part))
         return Sentence("".join(words))
+
+
+def _flag(key: str) -> str:
+    if key in ("cards", "lead", "name"):  # arguments that have no flag
+        return _WORDS[key]
+    return "--" + key.replace("_", "-")
 
 
 def _first_field(parts: Iterable[object]) -> str | None:

@@ -202,8 +202,7 @@ def _holds_that_agree(statement: Statement, position: Position) -> Flags:
     """[hold]: whether it fits the statement, once their played cards are taken out."""
     unplayed = HOLD_COUNTS - (FULL_DECK - unseen(position.shown))
     has_lacked_rank = unplayed[:, list(statement.lacks.mentioned)].any(axis=1)
-    agree: Flags = _including(unplayed, statement.has) & ~has_lacked_rank
-    return agree
+    return _including(unplayed, statement.has) & ~has_lacked_rank
 
 
 def _including(counts: Ints, ranks: Ranks) -> Flags:

@@ -91,8 +91,7 @@ class HoldWins(NamedTuple):
         """[deal, split]: the chance to win."""
         suited = np.where(splits.flush, FLUSH, PLAIN)
         crib = self.crib_slope[splits.hold] * self.crib_points[splits.discard]
-        chances: Floats = self.chances[suited, splits.hold] + crib
-        return chances
+        return self.chances[suited, splits.hold] + crib
 
 
 @lru_cache(maxsize=8)

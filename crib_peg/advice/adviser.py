@@ -4,8 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from crib_peg.advice.analysis import analyse_play, analyse_quickly, is_worth_resolving, problem_for
-from crib_peg.advice.discard import analyse_discard, discard_advice, is_endgame_discard
+from crib_peg.advice.analysis import (
+    analyse_play,
+    analyse_quickly,
+    is_in_an_endgame,
+    is_worth_resolving,
+    problem_for,
+)
+from crib_peg.advice.discard import analyse_discard, discard_advice
 from crib_peg.advice.play import play_advice
 from crib_peg.advice.questions import DiscardQuestion, PlayQuestion, Question
 from crib_peg.advice.results import Advice, DiscardAdvice
@@ -41,7 +47,7 @@ def advise_discard(question: DiscardQuestion) -> DiscardAdvice:
 def quick_advice(question: Question) -> Advice | DiscardAdvice | None:
     """Provisional advice, with nothing solved. None if the full advice would be the same."""
     if isinstance(question, DiscardQuestion):
-        if question.effort and is_endgame_discard(question):
+        if question.effort and is_in_an_endgame(question):
             return replace(advise_discard(question._replace(effort=0)), provisional=True)
     elif problem_for(open_tables(question.tables), question):
         quick = analyse_quickly(question)

@@ -5,9 +5,10 @@ from functools import cached_property, lru_cache
 from math import inf
 from typing import NamedTuple
 
-from crib_peg.advice.questions import PlayQuestion
-from crib_peg.cribbage.cards import DEALER
+from crib_peg.advice.questions import PlayQuestion, Question
+from crib_peg.cribbage.cards import DEALER, HOLD_SIZE
 from crib_peg.cribbage.play import GO
+from crib_peg.cribbage.position import Position
 from crib_peg.inference.belief import opening_of
 from crib_peg.inference.styles import Opponent
 from crib_peg.search.discard.outlook import Outs
@@ -173,6 +174,15 @@ def ways_out(analysis: PlayAnalysis) -> dict[int, Outs]:
         i_go, they_go = line.outcomes[I_PEG_OUT:]
         outs[line.action] = Outs(i_peg, they_peg, i_go - i_peg, they_go - they_peg)
     return outs
+
+
+def is_in_an_endgame(question: Question) -> bool:
+    if isinstance(question, PlayQuestion):
+        position = question.position
+    else:  # any hold will do, since nothing has been played
+        position = Position.start(question.seat, question.dealt[:HOLD_SIZE])
+    tables, start = open_tables(question.tables), question.start
+    return start is not None and is_endgame(tables, position, start)
 
 
 def is_worth_resolving(quick: PlayAnalysis) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
+from crib_peg.advice.analysis import is_in_an_endgame
 from crib_peg.advice.explain.board import STANCES, board_position, posture, skunk_stakes
 from crib_peg.advice.explain.gaps import is_all_but_over
 from crib_peg.advice.explain.holds import compare_holds, may_end_the_game
@@ -11,11 +12,9 @@ from crib_peg.advice.explain.words import EXACT, FINE, ROUGH
 from crib_peg.advice.questions import DiscardQuestion
 from crib_peg.advice.results import Discard, DiscardAdvice
 from crib_peg.advice.worths import point_worths_at_the_discard
-from crib_peg.cribbage.cards import HOLD_SIZE, RANKS, SEATS, VALUES, Cards, spell
-from crib_peg.cribbage.position import Position
+from crib_peg.cribbage.cards import RANKS, SEATS, VALUES, Cards, spell
 from crib_peg.cribbage.sentences import Sentence, mark
 from crib_peg.search.discard.ranking import Choice, rank_choices
-from crib_peg.search.endgame.store import is_endgame
 from crib_peg.search.hold_estimates import keeps_for_the_win
 from crib_peg.search.objectives import OBJECTIVES, Objective
 from crib_peg.tables.library import open_tables
@@ -35,12 +34,6 @@ class DiscardAnalysis(NamedTuple):
         return next(choice for choice in self.choices if choice.kept == kept)
 
 
-def is_endgame_discard(question: DiscardQuestion) -> bool:
-    before = Position.start(question.seat, question.dealt[:HOLD_SIZE])
-    tables = open_tables(question.tables)
-    return question.start is not None and is_endgame(tables, before, question.start)
-
-
 def analyse_discard(
     question: DiscardQuestion, wanted: Collection[Cards] | None = None
 ) -> DiscardAnalysis:
@@ -58,7 +51,7 @@ def discard_advice(analysis: DiscardAnalysis) -> DiscardAdvice:
     seat, start = question.seat, question.start
     holds = tuple(_hold(analysis.objective, choice) for choice in choices)
     precision = EXACT
-    if is_endgame_discard(question):
+    if is_in_an_endgame(question):
         precision = FINE if question.effort else ROUGH
     advice = DiscardAdvice(
         best=holds[0].keep,

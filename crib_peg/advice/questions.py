@@ -6,7 +6,7 @@ from crib_peg.cribbage.board import board_at_start, board_now
 from crib_peg.cribbage.cards import DEALER, DEALT_SIZE, PONE, SEATS, Cards, in_order, spell
 from crib_peg.cribbage.deck import check_cards
 from crib_peg.cribbage.errors import Field, IllegalError, InputError, unknown_name
-from crib_peg.cribbage.notation.plays import Reading, read_position, write_play
+from crib_peg.cribbage.notation.plays import Reading, read_position, write_position
 from crib_peg.cribbage.notation.tokens import Score, write_score
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
@@ -110,6 +110,10 @@ class PlayQuestion(NamedTuple):
     all_holds: bool = False
     brief: bool = False
 
+    @property
+    def seat(self) -> int:
+        return self.position.seat
+
     def as_far_as_known(self) -> "PlayQuestion":
         """For points, if it lacks the score or the cut that its objective needs."""
         if self.start and self.position.cut:
@@ -139,15 +143,11 @@ def keywords_of(question: Question) -> Keywords:
     """Those that ask it again: the position, and whatever else is not as by default."""
     keywords: Keywords
     if isinstance(question, DiscardQuestion):
-        seat, keywords = question.seat, {"cards": spell(question.dealt)}
+        keywords = {"cards": spell(question.dealt), "dealer": question.seat == DEALER}
     else:
-        position = question.position
-        seat, played = position.seat, write_play(position.moves)
-        keywords = {"hand": spell(position.hand), "dead": spell(position.dead)}
-        keywords |= {"cut": str(position.cut or ""), "played": played}
-    keywords["dealer"] = seat == DEALER
+        keywords = write_position(question.position)
     if question.start:
-        keywords["start_score"] = write_score(question.start, seat)
+        keywords["start_score"] = write_score(question.start, question.seat)
         if question.effort != DEFAULT_EFFORT:
             keywords["effort"] = question.effort
     if question.objective != _usual_objective(question.start):

@@ -9,9 +9,9 @@ from typing import Any, Self
 from crib_peg.advice.adviser import Meanwhile
 from crib_peg.advice.questions import opponent_keyword
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.cribbage.cards import DEALER, Cards, spell
+from crib_peg.cribbage.cards import Cards
 from crib_peg.cribbage.errors import InputError, RenegeError
-from crib_peg.cribbage.notation.plays import write_entries
+from crib_peg.cribbage.notation.plays import write_entries, write_position
 from crib_peg.cribbage.notation.tokens import tidy, write_score
 from crib_peg.cribbage.play import GO
 from crib_peg.games import entries, rewinds, views
@@ -108,11 +108,8 @@ class Game:
         has_profile = person and not self._computer and find_person(person)
         opponent = opponent_keyword(self._settings.opponent)
         return {
-            "hand": spell(position.hand),
-            "dead": spell(position.dead),
-            "cut": str(position.cut or ""),
+            **write_position(position),
             "played": " ".join(write_entries(position.moves, seat)),
-            "dealer": seat == DEALER,
             "start_score": write_score(start, seat) if start else "",
             "opponent": None if person and not has_profile else opponent,
             "objective": self._settings.objective,

@@ -23,7 +23,6 @@ from crib_peg.games.settings import RECORDED
 from crib_peg.games.state import OVER, PLAY, GameState
 from crib_peg.inference.styles import OPPONENTS
 from crib_peg.opponents.people import PERSON, STYLE
-from crib_peg.requests.error_text import in_words
 from crib_peg.system.files import (
     LockedError,
     atomic_write,
@@ -235,7 +234,7 @@ def _read_lines(version: int, lines: Sequence[TextLine]) -> Contents:
                 contents.take(parse_event(line.text))
             except InputError as error:
                 if not contents.is_broken:
-                    contents.damage.append(TextLine(line.number, in_words(error)))
+                    contents.damage.append(TextLine(line.number, error.in_words()))
                 contents.steps.append(Step(None, last_state(contents.steps)))
     if (opponent := contents.settings.get("opponent", "")).lower() in OPPONENTS:
         # The record says which is meant, whatever profiles there are by now.

@@ -61,7 +61,7 @@ def game_settings(request: SettingsRequest) -> GameSettings:
     settings = GameSettings(
         mode=request.mode,
         opponent=request.opponent or UNKNOWN,
-        effort=DEFAULT_EFFORT if request.effort is None else request.effort,
+        effort=request.or_default("effort"),
         tables=table_folder(request.tables),
     ).with_defaults(request)
     if request.mode != PLAY_MODE:

@@ -1,6 +1,5 @@
 """Where a game stands for one player. It is immutable, so undo is going back to an earlier one."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from crib_peg.cribbage.board import (
@@ -34,6 +33,7 @@ from crib_peg.cribbage.position import FalseGo, Position
 from crib_peg.cribbage.sentences import Sentence, mark
 from crib_peg.cribbage.show import MOST_POINTS, Counted, could_count, possible_counts, show_points
 from crib_peg.games.events import ME, THEM, Event
+from crib_peg.system.plain import Result
 
 # The stages of a deal, in order. NEXT is before the first deal, or after one.
 NEXT, DEALT, KEEP, CUT, PLAY, SHOW, OVER = "next", "dealt", "keep", "cut", "play", "show", "over"
@@ -58,8 +58,7 @@ class Shown(NamedTuple):
     calls: Calls
 
 
-@dataclass(frozen=True)
-class LogLine:
+class LogLine(Result):
     """One thing that an event did."""
 
     deal: int

@@ -1,7 +1,7 @@
 """A game as plain objects, which hold nothing that the user could not see at the table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from crib_peg.advice.results import Advice, DiscardAdvice, Played, list_moves
 from crib_peg.cribbage.board import GAME, SHOWS
@@ -24,11 +24,10 @@ from crib_peg.games.rewinds import renege_warned_of
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState, LogLine
 from crib_peg.requests.kinds import FOLLOW_MODE
-from crib_peg.system.plain import Plain
+from crib_peg.system.plain import Result
 
 
-@dataclass(frozen=True)
-class Response(Plain):
+class Response(Result):
     """What a game says to one entry."""
 
     lines: tuple[str, ...] = ()
@@ -40,8 +39,7 @@ class Response(Plain):
     quit: bool = False
 
 
-@dataclass(frozen=True)
-class Show:
+class Show(Result):
     """One of the three shows."""
 
     player: str
@@ -51,8 +49,7 @@ class Show:
     calls: tuple[Call, ...] = ()  # its count, out loud
 
 
-@dataclass(frozen=True)
-class GameWarning:
+class GameWarning(Result):
     """An entry that was held back, with the entries that answer it."""
 
     kind: str  # tutor or renege
@@ -65,8 +62,7 @@ class GameWarning:
     player: str | None = None  # who reneged
 
 
-@dataclass(frozen=True)
-class GameView(Plain):
+class GameView(Result):
     mode: str  # follow or play
     stage: str  # next, dealt, keep, cut, play, show or over
     prompt: str  # what to enter now
@@ -98,8 +94,7 @@ class GameView(Plain):
     to_count: str | None = None  # the card, or "hand" or "crib", whose points I am to give
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(Result):
     """The table part of the way through all that one entry set off."""
 
     view: GameView  # its `log` has only that entry's lines, and it asks for nothing

@@ -112,7 +112,7 @@ def _start_score(entry: ReadDeal, verdict: Verdict) -> str | None:
     question = verdict.question
     moves = len(question.position.moves) if isinstance(question, PlayQuestion) else AT_THE_DISCARD
     start = entry.start_after(moves)
-    return write_score(start, verdict.seat) if start else None
+    return write_score(start, verdict.question.seat) if start else None
 
 
 def _commentary(tables: Tables, case: Case, verdicts: list[Verdict], effort: int) -> Commentary:
@@ -135,8 +135,10 @@ def _commentary(tables: Tables, case: Case, verdicts: list[Verdict], effort: int
 def _reason(entry: ReadDeal, verdict: Verdict) -> str:
     """In it "you" is the reader, or else pone. In a match log it is whoever chose."""
     if entry.players:
-        return Sentence(f"As {entry.player(verdict.seat)} saw it: {marked(verdict.reason())}")
-    return verdict.reason(READER if verdict.seat == (entry.me or PONE) else OPPONENT)
+        return Sentence(
+            f"As {entry.player(verdict.question.seat)} saw it: {marked(verdict.reason())}"
+        )
+    return verdict.reason(READER if verdict.question.seat == (entry.me or PONE) else OPPONENT)
 
 
 def _chance(entry: ReadDeal, view: Position, win: float) -> WinChance:
@@ -153,8 +155,8 @@ def mark_of(verdict: Verdict, deal: int) -> Mark:
     return Mark(
         game=0,
         deal=deal,
-        seat=SEATS[verdict.seat],
-        kind=verdict.kind,
+        seat=SEATS[verdict.question.seat],
+        kind="play" if isinstance(verdict.question, PlayQuestion) else "discard",
         topic=topic,
         chosen=spell(verdict.chosen),
         best=spell(verdict.best),
@@ -167,7 +169,7 @@ def mark_of(verdict: Verdict, deal: int) -> Mark:
         habits=tuple(sorted(habits[verdict.chosen])) if verdict.is_misplay else (),
         risks=tuple(sorted({topic}.union(*habits.values()))) if habits else (),
         position=keywords_of(verdict.question),
-        win=verdict.win,
+        win=verdict.price.win,
     )
 
 

@@ -7,8 +7,14 @@ where a *defence* gives it a milder grade, it has that price instead.
 from functools import lru_cache
 from typing import NamedTuple
 
-from crib_peg.advice.analysis import PlayAnalysis, against, analyse_play, in_detail
-from crib_peg.advice.discard import DiscardAnalysis, analyse_discard, is_endgame_discard
+from crib_peg.advice.analysis import (
+    PlayAnalysis,
+    against,
+    analyse_play,
+    in_detail,
+    is_in_an_endgame,
+)
+from crib_peg.advice.discard import DiscardAnalysis, analyse_discard
 from crib_peg.advice.explain.cards import CardReasons
 from crib_peg.advice.explain.holds import compare_holds
 from crib_peg.advice.questions import DiscardQuestion, PlayQuestion, Question
@@ -16,7 +22,6 @@ from crib_peg.cribbage.cards import Card, Cards
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.sentences import READER, Sentence, Speaker, marked
 from crib_peg.inference.styles import SOLVED, Opponent
-from crib_peg.search.endgame.store import is_endgame
 from crib_peg.search.objectives import WIN, Objective
 from crib_peg.tables.library import Tables, open_tables
 
@@ -47,6 +52,7 @@ class Price(NamedTuple):
     loss: float  # of the objective. This is what is graded
     points: float  # beside the best choice for points
     wins: float | None  # None without a score
+    win: float | None  # the chance to win that it leaves
 
 
 class Verdict(NamedTuple):
@@ -60,17 +66,6 @@ class Verdict(NamedTuple):
     defence: str | None = None  # whatever gave a milder price than the advice did, in words
 
     @property
-    def seat(self) -> int:
-        analysis = self.analysis
-        if isinstance(analysis, DiscardAnalysis):
-            return analysis.question.seat
-        return analysis.question.position.seat
-
-    @property
-    def kind(self) -> str:
-        return "discard" if isinstance(self.analysis, DiscardAnalysis) else "play"
-
-    @property
     def grade(self) -> str | None:
         return grade_of(self.analysis.objective, self.price.loss)
 
@@ -78,15 +73,6 @@ class Verdict(NamedTuple):
     def is_misplay(self) -> bool:
         """Whether it has a grade, or loses at least half of what would earn one."""
         return severity(self.analysis.objective, self.price.loss) > 0
-
-    @property
-    def win(self) -> float | None:
-        """The player's chance to win after the choice, if there is a score."""
-        if self.question.start is None:
-            return None
-        if isinstance(self.analysis, DiscardAnalysis):
-            return self.analysis.choice(self.chosen).outcomes[WIN]
-        return min(1.0, max(0.0, self.analysis.card(self.chosen[0].rank).outcomes[WIN]))
 
     def reason(self, speaker: Speaker = READER) -> str:
         """Why the best choice beats this one; or if they are the same, the one that tempts."""
@@ -113,6 +99,7 @@ def prices(analysis: Analysis) -> dict[Cards, Price]:
             loss=max(0.0, objective.value(best_outcomes) - objective.value(outcomes)),
             points=0.0 if cards == best else max(0.0, most_points - points),
             wins=wins if analysis.question.start else None,
+            win=min(1.0, max(0.0, outcomes[WIN])) if analysis.question.start else None,
         )
     return found
 
@@ -148,7 +135,7 @@ def judge(question: Question, *meant: Cards, opponent_is_known: bool = False) ->
     if not quick.is_misplay:
         return quick
     verdict = quick
-    if question.effort and _is_endgame(question):
+    if question.effort and is_in_an_endgame(question):
         verdict = _verdict(question, analyse(question, meant), meant)
         verdict = _milder(verdict, quick, "by the quick answer")
     if verdict.is_misplay and not opponent_is_known and question.opponent.name != SOLVED:
@@ -173,13 +160,6 @@ def _against_perfect_play(verdict: Verdict, meant: tuple[Cards, ...]) -> Analysi
     return against(analysis, SOLVED, perfect.slip)
 
 
-def _is_endgame(question: Question) -> bool:
-    if isinstance(question, DiscardQuestion):
-        return is_endgame_discard(question)
-    tables, start = open_tables(question.tables), question.start
-    return start is not None and is_endgame(tables, question.position, start)
-
-
 def _verdict(question: Question, analysis: Analysis, meant: tuple[Cards, ...]) -> Verdict:
     priced = prices(analysis)
     chosen = next(choice for choice in priced if choice in meant)
@@ -189,7 +169,7 @@ def _verdict(question: Question, analysis: Analysis, meant: tuple[Cards, ...]) -
 def _milder(verdict: Verdict, other: Verdict, defence: str) -> Verdict:
     objective = verdict.analysis.objective
     if severity(objective, other.price.loss) < severity(objective, verdict.price.loss):
-        return verdict._replace(price=other.price, defence=defence)
+        return verdict._replace(price=other.price._replace(win=verdict.price.win), defence=defence)
     return verdict
 
 

@@ -4,7 +4,7 @@ A review and a season are both sums over these records. The search is loaded onl
 not in the cache.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, islice
@@ -15,7 +15,6 @@ from crib_peg.inference.styles import OPPONENTS, Opponent
 from crib_peg.judging.marks import Mark
 from crib_peg.requests.deals import ReadDeal
 from crib_peg.requests.kinds import ReviewRequest, SettingsRequest
-from crib_peg.search.endgame import DEFAULT_EFFORT
 from crib_peg.system.cache import Cache, digest
 from crib_peg.system.files import Folder
 from crib_peg.system.plain import Result
@@ -88,8 +87,7 @@ def _terms(request: ReviewRequest, settings: SettingsRequest | None) -> Terms:
         if settings.opponent not in OPPONENTS:
             settings = replace(settings, opponent=None)
         request = request.with_defaults(settings)
-    effort = DEFAULT_EFFORT if request.effort is None else request.effort
-    return Terms(opponent_asked(request), request.objective or "win", effort)
+    return Terms(opponent_asked(request), request.objective or "win", request.or_default("effort"))
 
 
 def judge_deals(
@@ -113,7 +111,8 @@ def judge_deals(
         if not _is_enough(records[key], commentary_effort)
     }
     cases = [case for part in new.values() for case in part]
-    judged = _judge_afresh(cases, tables, progress, workers, commentary_effort)
+    work = partial(_judge_batch, tables, commentary_effort)
+    judged = _judge_afresh(work, cases, progress, workers)
     for key, part in new.items():
         records[key] = list(islice(judged, len(part)))
         store.put(key, records[key])
@@ -130,15 +129,13 @@ def _is_enough(cached: list[JudgedDeal] | None, commentary_effort: int | None) -
 
 
 def _judge_afresh(
+    work: Callable[[Sequence[Case]], list[JudgedDeal]],
     cases: list[Case],
-    tables: Folder | None,
     progress: Progress,
     workers: int,
-    commentary_effort: int | None,
 ) -> Iterator[JudgedDeal]:
     """It starts no work until its first deal is asked for."""
     progress(0, "judging")
-    work = partial(_judge_batch, tables, commentary_effort)
     results: Iterator[list[JudgedDeal]]
     if workers > 1 and len(cases) >= _WORTH_WORKERS:
         results = shared_out(work, batches(cases, _DEALS_A_BATCH), workers)

@@ -154,6 +154,7 @@ def review_deals(
     ]
     if any(decision.reason and decision.player in SEATS for decision in decisions):
         notes.append('Where a deal does not say your seat, "you" in a reason is pone.')
+    ends = [(entry.number, entry.last_score) for entry in entries if entry.last_score]
     return Review(
         deals=len(entries),
         unsolved=unsolved,
@@ -163,7 +164,7 @@ def review_deals(
         chances=tuple(chances),
         problems=tuple(problems),
         notes=(*reading_notes, *notes, *opponent_notes(request.opponent)),
-        results=tuple(_results(entries)),
+        results=tuple(GameResult(deal, end[0] > end[1], end) for deal, end in ends),
     )
 
 
@@ -178,25 +179,15 @@ def _decisions(entries: Sequence[ReadDeal], judged: Sequence[JudgedDeal]) -> lis
 def _decision(entry: ReadDeal, mark: Mark, reason: str | None) -> Decision:
     position = mark.position
     return Decision(
+        **{name: value for name, value in vars(mark).items() if name in COLUMNS and name != "deal"},
         deal=entry.number,
         player=entry.player(SEATS.index(mark.seat)),
-        seat=mark.seat,
-        kind=mark.kind,
-        start_score=mark.start_score,
         hand=position.get("cards") or position["hand"],
         dead=position.get("dead", ""),
         cut=position.get("cut") or None,
         played=position.get("played", ""),
-        chosen=mark.chosen,
-        best=mark.best,
-        cost=mark.cost,
-        win=mark.win,
-        win_cost=mark.win_cost,
         is_error=mark.grade is not None,
-        grade=mark.grade,
         reason=reason,
-        objective=mark.objective,
-        loss=mark.loss,
         source=entry.source,
     )
 
@@ -213,13 +204,6 @@ def _with_the_worst(errors: Sequence[Decision], most: int) -> set[int]:
     players = {each.player for each in errors}
     by_player = ([each.deal for each in errors if each.player == player] for player in players)
     return {number for numbers in by_player for number in numbers[:most]}
-
-
-def _results(entries: Sequence[ReadDeal]) -> Iterator[GameResult]:
-    for entry in entries:
-        if entry.last_score:
-            mine, theirs = entry.last_score
-            yield GameResult(entry.number, mine > theirs, entry.last_score)
 
 
 def _rates(decisions: list[Decision]) -> Iterator[ErrorRate]:

@@ -32,7 +32,6 @@ from crib_peg.opponents.profile import Profile, profile_of
 from crib_peg.readers.deals import same_ranks
 from crib_peg.readers.results import BadLine, DealsRead, passed_over_note
 from crib_peg.requests.deals import ReadDeal
-from crib_peg.requests.error_text import in_words
 from crib_peg.requests.kinds import PLAY_MODE, ForgetRequest, LearnRequest, SettingsRequest
 from crib_peg.system.files import Folder
 from crib_peg.system.plain import Result
@@ -241,7 +240,7 @@ def rebuild_profiles(tables: "Tables", progress: Progress) -> tuple[list[str], s
             try:
                 games += learn_again(people, tables, path)
             except CribPegError as error:
-                problems.append(f"{path}: {in_words(error)}")
+                problems.append(f"{path}: {error.in_words()}")
         progress(1, "done")
         sources = {None, WATCHED, *(path.stem for path in records)}
         everyone = people.everyone()

@@ -15,9 +15,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from crib_peg.cribbage.cards import DEALER, PONE, spell
+from crib_peg.cribbage.cards import DEALER, PONE
 from crib_peg.cribbage.errors import Field, InputError, RecordError, quoted
-from crib_peg.cribbage.notation.plays import write_play
+from crib_peg.cribbage.notation.plays import write_position
 from crib_peg.cribbage.notation.tokens import parse_cards, parse_play
 from crib_peg.cribbage.position import Position
 from crib_peg.inference.styles import OPPONENTS
@@ -97,16 +97,7 @@ class SeenDeal(NamedTuple):
     def of(cls, name: str, position: Position, game: str | None = None) -> "SeenDeal":
         """Its id depends only on who played which ranks, so not on how it was written."""
         cards = [(move.seat == position.seat, move.action) for move in position.moves if move.card]
-        return cls(
-            name=name,
-            id=entry_id(name, cards),
-            game=game,
-            dealer=position.seat == DEALER,
-            hand=spell(position.hand),
-            dead=spell(position.dead),
-            cut=str(position.cut or ""),
-            played=write_play(position.moves),
-        )
+        return cls(name, entry_id(name, cards), game, **write_position(position))
 
     def position(self) -> Position:
         """At the end of the play."""

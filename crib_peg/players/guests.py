@@ -17,7 +17,7 @@ from crib_peg.cribbage.board import board_now
 from crib_peg.cribbage.cards import DEALER, DISCARD_SIZE, HOLD_SIZE, RANKS, Card, Cards, spell
 from crib_peg.cribbage.deck import matched
 from crib_peg.cribbage.errors import CribPegError, Field, InputError, quoted
-from crib_peg.cribbage.notation.plays import write_play
+from crib_peg.cribbage.notation.plays import write_position
 from crib_peg.cribbage.notation.tokens import write_score
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
@@ -39,11 +39,7 @@ def request_for(position: Position, start: IntPair | None) -> Request:
     """The keys from `count` on spare a simple program the rules. Advice passes over them."""
     score = {"score": write_score(board_now(start, position), position.seat)} if start else {}
     return score | {
-        "hand": spell(position.hand),
-        "dead": spell(position.dead),
-        "cut": str(position.cut),
-        "dealer": position.seat == DEALER,
-        "played": write_play(position.moves),
+        **write_position(position),
         "count": position.play.total,
         "legal": [RANKS[rank] for rank in position.playable_ranks],
         "held": [str(card) for card in position.held],

@@ -38,7 +38,6 @@ from crib_peg.cribbage.sentences import Sentence, mark, marked
 from crib_peg.readers.labels import OWNERS, Part, count_cards, with_owners
 from crib_peg.readers.results import BadLine
 from crib_peg.requests.deals import ReadDeal
-from crib_peg.requests.error_text import in_words
 
 CRIB_SIZE = 2 * DISCARD_SIZE
 _SIZES = {
@@ -92,7 +91,7 @@ class Given:
             try:
                 self._take(part, owner)
             except InputError as error:
-                raise PartError(part, in_words(error)) from None
+                raise PartError(part, error.in_words()) from None
         if len(self._my_scores) == 1:
             raise PartError(self._my_scores.popitem()[1], "the other player's score is missing")
 
@@ -271,7 +270,7 @@ def try_deal(parts: Sequence[Part], *, needs_play: bool = False) -> ReadDeal | B
         return read
     except InputError as error:
         play = next((part for part in parts if part.key == "play"), parts[0])
-        return bad_part(error.part if isinstance(error, PartError) else play, in_words(error))
+        return bad_part(error.part if isinstance(error, PartError) else play, error.in_words())
 
 
 def bad_part(part: Part, fault: str) -> BadLine:

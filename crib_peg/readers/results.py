@@ -1,7 +1,6 @@
 """What any reader gives: the deals, and the problems, among which is any deal that lacks a fact."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from crib_peg.cribbage.board import GAME, heels_points
@@ -10,7 +9,7 @@ from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.errors import InputError
 from crib_peg.cribbage.sentences import Sentence, mark_key, marked
 from crib_peg.requests.deals import ReadDeal
-from crib_peg.requests.error_text import in_words
+from crib_peg.system.plain import Result
 
 _MOST_LISTED = 6
 _USUAL_PEGGING = 4  # points in a deal: the dealer's mean of 3.5, rounded up
@@ -23,8 +22,7 @@ _NO_CUT = (
 )
 
 
-@dataclass(frozen=True)
-class BadLine:
+class BadLine(Result):
     line: int  # 0 for a whole file
     message: str
     source: str | None = None  # its file
@@ -65,7 +63,7 @@ def ready_to_judge(
                 raise InputError(_NO_CUT)
             entries.append(entry._replace(read_as=None))
         except InputError as error:
-            fault = Sentence(f"deal {number}: {marked(in_words(error))}")
+            fault = Sentence(f"deal {number}: {marked(error.in_words())}")
             problems.append(BadLine(int(place.split()[-1]), fault, source))
     return deals._replace(entries=entries, problems=problems)
 

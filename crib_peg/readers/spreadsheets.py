@@ -23,7 +23,6 @@ from crib_peg.readers.labels import (
 from crib_peg.readers.results import BadLine, DealsRead, listed_briefly, printable
 from crib_peg.readers.titles import has_words, is_shown_as_date, mentions_a_deal, mentions_cards
 from crib_peg.requests.deals import ReadDeal
-from crib_peg.requests.error_text import in_words
 from crib_peg.system.text import TextLine
 
 _DELIMITERS = ",;\t|"
@@ -228,7 +227,7 @@ class _Header:
         try:
             read = try_deal(self._parts(row), needs_play=True)
         except PartError as error:
-            return bad_part(error.part, in_words(error))
+            return bad_part(error.part, error.in_words())
         if isinstance(read, BadLine):
             return read
         names = (row.cell(at) for at, words in enumerate(self._words) if words in _OPPONENT)
@@ -306,7 +305,7 @@ def _cleaned(part: Part) -> Part:
     try:
         text = " ".join(plain(part.text, "the cell").split()).removeprefix("=").strip("\"'")
     except InputError as error:
-        raise PartError(part, in_words(error)) from None
+        raise PartError(part, error.in_words()) from None
     if part.text == UNCALCULATED:
         raise PartError(part, "this formula has no stored value: open the workbook, and save it")
     if is_shown_as_date(text):

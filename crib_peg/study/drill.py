@@ -16,7 +16,6 @@ from crib_peg.cribbage.notation.tokens import parse_cards
 from crib_peg.cribbage.sentences import Sentence, marked
 from crib_peg.judging.habits import TOPICS
 from crib_peg.judging.marks import Mark
-from crib_peg.requests.error_text import in_words
 from crib_peg.requests.kinds import AnalysisRequest, DrillRequest
 from crib_peg.study.drill_progress import Answered, DrillProgress, key_of, now
 from crib_peg.study.drill_questions import (
@@ -207,7 +206,7 @@ class Drill:
                     if not self._ideas or self._is_taught(due.themes, asked[1]):
                         return asked
                 except CribPegError as error:
-                    self._notes.append(f"A saved position is passed over: {in_words(error)}.")
+                    self._notes.append(f"A saved position is passed over: {error.in_words()}.")
                 self._passed_over.add(key)
         for key, mark in self._errors.items():
             if key not in self._progress.practised and key not in self._passed_over:

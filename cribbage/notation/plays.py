@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, reduce
 from itertools import combinations, takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, SEATS, Card, Cards, in_order, spell
 from crib_peg.cribbage.deck import check_cards, without
@@ -54,8 +54,19 @@ def write_play(moves: Sequence[Move]) -> str:
     return " ".join(f"{SEATS[move.seat][0]}:{move.card}" if move.card else "go" for move in moves)
 
 
+def write_position(position: Position) -> dict[str, Any]:
+    """As the keywords of `advise`."""
+    return {
+        "hand": spell(position.hand),
+        "dead": spell(position.dead),
+        "cut": str(position.cut or ""),
+        "played": write_play(position.moves),
+        "dealer": position.seat == DEALER,
+    }
+
+
 def write_entries(moves: Sequence[Move], me: int) -> list[str]:
-    """The same, as a player would tap it in. A go is left out wherever the next card implies it."""
+    """Moves as a player would tap them in. A go is left out wherever the next card implies it."""
     entries = [write_play([move]) for move in moves if move.card]
     last_gos = takewhile(lambda move: move.card is None, reversed(moves))
     if any(move.seat != me for move in last_gos):

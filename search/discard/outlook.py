@@ -51,8 +51,7 @@ class Outlook(NamedTuple):
 
     def means(self) -> Floats:
         """[hold, mine or theirs]."""
-        means: Floats = self.pegs.reshape(len(self.pegs), -1) @ _TOTALS
-        return means
+        return self.pegs.reshape(len(self.pegs), -1) @ _TOTALS
 
     def with_means(self, means: Floats) -> "Outlook":
         """The nearest outlook, by relative entropy, whose mean pegs are [hold, mine or theirs]."""

@@ -275,8 +275,7 @@ class _CutSearches:
 
     def _mean(self, split: int, chances: dict[int, float]) -> Floats:
         by_cut = [self._outcomes[split, cut] for cut in chances]
-        mean: Floats = np.average(by_cut, axis=0, weights=list(chances.values()))
-        return mean
+        return np.average(by_cut, axis=0, weights=list(chances.values()))
 
     def _search(self, cases: Iterable[tuple[int, int]], solved: Strategy | None) -> None:
         # By cut, so that each prior is worked out once.

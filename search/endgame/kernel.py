@@ -249,8 +249,7 @@ def _set_rival(target: Struct, rival: Struct, hand: int, weight: float) -> None:
 def _my_copies(pass_: Pass, frame: Struct, rival: Struct, rank: int) -> float:
     """Card removal: the share of a rank's cards that are left for me to hold."""
     held = _single(pass_.layout.counts[rival.hold, as_index(rank)])
-    share: float = max(frame.deck[as_index(rank)] - held, _single(0)) * _COPY
-    return share
+    return max(frame.deck[as_index(rank)] - held, _single(0)) * _COPY
 
 
 @step

@@ -68,8 +68,7 @@ class LeadSolver:
         steps = np.round(FINE_STEPS * odds / odds.sum(axis=0)).astype(np.uint8)
         by_slot = np.take_along_axis(steps.T, SETS["rank"][HOLDS], axis=1)
         has_entry = (np.arange(HOLD_SIZE) < _OPTIONS[:, None]) & (_OPTIONS[:, None] > 1)
-        entries: Bytes = by_slot[has_entry]
-        return entries
+        return by_slot[has_entry]
 
     def _ranges(self, lead: int) -> Floats:
         """Nothing is learnt about the lead, so a pass shares each hold evenly among its ranks."""

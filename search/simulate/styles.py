@@ -47,9 +47,8 @@ EQUILIBRIUM = Opponent.named(SOLVED, slip=0)
 _HEELS = np.array([heels_points(rank) for rank in range(N_RANKS)])
 
 
-_Deals = tuple[
-    Ints, Ints, Floats
-]  # each [deal, seat]: the rank set in hand, the style and the dice
+# Each is [deal, seat]: the rank set in hand, the style and the dice.
+_Deals = tuple[Ints, Ints, Floats]
 
 
 class StyleSampler:

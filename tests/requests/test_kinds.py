@@ -6,7 +6,6 @@ import pytest
 import crib_peg
 from crib_peg.advice.questions import AdviceRequest
 from crib_peg.cli.commands import load_command
-from crib_peg.requests.error_text import in_words, with_flags
 from crib_peg.requests.kinds import AnalysisRequest
 
 FOR_BOTS = {"brief", "count", "legal", "held", "pile", "their_cards"}
@@ -39,8 +38,8 @@ def test_each_front_end_names_a_field_in_its_own_way_and_leaves_typed_text_alone
     assert error.field == "start_score"
     for message, name in (
         (str(error), "`start_score`"),
-        (with_flags(error), "--start-score"),
-        (in_words(error), "the score before the cut"),
+        (error.with_flags(), "--start-score"),
+        (error.in_words(), "the score before the cut"),
     ):
         assert message.startswith(f"cannot read '--hand `cut`' as {name}:")
 

@@ -9,7 +9,6 @@ from crib_peg import AmbiguousError, IllegalError, InputError, NotationError
 from crib_peg.cribbage.cards import DEALER, PONE, spell
 from crib_peg.cribbage.notation.plays import write_play
 from crib_peg.cribbage.notation.tokens import parse_cards
-from crib_peg.requests.error_text import with_flags
 
 
 def read(**request):
@@ -102,7 +101,7 @@ def test_two_digits_that_are_not_the_count_are_cards():
 def test_bad_input_is_named(request_, kind, message):
     with pytest.raises(kind) as refusal:
         read_question({"hand": "A4KK"} | request_)
-    assert re.search(message, with_flags(refusal.value))
+    assert re.search(message, refusal.value.with_flags())
 
 
 def test_forum_notation_gives_each_card_its_owner():
