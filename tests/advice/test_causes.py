@@ -118,6 +118,9 @@ def check_position(question, seen):
         assert not re.search("better for points|For points,", " ".join(advice.why))
     if "is from a pair" in " ".join(advice.why[:1]):
         assert len(set(advice.held)) < len(advice.held)
+    for play in advice.plays[1:]:
+        if play.go == 1:
+            assert not re.search(r"you take the go or 31 \([^)]*never", play.reason)
     sentences = [each for text in (*advice.why[:1], *advice.reasons) for each in text.split(". ")]
     assert len(set(sentences)) == len(sentences)
     seen["lines"] = max(seen["lines"], printed(short_sheet(advice)).count("\n"))
@@ -294,6 +297,7 @@ def test_a_card_that_is_open_to_several_replies_has_them_all_named():
         ("2JQK 37 3 pone -", "while the 2 is too low for that"),
         ("6789 3T J dealer J,7,T,go,go,8,J", "makes 27, which shuts out any card above a 4"),
         ("567T AK 8 pone T,T", "you take the go, they lead a Q, and your 5 takes 15 for 2"),
+        ("234T 7K A dealer 6,2,6,T,3", "it takes a pair for 2, and you still take the go"),
         ("AA2J 8K 6 pone A,T", "if they make 15 with a 3, your 2 makes a run for 3"),
     ],
 )

@@ -371,6 +371,12 @@ class TermWords:
         if self._narrow("cards", [sum(self._position.play.left)], _MOST):
             kind, what = "later go", "take the last card"
         elif self._narrow("term", [THIS_GO], _MOST):
+            if self._is_mine and self._count(other) == LIMIT:  # which is a go too, at once
+                first = self._after()
+                if better.line.points == other.line.points:
+                    first = f"the {better.name} takes {calls_of(self._position, better.rank)}, and"
+                claim = f"{first} {speaker.you} still take the go or 31"
+                return Words("go", claim, f"{percent(better.line.go)} of the time")
             is_31 = self._narrow("points", [2], _NEARLY_ALL)
             if has_more_gos and (self._shuts_out() or (self._is_mine and not is_31)):
                 return self._my_go()
