@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from crib_peg.advice.analysis import is_in_an_endgame
 from crib_peg.advice.explain.board import STANCES, board_position, posture, skunk_stakes
-from crib_peg.advice.explain.gaps import is_all_but_over
 from crib_peg.advice.explain.holds import compare_holds, may_end_the_game
-from crib_peg.advice.explain.words import EXACT, FINE, ROUGH
+from crib_peg.advice.explain.words import EXACT, FINE, ROUGH, on_skunks
 from crib_peg.advice.questions import DiscardQuestion
 from crib_peg.advice.results import Discard, DiscardAdvice
 from crib_peg.advice.worths import point_worths_at_the_discard
 from crib_peg.cribbage.cards import RANKS, SEATS, VALUES, Cards, spell
-from crib_peg.cribbage.sentences import Sentence, mark
+from crib_peg.cribbage.sentences import READER, Sentence, mark
 from crib_peg.search.discard.ranking import Choice, rank_choices
 from crib_peg.search.hold_estimates import keeps_for_the_win
 from crib_peg.search.objectives import OBJECTIVES, Objective
@@ -118,7 +117,7 @@ def _explained(advice: DiscardAdvice, analysis: DiscardAnalysis) -> DiscardAdvic
     board = board_position(tables, seat, start, worths, allows=allows, is_last_deal=is_last_deal)
     change = []
     gap = objective.value(best.outcomes) - objective.value(for_points.outcomes)
-    matters = gap >= objective.close or is_all_but_over(objective, best.outcomes)
+    matters = gap >= objective.close or on_skunks(best.outcomes, for_points.outcomes, READER)
     if matters and objective.shortfall(best.outcomes, for_points.outcomes) >= 1:
         thrown = mark(spell(for_points.thrown))
         change.append(Sentence(f"The score changes the discard: for points, throw {thrown}."))

@@ -119,6 +119,13 @@ def check_position(question, seen):
     if "is from a pair" in " ".join(advice.why[:1]):
         assert len(set(advice.held)) < len(advice.held)
     for play in advice.plays[1:]:
+        if royal := re.search(r"they (?:may )?take (\d+) with another", play.reason):
+            replies = [x for each in (advice.plays[0], play) for x in each.replies]
+            assert int(royal[1]) in [reply.points for reply in replies], play.reason
+        if play.points > advice.plays[0].points and re.search(
+            r"(beats|than) the . by [^,]*:", play.reason
+        ):
+            assert "worth passing up" in play.reason
         if play.go == 1:
             assert not re.search(r"you take the go or 31 \([^)]*never", play.reason)
     sentences = [each for text in (*advice.why[:1], *advice.reasons) for each in text.split(". ")]
@@ -298,6 +305,7 @@ def test_a_card_that_is_open_to_several_replies_has_them_all_named():
         ("6789 3T J dealer J,7,T,go,go,8,J", "makes 27, which shuts out any card above a 4"),
         ("567T AK 8 pone T,T", "you take the go, they lead a Q, and your 5 takes 15 for 2"),
         ("234T 7K A dealer 6,2,6,T,3", "it takes a pair for 2, and you still take the go"),
+        ("A49J 79 Q pone 4,9", "the risk that they take 8 with another"),
         ("AA2J 8K 6 pone A,T", "if they make 15 with a 3, your 2 makes a run for 3"),
     ],
 )
@@ -314,6 +322,11 @@ def test_a_lost_game_names_the_card_that_saves_the_skunk():
     safest = min(advice.plays, key=lambda play: play.skunked)
     assert advice.best != safest.card
     assert f"If skunks count, prefer the {safest.card}" in advice.why[0]
+
+
+def test_a_lost_game_does_not_say_that_the_score_changes_a_discard_for_nothing():
+    advice = crib_peg.discard("3d 7d 7s 9d Td Th", pone=True, score="98-118")
+    assert "all but lost" in advice.reasons[0] and not advice.at_this_score
 
 
 def test_no_reason_is_shown_twice():

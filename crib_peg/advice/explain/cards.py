@@ -27,7 +27,7 @@ from crib_peg.inference.policy import make_policy
 from crib_peg.inference.styles import Opponent
 from crib_peg.search.discard.outlook import Outs
 from crib_peg.search.expectimax.lines import Line
-from crib_peg.search.objectives import AGAINST, FOR, I_PEG_OUT, TIE, WIN, skunk_balance
+from crib_peg.search.objectives import AGAINST, FOR, I_PEG_OUT, OBJECTIVES, TIE, WIN, skunk_balance
 from crib_peg.tables.rank_sets import set_number
 from crib_peg.tables.strategy import Mix
 
@@ -210,7 +210,7 @@ class _Comparer:
         if words and cause:
             argument = f": {self._argument(words, cause)}"
         elif words := self._temperament():
-            argument, stance = f": {words}", words.stance
+            argument, stance = f": {words}{self._passed_up()}", words.stance
         by_how_much = f" by {amount(objective, self._gap)}"
         return Comparison(parts, cause, stance, verdict, by_how_much, argument, is_minor)
 
@@ -317,16 +317,12 @@ class _Comparer:
 
     def _argument(self, words: Words, cause: Cause) -> str:
         """The cause, and any large point against it."""
-        (best, other), text = self._ledgers, self._of_it(words)
+        best, text = self._ledgers[0], self._of_it(words)
         if words.tactic and words.tactic in [x.name for x in self._reasons.tactics(self._best)]:
             text += f", which is the {words.tactic}"
-        pegs = self._best.points - self._other.points
-        if pegs < 0 and self._reasons.worths[0]:
-            forgone = f"{calls_of(self._position, other.rank)} with the {other.name}"
-            return f"{text}{words.aside}. That is worth passing up {forgone}"
-        if words.kind in ("at once", gaps.I_PEG) or self._reasons.outs:
-            return text + words.aside
-        if pegs > 0:
+        if self._passed_up() or words.kind in ("at once", gaps.I_PEG) or self._reasons.outs:
+            return text + words.aside + self._passed_up()
+        if self._best.points > self._other.points:
             return f"it takes {calls_of(self._position, best.rank)} now, and {text}{words.aside}"
         point = sum(self._reasons.worths) / 2
         overstates = min(self._gap, cause.worth - self._gap) >= SLIGHT * point
@@ -334,6 +330,13 @@ class _Comparer:
         if overstates and not is_whole and (against := self._point_against(cause.worth)):
             return f"{text}. On the other hand, {against}"
         return text + words.aside
+
+    def _passed_up(self) -> str:
+        """A further sentence, if the other card scores more at once."""
+        if self._other.points <= self._best.points or self._objective is OBJECTIVES["defense"]:
+            return ""
+        forgone = calls_of(self._position, self._other.action)
+        return f". That is worth passing up {forgone} with the {self._ledgers[1].name}"
 
     def _point_against(self, worth: float) -> Words | None:
         """It comes with the next cards, and is large, but smaller than a cause of this worth."""
@@ -353,7 +356,10 @@ class _Comparer:
             return f"{text}. If skunks count, prefer the {mark_rank(safest.action)}: {skunks}"
         if skunks := on_skunks(best, other, speaker):
             how = _because(self._chiefly(self._by_points), self._ledgers[0])
-            return f"{text}. But with the {self._ledgers[0].name} {skunks}{how}"
+            return f"{text}. But with the {self._ledgers[0].name} {skunks}{how}{self._passed_up()}"
+        if self._best.points > self._other.points:
+            calls = calls_of(self._position, self._best.action)
+            return f"{text}. The {self._ledgers[0].name} takes {calls} at once"
         if may_peg_out(self._analysis.cards):  # points after the end are no reason
             return text
         is_better = self._best.net - self._other.net >= 2 * SLIGHT

@@ -22,7 +22,7 @@ ENOUGH = 0.4  # the share of a gap that makes a cause, and of a cause that makes
 MAY_END = 0.25  # from this chance that the deal ends the game, a gap is split by how it ends
 SELDOM = 0.05  # from this chance of a peg-out, mean points include too many after the end
 SLIGHT = 0.15  # a player would not ask the reason for a smaller gap, in points
-_UNGRADED = 0.2  # nor is a smaller one an error
+UNGRADED = 0.2  # nor is a smaller one an error
 _FITS = 0.25  # of a gap
 _ALL_BUT = 0.02  # a chance to win, or to lose
 _NEVER = 1e-9
@@ -53,7 +53,7 @@ def is_all_but_over(objective: Objective, outcomes: Outcomes) -> bool:
 
 def is_level(objective: Objective, best: Outcomes, gap: float) -> bool:
     """Whether a gap is too small to have a reason."""
-    hardly_matters = is_all_but_over(objective, best) and gap < _UNGRADED * objective.point
+    hardly_matters = is_all_but_over(objective, best) and gap < UNGRADED * objective.point
     return hardly_matters or objective.is_written_as_zero(gap)
 
 

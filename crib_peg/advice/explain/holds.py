@@ -68,7 +68,8 @@ def compare_holds(
             text += f". If skunks count, prefer {other_name}: {skunks}"
         return Sentence(f"{text}.")
     is_close = is_level or gap < objective.close
-    text = f"{name} {'is a little better than' if is_close else 'beats'} {other_name}"
+    verb = "is a little better than" if gap < gaps.UNGRADED * objective.point else "beats"
+    text = f"{name} {verb} {other_name}"
     if by_how_much and not is_level:
         text += f" by {amount(objective, gap)}"
     is_unclear = is_level or (is_close and best.points < other.points)

@@ -191,7 +191,7 @@ class TermWords:
         answered = risks & set(better.theirs[better.is_mine & (better.time == NEXT)].tolist())
         risk = f"{speaker.they} score on it with {any_of([*risks])}"
         if risks == {better.rank}:
-            royal = f"take {better.points[replies].max()} with another"
+            royal = f"take {better.scores['pegs'][replies].min()} with another"
             risk = f"{speaker.they} {royal if self._is_royal(better) else 'pair it'}"
         if answered:
             when = "" if answered == risks else f" after {any_of([*answered])}"
@@ -219,9 +219,9 @@ class TermWords:
         they, subject, safe = self._speaker.they, self._subject, self._rival
         name = _name("reply", kind)
         if kind == FOR_A_PAIR and self._is_royal(subject):
-            points, chance = subject.points[self._scores[0]].max(), subject.chance(self._scores[0])
+            points = subject.scores["pegs"][self._scores[0]].min()
             claim = f"{they} may take {points} with another {subject.name}"
-            return Words(name, claim, f"{percent(chance)} of the time")
+            return Words(name, claim, f"{percent(subject.chance(self._scores[0]))} of the time")
         if kind == FOR_A_PAIR:
             has_15 = subject.points[self._scores[0]].max() > 2
             claim = f"{they} may pair the {subject.name}{' and make 15' if has_15 else ''}"
