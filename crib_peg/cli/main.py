@@ -14,7 +14,6 @@ from typing import NoReturn
 
 from crib_peg.cli.commands import COMMANDS, EXIT_BAD_INPUT, EXIT_INTERRUPTED, load_command
 from crib_peg.cribbage.errors import CribPegError, unknown_name
-from crib_peg.requests.error_text import with_flags
 from crib_peg.system.environment import speed_up_imports
 
 _CLOSED_PIPE = 0
@@ -63,7 +62,7 @@ def main(arguments: Sequence[str]) -> int:
         status = _dispatch([_PASTED_DASHES.sub("--", each) for each in arguments])
         sys.stdout.flush()
     except CribPegError as error:
-        print(f"crib-peg: {with_flags(error)}", file=sys.stderr)
+        print(f"crib-peg: {error.with_flags()}", file=sys.stderr)
         return EXIT_BAD_INPUT
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED

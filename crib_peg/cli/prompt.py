@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, cast
 
 from crib_peg.cribbage.errors import CribPegError, InputError
-from crib_peg.requests.error_text import in_words
 from crib_peg.system.text import LONGEST_LINE, read_lines
 
 if TYPE_CHECKING:
@@ -19,7 +18,7 @@ def reported(screen: "Console") -> Iterator[None]:
     try:
         yield
     except CribPegError as error:
-        message = in_words(error)
+        message = error.in_words()
         screen.print(message[0].upper() + message[1:], style="red")
 
 

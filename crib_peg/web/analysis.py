@@ -26,7 +26,6 @@ from crib_peg.opponents.people import find_person, known_names
 from crib_peg.opponents.profile import describe, profile_of
 from crib_peg.players.specs import DEFAULT_LEVEL, LEVELS
 from crib_peg.requests import values
-from crib_peg.requests.error_text import in_words
 from crib_peg.requests.kinds import OpponentRequest, key
 from crib_peg.search.endgame import THOROUGH_EFFORT
 from crib_peg.search.objectives import OBJECTIVES
@@ -128,7 +127,7 @@ def _analyse(request: _TappedIn) -> Answer:
     try:
         wanted = questions.question_about(asked, position, start)
     except IllegalError as error:  # what is said of their cards cannot be true
-        answer["problems"][error.field] = in_words(error)
+        answer["problems"][error.field] = error.in_words()
         wanted = questions.question_about(replace(asked, has=None, lacks=None), position, start)
     answer["notes"] = _notes(request, wanted)
     question = wanted.as_far_as_known()
@@ -157,7 +156,7 @@ def _longest_play(request: _TappedIn, seat: int | None) -> _Play:
         try:
             reading = read_position(hand, dead, cut, written[:length], seat)
         except IllegalError as error:
-            problem = in_words(error)
+            problem = error.in_words()
         else:
             position = _replayed(reading.position, reading.given_moves)
             return _Play(position, length, problem, reading.on_owner)

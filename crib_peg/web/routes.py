@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from crib_peg.cribbage.errors import CribPegError
 from crib_peg.jobs.table import JOBS, Job, Pace
-from crib_peg.requests.error_text import in_words
 
 Body = Mapping[str, Any]  # a request's JSON, with the parameters of its path
 Answer = dict[str, Any]
@@ -55,4 +54,4 @@ class NotFoundError(CribPegError):
 def refusal(error: CribPegError) -> tuple[int, Answer]:
     """With its HTTP status."""
     status = 404 if isinstance(error, NotFoundError) else 400
-    return status, {"error": in_words(error), "field": error.field}
+    return status, {"error": error.in_words(), "field": error.field}
