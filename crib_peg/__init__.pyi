@@ -84,7 +84,7 @@ from .opponents.deals import Forgotten as Forgotten, Learnt as Learnt, LearntDea
 from .opponents.game_plans import GamePlan as GamePlan, Tip as Tip
 from .opponents.profile import Profile as Profile
 from .players.protocol import Briefing as Briefing, Player as Player
-from .readers.results import BadLine as BadLine
+from .requests.deals import BadLine as BadLine
 from .study.charts import (
     BoardChart as BoardChart,
     CardChart as CardChart,

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from crib_peg.advice.explain.words import listed
 from crib_peg.advice.questions import Keywords, PlayQuestion
@@ -17,12 +16,9 @@ from crib_peg.judging.marks import Example, Mark
 from crib_peg.players.referee import BOTH_WAYS, play_deals
 from crib_peg.study.leaks import Leak, TopicLoss, find_leaks, topic_losses, worst
 from crib_peg.system.intervals import Interval, Mean
-from crib_peg.system.plain import Result, frame_of
+from crib_peg.system.plain import Frame, Result, frame_of
 from crib_peg.system.progress import Progress
 from crib_peg.tables.library import Tables
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # From `crib-peg match STYLE solved --deals 2000000`, and good to 0.002.
 STYLE_NETS = {
@@ -54,10 +50,10 @@ class Rating(Result):
     worst: tuple[Example, ...]
     error: str | None = None  # why it stopped short
 
-    def leaks_frame(self) -> "pd.DataFrame":
+    def leaks_frame(self) -> Frame:
         return frame_of(Leak, self.leaks).set_index("theme")
 
-    def worst_frame(self) -> "pd.DataFrame":
+    def worst_frame(self) -> Frame:
         return frame_of(Example, self.worst)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from crib_peg.cribbage.errors import InputError
 from crib_peg.cribbage.sentences import with_flags
 from crib_peg.readers.files import Source, list_files, list_uploads
-from crib_peg.readers.results import BadLine
+from crib_peg.requests.deals import BadLine
 from crib_peg.requests.kinds import Flag, flag
 from crib_peg.system.cache import digest
 from crib_peg.system.environment import end_of_input_key

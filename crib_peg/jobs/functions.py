@@ -16,8 +16,8 @@ from crib_peg.games.start import open_game, resume_game
 from crib_peg.jobs import table as jobs
 from crib_peg.players.protocol import Player
 from crib_peg.readers import files
-from crib_peg.readers.results import ready_to_judge
 from crib_peg.requests import kinds
+from crib_peg.requests.deals import ready_to_judge
 from crib_peg.system.files import FilePath, Folder
 from crib_peg.system.progress import Progress, no_progress
 from crib_peg.tables.catalogue import EXPORTS, table_folder

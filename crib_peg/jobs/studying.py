@@ -16,8 +16,8 @@ from crib_peg.opponents import deals as people_deals, game_plans
 from crib_peg.opponents.people import PERSON, Person, find_person, known_names, read_people
 from crib_peg.opponents.profile import HOW_TO_START, Profile, opponent_of, profile_of
 from crib_peg.readers.files import list_files, read_files, require_deals
-from crib_peg.readers.results import passed_over_note, ready_to_judge
 from crib_peg.requests import kinds
+from crib_peg.requests.deals import ready_to_judge
 from crib_peg.study import charts
 from crib_peg.study.course import Course, Lesson, course_so_far, lesson_named, teach, theme_named
 from crib_peg.study.lessons import COUNTING, IDEAS
@@ -35,10 +35,7 @@ def review(request: kinds.ReviewRequest, context: Context) -> Review:
     assert deals is not None
     opponent_asked(request)
     table_folder(request.tables)
-    notes = passed_over_note(deals.passed_over)
-    return review_deals(
-        deals.entries, deals.problems, notes, request, progress, workers, context.most_reasons
-    )
+    return review_deals(deals, request, progress, workers, context.most_reasons)
 
 
 def stats(request: kinds.StatsRequest, context: Context, *, either_seat: bool = False) -> Stats:

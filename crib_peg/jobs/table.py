@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from crib_peg.readers.files import Source
-    from crib_peg.readers.results import DealsRead
+    from crib_peg.requests.deals import DealsRead
 
 _Result = TypeVar("_Result", covariant=True)
 

@@ -7,21 +7,18 @@ from dataclasses import astuple, fields, replace
 from functools import partial
 from itertools import groupby
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any
 
 from crib_peg.advice.questions import opponent_notes
 from crib_peg.cribbage.cards import PLAYERS, SEATS
 from crib_peg.cribbage.sentences import Sentence, marked
 from crib_peg.judging.judged_deals import JudgedDeal, WinChance, cases_of, judge_deals
 from crib_peg.judging.marks import Mark
-from crib_peg.requests.deals import ReadDeal
+from crib_peg.requests.deals import BadLine, DealsRead, ReadDeal, passed_over_note
 from crib_peg.requests.kinds import ReviewRequest
 from crib_peg.search.objectives import OBJECTIVES
-from crib_peg.system.plain import Result, frame_of
+from crib_peg.system.plain import Frame, Result, frame_of
 from crib_peg.system.progress import Progress
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Decision(Result):
@@ -69,13 +66,6 @@ class GameResult(Result):
     score: tuple[int, int]  # yours first
 
 
-class Problem(Protocol):
-    """A reader's `BadLine`, which a review only passes on."""
-
-    @property
-    def message(self) -> str: ...
-
-
 class Review(Result):
     deals: int
     unsolved: int  # endgames among them, which an effort above 0 would re-solve
@@ -83,7 +73,7 @@ class Review(Result):
     errors: tuple[Decision, ...]  # yours before theirs, and worst first
     rates: tuple[ErrorRate, ...]
     chances: tuple[WinChance, ...]
-    problems: tuple[Problem, ...]  # lines that could not be used
+    problems: tuple[BadLine, ...]  # lines that could not be used
     notes: tuple[str, ...]
     results: tuple[GameResult, ...] = ()
 
@@ -96,7 +86,7 @@ class Review(Result):
             writer.writerow(map(_cell, COLUMNS, astuple(decision)))
         return out.getvalue()
 
-    def decisions_frame(self) -> "pd.DataFrame":
+    def decisions_frame(self) -> Frame:
         return frame_of(Decision, self.decisions)
 
 
@@ -116,19 +106,18 @@ def _cell(column: str, value: Any) -> Any:
 
 
 def review_deals(
-    entries: Sequence[ReadDeal],
-    problems: Sequence[Problem],
-    reading_notes: Sequence[str],
+    deals: DealsRead,
     request: ReviewRequest,
     progress: Progress,
     workers: int,
-    most_reasons: int | None = None,
+    most_reasons: int | None,
 ) -> Review:
     """The chances to win are quick ones, unless the request has an effort for them.
 
     With `most_reasons`, only so many of each player's worst errors are sure to have a reason, and
     only their deals to have chances.
     """
+    entries = deals.entries
     cases = cases_of(entries, request)
     games = [list(game) for _, game in groupby(cases, lambda case: case.entry.source)]
     effort = request.effort if request.chances_effort is None else request.chances_effort
@@ -162,8 +151,8 @@ def review_deals(
         errors=_errors(decisions),
         rates=tuple(_rates(decisions)),
         chances=tuple(chances),
-        problems=tuple(problems),
-        notes=(*reading_notes, *notes, *opponent_notes(request.opponent)),
+        problems=tuple(deals.problems),
+        notes=(*passed_over_note(deals.passed_over), *notes, *opponent_notes(request.opponent)),
         results=tuple(GameResult(deal, end[0] > end[1], end) for deal, end in ends),
     )
 

@@ -30,8 +30,7 @@ from crib_peg.opponents.people import (
 )
 from crib_peg.opponents.profile import Profile, profile_of
 from crib_peg.readers.deals import same_ranks
-from crib_peg.readers.results import BadLine, DealsRead, passed_over_note
-from crib_peg.requests.deals import ReadDeal
+from crib_peg.requests.deals import BadLine, DealsRead, ReadDeal, passed_over_note
 from crib_peg.requests.kinds import PLAY_MODE, ForgetRequest, LearnRequest, SettingsRequest
 from crib_peg.system.files import Folder
 from crib_peg.system.plain import Result

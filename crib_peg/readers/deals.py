@@ -36,8 +36,7 @@ from crib_peg.cribbage.notation.tokens import (
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.sentences import Sentence, mark, marked
 from crib_peg.readers.labels import OWNERS, Part, count_cards, with_owners
-from crib_peg.readers.results import BadLine
-from crib_peg.requests.deals import ReadDeal
+from crib_peg.requests.deals import BadLine, ReadDeal
 
 CRIB_SIZE = 2 * DISCARD_SIZE
 _SIZES = {

@@ -15,11 +15,10 @@ from crib_peg.games.records import Contents, is_record, last_states, read_conten
 from crib_peg.games.state import NEXT, OVER
 from crib_peg.readers.cells import delimited_rows, workbook_sheets
 from crib_peg.readers.match_logs import read_match_log
-from crib_peg.readers.results import BadLine, DealsRead, printable
 from crib_peg.readers.spreadsheets import find_delimiter, is_header, read_rows
 from crib_peg.readers.text import SPOILT, read_typed
 from crib_peg.readers.titles import mentions_cards
-from crib_peg.requests.deals import AT_THE_DISCARD, ReadDeal
+from crib_peg.requests.deals import AT_THE_DISCARD, BadLine, DealsRead, ReadDeal
 from crib_peg.requests.kinds import SettingsRequest
 from crib_peg.system.environment import IN_A_BROWSER
 from crib_peg.system.text import (
@@ -28,6 +27,7 @@ from crib_peg.system.text import (
     binary_kind,
     decoded,
     numbered,
+    printable,
     read_bytes,
     split_lines,
 )

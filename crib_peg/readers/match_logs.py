@@ -8,9 +8,8 @@ from crib_peg.cribbage.cards import PONE, SEATS
 from crib_peg.cribbage.errors import InputError
 from crib_peg.readers.deals import try_deal
 from crib_peg.readers.labels import Part
-from crib_peg.readers.results import BadLine, DealsRead, printable
-from crib_peg.requests.deals import ReadDeal
-from crib_peg.system.text import TextLine
+from crib_peg.requests.deals import BadLine, DealsRead, ReadDeal
+from crib_peg.system.text import TextLine, printable
 
 VERSION = 2  # that of whole games. A log of deals is written as format 1
 _KEY_OF_COLUMN = {

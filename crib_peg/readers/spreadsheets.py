@@ -20,10 +20,9 @@ from crib_peg.readers.labels import (
     simple_parts,
     words_of,
 )
-from crib_peg.readers.results import BadLine, DealsRead, listed_briefly, printable
 from crib_peg.readers.titles import has_words, is_shown_as_date, mentions_a_deal, mentions_cards
-from crib_peg.requests.deals import ReadDeal
-from crib_peg.system.text import TextLine
+from crib_peg.requests.deals import BadLine, DealsRead, ReadDeal, listed_briefly
+from crib_peg.system.text import TextLine, printable
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30  # rows that are not empty

@@ -16,9 +16,8 @@ from typing import NamedTuple
 from crib_peg.cribbage.cards import HOLD_SIZE, SEATS
 from crib_peg.readers.deals import bad_part, remark_fault, try_deal
 from crib_peg.readers.labels import OWNERS, Part, subjects
-from crib_peg.readers.results import BadLine, DealsRead, listed_briefly
 from crib_peg.readers.text_rows import Gap, Row, find_rows
-from crib_peg.requests.deals import ReadDeal
+from crib_peg.requests.deals import BadLine, DealsRead, ReadDeal, listed_briefly
 from crib_peg.system.text import TextLine
 
 SPOILT = "this deal is not read"

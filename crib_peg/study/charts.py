@@ -4,14 +4,11 @@ import csv
 import io
 from collections.abc import Iterator
 from itertools import product
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import RANKS, SEATS
-from crib_peg.system.plain import Result, frame, frame_of, to_plain
-
-if TYPE_CHECKING:
-    import pandas as pd
+from crib_peg.system.plain import Frame, Result, frame, frame_of, to_plain
 
 LEADS, REPLIES, PEGGING, BOARD = CHARTS = ("leads", "replies", "pegging", "board")
 
@@ -34,7 +31,7 @@ class _Chart(Result):
             writer.writerow(f"{x:z.6f}" if isinstance(x, float) else x for x in row.values())
         return out.getvalue()
 
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> Frame:
         rows = list(self._rows())
         return frame(rows, list(rows[0])).set_index(self._INDEX)
 
@@ -72,7 +69,7 @@ class CardChart(_Chart):
     rules: tuple[ChartRule, ...]
     holds: tuple[ChartHold, ...]  # common hands first
 
-    def rules_frame(self) -> "pd.DataFrame":
+    def rules_frame(self) -> Frame:
         return frame_of(ChartRule, self.rules).set_index("number")
 
     def _rows(self) -> Iterator[_Row]:

@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -31,12 +30,9 @@ from crib_peg.study.fresh_positions import fresh_position
 from crib_peg.study.ideas import short_reason, tempting_choices
 from crib_peg.study.lessons import LESSONS, LIKE_MY_LEAKS, Idea
 from crib_peg.study.stats import HOW_TO_BEGIN, NOTES_ON_FIGURES, Stats
-from crib_peg.system.plain import frame
+from crib_peg.system.plain import Frame, frame
 from crib_peg.system.workers import ahead_of_need
 from crib_peg.tables.library import open_tables
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 OWN_ERROR, MISSED, FRESH, EXAMPLE = "error", "missed", "fresh", "example"  # a question's origins
 _SEEDS = 10**9
@@ -143,7 +139,7 @@ class Drill:
             self._play.play(card)
         return self._play.view()
 
-    def progress_frame(self) -> "pd.DataFrame":
+    def progress_frame(self) -> Frame:
         """A row for each position that was ever answered."""
         self._progress.catch_up()
         rows = [

@@ -23,8 +23,7 @@ from crib_peg.judging.marks import Mark
 from crib_peg.opponents.people import is_named, person_name
 from crib_peg.readers.deals import same_ranks
 from crib_peg.readers.files import Source, read_data
-from crib_peg.readers.results import BadLine, passed_over_note, ready_to_judge
-from crib_peg.requests.deals import ReadDeal
+from crib_peg.requests.deals import BadLine, ReadDeal, passed_over_note, ready_to_judge
 from crib_peg.requests.kinds import PLAY_MODE, ReviewRequest, SettingsRequest, StatsRequest
 from crib_peg.system.cache import Cache, digest
 from crib_peg.system.progress import Progress

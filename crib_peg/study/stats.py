@@ -4,19 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import astuple, fields, replace
 from math import sqrt
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from crib_peg.cribbage.board import DEALS_A_GAME
 from crib_peg.cribbage.cards import SEATS
 from crib_peg.judging.marks import Mark
-from crib_peg.readers.results import BadLine
+from crib_peg.requests.deals import BadLine
 from crib_peg.study.leaks import Leak, TopicLoss, find_leaks, topic_losses
 from crib_peg.study.season import Season, SeasonDeal, SeasonGame
 from crib_peg.system.intervals import Interval, Mean
-from crib_peg.system.plain import Result, frame, frame_of, to_plain
-
-if TYPE_CHECKING:
-    import pandas as pd
+from crib_peg.system.plain import Frame, Result, frame, frame_of, to_plain
 
 # The points that each level of `play` loses a deal, in pegging and in discards, when it is judged
 # as a season is. benchmarks/study.py measures them.
@@ -202,20 +199,20 @@ class Stats(Result):
         del plain["marks"]
         return plain
 
-    def games_frame(self) -> "pd.DataFrame":
+    def games_frame(self) -> Frame:
         """With the parts of each game's luck as columns."""
         rows = [to_plain(game) for game in self.games]
         parts = [each.name for each in fields(Luck)[1:]]
         columns = [*(each.name for each in fields(GameStats)[:-1]), *parts]
         return frame([row | (row["luck"] or {}) for row in rows], columns).set_index("number")
 
-    def leaks_frame(self) -> "pd.DataFrame":
+    def leaks_frame(self) -> Frame:
         return frame_of(Leak, self.leaks).set_index("theme")
 
-    def topics_frame(self) -> "pd.DataFrame":
+    def topics_frame(self) -> Frame:
         return frame_of(TopicLoss, self.topics).set_index("topic")
 
-    def marks_frame(self) -> "pd.DataFrame":
+    def marks_frame(self) -> Frame:
         return frame_of(Mark, self.marks)
 
 

@@ -3,28 +3,26 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, dataclass_transform
+from typing import TYPE_CHECKING, Any, TypeAlias, dataclass_transform
 
 if TYPE_CHECKING:
     import pandas as pd
 
+Frame: TypeAlias = "pd.DataFrame"
+
 _ALREADY_PLAIN = {str, float, int, bool, type(None)}
 
 
-class Plain:
-    """The base of a dataclass whose fields are its JSON keys."""
+@dataclass_transform(frozen_default=True)
+class Result:
+    """Each subclass is made a frozen dataclass, whose fields are its JSON keys."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
         return to_plain(self)
-
-
-@dataclass_transform(frozen_default=True)
-class Result(Plain):
-    """Each subclass is made a frozen dataclass."""
-
-    def __init_subclass__(cls) -> None:
-        dataclass(frozen=True)(cls)
 
 
 def to_plain(result: Any) -> dict[str, Any]:
@@ -50,12 +48,12 @@ def _plain(value: Any) -> Any:
     return to_plain(value) if is_dataclass(value) else value
 
 
-def frame(rows: Iterable[dict[str, Any]], columns: Sequence[str]) -> "pd.DataFrame":
+def frame(rows: Iterable[dict[str, Any]], columns: Sequence[str]) -> Frame:
     import pandas as pd
 
     return pd.DataFrame(list(rows), columns=list(columns))
 
 
-def frame_of(kind: Any, results: Iterable[Any]) -> "pd.DataFrame":
+def frame_of(kind: Any, results: Iterable[Any]) -> Frame:
     """A row for each of some dataclasses of this kind."""
     return frame(map(to_plain, results), [key for _, key in _keys(kind)])

@@ -139,3 +139,8 @@ def split_lines(text: str) -> list[str]:
 
 def _stripped(line: str) -> str:
     return line.replace("\ufeff", "").strip().strip("\x1a\u200b")
+
+
+def printable(name: object) -> str:
+    """A name from a file, with nothing in it that a terminal would obey."""
+    return "".join(char if char.isprintable() else "?" for char in str(name))

@@ -16,8 +16,8 @@ from crib_peg.jobs.table import DRILL, FORGET, REVIEW, Context, Job, Pace
 from crib_peg.opponents.people import changing, read_people
 from crib_peg.opponents.profile import Profile, describe
 from crib_peg.readers import files as readers
-from crib_peg.readers.results import ready_to_judge
 from crib_peg.requests import values
+from crib_peg.requests.deals import ready_to_judge
 from crib_peg.requests.kinds import DrillRequest, ForgetRequest, ReviewRequest, key
 from crib_peg.sheets.charts import chart_sheet, pegging_sheet
 from crib_peg.sheets.parts import Sheet, for_the_page

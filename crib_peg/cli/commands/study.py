@@ -13,8 +13,8 @@ from crib_peg.cribbage.position import Position
 from crib_peg.games.records import all_records, records_folder
 from crib_peg.jobs.table import CHART, COURSE, DRILL, LESSON, REVIEW, STATS, Context
 from crib_peg.readers.files import read_files, require_deals
-from crib_peg.readers.results import DealsRead, ready_to_judge
 from crib_peg.requests import values
+from crib_peg.requests.deals import DealsRead, ready_to_judge
 from crib_peg.requests.kinds import LessonRequest, PositionRequest, ReviewRequest, flag
 from crib_peg.sheets.charts import chart_sheet, hold_sheet, pegging_sheet
 from crib_peg.sheets.parts import EXTRA, OPEN, Table

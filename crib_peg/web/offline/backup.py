@@ -19,9 +19,8 @@ from crib_peg.games.records import read_last_deal
 from crib_peg.opponents.deals import learn_again
 from crib_peg.opponents.old_profiles import OldProfiles, read_old_profiles
 from crib_peg.opponents.people import FOLDER, FORGOTTEN, changing, read_entries, read_people
-from crib_peg.readers.results import printable
 from crib_peg.system.files import data_folder, replacing
-from crib_peg.system.text import decoded
+from crib_peg.system.text import decoded, printable
 from crib_peg.tables.library import open_tables
 from crib_peg.web.routes import Answer, Body
 from crib_peg.web.service import Service
