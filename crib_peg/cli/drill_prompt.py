@@ -1,24 +1,21 @@
 """A drill at the prompt, or in JSON Lines for a program."""
 
-import io
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import cast
 
 from rich.console import Console
 
 from crib_peg.advice.explain.words import counted
 from crib_peg.advice.results import Played
-from crib_peg.cli.prompt import asker, reported
-from crib_peg.cli.terminal import print_json
+from crib_peg.cli.terminal import asker, print_json, print_notice, reported
 from crib_peg.cribbage.errors import InputError
+from crib_peg.cribbage.sentences import with_flags
 from crib_peg.judging.marks import command
 from crib_peg.study.drill import EXAMPLE, Drill
 from crib_peg.study.drill_progress import now
 from crib_peg.study.drill_questions import DrillAnswer, DrillQuestion
-from crib_peg.system.text import read_lines
+from crib_peg.system.text import input_lines
 
 _QUIT = ("quit", "exit")  # not q, which is a queen
 _PROMPTS = {"discard": "your discards", "play": "your card", "count": "its points"}
@@ -47,7 +44,7 @@ def converse(drill: Drill, screen: Console, count: int | None, goal: int | None 
         while len(results) != count and sum(results) != goal:
             question = drill.question()
             for note in drill.notes[told:]:
-                screen.print(note, style="yellow")
+                screen.print(with_flags(note), style="yellow")
             told = len(drill.notes)
             _show_question(screen, question, len(results) + 1)
             answer = _answered(drill, screen, ask, question)
@@ -161,13 +158,16 @@ def _wait(due: str) -> str:
 
 def converse_in_json(drill: Drill, count: int | None) -> None:
     """Each line of input answers the last question printed."""
-    for note in drill.notes:
-        print(f"crib-peg: {note}", file=sys.stderr)
     answered = 0
     print_json({"question": drill.question().to_dict()})
-    for line in read_lines(cast("io.BufferedReader", sys.stdin.buffer)):
+    for note in drill.notes:
+        print_notice(note)
+    for line in input_lines():
         if line in _QUIT:
             return
+        if line == "skip":
+            print_json({"question": drill.skip().to_dict()})
+            continue
         try:
             print_json({"answer": drill.answer(line or "").to_dict()})
         except InputError as error:

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from crib_peg.cli.terminal import print_notice
 from crib_peg.cribbage.errors import InputError
-from crib_peg.cribbage.sentences import with_flags
 from crib_peg.readers.files import Source, list_files, list_uploads
 from crib_peg.requests.deals import BadLine
 from crib_peg.requests.kinds import Flag, flag
@@ -53,7 +53,7 @@ def report_problems(problems: Sequence[BadLine]) -> int:
     """Name what was passed over, and give the exit status."""
     sys.stdout.flush()
     for problem in problems:
-        print(f"crib-peg: {with_flags(str(problem))}", file=sys.stderr)
+        print_notice(str(problem))
     return 1 if problems else 0
 
 

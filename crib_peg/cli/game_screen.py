@@ -11,8 +11,7 @@ from rich.text import Text
 
 from crib_peg.advice.explain.words import counted
 from crib_peg.advice.results import Advice, DiscardAdvice
-from crib_peg.cli.prompt import asker, reported
-from crib_peg.cli.terminal import show, showing_solves
+from crib_peg.cli.terminal import asker, reported, show, showing_solves
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.errors import CribPegError
 from crib_peg.cribbage.sentences import SUIT_SIGNS

@@ -5,12 +5,15 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
+from crib_peg.cribbage.errors import CribPegError, InputError
+from crib_peg.cribbage.sentences import with_flags
 from crib_peg.sheets.parts import EXTRA, FOLDED, Sheet
 from crib_peg.system.progress import Progress, no_progress, watching_solves
+from crib_peg.system.text import LONGEST_LINE, input_lines
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -51,6 +54,11 @@ def show_some_or_all(sheet: Sheet, *, everything: bool) -> None:
 
 def print_json(value: Any) -> None:
     print(json.dumps(value), flush=True)
+
+
+def print_notice(text: str) -> None:
+    """On standard error, so that it is no part of the answer."""
+    print(f"crib-peg: {with_flags(text)}", file=sys.stderr)
 
 
 def show_result(result: Any, sheet_of: Callable[[Any], Sheet], *, as_json: bool) -> None:
@@ -152,3 +160,41 @@ def showing_solves() -> Iterator[None]:
 
     with ExitStack() as shown, watching_solves(move if sys.stderr.isatty() else no_progress):
         yield
+
+
+@contextmanager
+def reported(screen: "Console") -> Iterator[None]:
+    try:
+        yield
+    except CribPegError as error:
+        message = error.in_words()
+        screen.print(message[0].upper() + message[1:], style="red")
+
+
+def asker(screen: "Console", words: Sequence[str]) -> Callable[[str], str]:
+    """A prompt, at a terminal or on a pipe. It raises EOFError at the end of the input."""
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        from prompt_toolkit import PromptSession
+        from prompt_toolkit.completion import WordCompleter
+
+        completer = WordCompleter(list(words), sentence=True)
+        session: PromptSession[str] = PromptSession(
+            completer=completer, complete_while_typing=False, reserve_space_for_menu=0
+        )
+        return lambda prompt: session.prompt(f"{prompt}> ")
+    lines = input_lines()
+
+    def ask(prompt: str) -> str:
+        screen.print(f"{prompt}> ", end="", soft_wrap=True)
+        sys.stdout.flush()
+        try:
+            line = next(line for line in lines if not (line or "").startswith("#"))
+        except StopIteration:
+            screen.print()
+            raise EOFError from None
+        screen.print("".join(filter(str.isprintable, line or ""))[:200], soft_wrap=True)
+        if line is None:
+            raise InputError(f"the line is longer than the limit of {LONGEST_LINE:,} characters")
+        return line
+
+    return ask

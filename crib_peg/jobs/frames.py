@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from crib_peg.cribbage.cards import DEALER, HOLD_SIZE, PONE, RANKS, SEATS
 from crib_peg.cribbage.errors import CribPegError, InputError, quoted, unknown_name
 from crib_peg.jobs.table import advice_job
 from crib_peg.system.files import Folder
-from crib_peg.system.workers import batches, cores, shared_out
+from crib_peg.system.workers import in_batches
 from crib_peg.tables import store
 from crib_peg.tables.catalogue import EXPORTS
 from crib_peg.tables.holds import CAN_FLUSH, FLUSH, FULL_DECK, weigh
@@ -39,10 +38,10 @@ def advise_all(
     )
     defaults = _checked(defaults)
     rows = [_checked(each) for each in given]
-    if workers is None:
-        workers = cores() if len(rows) >= _WORTH_WORKERS else 1
-    answers = shared_out(partial(_advise_rows, defaults), batches(rows, _ROWS_A_TASK), workers)
-    advice = pd.DataFrame(list(chain.from_iterable(answers)), index=index, columns=_COLUMNS)
+    if workers is None and len(rows) < _WORTH_WORKERS:
+        workers = 1
+    answers = in_batches(partial(_advise_rows, defaults), rows, _ROWS_A_TASK, workers=workers)
+    advice = pd.DataFrame(list(answers), index=index, columns=_COLUMNS)
     if any("id" in each for each in given):
         advice.insert(0, "id", [each.get("id") for each in given])
     return advice

@@ -4,10 +4,10 @@ A review and a season are both sums over these records. The search is loaded onl
 not in the cache.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from crib_peg.advice.questions import opponent_asked
@@ -19,7 +19,7 @@ from crib_peg.system.cache import Cache, digest
 from crib_peg.system.files import Folder
 from crib_peg.system.plain import Result
 from crib_peg.system.progress import Progress
-from crib_peg.system.workers import batches, shared_out
+from crib_peg.system.workers import batches, in_batches
 from crib_peg.tables.catalogue import table_stamps
 
 _DEALS_A_BATCH = 16  # in one file of the cache, or one task of a worker. Nearly any game fits
@@ -112,7 +112,10 @@ def judge_deals(
     }
     cases = [case for part in new.values() for case in part]
     work = partial(_judge_batch, tables, commentary_effort)
-    judged = _judge_afresh(work, cases, progress, workers)
+    size = _DEALS_A_BATCH
+    if workers == 1 or len(cases) < _WORTH_WORKERS:
+        size, workers = 1, 1  # so that each deal shows in the progress
+    judged = in_batches(work, cases, size, progress, "new deals", workers)
     for key, part in new.items():
         records[key] = list(islice(judged, len(part)))
         store.put(key, records[key])
@@ -126,24 +129,6 @@ def _is_enough(cached: list[JudgedDeal] | None, commentary_effort: int | None) -
         return True
     commentary = cached[0].commentary
     return commentary is not None and commentary.effort == commentary_effort
-
-
-def _judge_afresh(
-    work: Callable[[Sequence[Case]], list[JudgedDeal]],
-    cases: list[Case],
-    progress: Progress,
-    workers: int,
-) -> Iterator[JudgedDeal]:
-    """It starts no work until its first deal is asked for."""
-    progress(0, "judging")
-    results: Iterator[list[JudgedDeal]]
-    if workers > 1 and len(cases) >= _WORTH_WORKERS:
-        results = shared_out(work, batches(cases, _DEALS_A_BATCH), workers)
-    else:
-        results = map(work, batches(cases, 1))  # so that each deal shows in the progress
-    for done, deal in enumerate(chain.from_iterable(results), start=1):
-        progress(done / len(cases), f"{done:,} of {len(cases):,} new deals")
-        yield deal
 
 
 def _judge_batch(

@@ -121,7 +121,8 @@ def learn_person(name: str, deals: DealsRead, request: LearnRequest, progress: P
         people.put(name, [*kept, *(deal for _, deal in new)])
         people.forget(name, {entry.id for entry in wrong} - {deal.id for _, deal in new})
     for entry, deal in new:
-        notes += [f"{_place(entry)}: {each}" for each in _notes_on(entry, deal, request.seat)]
+        for note in _notes_on(entry, deal, request.seat):
+            notes.append(Sentence(f"{_place(entry)}: {marked(note)}"))
     return Learnt(
         name=name,
         deals=0 if wrong else len(new),

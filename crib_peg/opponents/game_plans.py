@@ -41,7 +41,7 @@ class GamePlan(Result):
 
 def game_plan(person: Opponent, tables: Folder | None, progress: Progress) -> GamePlan:
     work = partial(_usual_advice_against, person, tables)
-    by_deal = in_batches(work, range(_DEALS), _DEALS_A_TASK, progress, "deals")
+    by_deal = list(in_batches(work, range(_DEALS), _DEALS_A_TASK, progress, "deals"))
     worth = Mean.of([sum(mark.weight for mark in marks) / 2 for marks in by_deal])
     leaks = find_leaks([mark for marks in by_deal for mark in marks], 2 * _DEALS, "deal")
     tips = [_tip(leak) for leak in leaks if leak.advice and leak.cost >= _WORTH_SAYING][:_TIPS]

@@ -67,7 +67,7 @@ def pegging_chart(
     """For the last holes: how often each hold pegs the points that I need, or denies theirs."""
     kept = list(_holds_kept(race.seat, None, tables).items())
     work = partial(race_with, race, opponent, tables)
-    holds = in_batches(work, kept, _HOLDS_A_TASK, progress, "holds")
+    holds = list(in_batches(work, kept, _HOLDS_A_TASK, progress, "holds"))
     return charts.PeggingChart(
         name=charts.PEGGING,
         seat=SEATS[race.seat],
@@ -99,7 +99,7 @@ def card_chart(
 ) -> charts.CardChart:
     kept = _holds_kept(DEALER if lead else PONE, lead, tables)
     work = partial(advise_holds, lead, opponent, tables)
-    holds = in_batches(work, list(kept.items()), _HOLDS_A_TASK, progress, "holds")
+    holds = list(in_batches(work, list(kept.items()), _HOLDS_A_TASK, progress, "holds"))
     shares = np.array(list(kept.values()))
     counts = np.array([np.bincount(hold, minlength=N_RANKS) for hold in kept])
     nets = np.array([[hold.values.get(rank, hold.net) for rank in RANKS] for hold in holds])

@@ -96,8 +96,10 @@ class Drill:
     ) -> None:
         """Go on with a question of an earlier drill, and with any answer that it already had."""
         self._asked = self._pose(position, themes, origin, _TAKEN_UP)
-        idea = self._idea_on(themes)
-        del self._examples[: self._ideas.index(idea) + 1 if idea and origin == EXAMPLE else None]
+        if origin == EXAMPLE and (idea := self._idea_on(themes)):
+            del self._examples[: self._ideas.index(idea) + 1]
+        else:
+            self._examples.clear()  # they come first, so they have all been asked
         self._answer = None if chosen is None else self._judged(*self._asked, chosen)
 
     def skip(self) -> DrillQuestion:

@@ -6,9 +6,10 @@ A file that is not text is told by its first bytes, so that it can be refused by
 import io
 import json
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, cast
 
 from crib_peg.cribbage.errors import InputError
 
@@ -66,6 +67,11 @@ def read_lines(stream: io.BufferedReader) -> Iterator[str | None]:
                 line = text.readline(LONGEST_LINE)
     finally:
         text.detach()
+
+
+def input_lines() -> Iterator[str | None]:
+    """`read_lines` of standard input."""
+    return read_lines(cast("io.BufferedReader", sys.stdin.buffer))
 
 
 def read_file(path: Path) -> str:

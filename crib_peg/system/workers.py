@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from crib_peg.cribbage.errors import CribPegError, Field, InputError, quoted
 from crib_peg.system.environment import IN_A_BROWSER, speed_up_imports
-from crib_peg.system.progress import Progress
+from crib_peg.system.progress import Progress, no_progress
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -122,16 +122,20 @@ def in_batches(
     work: Callable[[Sequence[_Task]], list[_Result]],
     items: Sequence[_Task],
     size: int,
-    progress: Progress,
-    noun: str,
-) -> list[_Result]:
-    """The result for each item, from every core. `noun` names the items in the progress."""
-    found: list[_Result] = []
+    progress: Progress = no_progress,
+    noun: str = "",
+    workers: int | None = None,
+) -> Iterator[_Result]:
+    """The result for each item, by default from every core. `noun` names them in the progress.
+
+    No work starts until the first result is asked for.
+    """
+    done = 0
     progress(0, "starting")
-    for some in shared_out(work, batches(items, size), cores()):
-        found += some
-        progress(len(found) / len(items), f"{len(found):,} {noun}")
-    return found
+    for some in shared_out(work, batches(items, size), workers or cores()):
+        done += len(some)
+        progress(done / len(items), f"{done:,} of {len(items):,} {noun}")
+        yield from some
 
 
 def shared_out(

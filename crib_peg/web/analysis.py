@@ -19,7 +19,7 @@ from crib_peg.cribbage.errors import IllegalError
 from crib_peg.cribbage.notation.play_grammar import Written
 from crib_peg.cribbage.notation.plays import read_position
 from crib_peg.cribbage.play import GO, IntPair
-from crib_peg.cribbage.position import Move, Position
+from crib_peg.cribbage.position import Position
 from crib_peg.inference.statements import Ranks
 from crib_peg.inference.styles import OPPONENTS, UNKNOWN
 from crib_peg.opponents.people import find_person, known_names
@@ -158,24 +158,17 @@ def _longest_play(request: _TappedIn, seat: int | None) -> _Play:
         except IllegalError as error:
             problem = error.in_words()
         else:
-            position = _replayed(reading.position, reading.given_moves)
-            return _Play(position, length, problem, reading.on_owner)
+            return _Play(reading.without_assumed_go().position, length, problem, reading.on_owner)
     return _Play(Position.start(seat or PONE, hand, dead, cut), 0, problem)
 
 
-def _replayed(whole: Position, moves: Sequence[Move], start: IntPair | None = None) -> Position:
-    """The same cards after these moves, or after the one that wins the game."""
-    position = Position.start(whole.seat, whole.hand, whole.dead, whole.cut)
-    for move in moves:
-        if not is_pegged_out(start, position):
-            position = position.after(move.card)
-    return position
-
-
 def _until_won(play: _Play, written: Sequence[Written], start: IntPair | None) -> _Play:
-    if not is_pegged_out(start, play.position):
+    whole = play.position
+    if not is_pegged_out(start, whole):
         return play
-    position = _replayed(play.position, play.position.moves, start)
+    position = Position.start(whole.seat, whole.hand, whole.dead, whole.cut)
+    while not is_pegged_out(start, position):
+        position = position.after(whole.moves[len(position.moves)].card)
     cards_played = sum(move.card is not None for move in position.moves)
     places = [place for place, item in enumerate(written) if item.card]
     if cards_played < len(places):

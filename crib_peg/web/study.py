@@ -4,7 +4,7 @@ import secrets
 import threading
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import crib_peg
@@ -57,11 +57,9 @@ class _Deals(TextRequest):
         return sources or None
 
 
-class _PageReviewRequest(_Deals):
+class _PageReviewRequest(_Deals, ReviewRequest):
     game: str | None = key(values.text)
     resolve: bool | None = key(values.switch)
-    objective: str | None = key(values.objective)
-    seat: str | None = key(values.seat)
 
 
 class _PageDrillRequest(DrillRequest):
@@ -156,20 +154,18 @@ def position(service: Service, body: Body) -> Answer:
 
 
 def review(service: Service, body: Body) -> Answer:
-    request = _PageReviewRequest.pick(body)
+    request = service.request(_PageReviewRequest, body, "chances_effort")
     text = read_file(record_path(request.game)) if request.game else request.text
     most = MOST_DEALS_RESOLVED if request.resolve else MOST_DEALS
     if request.files:
-        deals = readers.read_files(readers.list_uploads(request.files), most + 1)
+        deals = readers.read_files(request.sources() or [], most + 1)
     else:
         deals = readers.read_source(text or "", most + 1)
     if deals.found > most:
         raise InputError(f"that is done for up to {most} deals at a time: give fewer")
     deals = readers.require_deals(ready_to_judge(deals, request.seat))
-    chances_effort = service.most_effort if request.resolve else 0
-    asked = ReviewRequest(objective=request.objective, chances_effort=chances_effort)
-    context = Context(solve_progress.get(), deals=deals, workers=1)
-    found = REVIEW.run(asked.with_defaults(service.defaults), context)
+    request = replace(request, chances_effort=service.most_effort if request.resolve else 0)
+    found = REVIEW.run(request, Context(solve_progress.get(), deals=deals, workers=1))
     return _shown(found) | ({"result": for_the_page(result_sheet(found))} if request.game else {})
 
 

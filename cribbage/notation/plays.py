@@ -138,9 +138,9 @@ def read_without_hands(cut: Card | None, written: Sequence[Written]) -> Reading:
     if not found:
         raise refusals[0]
     first, *others = dict.fromkeys(spell(in_order(r.position.played_by(PONE))) for r in found)
-    note = (
-        f"Reading pone's cards as {first}. After an unwritten go they could be "
-        f"{' or '.join(others)}: if so, give a hand, or write the go."
+    note = Sentence(
+        f"Reading pone's cards as {mark(first)}. After an unwritten go they could be "
+        f"{' or '.join(map(mark, others))}: if so, give a hand, or write the go."
     )
     return Reading(found[0].position, on_owner=note if others else "")
 
@@ -317,7 +317,7 @@ def _why(position: Position) -> str:
     lead = position.moves[-1]
     could_be_mine = any(card.rank == lead.action for card in position.held)
     if len(play.pile) == 1 and len(position.moves) > 1 and position.my_turn and could_be_mine:
-        return f"; the {lead.card} before it is not yours, since {rule}"
+        return f"; the {mark(lead.card)} before it is not yours, since {rule}"
     return ""
 
 

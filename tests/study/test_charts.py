@@ -129,6 +129,12 @@ def test_a_hold_is_looked_up(command):
     assert worst.rule_cost < 0.5 or worst.hold in command(*arguments)[1]
 
 
+@pytest.mark.parametrize("name", ["board", "Board"])
+def test_the_board_has_no_hold_to_look_up(name, command):
+    status, _, err = command("chart", name, "--hand", "A4KK")
+    assert (status, "--hand looks up one hold" in err) == (2, True)
+
+
 def chance_with(hold, seat, need=None, they_need=None, opponent="unknown", holds="sound"):
     race, ranks = Race(seat, need, they_need), tuple(map(RANKS.index, hold))
     return race_with(race, charting.Opponent.named(opponent, holds=holds), None, [(ranks, 1)])[0]

@@ -196,6 +196,22 @@ def test_a_program_can_take_the_drill(command, monkeypatch, tmp_path):
     ]
 
 
+def test_a_program_can_skip_a_question(command, monkeypatch, tmp_path):
+    (tmp_path / "deals").write_text(ERROR)
+    typed(monkeypatch, "skip\n")
+    out = command("drill", tmp_path / "deals", "--json")[1]
+    origins = [json.loads(line)["question"]["origin"] for line in out.splitlines()]
+    assert origins == ["error", "fresh"]
+
+
+@pytest.mark.parametrize("flags", [(), ("--json",)])
+def test_a_note_names_the_flag_that_mends_it(flags, command, monkeypatch, tmp_path):
+    (tmp_path / "deals").write_text(f"{ERROR}\n\nhand A4KK\ndead 9Q\n")
+    typed(monkeypatch, "quit\n")
+    _, out, err = command("drill", tmp_path / "deals", *flags)
+    assert "--seat" in out + err
+
+
 def test_a_fresh_position_comes_back_in_a_drill_of_some_files(later):
     drill = crib_peg.drill("I was pone hand A45K play 4", theme="pairing-the-lead", seed=1)
     missed = drill.question()

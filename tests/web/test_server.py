@@ -253,6 +253,14 @@ def test_a_spreadsheet_is_reviewed_on_the_page():
     assert [each["source"] for each in review["problems"]] == ["photo"]
 
 
+def test_a_review_takes_the_flags_of_the_command_and_no_other_key():
+    service, text = Service(0, SHIPPED), "pone A45K play 5"
+    review = service.answer("POST /api/review", {"text": text, "opponent": "random"})
+    assert review["decisions"] == crib_peg.review(text, opponent="random").to_dict()["decisions"]
+    with pytest.raises(crib_peg.InputError, match="did you mean opponent"):
+        service.answer("POST /api/review", {"text": text, "oponent": "random"})
+
+
 @pytest.mark.parametrize("section", ["review", "stats"])
 def test_a_server_of_no_effort_solves_nothing(section, monkeypatch):
     """Leading the 5 is an error in an endgame, which any other effort solves to check."""

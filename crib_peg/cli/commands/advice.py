@@ -1,9 +1,8 @@
 """The commands that answer about some cards: `advise`, `discard`, `count` and `engine`."""
 
-import io
 import sys
 from argparse import Namespace
-from typing import Any, cast
+from typing import Any
 
 from crib_peg import __version__
 from crib_peg.advice.explain.words import counted
@@ -18,7 +17,7 @@ from crib_peg.requests.kinds import AnalysisRequest
 from crib_peg.requests.values import checked, load_json_object
 from crib_peg.sheets.advice import advice_sheet, at_a_glance, short_sheet
 from crib_peg.sheets.parts import OPEN, Table, notes
-from crib_peg.system.text import LONGEST_LINE, read_lines
+from crib_peg.system.text import LONGEST_LINE, input_lines
 from crib_peg.tables.catalogue import table_folder
 
 
@@ -111,7 +110,7 @@ def engine(options: Namespace) -> int:
     defaults = AnalysisRequest.pick(vars(options))
     opponent_asked(defaults)  # a bad flag is refused now, rather than at each request
     table_folder(defaults.tables)
-    for line in read_lines(cast("io.BufferedReader", sys.stdin.buffer)):
+    for line in input_lines():
         if line != "":
             print_json(respond(line, defaults))
     return 0

@@ -6,7 +6,7 @@ from functools import partial
 
 from crib_peg.cli.arguments import JSON, command
 from crib_peg.cli.files import named_sources, report_problems
-from crib_peg.cli.terminal import print_json, progress_bar, show, show_result
+from crib_peg.cli.terminal import print_json, print_notice, progress_bar, show, show_result
 from crib_peg.cribbage.errors import InputError
 from crib_peg.jobs.studying import person_asked
 from crib_peg.jobs.table import FORGET, GAME_PLAN, LEARN, LEARNT_DEALS, PROFILES, Context
@@ -68,7 +68,7 @@ def _list(options: Namespace, *, rebuild: bool) -> int:
         with progress_bar("profiles", hidden=not sys.stderr.isatty()) as bar:
             problems, done = rebuild_profiles(open_tables(options.tables), bar)
         for line in (*problems, done):
-            print(f"crib-peg: {line}", file=sys.stderr)
+            print_notice(line)
     profiles = PROFILES(vars(options))
     if options.json:
         print_json(PROFILES.to_json(profiles))

@@ -13,9 +13,9 @@ from crib_peg.cribbage.position import Position
 from crib_peg.games.records import all_records, records_folder
 from crib_peg.jobs.table import CHART, COURSE, DRILL, LESSON, REVIEW, STATS, Context
 from crib_peg.readers.files import read_files, require_deals
-from crib_peg.requests import values
+from crib_peg.requests import kinds, values
 from crib_peg.requests.deals import DealsRead, ready_to_judge
-from crib_peg.requests.kinds import LessonRequest, PositionRequest, ReviewRequest, flag
+from crib_peg.requests.kinds import flag
 from crib_peg.sheets.charts import chart_sheet, hold_sheet, pegging_sheet
 from crib_peg.sheets.parts import EXTRA, OPEN, Table
 from crib_peg.sheets.reviews import ERRORS_LISTED, deals_read, review_sheet, season_sheet
@@ -39,7 +39,7 @@ def review(options: Namespace) -> int:
     A typed deal looks like this, on one line or several. All but the play is optional:
       pone AA68 (9Q)  dealer 25JK  cut 5  score 100-95*  play 8 J 6 5 A A (31-4) 2 K
     """
-    request = ReviewRequest.pick(vars(options))
+    request = kinds.ReviewRequest.pick(vars(options))
     files.check_export(options, options.paths)
     deals = require_deals(ready_to_judge(_read(options.paths), request.seat))
     is_short = deals.found < _WORTH_A_BAR
@@ -95,7 +95,7 @@ def learn(options: Namespace) -> int:
       crib-peg learn
       crib-peg learn leads
     """
-    request = LessonRequest.pick(vars(options))
+    request = kinds.LessonRequest.pick(vars(options))
     found = LESSON.run(request) if request.lesson else COURSE({})
     if options.json:
         print_json(found.to_dict())
@@ -200,9 +200,10 @@ def chart(options: Namespace) -> int:
       crib-peg chart board --csv board.csv
     """
     files.check_export(options)
-    hold = _hold_asked(options)
+    request = kinds.ChartRequest.pick(vars(options))
+    hold = _hold_asked(options, request)
     with progress_bar("chart") as bar:
-        chart = CHART(vars(options), progress=bar)
+        chart = CHART.run(request, Context(bar))
     if options.csv is not None:
         files.export(options.csv, chart.to_csv())
     if options.json:
@@ -218,10 +219,10 @@ def chart(options: Namespace) -> int:
     return 0
 
 
-def _hold_asked(options: Namespace) -> str | None:
-    hand = PositionRequest.pick({"hand": options.hand}).hand
+def _hold_asked(options: Namespace, request: kinds.ChartRequest) -> str | None:
+    hand = kinds.PositionRequest.pick({"hand": options.hand}).hand
     if hand is None:
         return None
-    if options.name == BOARD or options.json or options.csv is not None:
+    if request.name == BOARD or options.json or options.csv is not None:
         raise InputError("--hand looks up one hold of leads, replies or pegging, on the screen")
     return spell_ranks(card.rank for card in Position.start(PONE, hand).hand)
