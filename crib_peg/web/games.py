@@ -30,6 +30,8 @@ from crib_peg.web.routes import Answer, Body, NotFoundError
 from crib_peg.web.service import Service
 
 _NAME = re.compile(r"\w[\w .()-]{0,99}")
+# No request may start a bot, or choose the cards that the program is to deal.
+_NOT_FOR_PLAY = ("against", "discards", *kinds.CardsRequest.key_names())
 
 
 class TextRequest(kinds.Request):
@@ -66,7 +68,7 @@ def _using(service: Service, name: str) -> Iterator[Game]:
 
 
 def new_game(service: Service, body: Body) -> Answer:
-    refused = PLAY_ONLY if body.get("mode") == FOLLOW_MODE else ("against", "discards")
+    refused = PLAY_ONLY if body.get("mode") == FOLLOW_MODE else _NOT_FOR_PLAY
     request = service.request(kinds.GameRequest, body, *refused)
     if request.mode == FOLLOW_MODE and seat_asked(request) is None:
         raise InputError("say who deals first", field="dealer")

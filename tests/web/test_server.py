@@ -253,6 +253,12 @@ def test_a_spreadsheet_is_reviewed_on_the_page():
     assert [each["source"] for each in review["problems"]] == ["photo"]
 
 
+def test_a_game_against_the_program_cannot_be_given_its_cards():
+    asked = {"mode": "play", "hand": "A4KK", "cut": "5", "dealer": True}
+    with pytest.raises(crib_peg.InputError, match="unknown key 'hand'"):
+        Service(0, SHIPPED).answer("POST /api/games", asked)
+
+
 def test_a_review_takes_the_flags_of_the_command_and_no_other_key():
     service, text = Service(0, SHIPPED), "pone A45K play 5"
     review = service.answer("POST /api/review", {"text": text, "opponent": "random"})
