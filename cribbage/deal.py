@@ -50,13 +50,7 @@ class Deal(NamedTuple):
 
     def pegs(self) -> Iterator[Peg]:
         """Every score so far, with the shows once the play is over."""
-        pone, dealer = self.views
-        shows = []
-        if pone.cut and self.over:
-            for turn in SHOWS:
-                cards = pone.dead + dealer.dead if turn.is_crib else self.views[turn.seat].hand
-                shows.append(show_points(cards, pone.cut, crib=turn.is_crib))
-        return pegs_in_order(pone, shows)
+        return pegs_in_order(self.views[PONE], self.known().shows() if self.over else ())
 
     def known(self) -> "KnownDeal":
         pone, dealer = self.views
@@ -76,6 +70,15 @@ class KnownDeal(NamedTuple):
         """The four that a seat kept, or none if they were neither given nor all played."""
         played = tuple(move.card for move in self.moves if move.card and move.seat == seat)
         return self.hands[seat] or (played if len(played) == HOLD_SIZE else ())
+
+    def shows(self) -> Iterator[int]:
+        """The points of each show in turn, up to the first whose cards are not known."""
+        crib = self.discards[PONE] + self.discards[DEALER]
+        for turn in SHOWS:
+            cards = crib if turn.is_crib else self.hand(turn.seat)
+            if self.cut is None or len(cards) < HOLD_SIZE:
+                return
+            yield show_points(cards, self.cut, crib=turn.is_crib)
 
     def views(self, seat: int) -> Iterator[Position]:
         """What a seat knew before each move and after the last, if its hand is known."""

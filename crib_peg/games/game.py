@@ -55,7 +55,7 @@ class Game:
         self._notes: tuple[str, ...] = ()
         self._offered: Event | None = None  # what Enter does after a hint
         tables = open_tables(settings.tables)
-        self._watcher = Watcher(tables, settings.person, record.path if record else None)
+        self._watcher = Watcher(settings.tables, settings.person, record.path if record else None)
         self._coach = Coach(settings, tables, self._watcher.opponent)
         self._computer = None
         if settings.mode != FOLLOW_MODE:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from crib_peg.cribbage.errors import RecordError
 from crib_peg.cribbage.play import IntPair
@@ -13,9 +13,7 @@ from crib_peg.inference.styles import Opponent
 from crib_peg.opponents.people import People, Person, SeenDeal, changing, read_people
 from crib_peg.opponents.profile import opponent_of
 from crib_peg.requests.kinds import PLAY_MODE
-
-if TYPE_CHECKING:
-    from crib_peg.tables.library import Tables
+from crib_peg.system.files import Folder
 
 
 class WatchedDeal(NamedTuple):
@@ -34,7 +32,7 @@ def watched_deals(mode: str | None, steps: Sequence[Step]) -> Iterator[WatchedDe
 
 
 def deals_to_keep(
-    tables: "Tables", person: str, game: str, deals: Sequence[WatchedDeal]
+    person: str, game: str, deals: Sequence[WatchedDeal], tables: Folder | None = None
 ) -> list[SeenDeal]:
     """All but the endgames."""
     from crib_peg.opponents.learning import is_played_to_the_score
@@ -46,7 +44,7 @@ def deals_to_keep(
 class Watcher:
     """Keeps a person's deals up to date during one game. Without a record, nothing is saved."""
 
-    def __init__(self, tables: "Tables", person: str | None, record: Path | None) -> None:
+    def __init__(self, tables: Folder, person: str | None, record: Path | None) -> None:
         self._tables, self._name, self._record = tables, person, record
         self._people = read_people() if person else People()
         self._watched: list[WatchedDeal] = []
@@ -55,14 +53,14 @@ class Watcher:
         if self._name is None:
             return Opponent.named()
         person = Person(self._name, tuple(self._people.entries(self._name)))
-        return opponent_of(person, self._tables.folder)
+        return opponent_of(person, self._tables)
 
     def learn(self, mode: str, steps: Sequence[Step]) -> list[str]:
         """From all the game's deals so far. Return what went wrong, which must not stop it."""
         if self._name is None or (watched := list(watched_deals(mode, steps))) == self._watched:
             return []
         self._watched, game = watched, self._record.stem if self._record else "unsaved"
-        deals = deals_to_keep(self._tables, self._name, game, watched)
+        deals = deals_to_keep(self._name, game, watched, self._tables)
         try:
             self._people.put_game(self._name, game, deals)
             if self._record:

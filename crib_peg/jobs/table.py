@@ -65,11 +65,6 @@ class Job(Generic[_Result]):
         """Run it on its keys from among those given, such as a command's flags."""
         return self.run(self.request.pick(given), Context(**context))
 
-    def to_json(self, result: Any) -> dict[str, Any]:
-        if self.listed_as:
-            return {self.listed_as: [each.to_dict() for each in result]}
-        return dict(result.to_dict())
-
 
 ADVISE: Job[crib_peg.Advice] = Job(
     AdviceRequest, "advising.advise", "POST /api/advice", Pace.STOPPABLE

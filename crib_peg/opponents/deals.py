@@ -6,7 +6,7 @@ The fields of each result are its JSON keys.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from crib_peg.advice.explain.words import counted
 from crib_peg.cribbage.cards import BOTH_SEATS, SEATS, in_order, spell, spell_ranks
@@ -36,9 +36,6 @@ from crib_peg.system.files import Folder
 from crib_peg.system.plain import Result
 from crib_peg.system.progress import Progress
 from crib_peg.system.text import TextLine, read_file
-
-if TYPE_CHECKING:
-    from crib_peg.tables.library import Tables
 
 
 class Learnt(Result):
@@ -211,12 +208,11 @@ def _my_seat(name: str, entry: ReadDeal, usual_seat: str | None) -> int:
 
 def _final_position(entry: ReadDeal, seat: int, tables: Folder | None) -> Position:
     from crib_peg.opponents.learning import is_played_to_the_score
-    from crib_peg.tables.library import open_tables
 
     views = list(entry.deal.views(seat))
     if not views or not views[-1].play.over:
         raise _PassedOverError("its play is not written to the last card")
-    if is_played_to_the_score(open_tables(tables), views[-1], entry.deal.start):
+    if is_played_to_the_score(tables, views[-1], entry.deal.start):
         raise _PassedOverError("it is an endgame, which says little of a style")
     return views[-1]
 
@@ -230,7 +226,7 @@ def recorded_game(text: str) -> RecordedGame:
     return RecordedGame(settings.opponent, deals, contents.damage)
 
 
-def rebuild_profiles(tables: "Tables", progress: Progress) -> tuple[list[str], str]:
+def rebuild_profiles(tables: Folder | None, progress: Progress) -> tuple[list[str], str]:
     """A line on each record that could not be read, and one on what was done."""
     games, problems = 0, []
     with changing() as people:
@@ -238,7 +234,7 @@ def rebuild_profiles(tables: "Tables", progress: Progress) -> tuple[list[str], s
         for done, path in enumerate(records):
             progress(done / len(records), f"{done:,} records")
             try:
-                games += learn_again(people, tables, path)
+                games += learn_again(people, path, tables)
             except CribPegError as error:
                 problems.append(f"{path}: {error.in_words()}")
         progress(1, "done")
@@ -253,7 +249,7 @@ def rebuild_profiles(tables: "Tables", progress: Progress) -> tuple[list[str], s
     return problems, f"learnt from {counted(games, 'game')}{also}{gone}"
 
 
-def learn_again(people: People, tables: "Tables", record: Path) -> bool:
+def learn_again(people: People, record: Path, tables: Folder | None = None) -> bool:
     """Return whether the game shows anything of a person. A damaged one keeps what it had."""
     (person, watched, damage), game = recorded_game(read_file(record)), record.stem
     holders = [name for name, seen in people.everyone() if any(x.game == game for x in seen)]
@@ -263,7 +259,7 @@ def learn_again(people: People, tables: "Tables", record: Path) -> bool:
     for name in holders:  # the record may have been changed to name someone else
         people.put_game(name, game, [])
     if person:
-        people.put_game(person, game, deals_to_keep(tables, person, game, watched))
+        people.put_game(person, game, deals_to_keep(person, game, watched, tables))
     if damage:
         raise RecordError("line {}: {}; the rest of that deal was passed over".format(*damage[0]))
     return person is not None and any(entry.game == game for entry in people.entries(person))

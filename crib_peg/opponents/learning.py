@@ -20,6 +20,7 @@ from crib_peg.inference.fitting import Choices, Fit, best_fit, choices_made
 from crib_peg.inference.policy import make_policy
 from crib_peg.inference.styles import EXPERT, SOLVED, STYLES, UNKNOWN_SHARES, Opponent
 from crib_peg.search.endgame.store import SOLVE_FROM, ending_chance
+from crib_peg.system.files import Folder
 from crib_peg.system.intervals import Interval
 from crib_peg.tables.library import Tables, open_tables
 from crib_peg.tables.rank_sets import FIRST, Floats, Structs, set_number
@@ -130,10 +131,12 @@ class Evidence(NamedTuple):
         return Opponent(name, shares, slip + own * (fit.slip - slip), holds, fit.weights)
 
 
-def is_played_to_the_score(tables: Tables, position: Position, start: IntPair | None) -> bool:
+def is_played_to_the_score(
+    tables: Folder | None, position: Position, start: IntPair | None
+) -> bool:
     """Such a deal says nothing of a style: playing to the score would look like slipping."""
     before = Position.start(position.seat, position.hand)
-    return start is not None and ending_chance(tables, before, start) >= SOLVE_FROM
+    return start is not None and ending_chance(open_tables(tables), before, start) >= SOLVE_FROM
 
 
 def weigh_deal(tables: Tables, position: Position) -> Evidence:

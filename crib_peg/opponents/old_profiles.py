@@ -37,7 +37,6 @@ from crib_peg.opponents.people import (
 )
 from crib_peg.system.files import data_folder
 from crib_peg.system.text import read_file
-from crib_peg.tables.library import open_tables
 
 _ROWS = ("random", "greedy", "club", "aggressive", "cautious", "solved")  # of `fits`
 _WRITTEN = "written-"  # starts the file name of a written or forgotten deal, and its id follows
@@ -95,9 +94,7 @@ def read_old_profiles(files: Mapping[str, bytes], record_of: Callable[[str], str
         except (*DAMAGE, RecordError):
             old.unreadable.append(str(path))
             if (record := _record(record_of, path.stem)) and record.person:
-                old.entries.extend(
-                    deals_to_keep(open_tables(), record.person, path.stem, record.deals)
-                )
+                old.entries.extend(deals_to_keep(record.person, path.stem, record.deals))
     old.entries[:0] = written.values()
     uncounted = old.forgotten | written.keys()
     for (_, game), (name, evidence) in games.items():

@@ -9,13 +9,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from crib_peg.advice.questions import opponent_notes
-from crib_peg.cribbage.board import GAME, SHOWS, pegs_in_order, race
-from crib_peg.cribbage.cards import BOTH_SEATS, DEALER, DISCARD_SIZE, HOLD_SIZE, PONE, SEATS
+from crib_peg.cribbage.board import GAME, pegs_in_order, race
+from crib_peg.cribbage.cards import BOTH_SEATS, HOLD_SIZE, PONE, SEATS
 from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.errors import CribPegError, Field, InputError, unknown_name
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.sentences import Sentence, mark_key, marked
-from crib_peg.cribbage.show import show_points
 from crib_peg.games.records import STARTED, Contents, last_state
 from crib_peg.inference.styles import OPPONENTS, STYLES, UNKNOWN
 from crib_peg.judging.judged_deals import Case, JudgedDeal, cases_of, judge_deals
@@ -329,11 +328,5 @@ def _score_after(entry: ReadDeal) -> IntPair | None:
     views = [view for seat in BOTH_SEATS for view in deal.views(seat)]
     if not (deal.start and views):
         return None
-    crib = deal.discards[PONE] + deal.discards[DEALER]
-    shows = []
-    for turn in SHOWS:
-        cards = crib if turn.is_crib else deal.hand(turn.seat)
-        if not (deal.cut and views[-1].play.over and len(cards) == 2 * DISCARD_SIZE):
-            break
-        shows.append(show_points(cards, deal.cut, crib=turn.is_crib))
+    shows = deal.shows() if views[-1].play.over else ()
     return _mine_first(entry, race(deal.start, pegs_in_order(views[-1], shows))[0])

@@ -15,6 +15,7 @@ from crib_peg.opponents.people import read_people
 from crib_peg.opponents.profile import profile_of
 from crib_peg.requests.kinds import PersonRequest, flag
 from crib_peg.sheets import players as sheets
+from crib_peg.tables.catalogue import table_folder
 
 _ACTIONS = "list, show NAME, learn NAME PATH, deals NAME, forget NAME or rebuild"
 
@@ -51,7 +52,7 @@ def profiles(options: Namespace) -> int:
     if action == "forget":
         show_result(FORGET(given), sheets.forgotten_sheet, as_json=options.json)
     elif action == "deals" and options.json:
-        print_json(LEARNT_DEALS.to_json(LEARNT_DEALS(given)))
+        print_json({LEARNT_DEALS.listed_as: [deal.to_dict() for deal in LEARNT_DEALS(given)]})
     elif action == "deals":
         name = person_asked(PersonRequest.pick(given).name).name
         show(sheets.learnt_deals_sheet(name, LEARNT_DEALS(given)))
@@ -63,15 +64,13 @@ def profiles(options: Namespace) -> int:
 def _list(options: Namespace, *, rebuild: bool) -> int:
     problems: list[str] = []
     if rebuild:
-        from crib_peg.tables.library import open_tables
-
         with progress_bar("profiles", hidden=not sys.stderr.isatty()) as bar:
-            problems, done = rebuild_profiles(open_tables(options.tables), bar)
+            problems, done = rebuild_profiles(table_folder(options.tables), bar)
         for line in (*problems, done):
             print_notice(line)
     profiles = PROFILES(vars(options))
     if options.json:
-        print_json(PROFILES.to_json(profiles))
+        print_json({PROFILES.listed_as: [profile.to_dict() for profile in profiles]})
     else:
         show(sheets.profiles_sheet(profiles))
     return 1 if problems or read_people().is_damaged else 0

@@ -21,7 +21,6 @@ from crib_peg.opponents.old_profiles import OldProfiles, read_old_profiles
 from crib_peg.opponents.people import FOLDER, FORGOTTEN, changing, read_entries, read_people
 from crib_peg.system.files import data_folder, replacing
 from crib_peg.system.text import decoded, printable
-from crib_peg.tables.library import open_tables
 from crib_peg.web.routes import Answer, Body
 from crib_peg.web.service import Service
 
@@ -82,7 +81,7 @@ def import_data(zipped: bytes) -> Imported:
             for game, path in were_here.items():
                 if taken[game][0] != "same":
                     with suppress(CribPegError):  # a damaged record keeps the deals that it had
-                        learn_again(people, open_tables(), path)
+                        learn_again(people, path)
     counts = Counter(outcome for outcome, _ in taken.values())
     passed_over += map(printable, unreadable)
     settings = json.loads(files[_SETTINGS].data) if _SETTINGS in files else {}
