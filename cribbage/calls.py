@@ -8,6 +8,7 @@ from crib_peg.cribbage.cards import RANK_NAMES, Card, in_order
 from crib_peg.cribbage.play import Combination, card_combinations, total_points
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.show import sure_combinations, ways_to_count
+from crib_peg.cribbage.words import listed
 
 _NAMES = {
     "fifteen": "15",
@@ -102,8 +103,7 @@ def calls_for_points(hand: Sequence[Card], cut: Card, points: int, *, crib: bool
 
 def spoken(calls: Calls, count: int | None = None) -> str:
     """With the `count` that a card makes, that comes first. But 15 and 31 are said only once."""
-    texts = [call.text for call in calls]
-    said = f"{', '.join(texts[:-1])} and {texts[-1]}" if len(texts) > 1 else "".join(texts)
+    said = listed([call.text for call in calls]) if calls else ""
     if count is None or (calls and calls[0].kind in ("fifteen", "thirty_one")):
         return said
     return f"{count}, {said}" if calls else str(count)

@@ -17,6 +17,7 @@ from crib_peg.cribbage.deck import check_cards, take, unseen_copies
 from crib_peg.cribbage.errors import Field, IllegalError, InputError, RenegeError, Source
 from crib_peg.cribbage.play import ALWAYS_ROOM, GO, LIMIT, IntPair, PlayState, with_seat
 from crib_peg.cribbage.sentences import mark
+from crib_peg.cribbage.words import counted
 
 
 class Move(NamedTuple):
@@ -55,7 +56,7 @@ class Position(NamedTuple):
     @classmethod
     def start(cls, seat: int, hand: Cards, dead: Cards = (), cut: Card | None = None) -> "Position":
         if len(hand) != HOLD_SIZE:
-            size = "1 card" if len(hand) == 1 else f"{len(hand)} cards"
+            size = counted(len(hand), "card")
             fault = f" has {size}: give the four that you kept, played ones included"
             if len(hand) == DEALT_SIZE:
                 raise InputError(Field("hand"), fault, ", and discards as ", Field("dead"))

@@ -32,6 +32,12 @@ class DiscardAnalysis(NamedTuple):
     def choice(self, kept: Cards) -> Choice:
         return next(choice for choice in self.choices if choice.kept == kept)
 
+    @property
+    def rivals(self) -> list[Choice]:
+        """The holds that are worth comparing with the best one."""
+        best, *others = self.choices
+        return [each for each in others if not _is_twin(each, best)] or others
+
 
 def analyse_discard(
     question: DiscardQuestion, wanted: Collection[Cards] | None = None
@@ -104,8 +110,7 @@ def _explained(advice: DiscardAdvice, analysis: DiscardAnalysis) -> DiscardAdvic
         # Their discards, and so the crib, heed the score too. A player would check without it.
         scoreless = analyse_discard(question._replace(start=None, objective="net"), wanted=())
         for_points = analysis.choice(scoreless.choices[0].kept)
-    others = [each for each in choices if not _is_twin(each, best)]
-    rivals = [for_points] if for_points in others else (others or choices[1:])[:1]
+    rivals = [for_points] if for_points in analysis.rivals else analysis.rivals[:1]
     why = tuple(compare_holds(question, best, rival, by_how_much=False) for rival in rivals)
     if question.start is None or advice.score is None:
         return replace(advice, reasons=why)

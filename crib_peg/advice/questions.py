@@ -258,10 +258,10 @@ def reading_notes(reading: Reading) -> tuple[str, ...]:
     notes = [reading.on_owner, reading.on_last_go]
     if reading.seat_assumed:
         seat = reading.position.seat
-        note = f"Taking you as {SEATS[seat]}; add `{SEATS[1 - seat]}` if you are not."
+        note = f"Taking you as {SEATS[seat]}; add {mark_key(SEATS[1 - seat])} if you are not."
         if reading.seat_matters:
             note += " That changes who played which card."
-        notes.insert(0, note)
+        notes.insert(0, Sentence(note))
     return tuple(note for note in notes if note)
 
 

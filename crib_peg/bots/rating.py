@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from crib_peg.advice.explain.words import listed
 from crib_peg.advice.questions import Keywords, PlayQuestion
 from crib_peg.bots.settings import MatchSettings
 from crib_peg.bots.shards import collect
 from crib_peg.cribbage.cards import BOTH_SEATS
 from crib_peg.cribbage.deal import Deal
+from crib_peg.cribbage.words import listed
 from crib_peg.inference.styles import SOLVED, Opponent
 from crib_peg.judging.deals import mark_of, turns
 from crib_peg.judging.judge import Verdict, judge

@@ -6,11 +6,11 @@ from datetime import datetime
 
 from rich.console import Console
 
-from crib_peg.advice.explain.words import counted
 from crib_peg.advice.results import Played
 from crib_peg.cli.terminal import asker, print_json, print_notice, reported
 from crib_peg.cribbage.errors import InputError
 from crib_peg.cribbage.sentences import with_flags
+from crib_peg.cribbage.words import counted
 from crib_peg.judging.marks import command
 from crib_peg.study.drill import EXAMPLE, Drill
 from crib_peg.study.drill_progress import now
@@ -20,8 +20,8 @@ from crib_peg.system.text import input_lines
 _QUIT = ("quit", "exit")  # not q, which is a queen
 _PROMPTS = {"discard": "your discards", "play": "your card", "count": "its points"}
 _HELP = (
-    "Give a card, your two discards or the points. skip passes a question by. quit ends the drill, "
-    "and every answer is saved."
+    "Give a card, your two discards or the points, and the reason follows. A drill has no hints. "
+    "skip passes a question by. quit ends the drill, and every answer is saved."
 )
 
 Ask = Callable[[str], str]
@@ -32,7 +32,7 @@ def converse(drill: Drill, screen: Console, count: int | None, goal: int | None 
     read = asker(screen, ("play", "skip", "help", *_QUIT))
 
     def ask(prompt: str) -> str:
-        while (text := read(prompt).strip()).lower() in ("help", "?"):
+        while (text := read(prompt).strip()).lower() in ("help", "?", "hint", "why"):
             screen.print(_HELP)
         if text.lower() in _QUIT:
             raise EOFError

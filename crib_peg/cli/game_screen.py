@@ -9,12 +9,12 @@ from functools import partial
 from rich.console import Console
 from rich.text import Text
 
-from crib_peg.advice.explain.words import counted
 from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.cli.terminal import asker, reported, show, showing_solves
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.errors import CribPegError
 from crib_peg.cribbage.sentences import SUIT_SIGNS
+from crib_peg.cribbage.words import counted
 from crib_peg.games.entries import PROMPT_WORDS
 from crib_peg.games.game import Game
 from crib_peg.games.state import DEALT, KEEP, NEXT, OVER, PLAY

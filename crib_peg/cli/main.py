@@ -22,15 +22,21 @@ _FOLLOW_FLAGS = ("-i", "--interactive")
 _PASTED_DASHES = re.compile("^[–—−]+-?(?=[a-z]{3})")  # what a word processor makes of a flag's --
 
 
+class _Notices(logging.Handler):
+    """It looks standard error up each time, since a progress bar replaces that while it shows."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):
+            print(f"crib-peg: {record.getMessage()}", file=sys.stderr, flush=True)
+
+
 def run() -> NoReturn:
     """The console script."""
     speed_up_imports()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    notices = logging.StreamHandler()
-    notices.setFormatter(logging.Formatter("crib-peg: %(message)s"))
-    logging.getLogger("crib_peg").addHandler(notices)
+    logging.getLogger("crib_peg").addHandler(_Notices())
     logging.getLogger("crib_peg").setLevel(logging.INFO)
     status = main(sys.argv[1:])
     if signal.getsignal(signal.SIGINT) == signal.SIG_DFL:

@@ -147,7 +147,8 @@ def _card_meant(state: GameState, place: str | None, old: Cards, new: Cards) -> 
         missing = f"{wanted} {spell(old)}".strip()
         raise InputError(f"this deal has no {missing} to change")
     if len(meant) > 1:
-        ways = (f"change {name} {spell(card)} to {spell(new)}" for name, card in meant)
+        places = (name if name[-1].isdigit() else f"{name} {spell(card)}" for name, card in meant)
+        ways = (f"change {each} to {spell(new)}" for each in places)
         raise AmbiguousError(f"say which: {', or '.join(ways)}")
     return meant[0]
 

@@ -31,7 +31,14 @@ from crib_peg.cribbage.errors import IllegalError
 from crib_peg.cribbage.play import IntPair, with_seat
 from crib_peg.cribbage.position import FalseGo, Position
 from crib_peg.cribbage.sentences import Sentence, mark
-from crib_peg.cribbage.show import MOST_POINTS, Counted, could_count, possible_counts, show_points
+from crib_peg.cribbage.show import (
+    MOST_POINTS,
+    Counted,
+    could_count,
+    possible_counts,
+    rank_points,
+    show_points,
+)
 from crib_peg.games.events import ME, THEM, Event
 from crib_peg.system.plain import Result
 
@@ -448,6 +455,8 @@ class GameState(NamedTuple):
             overlooked = max(0, due - points)
             mend = ", or call muggins" if overlooked else ""
             state = state._told(SHOW, f"By its cards it is {due}: undo if that was a slip{mend}.")
+        elif cut and points < (least := rank_points([x.rank for x in (*self.showing, cut)])):
+            state = state._told(SHOW, f"It has at least {least}: undo if that was a slip.")
         counted = points if event.kind == "show" else None
         last = LastScore(player, self.scores[player] + points, counted, overlooked, turn.reason)
         state = state._replace(last_scores=(last,))

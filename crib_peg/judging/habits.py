@@ -17,7 +17,7 @@ TOPICS = {
     "leads": "leads",
     "replies": "replies to the lead",
     "middle": "the middle of a count",
-    "go": "play for the go",
+    "go": "the end of a count",
     "endgames": "endgames",
 }
 
@@ -48,9 +48,7 @@ HABITS = {
         "Passing up a pair after the lead", "Pair later cards more often", "pairs", False
     ),
     "playing-into-runs": Habit(
-        "Playing into runs",
-        "Play less often so close to the last card that a run can follow",
-        "opens",
+        "Playing into runs", "Avoid a card on which they can make a run", "opens"
     ),
     "shying-from-runs": Habit("Shying from runs", "Invite a run more often", "opens", False),
     "passing-up-runs": Habit("Passing up a run", "Take a run more often", "run", False),

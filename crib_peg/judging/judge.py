@@ -76,11 +76,13 @@ class Verdict(NamedTuple):
 
     def reason(self, speaker: Speaker = READER) -> str:
         """Why the best choice beats this one; or if they are the same, the one that tempts."""
-        other = None if self.chosen == self.best else self.chosen
+        has_its_ranks = [x.rank for x in self.chosen] == [x.rank for x in self.best]
+        is_as_good = not self.is_misplay and not self.defence
+        other = None if has_its_ranks and is_as_good else self.chosen
         if self.defence is None:
             return why_behind(self.analysis, other, speaker)
         reason = why_behind(self.analysis, other, speaker, by_how_much=False)
-        excuse = f"But this error loses less {self.defence}, so it is graded by that smaller cost."
+        excuse = f"This error loses less {self.defence}, so it gets a milder grade."
         return Sentence(f"{marked(reason)} {excuse}")
 
 
@@ -109,7 +111,7 @@ def why_behind(
 ) -> str:
     """Without `other`, it is the card that tempts, or the next best hold."""
     if isinstance(analysis, DiscardAnalysis):
-        best, rival = analysis.choices[0], analysis.choice(other) if other else analysis.choices[1]
+        best, rival = analysis.choices[0], analysis.choice(other) if other else analysis.rivals[0]
         return compare_holds(analysis.question, best, rival, speaker, by_how_much=by_how_much)
     if not any(line.detail for line in analysis.cards):  # it was searched for its values alone
         ranks = (analysis.cards[0].action, other[0].rank) if other else None

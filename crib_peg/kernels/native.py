@@ -79,7 +79,7 @@ def _checksum(path: Path, code: bytes) -> bytes:
 
 
 def _compiled(kernel: str, signature: Signature, target: str, path: Path) -> bytes:
-    _announce("compiling for this machine, which takes a few seconds, once for each command")
+    _announce("compiling for this machine, which takes a few seconds the first time")
     code = compile_kernel(kernel, signature, target)
     if _fingerprint() != _FINGERPRINT:
         raise CribPegError("crib-peg has been changed while it was running: start it again")

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from crib_peg.advice.explain.words import counted
 from crib_peg.cribbage.cards import BOTH_SEATS, SEATS, in_order, spell, spell_ranks
 from crib_peg.cribbage.errors import CribPegError, Field, InputError, RecordError, quoted
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.sentences import Sentence, marked
+from crib_peg.cribbage.words import counted
 from crib_peg.games.records import all_records, read_contents
 from crib_peg.games.watcher import WatchedDeal, deals_to_keep, watched_deals
 from crib_peg.inference.styles import OPPONENTS

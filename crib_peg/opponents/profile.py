@@ -3,6 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
+from crib_peg.cribbage.words import counted, percent
 from crib_peg.inference.styles import STYLES, Opponent
 from crib_peg.opponents.people import Person, SeenDeal, count_deals, name_key
 from crib_peg.system.cache import Cache, digest
@@ -11,6 +12,7 @@ from crib_peg.system.plain import Result
 from crib_peg.tables.catalogue import table_folder, table_stamps
 
 HOW_TO_START = "name your opponent when you follow a game, or learn them from written deals"
+OWN_HABITS = "own habits"  # as a player is told of the learnt style
 _FEW_DEALS = 10
 _STYLES = {
     "expert": "an expert, who plays soundly and sends no signals",
@@ -92,24 +94,30 @@ def _learn(person: Person, tables: Path, cache: Cache) -> tuple[Profile, Opponen
     return profile, seen.opponent(person.name)
 
 
+def style_chances(profile: Profile) -> dict[str, float]:
+    """The likeliest first. They include OWN_HABITS, and so are less than those in `styles`."""
+    chances = {name: (1 - profile.own_habits) * chance for name, chance in profile.styles.items()}
+    if profile.own_habits:
+        chances[OWN_HABITS] = profile.own_habits
+    return dict(sorted(chances.items(), key=lambda each: -each[1]))
+
+
 def describe(profile: Profile) -> list[str]:
-    style, chance = max(profile.styles.items(), key=lambda each: each[1])
-    deals = "1 deal" if profile.deals == 1 else f"{profile.deals:,} deals"
-    sentences = [
-        f"After {deals}, {profile.name} most likely plays like {_STYLES[style]} ({chance:.0%}).",
-        f"They slip from that style on about {profile.slip:.0%} of turns.",
-    ]
-    if profile.own_habits > 0.5:
+    (style, chance), (second, _), *_ = style_chances(profile).items()
+    opening = f"After {counted(profile.deals, 'deal')}, {profile.name} most likely"
+    if style == OWN_HABITS:
         sentences = [
-            f"After {deals}, {profile.name} most likely has habits of their own "
-            f"({profile.own_habits:.0%}), and the advice plays against those.",
-            f"The nearest style is that of {_STYLES[style]}.",
+            f"{opening} has habits of their own ({percent(chance)}).",
+            f"The nearest style is that of {_STYLES[second]}.",
+        ]
+    else:
+        sentences = [
+            f"{opening} plays like {_STYLES[style]} ({percent(chance)}).",
+            f"They slip from that style on about {profile.slip:.0%} of turns.",
         ]
     if profile.could_pair:
-        sentences.append(
-            f"They have paired the lead {profile.paired} of the {profile.could_pair} "
-            "times that they could."
-        )
+        chances = counted(profile.could_pair, "chance")
+        sentences.append(f"They have had {chances} to pair the lead, and taken {profile.paired}.")
     if profile.careless > 0.5:
         sentences.append("They seem to keep any four cards.")
     if profile.deals < _FEW_DEALS:

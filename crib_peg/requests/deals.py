@@ -12,6 +12,7 @@ from crib_peg.cribbage.deal import KnownDeal
 from crib_peg.cribbage.errors import InputError
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.sentences import Sentence, mark_key, marked
+from crib_peg.cribbage.words import listed
 from crib_peg.requests.kinds import SettingsRequest
 from crib_peg.system.plain import Result
 from crib_peg.system.text import printable
@@ -125,7 +126,7 @@ def listed_briefly(noun: str, names: Sequence[object]) -> tuple[str, ...]:
         shown.append(f"{len(names) - _MOST_LISTED:,} more")
     if len(shown) < 2:
         return tuple(f"{noun} {name}" for name in shown)
-    return (f"{noun}s {', '.join(shown[:-1])} and {shown[-1]}",)
+    return (f"{noun}s {listed(shown)}",)
 
 
 def passed_over_note(passed_over: Sequence[str]) -> tuple[str, ...]:

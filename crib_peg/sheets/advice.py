@@ -6,9 +6,10 @@ from dataclasses import asdict
 from typing import Any
 
 from crib_peg.advice.explain.gaps import MAY_END, SELDOM
-from crib_peg.advice.explain.words import ROUGH, amount, percent, written_chance
+from crib_peg.advice.explain.words import FINE, ROUGH, amount, written_chance
 from crib_peg.advice.results import Advice, Discard, DiscardAdvice, OpponentView, Play, Reply
 from crib_peg.cribbage.sentences import Sentence, mark, marked, split_at_marks
+from crib_peg.cribbage.words import percent
 from crib_peg.inference.styles import EXPERT, UNKNOWN
 from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.sheets.parts import (
@@ -151,8 +152,7 @@ def _supposing(view: OpponentView) -> list[str]:
 
 def _going_out(chance: float | None, advice: Advice) -> str:
     """It is shown no more finely than the chance to win beside it."""
-    is_rough = advice.precision == ROUGH
-    return written_chance(chance or 0, ROUGH) if is_rough else percent(chance or 0)
+    return written_chance(chance or 0, max(advice.precision, FINE), beside=0.5)
 
 
 def _whose_turn(advice: Advice) -> str:
@@ -170,8 +170,8 @@ def _outlook(advice: Advice) -> str:
     """On their turn: their likeliest cards with my answers, and my chance to win."""
     named = []
     for reply in advice.replies[:_REPLIES_NAMED]:
-        answer = f" (answer {mark(reply.answer)})" if reply.answer else ""
-        named.append(f"{marked(_pegging(reply.card))} {percent(reply.p)}{answer}")
+        answer = f", answer {mark(reply.answer)}" if reply.answer else ""
+        named.append(f"{marked(_pegging(reply.card))} ({percent(reply.p)}{answer})")
     likeliest = f"Likeliest: {', '.join(named)}." if named else ""
     return Sentence((likeliest + _my_chance(advice)).strip())
 
@@ -221,16 +221,16 @@ def _verdict(advice: Advice, *, solved_mix: bool = False, narrow: bool = False) 
             )
         return
     yield Text(advice.headline or "", "verdict")
-    cards = [play.card for play in advice.plays]
+    cards, idle = [play.card for play in advice.plays], _idle_skunks(advice, advice.plays[0].win)
     rows = [_play_row(advice, play, solved_mix=solved_mix) for play in advice.plays]
     if narrow:
         is_mixed = sum(play.advised > 0 for play in advice.plays) > 1
         rows = _without(rows, ["They score", "Your go", *([] if is_mixed else ["Play it"])])
-        rows = _without(rows, _idle_skunks(advice, advice.plays[0].win))
+        rows = _without(rows, idle)
     yield Table(
         "Your cards, best first",
         rows,
-        spare=[heading for heading in _SPARE_FOR_CARDS if heading != _aim(advice)],
+        spare=[x for x in dict.fromkeys([*idle, *_SPARE_FOR_CARDS]) if x != _aim(advice)],
         best=cards.index(advice.best),
         links=[{"card": card, "player": "you"} for card in cards],
     )
@@ -459,9 +459,10 @@ def _best_holds(advice: DiscardAdvice, *, narrow: bool = False) -> Sheet:
         rows = _without(rows, ["Pegging", "Total"])
     elif narrow:
         rows = _without(rows, ["Peg out", "Count out", "They out"])
+    idle = _idle_skunks(advice, holds[0].win)
     if narrow:
-        rows = _without(rows, ["Counts", *_idle_skunks(advice, holds[0].win)])
-    spare = _SPARE_FOR_HOLDS if advice.score else _SPARE_FOR_HOLDS[:-1]
+        rows = _without(rows, ["Counts", *idle])
+    spare = [*idle, *(_SPARE_FOR_HOLDS if advice.score else _SPARE_FOR_HOLDS[:-1])]
     links = [{"keep": hold.keep, "discard": hold.discard} for hold in holds]
     return [
         Text(Sentence(f"Keep {mark(advice.best)}, and discard {mark(advice.discard)}."), "verdict"),

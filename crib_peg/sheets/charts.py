@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from crib_peg.advice.explain.words import counted, percent, with_article
 from crib_peg.cribbage.errors import IllegalError
 from crib_peg.cribbage.sentences import Sentence, mark, marked
+from crib_peg.cribbage.words import counted, percent, with_article
 from crib_peg.sheets.parts import Block, Section, Sheet, Text, Tile, Tiles, texts
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def chart_sheet(chart: CardChart) -> Sheet:
         ]
         near = [x for x in holds if x.rule_card != x.best and x.rule_cost < _EXCEPTION]
         if near:
-            hint = Text("Another card is best, but the rule's is all but as good, with:", "hint")
+            hint = Text("With these holds, another card is only slightly better:", "hint")
             blocks += [hint, tiles(near, _EXCEPTIONS_LISTED)]
         if exceptions := [hold for hold in holds if hold.rule_cost >= _EXCEPTION]:
             common, rare = exceptions[:_EXCEPTIONS_LISTED], exceptions[_EXCEPTIONS_LISTED:]

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from crib_peg.advice.explain.words import counted, percent
 from crib_peg.bots.results import Estimate, GamesResult, MatchResult
 from crib_peg.cribbage.sentences import Sentence, marked
+from crib_peg.cribbage.words import counted, percent
 from crib_peg.inference.styles import LEARNT
-from crib_peg.opponents.profile import HOW_TO_START, Profile, describe
+from crib_peg.opponents.profile import HOW_TO_START, Profile, describe, style_chances
 from crib_peg.sheets.parts import FOLDED, Action, Block, Section, Sheet, Table, Text, notes, texts
 from crib_peg.sheets.reviews import example_blocks, leaks_section, topics_section
 from crib_peg.system.environment import quote_argument
@@ -71,11 +71,7 @@ def _within(mean: float, interval: tuple[float, float]) -> str:
 
 def _styles(profile: Profile) -> list[tuple[str, str]]:
     """Each with its chance, the likeliest first."""
-    own = profile.own_habits
-    chances = {name: (1 - own) * chance for name, chance in profile.styles.items()}
-    if own:
-        chances[LEARNT] = own
-    return [(name, percent(chances[name])) for name in sorted(chances, key=lambda n: -chances[n])]
+    return [(name, percent(chance)) for name, chance in style_chances(profile).items()]
 
 
 def plan_sheet(plan: GamePlan) -> Sheet:

@@ -7,9 +7,9 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from crib_peg.advice.explain.words import counted
 from crib_peg.cribbage.cards import DEALER, PONE, RANKS
 from crib_peg.cribbage.sentences import Sentence, mark, marked
+from crib_peg.cribbage.words import counted
 from crib_peg.search.objectives import OBJECTIVES
 from crib_peg.sheets.parts import (
     EXTRA,
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 ERRORS_LISTED, _GAMES_LISTED, _LEAKS_LISTED = 20, 15, 5
 _MARKS = {None: "", "doubtful": "?!", "mistake": "?", "blunder": "??"}
 _OWNERS = {"you": "Your", "they": "Their", "pone": "Pone's", "dealer": "The dealer's"}
-_RESULTS = {True: "won", False: "lost", None: ""}
+_RESULTS = {True: "won", False: "lost", None: "left at"}
 
 
 def review_sheet(review: Review) -> Sheet:
@@ -247,7 +247,7 @@ def _game_row(game: GameStats) -> Row:
         "Game": str(game.number),
         "Played": game.started[:10] if game.started else PurePath(game.source).name[:24],
         "Against": (game.opponent or "")[:20],
-        "Result": f"{_RESULTS[game.won]} {score}".strip(),
+        "Result": f"{_RESULTS[game.won]} {score}" if score else "",
         "Lost a deal": "" if game.loss is None else f"{game.loss:.2f}",
         "Cards": f"{luck.cards:+z.0%}" if luck else "",
         "You": f"{luck.mine:+z.0%}" if luck else "",

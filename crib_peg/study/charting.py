@@ -9,7 +9,6 @@ import numpy as np
 
 from crib_peg.advice.analysis import analyse_quickly
 from crib_peg.advice.explain.board import stance_of
-from crib_peg.advice.explain.words import with_article
 from crib_peg.advice.questions import PlayQuestion
 from crib_peg.advice.worths import point_worths_at_the_discard, worth_ratio
 from crib_peg.cribbage.board import GAME
@@ -17,6 +16,7 @@ from crib_peg.cribbage.cards import DEALER, PONE, RANKS, SEATS, VALUES, Card, pl
 from crib_peg.cribbage.play import FIFTEEN, with_seat
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.sentences import Sentence, mark
+from crib_peg.cribbage.words import with_article
 from crib_peg.inference.prior import unseen
 from crib_peg.inference.statements import TEN_CARDS
 from crib_peg.inference.styles import Opponent

@@ -1,7 +1,7 @@
 """The course: a lesson or a theme by its name, and how far a player is with each lesson."""
 
 from crib_peg.advice.questions import Keywords
-from crib_peg.cribbage.errors import Field, unknown_name
+from crib_peg.cribbage.errors import Field, InputError, unknown_name
 from crib_peg.cribbage.sentences import Sentence, marked
 from crib_peg.judging.habits import HABITS, TOPICS
 from crib_peg.judging.marks import command, setting
@@ -19,7 +19,7 @@ def lesson_named(name: str) -> str:
     numbered = {str(number): lesson for number, lesson in enumerate(LESSONS, start=1)}
     lesson = numbered.get(name, _hyphenated(name))
     if lesson not in LESSONS:
-        raise unknown_name(Field("lesson"), name, LESSONS)
+        raise InputError(unknown_name("lesson", name, LESSONS), field="lesson")
     return lesson
 
 

@@ -159,7 +159,7 @@ class Drill:
         if asked.origin == EXAMPLE:
             reason = idea.why
             if answer.chosen not in (answer.best, idea.tempting):
-                reason = Sentence(f"{reason}\n{marked(short_reason(question, chosen))}")
+                reason = Sentence(f"{marked(short_reason(question, chosen))}\n{marked(reason)}")
             return replace(answer, reason=reason, rule=idea.rule, tempting=idea.tempting)
         if not (tempting := tempting_choices(idea, question)):
             return answer

@@ -9,7 +9,6 @@ from crib_peg.advice.explain import tactics
 from crib_peg.advice.explain.board import stance_of
 from crib_peg.advice.explain.cards import CardReasons
 from crib_peg.advice.explain.holds import hold_parts
-from crib_peg.advice.explain.words import any_of
 from crib_peg.advice.questions import DiscardQuestion, Question
 from crib_peg.advice.worths import worth_ratio
 from crib_peg.cribbage.board import is_in_home_stretch
@@ -17,6 +16,7 @@ from crib_peg.cribbage.cards import DEALER, FIVE, JACK, VALUES, Card, Cards
 from crib_peg.cribbage.play import FIFTEEN, LIMIT, run_length
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.sentences import Sentence, mark_rank, marked
+from crib_peg.cribbage.words import any_of
 from crib_peg.inference.styles import Opponent
 from crib_peg.judging.deals import causes
 from crib_peg.judging.habits import card_features

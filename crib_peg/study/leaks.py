@@ -25,7 +25,7 @@ _BY_TOPIC = {
     "leads": ("The choice of lead", "Ask which replies score, and whether you can answer."),
     "replies": ("Replying to the lead", "Ask what they can score on your card, and you on that."),
     "middle": ("Play in the middle of a count", "Ask which cards each play leaves you with."),
-    "go": ("Play for the go", "Ask which cards can follow the count that you make."),
+    "go": ("Play at the end of a count", "Ask what scores now, and then who will get the go."),
     "endgames": ("Play near 121", "Count your hand first, and then what each of you must peg."),
 }
 

@@ -154,8 +154,8 @@ LESSONS = {
                 _dealer("469K", "9"),
                 "6",
                 "9",
-                "Both cards peg two, but pairing the 9 lets a third 9 peg six, and making 15 with "
-                "the 6 does not.",
+                "The 9 and the 6 both peg two, but pairing the 9 lets a third 9 peg six, and "
+                "making 15 with the 6 does not.",
             ),
             Idea(
                 "not-pairing-the-lead",

@@ -30,7 +30,7 @@ _FEWEST_DEALS = 8  # for a level
 HOW_TO_BEGIN = (
     "There are no games yet. To begin, play one, follow a real one, or give written deals."
 )
-_SCALED = f"These are not all whole games, so a cost a game is that of {DEALS_A_GAME} deals."
+_SCALED = f"These are not all whole games, so {DEALS_A_GAME} deals are taken as one game."
 _SOME_STOP_SHORT = "Pegging skill leaves out any deal whose play stops short."
 _ALL_STOP_SHORT = "No deal is played out, so your pegging has no level."
 NOTES_ON_FIGURES = (_SCALED, _SOME_STOP_SHORT, _ALL_STOP_SHORT)

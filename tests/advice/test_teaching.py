@@ -9,12 +9,12 @@ from deals import random_deal, read_question
 
 import crib_peg
 from crib_peg.advice.analysis import analyse_play
-from crib_peg.advice.explain.words import percent
 from crib_peg.advice.play import play_advice
 from crib_peg.advice.questions import PlayQuestion
 from crib_peg.cribbage.board import is_pegged_out
 from crib_peg.cribbage.cards import RANKS, Card
 from crib_peg.cribbage.play import GO, run_length
+from crib_peg.cribbage.words import percent
 from crib_peg.inference.belief import infer
 from crib_peg.inference.styles import Opponent
 from crib_peg.search.expectimax.lines import _MOST_SCORES

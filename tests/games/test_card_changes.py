@@ -73,7 +73,7 @@ def test_what_no_longer_fits_is_named_and_the_board_s_corrections_stay():
 @pytest.mark.parametrize(
     ("change", "fault"),
     [
-        ("5 to 6", "change cut 5 to 6, or change card 2 5 to 6"),
+        ("5 to 6", "change cut 5 to 6, or change card 2 to 6"),
         ("7 to 6", "no 7 to change"),
         ("cut", "say which card"),
         ("cut to K", "five kings"),

@@ -5,12 +5,12 @@ from functools import cache
 import numpy as np
 
 from crib_peg.advice.analysis import PlayAnalysis
-from crib_peg.advice.explain.words import any_of, listed, with_article
 from crib_peg.advice.questions import PlayQuestion
 from crib_peg.advice.results import Deciding, Hold, OpponentView
 from crib_peg.cribbage.cards import RANKS, spell_ranks
 from crib_peg.cribbage.play import LIMIT
 from crib_peg.cribbage.sentences import Sentence, mark, mark_rank
+from crib_peg.cribbage.words import any_of, listed, with_article
 from crib_peg.inference.belief import Inference, Update
 from crib_peg.inference.statements import NO_STATEMENT, TEN_CARDS
 from crib_peg.inference.styles import LEARNT, STYLES

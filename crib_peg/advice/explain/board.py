@@ -6,7 +6,7 @@ import numpy as np
 
 from crib_peg.advice.analysis import PlayAnalysis
 from crib_peg.advice.explain.gaps import I_COUNT, SELDOM, THEY_COUNT, chance_of
-from crib_peg.advice.explain.words import any_of, percent, two_chances
+from crib_peg.advice.explain.words import two_chances
 from crib_peg.advice.results import BoardPosition
 from crib_peg.advice.worths import as_if_before_the_cut, par_for, target_hole, worth_ratio
 from crib_peg.cribbage.board import GAME, SKUNK as SKUNK_LINE, board_now
@@ -14,6 +14,7 @@ from crib_peg.cribbage.cards import DEALER, PONE, SEATS
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.sentences import READER, Sentence, Speaker, mark_rank
+from crib_peg.cribbage.words import any_of, percent
 from crib_peg.inference.shows import EXTRAS, own_distribution
 from crib_peg.search.discard.outlook import Outs
 from crib_peg.search.expectimax.lines import Line
@@ -114,12 +115,9 @@ def stance_of(ratio: float) -> tuple[str, str]:
 
 def pace(par: IntPair, ahead: IntPair) -> str:
     """Both are mine, and then theirs."""
-    holes = [str(hole) if hole >= 0 else f"{-hole} before the start" for hole in par]
     gaps = [f"{abs(gap)} {'ahead' if gap > 0 else 'behind'}" if gap else "on par" for gap in ahead]
-    return (
-        f"Par for this deal is {holes[0]} for you and {holes[1]} for them: "
-        f"you began it {gaps[0]}, and they {gaps[1]}."
-    )
+    holes = f" is {par[0]} for you and {par[1]} for them" if min(par) >= 0 else " is near the start"
+    return f"Par for this deal{holes}: you began it {gaps[0]}, and they {gaps[1]}."
 
 
 def score_stakes(analysis: PlayAnalysis) -> tuple[str, ...]:

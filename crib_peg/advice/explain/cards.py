@@ -15,13 +15,14 @@ from crib_peg.advice.explain.gaps import ENOUGH, SELDOM, SLIGHT, Part
 from crib_peg.advice.explain.ledger import NEXT_TERMS, Balance, Ledger, Term, gain
 from crib_peg.advice.explain.tactics import tactics_of
 from crib_peg.advice.explain.terms import SURE, TermWords, Words, calls_of
-from crib_peg.advice.explain.words import amount, listed, on_skunks, two_chances
+from crib_peg.advice.explain.words import amount, on_skunks, two_chances
 from crib_peg.advice.results import Cause, Tactic
 from crib_peg.advice.worths import point_worths_in_the_play
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.cards import DEALER, VALUES
 from crib_peg.cribbage.play import IntPair
 from crib_peg.cribbage.sentences import READER, Sentence, Speaker, mark_rank, marked
+from crib_peg.cribbage.words import counted, listed
 from crib_peg.inference.belief import card_chances
 from crib_peg.inference.policy import make_policy
 from crib_peg.inference.styles import Opponent
@@ -43,7 +44,7 @@ def headline(analysis: PlayAnalysis, advised: Mix, rank: int) -> str:
     card, aim = analysis.card(rank), analysis.objective.aim
     words = f"{'Play' if analysis.question.position.play.total else 'Lead'} the {mark_rank(rank)}"
     if card.points:
-        words += " (1 point)" if card.points == 1 else f" ({card.points} points)"
+        words += f" ({counted(card.points, 'point')})"
     if aim:
         words += f", {aim}"
     if len(analysis.cards) == 1:

@@ -2,13 +2,14 @@
 
 from crib_peg.advice.explain import gaps
 from crib_peg.advice.explain.gaps import ENOUGH, Part
-from crib_peg.advice.explain.words import amount, any_of, listed, on_skunks, two_chances
+from crib_peg.advice.explain.words import amount, on_skunks, two_chances
 from crib_peg.advice.questions import DiscardQuestion
 from crib_peg.advice.worths import point_worths_at_the_discard
 from crib_peg.cribbage.board import GAME
 from crib_peg.cribbage.calls import beyond
 from crib_peg.cribbage.cards import DEALER, FIVE, JACK, VALUES, Cards, spell
 from crib_peg.cribbage.sentences import READER, Sentence, Speaker, mark
+from crib_peg.cribbage.words import any_of, listed
 from crib_peg.search.discard.ranking import Choice
 from crib_peg.search.objectives import OBJECTIVES, TIE, WIN
 from crib_peg.tables.library import open_tables

@@ -7,13 +7,13 @@ import numpy as np
 
 from crib_peg.advice.analysis import PlayAnalysis
 from crib_peg.advice.explain.ledger import Ledger
-from crib_peg.advice.explain.words import any_of, percent
 from crib_peg.advice.results import PlayLine, list_moves
 from crib_peg.cribbage.calls import scored_by, spoken
 from crib_peg.cribbage.cards import Card
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.sentences import READER, Sentence, Speaker, mark_rank
+from crib_peg.cribbage.words import any_of, percent
 
 _RARE = 0.01  # a line less likely than this shows nothing
 

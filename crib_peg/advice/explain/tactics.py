@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from crib_peg.advice.analysis import PlayAnalysis
 from crib_peg.advice.explain.ledger import NEXT, Ledger
-from crib_peg.advice.explain.words import percent
 from crib_peg.advice.results import Tactic
 from crib_peg.cribbage.cards import FIVE, JACK, VALUES
 from crib_peg.cribbage.play import GO
 from crib_peg.cribbage.sentences import Sentence, mark_rank
+from crib_peg.cribbage.words import percent
 from crib_peg.inference.statements import TEN_CARDS
 from crib_peg.search.expectimax.lines import FOR_A_PAIR, FOR_A_RUN, FOR_THE_GO
 from crib_peg.tables.rank_sets import N_RANKS, Flags

@@ -19,12 +19,13 @@ from crib_peg.advice.explain.ledger import (
 )
 from crib_peg.advice.explain.lines import played_out, told
 from crib_peg.advice.explain.tactics import MAGIC_ELEVEN, ROYAL, TRAPS
-from crib_peg.advice.explain.words import any_of, listed, percent, two_chances
+from crib_peg.advice.explain.words import two_chances
 from crib_peg.cribbage.calls import scored_by, spoken
 from crib_peg.cribbage.cards import COPIES, FIVE, VALUES, plural
 from crib_peg.cribbage.play import ALWAYS_ROOM, FIFTEEN, LIMIT
 from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.sentences import Speaker, mark_rank
+from crib_peg.cribbage.words import any_of, listed, percent
 from crib_peg.inference.statements import TEN_CARDS
 from crib_peg.search.expectimax.lines import (
     FOR_15,
@@ -40,6 +41,7 @@ from crib_peg.tables.states import NONE
 _KINDS = ("15", "a pair", "a run", "31")
 _SOME, _MOST, _NEARLY_ALL = 0.35, 0.5, 0.7  # shares of a term
 _WORTH_NAMING = 0.3  # beside the rank of theirs that matters most
+_RISKS_ANSWERED = 3  # ranks of theirs. Among more, it says little that I can answer some
 _SHORT_LINE = 6  # positions
 _RARE, SURE, _SOME_GOS = 0.02, 0.9995, 0.04  # chances
 
@@ -193,7 +195,7 @@ class TermWords:
         if risks == {better.rank}:
             royal = f"take {better.scores['pegs'][replies].min()} with another"
             risk = f"{speaker.they} {royal if self._is_royal(better) else 'pair it'}"
-        if answered:
+        if answered == risks or (answered and len(risks) <= _RISKS_ANSWERED):
             when = "" if answered == risks else f" after {any_of([*answered])}"
             return words._replace(aside=f". If {risk}, {speaker.you} score back{when}")
         often = f"{percent(better.chance(replies))} of the time"

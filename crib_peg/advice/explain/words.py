@@ -1,39 +1,15 @@
-"""Small pieces of English, and how each kind of figure is written."""
+"""How the figures of advice are written: a gap, two chances, and a chance to win."""
 
-from collections.abc import Sequence
-
-from crib_peg.cribbage.sentences import Speaker, mark, mark_rank
+from crib_peg.cribbage.sentences import Speaker
+from crib_peg.cribbage.words import percent
 from crib_peg.search.objectives import OBJECTIVES, SKUNK, SKUNKED, Objective, Outcomes
 
-_TEN_CARDS = set(map(mark, "TJQK"))
-_AFTER_AN = ("A", "8", mark("A")[:2], mark("8")[:2])
 _SKUNK_GAP = 0.005
 
 # The steps that a chance to win is rounded to. docs/figures.md has the errors behind them.
 EXACT = 0.001  # against the opponent that is assumed
 FINE = 0.01  # in an endgame
 ROUGH = 0.05  # the quick answer in an endgame, where their best play is not yet known
-
-
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
-def percent(chance: float, places: int = 0) -> str:
-    """Never 0% or 100% for what is only nearly so."""
-    step = 0.01 / 10**places
-    if 1e-9 < min(chance, 1 - chance) < step / 2:
-        return f"<{step:.{places}%}" if chance < 0.5 else f">{1 - step:.{places}%}"
-    return f"{chance:z.{places}%}"
-
-
-def listed(items: Sequence[str], joiner: str = "and") -> str:
-    *most, last = items
-    return f"{', '.join(most)} {joiner} {last}" if most else last
-
-
-def with_article(cards: str) -> str:
-    return f"an {cards}" if cards.startswith(_AFTER_AN) else f"a {cards}"
 
 
 def amount(objective: Objective, difference: float) -> str:
@@ -61,14 +37,6 @@ def on_skunks(best: Outcomes, other: Outcomes, speaker: Speaker) -> str:
     if best[SKUNK] - other[SKUNK] >= _SKUNK_GAP:
         return f"{speaker.you} skunk {speaker.them} {two_chances(best[SKUNK], other[SKUNK])}"
     return ""
-
-
-def any_of(ranks: Sequence[int]) -> str:
-    """As in "a 6 or ten-card", with its cards marked."""
-    names = [mark_rank(rank) for rank in sorted(ranks)]
-    if set(names) >= _TEN_CARDS:
-        names = [*(name for name in names if name not in _TEN_CARDS), "ten-card"]
-    return with_article(listed(names, "or"))
 
 
 def written_chance(chance: float, precision: float, beside: float = 0.0) -> str:

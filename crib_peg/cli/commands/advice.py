@@ -5,13 +5,13 @@ from argparse import Namespace
 from typing import Any
 
 from crib_peg import __version__
-from crib_peg.advice.explain.words import counted
 from crib_peg.advice.questions import opponent_asked
 from crib_peg.advice.results import Advice, DiscardAdvice
 from crib_peg.cli.arguments import JSON, Parser, command
 from crib_peg.cli.commands import COMMANDS
 from crib_peg.cli.terminal import console, die_on_interrupt, print_json, show, showing_solves
 from crib_peg.cribbage.errors import CribPegError, InputError
+from crib_peg.cribbage.words import counted
 from crib_peg.jobs.table import ADVISE, COUNT, DISCARD, Job, advice_job
 from crib_peg.requests.kinds import AnalysisRequest
 from crib_peg.requests.values import checked, load_json_object

@@ -172,7 +172,7 @@ def drill(options: Namespace) -> int:
     if options.count is not None:
         count = values.whole_number(least=1)(options.count, Field("count"))
     sources = files.named_sources(options.paths)
-    with progress_bar("drill") as bar:
+    with progress_bar("drill", transient=True) as bar:
         drill = DRILL.run(request, Context(bar, sources))
     from crib_peg.cli.drill_prompt import converse, converse_in_json
 

@@ -45,7 +45,7 @@ export function belief(...more) {
       before.hidden = !bars.before;
     }
     const outline = bars.before && " The outline is before their last card.";
-    const key = h("p.hint", {}, "The chance, in that they hold each rank.", outline);
+    const key = h("p.hint", {}, "The chance, in percent, that they hold each rank.", outline);
     fill(words, key, paragraphs([advice.opponent.moved]), drawSheet(sheet.blocks));
   }
 

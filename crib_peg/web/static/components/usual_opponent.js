@@ -8,6 +8,7 @@ const KINDS = [
   ["All sorts", ""],
   ["Tournament players", "tournament"],
 ];
+const WHERE_TO_CHANGE = " You can change this in Study, under Opponents.";
 
 export const usualOpponent = () => usual.get() ?? "";
 
@@ -19,7 +20,7 @@ export function whomIPlay(onAnswer, always = false) {
     {},
     h("h2", {}, "Whom do you usually play?"),
     h("div.actions", {}, choices),
-    h("p.hint", {}, "It never takes a tournament player for a beginner. Change this in Study, under Opponents."),
+    h("p.hint", {}, "It never takes a tournament player for a beginner.", !always && WHERE_TO_CHANGE),
   );
 
   function draw() {
