@@ -208,3 +208,7 @@ def test_the_engine_s_refusal_keeps_the_id(sent, fault):
     answer = respond(f'{{"id": 7, "hand": "A4KK", "cut": "5", {sent}}}', AnalysisRequest())
     assert answer["id"] == 7
     assert fault in answer["error"]
+
+
+def test_an_assumed_seat_is_corrected_by_the_flag_that_is_named(command):
+    assert "Taking you as pone; add --dealer if you are not." in command(*EXAMPLE)[1]

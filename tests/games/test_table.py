@@ -146,3 +146,10 @@ def test_a_misdeal_leaves_the_muggins_on_the_last_crib():
     board = game.view().score
     game.enter("misdeal")
     assert (game.view().deal, game.view().score) == (2, board)
+
+
+def test_a_crib_count_below_what_my_own_discards_make_is_questioned():
+    game = follow("K 9 A 8 4 7 K 6", "", "", hand="A4KK", dead="55", cut="Q", pone=True)
+    assert "It has at least 6: undo if that was a slip." in game.enter("2").lines
+    game.enter("undo")
+    assert not any("slip" in line for line in game.enter("6").lines)

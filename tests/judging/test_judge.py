@@ -3,7 +3,9 @@ from deals import random_deal
 
 import crib_peg
 from crib_peg.advice.analysis import analyse_play
-from crib_peg.advice.questions import PlayQuestion
+from crib_peg.advice.discard import analyse_discard
+from crib_peg.advice.explain.holds import compare_holds
+from crib_peg.advice.questions import DiscardRequest, PlayQuestion, discard_question
 from crib_peg.cribbage.cards import Card
 from crib_peg.inference.styles import Opponent
 from crib_peg.judging.judge import grade_of, judge
@@ -94,3 +96,11 @@ def test_a_later_penalty_leaves_earlier_choices_at_their_own_score():
             game.enter(entry)
         scores = [each.start_score for each in crib_peg.review(game.path).decisions]
     assert scores == ["100-104", "100-104", "100-106"]
+
+
+def test_a_best_discard_is_not_explained_by_one_that_differs_only_in_suits():
+    asked = discard_question(DiscardRequest.parse({"dealt": "Ah4sQcKdKhKs", "pone": True}))
+    best, twin, _, rival, *_ = analyse_discard(asked, wanted=()).choices
+    assert [card.rank for card in best.kept] == [card.rank for card in twin.kept]
+    expected = compare_holds(asked, best, rival)
+    assert [judge(asked, each.kept).reason() for each in (best, twin)] == [expected, expected]

@@ -1,6 +1,7 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from math import log
 
 import naive
@@ -15,7 +16,7 @@ from crib_peg.inference.styles import STYLES
 from crib_peg.opponents import learning
 from crib_peg.opponents.learning import SLIPS, Evidence, weigh_deal
 from crib_peg.opponents.people import SeenDeal, changing
-from crib_peg.opponents.profile import _learnt
+from crib_peg.opponents.profile import _learnt, describe, style_chances
 from crib_peg.players.referee import play_deal
 from crib_peg.search.simulate.deals import keep_best, shuffle
 
@@ -209,3 +210,12 @@ def test_writers_at_once_lose_no_deal():
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(add, range(12)))
     assert len(crib_peg.learnt_deals("Al")) == 12
+
+
+@pytest.mark.parametrize(("own", "said"), [(0.2, "(60%)."), (0.48, "habits of their own (48%).")])
+def test_the_summary_gives_the_likeliest_row_of_the_table(data, own, said):
+    follow_a_deal("Al")
+    styles = {"club": 0.75, "greedy": 0.25}
+    profile = replace(crib_peg.profiles()[0], styles=styles, own_habits=own)
+    assert sum(style_chances(profile).values()) == pytest.approx(1)
+    assert describe(profile)[0].endswith(said)
