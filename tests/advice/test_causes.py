@@ -378,3 +378,10 @@ def test_there_is_no_par_in_the_last_deal_on_their_turn_either():
 def test_a_card_that_is_sure_to_peg_out_has_no_posture():
     advice = crib_peg.advise("5TJQ", cut="9", played="T", dealer=True, score="119-120", effort=0)
     assert not re.search("Play (on|off)", said(advice))
+
+
+def test_the_score_is_no_reason_for_a_discard_that_is_best_for_points_too():
+    advice = crib_peg.discard("As3h7h9h9sTs", pone=True, start_score="52-50")
+    assert advice.holds[0].total > advice.holds[1].total
+    assert "their crib averages" in advice.reasons[0]
+    assert "at this score" not in advice.reasons[0]

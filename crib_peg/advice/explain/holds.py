@@ -104,7 +104,7 @@ def _argument(
     if not against or first.worth - gap < ENOUGH * first.worth:  # it is made up elsewhere
         return worded[first]
     text = f"{worded[first]}. On the other hand, {against}"
-    if question.seat != DEALER and holds[0].points - holds[1].points < gaps.SLIGHT:
+    if question.seat != DEALER and round(holds[0].points - holds[1].points, 2) < 0:
         whose = {_HAND: speaker.your, _CRIB: speaker.their}.get(first.kind)
         text += (
             f". But at this score {whose} points matter more" if whose and question.start else ""
