@@ -14,7 +14,7 @@ from crib_peg.cribbage.errors import InputError, RenegeError
 from crib_peg.cribbage.notation.plays import write_entries, write_position
 from crib_peg.cribbage.notation.tokens import tidy, write_score
 from crib_peg.cribbage.play import GO
-from crib_peg.games import entries, rewinds, views
+from crib_peg.games import card_changes, entries, reneges, rewinds, views
 from crib_peg.games.coach import Coach
 from crib_peg.games.computer_side import ComputerSide, rule_on
 from crib_peg.games.events import CORRECTED, ME, THEM, UNCORRECTED, Event
@@ -154,10 +154,12 @@ class Game:
             if choice := self._held_back(TUTOR):
                 return self._choose([choice])
             raise InputError("the tutor has no warning waiting: give your choice")
-        if command in (*_MISDEAL_WORDS, "i said go") or rewinds.is_ruling(state, command):
+        if command in (*_MISDEAL_WORDS, "i said go") or reneges.is_ruling(state, command):
             return self._rule(command)
         if command.startswith("change") and not self._computer:
-            return self._rewind(rewinds.change_card(self._steps, command.removeprefix("change")))
+            return self._rewind(
+                card_changes.change_card(self._steps, command.removeprefix("change"))
+            )
         if command.rstrip("?") in ("why", "hint", "h"):
             if unclaimed:
                 raise InputError("give its points first, or undo to choose another card")
@@ -211,14 +213,14 @@ class Game:
         try:
             events = entries.read_entry(self._state, text)
         except RenegeError as error:
-            if warning := rewinds.their_renege(self._state, error):
-                return self._warn(warning, rewinds.RULINGS)
+            if warning := reneges.their_renege(self._state, error):
+                return self._warn(warning, reneges.RULINGS)
             raise
         except InputError as error:
             is_a_go = text.strip(" .!") == "go" and not self._computer
             position = self._state.position if self._state.stage == PLAY else None
             if is_a_go and position and position.my_turn and position.play.allows(GO):
-                return self._warn(rewinds.my_renege(self._state), rewinds.RULINGS)
+                return self._warn(reneges.my_renege(self._state), reneges.RULINGS)
             raise entries.with_suggestion(error, text) from None
         if not events:
             return Response(("That go has been said.",))
@@ -298,9 +300,9 @@ class Game:
         if command in _MISDEAL_WORDS:
             return self._accept([rewinds.misdeal_event(self._steps)])
         if command == "i said go":
-            return self._warn(rewinds.my_renege(self._state), rewinds.RULINGS)
-        warned_of = rewinds.renege_warned_of(self._contents.pending, self._state)
-        return self._rewind(rewinds.rule_on_renege(self._steps, command, warned_of))
+            return self._warn(reneges.my_renege(self._state), reneges.RULINGS)
+        warned_of = reneges.renege_warned_of(self._contents.pending, self._state)
+        return self._rewind(reneges.rule_on_renege(self._steps, command, warned_of))
 
     def _undo(self) -> Response:
         if self._computer and self._state.stage == OVER:

@@ -1,44 +1,16 @@
-"""Going back in a game: an undo, a misdeal, a corrected card, or a ruling on a renege.
+"""Going back in a game, by an undo or a misdeal."""
 
-To renege is to say go with a card that could be played.
-"""
-
-import re
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import reduce
 from typing import NamedTuple
 
-from crib_peg.cribbage.cards import HOLD_SIZE, Card, Cards, in_order, spell
-from crib_peg.cribbage.deck import without
-from crib_peg.cribbage.errors import AmbiguousError, IllegalError, InputError, RenegeError
-from crib_peg.cribbage.notation.tokens import parse_cards
+from crib_peg.cribbage.cards import HOLD_SIZE
+from crib_peg.cribbage.errors import InputError
 from crib_peg.cribbage.sentences import Sentence, mark, marked
-from crib_peg.cribbage.show import NOBS, could_count, show_points
-from crib_peg.games.events import ME, MY_CHOICES, THEM, Event
-from crib_peg.games.records import RENEGE, Pending, Step, last_state, news_of, steps_from
-from crib_peg.games.state import CUT, DEALT, KEEP, OVER, PLAY, SHOW, GameState
+from crib_peg.games.events import MY_CHOICES, Event
+from crib_peg.games.records import Step, last_state
+from crib_peg.games.state import GameState
 
-_CHANGE = re.compile(
-    r"(?:the |my )?(?:(?P<place>hand|discard|cut|their)|card (?P<number>[1-8]))?"
-    r" ?(?P<old>.*?) ?\b(?:to|for|into) (?P<new>.+)"
-)
-_HOW = "say which card, and what it should be: change 9 to 8, or change card 3 to 8"
-_CARD_PLAYS = ("me", "they")
-_SHOWS = ("show", "count")
-_ON_THE_BOARD = ("score", "penalty")  # the events that depend on no card
-
-RENEGE_POINTS = 2  # for each card that could have been played
-RULINGS = (
-    "Type renege to go back to that go, with 2 to the other player for each card that fitted "
-    "(name them, if there were more: renege A2). Or replay to go back with no penalty, "
-    "dead to put the card out of the play, renege dead for both the penalty and that, "
-    "or undo or the right card if it was mistyped."
-)
-_RULING = re.compile(
-    r"(?P<word>renege|replay|dead(?![a-z])):? ?(?:(?P<owner>my|their)\b)?"
-    r"(?P<cards>.*?)(?P<dead>,? ?(?:and )?\bdead)?"
-)
+ON_THE_BOARD = ("score", "penalty")  # the events that depend on no card
 
 
 class Rewind(NamedTuple):
@@ -55,7 +27,7 @@ def undo_last_entry(steps: Sequence[Step], *, following: bool) -> Rewind:
     if at < 0:
         mend = ": dealer me or them corrects who deals" if following and steps else ""
         raise InputError(f"there is nothing to undo{mend}")
-    if not following and any(_is_a(step, "muggins") for step in steps[at:]):
+    if not following and any(is_a(step, "muggins") for step in steps[at:]):
         raise InputError("muggins has been called since your last choice, and it stands")
     event, state = steps[at]
     said = marked(state.news[0]) if state.news else f"your cards, {mark(event)}"
@@ -67,7 +39,7 @@ def undo_last_entry(steps: Sequence[Step], *, following: bool) -> Rewind:
 
 def _is_an_entry(steps: Sequence[Step], at: int, following: bool) -> bool:
     if not following:
-        return _is_a(steps[at], *MY_CHOICES)
+        return is_a(steps[at], *MY_CHOICES)
     event, before = steps[at].event, last_state(steps[:at])
     if event and event.kind == "deal":
         # Who deals first is an entry too, unless taking it back would lose the board with it.
@@ -75,361 +47,30 @@ def _is_an_entry(steps: Sequence[Step], at: int, following: bool) -> bool:
     return event is not None
 
 
-def _as_a_change(now: GameState, before: GameState, after: GameState) -> Event:
+def as_a_change(now: GameState, before: GameState, after: GameState) -> Event:
     """A correction of the board that included points since taken back: only its change is kept."""
     moved = zip(now.scores, before.scores, after.scores, strict=True)
     mine, theirs = (max(0, score + new - old) for score, old, new in moved)
     return Event("score", scores=(mine, theirs))
 
 
-def _start_of_the_deal(steps: Sequence[Step]) -> int:
+def start_of_the_deal(steps: Sequence[Step]) -> int:
     """The index of the first step after this deal began."""
-    deals = [at for at, step in enumerate(steps) if _is_a(step, "deal", "misdeal")]
+    deals = [at for at, step in enumerate(steps) if is_a(step, "deal", "misdeal")]
     return deals[-1] + 1 if deals else len(steps)
 
 
 def misdeal_event(steps: Sequence[Step]) -> Event:
     """Its board lacks all that this deal's cards have scored. Penalties and corrections stand."""
     mine, theirs = last_state(steps).scores
-    for at in range(_start_of_the_deal(steps), len(steps)):
+    for at in range(start_of_the_deal(steps), len(steps)):
         before, after = steps[at - 1].state, steps[at].state
         # Muggins before the cut is on the last deal's crib.
-        if after.is_cut and not _is_a(steps[at], *_ON_THE_BOARD):
+        if after.is_cut and not is_a(steps[at], *ON_THE_BOARD):
             mine -= after.scores[0] - before.scores[0]
             theirs -= after.scores[1] - before.scores[1]
     return Event("misdeal", scores=(max(0, mine), max(0, theirs)))
 
 
-def change_card(steps: Sequence[Step], text: str) -> Rewind:
-    """Correct one card of this deal, and enter the deal again as far as it still fits.
-
-    `text` is what follows the word change.
-    """
-    found = _CHANGE.fullmatch(text.strip())
-    if found is None:
-        raise InputError(_HOW)
-    old, new = (parse_cards(found[key], "what you typed") for key in ("old", "new"))
-    if len(old) > 1 or len(new) != 1:
-        raise InputError(_HOW)
-    first, state = _start_of_the_deal(steps), last_state(steps)
-    events = [step.event for step in steps[first:] if step.event]
-    place = f"card {found['number']}" if found["number"] else found["place"]
-    place, wrong = _card_meant(state, place, old, new)
-    if place.startswith("card"):
-        changed = _with_played_card(events, int(place[-1]) - 1, new[0], state)
-    elif place == "cut":
-        changed = [each._replace(cards=new) if each.kind == "cut" else each for each in events]
-    else:
-        changed = _with_my_card(events, wrong, new, state, is_kept=place == "hand")
-    return _entered_again(steps, first, changed, (wrong, new))
-
-
-def _card_meant(state: GameState, place: str | None, old: Cards, new: Cards) -> tuple[str, Cards]:
-    """The wrong card's place (hand, discard, cut or card 3), and that card if it was known."""
-    position = state.position
-    cards: list[tuple[str, Cards]] = [("hand", (card,)) for card in state.hand]
-    cards += [("discard", (card,)) for card in state.discards]
-    if position and state.is_cut:
-        cards.append(("cut", (position.cut,) if position.cut else ()))
-        played = [(move.seat, move.card) for move in position.moves if move.card]
-        for number, (seat, card) in enumerate(played, start=1):
-            if place == f"card {number}" or seat != state.seat:
-                cards.append((f"card {number}", (card,)))
-    wanted = "card" if place == "their" else place or ""
-    meant = [
-        (name, card)
-        for name, card in dict.fromkeys(cards)
-        if name.startswith(wanted) and (not old or (card and _is_like(card[0], old[0])))
-    ]
-    if not old and wanted in ("", "hand", "discard"):
-        raise InputError(_HOW)
-    if not meant:
-        missing = f"{wanted} {spell(old)}".strip()
-        raise InputError(f"this deal has no {missing} to change")
-    if len(meant) > 1:
-        places = (name if name[-1].isdigit() else f"{name} {spell(card)}" for name, card in meant)
-        ways = (f"change {each} to {spell(new)}" for each in places)
-        raise AmbiguousError(f"say which: {', or '.join(ways)}")
-    return meant[0]
-
-
-def _is_like(card: Card, wanted: Card) -> bool:
-    return card.rank == wanted.rank and wanted.suit in (None, card.suit)
-
-
-def _with_my_card(
-    events: Sequence[Event], old: Cards, new: Cards, state: GameState, *, is_kept: bool
-) -> list[Event]:
-    """Replace a card that I was dealt. If I had two alike, replace one that I have not played."""
-    position = state.position
-    kind = "keep" if is_kept else "discard"
-    changed = [_replaced(each, old, new, "dealt", kind) for each in events]
-    if not (is_kept and position) or old[0] in position.held:
-        return changed
-    cards = [move for move in position.moves if move.card]
-    alike = [n for n, move in enumerate(cards, 1) if (move.seat, move.card) == (state.seat, *old)]
-    if len(alike) > 1:
-        ways = (f"change card {number} to {mark(spell(new))}" for number in alike)
-        raise AmbiguousError(f"you played more than one, so say which: {', or '.join(ways)}")
-    mine = [at for at, each in enumerate(changed) if _takes_my_card(each, old[0])]
-    at = min(mine, key=lambda at: changed[at].cards != old)  # the very card, before one of its rank
-    changed[at] = changed[at]._replace(cards=new)
-    return changed
-
-
-def _takes_my_card(event: Event, card: Card) -> bool:
-    is_mine = event.kind == "me" or (event.kind == "dead" and event.player == ME)
-    return is_mine and event.cards[0].rank == card.rank
-
-
-def _with_played_card(
-    events: Sequence[Event], index: int, new: Card, state: GameState
-) -> list[Event]:
-    """Replace a card in the play.
-
-    If the right card is one that I played later, the two change places. If I never held it, then
-    my hand was entered wrongly too.
-    """
-    changed = list(events)
-    plays = [at for at, each in enumerate(events) if each.kind in _CARD_PLAYS and each.cards]
-    wrong = events[plays[index]]
-    changed[plays[index]] = wrong._replace(cards=(new,))
-    if wrong.kind == "they" or any(card.rank == new.rank for card in state.my_position.held):
-        return changed
-    for at in plays[index + 1 :]:
-        if events[at].kind == "me" and events[at].cards[0].rank == new.rank:
-            changed[at] = wrong
-            return changed
-    return [_replaced(each, wrong.cards, (new,), "dealt", "keep") for each in changed]
-
-
-def _replaced(event: Event, old: Cards, new: Cards, *kinds: str) -> Event:
-    """With the new card in place of the old, if it is of one of these kinds and has that card."""
-    with suppress(IllegalError):
-        if event.kind in kinds:
-            return event._replace(cards=without(event.cards, old) + new)
-    return event
-
-
-def _entered_again(
-    steps: Sequence[Step], first: int, events: Sequence[Event], change: tuple[Cards, Cards]
-) -> Rewind:
-    """`events` take the place of those of the steps from `first` on, one for one.
-
-    Once a card does not fit, or a show must be counted again, the later cards and shows are
-    dropped. Penalties and corrections are kept.
-    """
-    (old, new), state = change, last_state(steps[:first])
-    was = mark(spell(old)) if old else "no cut"
-    lines: list[str] = [Sentence(f"Put right: {mark(spell(new))} in place of {was}.")]
-    taken: list[Event] = []
-    lost: list[Event] = []
-    for at, event in enumerate(events, start=first):
-        before, after = steps[at - 1].state, steps[at].state
-        if event.unsaid or (event.kind == "discard" and last_state(steps).position):
-            continue  # the next card implies that go, and the four kept imply that discard
-        ways = []
-        try:
-            if event.kind == "score" and lost:
-                ways = [[_as_a_change(state, before, after)]]
-            elif event.kind in _ON_THE_BOARD or not lost:
-                ways = _ways_to_enter(state, event, steps[at - 1 :], change)
-            fitting, state = _first_that_fits(state, ways)
-        except InputError:
-            is_the_change = event.cards == new and not lost and state.stage == PLAY
-            if event.kind == "muggins":  # no later card depends on it
-                lines.append(Sentence(f"No longer stands: {marked(after.news[0])}"))
-            elif state.stage in (DEALT, KEEP, CUT) or (is_the_change and event.kind in _CARD_PLAYS):
-                raise
-            else:
-                lost.append(event)
-            continue
-        taken += fitting
-        if event.kind == "muggins":
-            lines.append(Sentence(f"Still stands: {marked(state.news[0])}"))
-        elif event.kind in _SHOWS and state.shows[-1].points != after.shows[-1].points:
-            lines.append(state.news[0])
-    if cards := [card for each in lost if each.kind in _CARD_PLAYS for card in each.cards]:
-        gone = mark(" ".join(map(str, cards)))
-        lines.append(Sentence(f"What followed no longer fits, and is taken back: {gone}."))
-    elif lost and state.stage == SHOW:
-        lines.append("The cards alone do not settle this count: give it, and any after it, again.")
-    elif lost:
-        lines.append("What followed no longer fits, and is taken back.")
-    return Rewind(first, taken, [*lines, state.news[-1]] if state.stage == OVER else lines)
-
-
-def _is_a(step: Step, *kinds: str) -> bool:
+def is_a(step: Step, *kinds: str) -> bool:
     return step.event is not None and step.event.kind in kinds
-
-
-def _ways_to_enter(
-    state: GameState, event: Event, old_steps: Sequence[Step], change: tuple[Cards, Cards]
-) -> list[list[Event]]:
-    """`old_steps` are the game as it was entered, from the step before this event."""
-    before, after = old_steps[0].state, old_steps[1].state
-    if event.kind in _CARD_PLAYS and event.cards:  # with another count, their go may be needed
-        return [[event], [Event("they", unsaid=True), event]]
-    if event.kind == "they":  # or may no longer be possible
-        return [[event], []]
-    if event.kind == "muggins":
-        was = before.last_score(event.player)
-        assert was is not None
-        now = state.last_score(1 - was.player)
-        return [[event._replace(player=1 - was.player)]] if now and now.reason == was.reason else []
-    if event.kind not in _SHOWS or state.stage != SHOW:
-        return [[event]]
-    if in_order(state.showing) != in_order(before.showing):
-        event = _replaced(event, *change, *_SHOWS)
-    elif state.my_position.cut == before.my_position.cut:
-        return [[event]]
-    if recounted := _recounted(state, event, before, after):
-        return [[recounted]]
-    # A board that was given later is right whatever this show counted.
-    return [[event]] if any(_is_a(step, "score") for step in old_steps[1:]) else []
-
-
-def _recounted(state: GameState, event: Event, before: GameState, after: GameState) -> Event | None:
-    """A show whose cards or cut have changed. None if only the user can say what it counts.
-
-    `before` and `after` are the states on either side of it, as it was first entered.
-    """
-    cut, old_cut, crib = state.my_position.cut, before.my_position.cut, state.next_show.is_crib
-    cards, old = state.after(event).shows[-1].cards, after.shows[-1]
-    if cut is None:  # so the points were the user's own count of the real cards
-        return event
-    if not cards:
-        return None
-    counts = state.possible_counts(cards)
-    if old_cut is None or not could_count(old.cards, old_cut, old.points, crib=crib):
-        return event if old.points in counts else None  # they did not come from the wrong card
-    if len(counts) > 1:
-        plain = show_points(cards, cut, crib=crib)
-        old_plain = show_points(old.cards, old_cut, crib=crib)
-        # A flush that the user has ruled out stays so. Any other matter of suits is asked again.
-        ruled_out = {points - old_plain for points in before.possible_counts(old.cards)} - {NOBS}
-        if old.points != old_plain or any(points - plain not in ruled_out for points in counts):
-            return None
-    return event._replace(number=counts[0]) if event.kind == "count" else event
-
-
-def _first_that_fits(state: GameState, ways: list[list[Event]]) -> tuple[list[Event], GameState]:
-    errors = []
-    for way in ways:
-        try:
-            return way, reduce(GameState.after, way, state)
-        except InputError as error:
-            errors.append(error)
-    raise errors[0] if errors else IllegalError("it no longer fits")
-
-
-class Renege(NamedTuple):
-    player: int
-    cards: Cards  # that they held back at a go
-
-
-def their_renege(state: GameState, error: RenegeError) -> Pending | None:
-    """The warning for a card of theirs. None if its go is in the same entry, and so only a slip."""
-    if error.card is None or state.my_position.false_go(error.card) is None:
-        return None
-    said = Sentence(f"That is a renege: {marked(str(error))}.")
-    return Pending(Event("they", (error.card,)), said)
-
-
-def my_renege(state: GameState) -> Pending:
-    """The warning for a go that I own up to."""
-    go = state.my_false_go()
-    if go is None:
-        raise IllegalError(
-            "this play has no count past 21 at which you had a card to play: "
-            "if one of your cards is wrong, correct that first"
-        )
-    said = f"That is a renege: you said go at {go.total}, with {mark(spell(go.fitting))} to play."
-    return Pending(Event("dead", go.fitting[:1], player=ME), Sentence(said))
-
-
-def renege_warned_of(pending: Pending | None, state: GameState) -> Renege | None:
-    if pending is None or pending.kind != RENEGE:
-        return None
-    if pending.event.kind == "dead" and (go := state.my_false_go(pending.event.cards)):
-        return Renege(ME, go.fitting)
-    return Renege(THEM, pending.event.cards)
-
-
-def is_ruling(state: GameState, command: str) -> bool:
-    if command.startswith("dead") and state.stage == KEEP:  # the discards are dead cards too
-        return False
-    return bool(_RULING.fullmatch(command))
-
-
-def rule_on_renege(steps: Sequence[Step], command: str, warned_of: Renege | None) -> Rewind:
-    """By the American Cribbage Congress's rule 7.3: back to the false go, with a penalty.
-
-    The cards are then played, or are dead. A friendly game may have only a part of that.
-    """
-    found = _RULING.fullmatch(command)
-    assert found is not None
-    word, renege = found["word"], _renege_meant(steps, found, warned_of)
-    length, events, lines = Rewind(len(steps), [], [])
-    if word != "dead" or renege.player == ME:
-        length, events, lines = _before_the_go(steps, _place_of_the_go(last_state(steps), renege))
-    if word == "renege":
-        points = RENEGE_POINTS * len(renege.cards)
-        events.append(Event("penalty", number=points, player=1 - renege.player))
-    state = last_state(steps[:length])
-    is_won = bool(events) and reduce(GameState.after, events, state).stage != PLAY  # by the penalty
-    if (word == "dead" or found["dead"]) and not is_won:
-        events += [Event("dead", (card,), player=renege.player) for card in renege.cards]
-    return Rewind(length, events, lines + news_of(steps_from(state, events)))
-
-
-def _renege_meant(steps: Sequence[Step], found: re.Match[str], warned_of: Renege | None) -> Renege:
-    """The cards typed after a ruling, or else those that the warning is about."""
-    word, last = found["word"], steps[-1].event if steps else None
-    player = warned_of.player if warned_of else THEM
-    if found["owner"]:
-        player = ME if found["owner"] == "my" else THEM
-    elif word == "dead" and not warned_of and last and last.kind == "penalty":
-        player = THEM if last.player == ME else ME  # whoever has just paid for the renege
-    if cards := parse_cards(found["cards"], "what you typed"):
-        return Renege(player, cards)
-    if warned_of is None or warned_of.player != player:
-        raise InputError(f"{word} is for a card held back at a go: name it, as in {word} A")
-    return warned_of
-
-
-def _place_of_the_go(state: GameState, renege: Renege) -> int:
-    """Among the moves. Each of the cards must have fitted there."""
-    if renege.player == ME:
-        if go := state.my_false_go(renege.cards):
-            return go.place
-        named = mark(spell(renege.cards))
-        raise IllegalError(f"this play has no count past 21 at which you could have played {named}")
-    if state.stage != PLAY:
-        raise IllegalError("that is for a renege in the play; undo takes back the last entry")
-    position = state.my_position
-    if len(renege.cards) > position.play.left[1 - position.seat]:
-        raise IllegalError("they do not hold that many cards")
-    return min(map(position.check_renege, renege.cards))
-
-
-def _before_the_go(steps: Sequence[Step], place: int) -> Rewind:
-    """`place` is among the moves. Changes to the board since then are kept."""
-    length = len(steps)
-    while len(steps[length - 1].state.my_position.moves) > place:
-        length -= 1
-
-    state, events = steps[length - 1].state, []
-    lines = [f"Back to before the go, at {state.my_position.play.total}."]
-    for before, (event, after) in zip(steps[length - 1 :], steps[length:], strict=False):
-        assert event is not None
-        if event.kind == "score":
-            event = _as_a_change(state, before.state, after)
-        if event.kind in ("score", "penalty"):
-            events.append(event)
-            state = state.after(event)
-        elif event.kind in ("muggins", "dead"):
-            lines.append(Sentence(f"Taken back with the cards: {marked(after.news[0])}"))
-    if events:
-        lines.append("What was entered on the board since then still stands.")
-    return Rewind(length, events, lines)

@@ -20,7 +20,7 @@ from crib_peg.cribbage.position import Position
 from crib_peg.cribbage.show import NOBS, show_points
 from crib_peg.games.entries import CHOOSE_AGAIN
 from crib_peg.games.records import CLAIM, Pending, Step, news_of
-from crib_peg.games.rewinds import renege_warned_of
+from crib_peg.games.reneges import renege_warned_of
 from crib_peg.games.settings import GameSettings
 from crib_peg.games.state import CUT, DEALT, KEEP, NEXT, OVER, PLAY, SHOW, GameState, LogLine
 from crib_peg.requests.kinds import FOLLOW_MODE
