@@ -59,7 +59,7 @@ def drill(request: kinds.DrillRequest, context: Context) -> "crib_peg.Drill":
     if request.lesson:
         if request.theme:
             raise InputError("give one of ", Field("theme"), " and ", Field("lesson"))
-        request = replace(request, lesson=lesson_named(request.lesson))
+        request = replace(request, lesson=lesson_named(request.lesson, Field("lesson")))
     elif request.examples:
         raise InputError(Field("examples"), " needs a ", Field("lesson"))
     table_folder(request.tables)

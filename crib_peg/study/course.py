@@ -1,7 +1,7 @@
 """The course: a lesson or a theme by its name, and how far a player is with each lesson."""
 
 from crib_peg.advice.questions import Keywords
-from crib_peg.cribbage.errors import Field, InputError, unknown_name
+from crib_peg.cribbage.errors import Field, InputError, Source, unknown_name
 from crib_peg.cribbage.sentences import Sentence, marked
 from crib_peg.judging.habits import HABITS, TOPICS
 from crib_peg.judging.marks import command, setting
@@ -12,14 +12,14 @@ GOAL = 6  # the positions to answer rightly, to finish a lesson
 _CHARTS = {"last-holes": {"name": "pegging", "dealer": True, "need": 2}}  # as its example has it
 
 
-def lesson_named(name: str) -> str:
-    """The lesson with this number or name, or the next one."""
+def lesson_named(name: str, source: Source = "lesson") -> str:
+    """The lesson with this number or name, or the next one. An error names the `source`."""
     if name == "next":
         return course_so_far().next or next(iter(LESSONS))
     numbered = {str(number): lesson for number, lesson in enumerate(LESSONS, start=1)}
     lesson = numbered.get(name, _hyphenated(name))
     if lesson not in LESSONS:
-        raise InputError(unknown_name("lesson", name, LESSONS), field="lesson")
+        raise InputError(unknown_name(source, name, LESSONS), field="lesson")
     return lesson
 
 

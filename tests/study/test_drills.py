@@ -183,6 +183,7 @@ def test_with_no_games_it_says_how_to_begin_and_goes_on(command, monkeypatch):
     out = " ".join(command("drill")[1].split())
     assert ("To begin, play one" in out, "A fresh position" in out) == (True, True)
     assert "did you mean leads" in command("drill", "--theme", "leds")[2]
+    assert "unknown --lesson 'leds'" in command("drill", "--lesson", "leds")[2]
 
 
 def test_a_program_can_take_the_drill(command, monkeypatch, tmp_path):
