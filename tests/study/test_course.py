@@ -117,6 +117,14 @@ def test_right_answers_finish_a_lesson(command, monkeypatch):
     assert "did you mean leads" in command("learn", "leeds")[2]
 
 
+def test_a_lesson_says_when_one_right_answer_is_left(command, monkeypatch):
+    drill = crib_peg.drill(lesson="leads", seed=1)
+    while (progress := crib_peg.lesson("leads").progress).right < progress.goal - 1:
+        drill.answer(crib_peg.advise(**drill.question().position).best)
+    typed(monkeypatch, "quit\n")
+    assert "and then 1 right answer to finish it" in command("learn", "leads")[1]
+
+
 def test_a_lesson_ends_with_what_was_learnt_and_the_next(command, monkeypatch):
     drill = crib_peg.drill(lesson="fifteens", seed=1)
     while not crib_peg.lesson("fifteens").progress.done:

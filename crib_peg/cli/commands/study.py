@@ -10,6 +10,7 @@ from crib_peg.cli.terminal import console, print_json, progress_bar, show, show_
 from crib_peg.cribbage.cards import PONE, SEATS, spell_ranks
 from crib_peg.cribbage.errors import Field, InputError
 from crib_peg.cribbage.position import Position
+from crib_peg.cribbage.words import counted
 from crib_peg.games.records import all_records, records_folder
 from crib_peg.jobs.table import CHART, COURSE, DRILL, LESSON, REVIEW, STATS, Context
 from crib_peg.readers.files import read_files, require_deals
@@ -131,7 +132,9 @@ def _take_lesson(lesson: Lesson, options: Namespace) -> None:
         chart = f"crib-peg chart {name} --{SEATS[is_dealer]} --need {need}"
         screen.print(f"\nThe chart: {chart}", soft_wrap=True)
     goal = None if progress.done else progress.goal - progress.right
-    then = f"{goal} right answers finish it" if goal else "more questions until you quit"
+    then = "more questions until you quit"
+    if goal:
+        then = f"{counted(goal, 'right answer')} to finish it"
     screen.print(f"\nExamples first, and then {then}. T is a ten.", style="dim")
     sys.stdout.flush()
     converse(DRILL(vars(options) | {"lesson": lesson.name, "examples": True}), screen, None, goal)
