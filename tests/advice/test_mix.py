@@ -87,3 +87,11 @@ def test_the_expert_plays_by_the_advised_mix(tables):
 def test_a_decided_game_is_mixed_only_among_cards_that_are_close_in_points():
     plays = advise("3459", cut="K", score="100-40*", effort=0).plays
     assert all(plays[0].net - play.net < 0.05 for play in plays if play.advised)
+
+
+def test_a_balanced_draw_does_not_urge_a_card_that_the_solved_mix_never_plays():
+    asked = {"dead": "28", "cut": "2", "pone": True, "seed": 1}
+    assert "vary them" in advise("A258", **asked).headline
+    advice = advise("A258", **asked, balanced=True)
+    assert any(play.close and play.mix < 0.005 for play in advice.plays)
+    assert advice.headline.endswith("are about equal.")

@@ -59,6 +59,8 @@ def headline(analysis: PlayAnalysis, advised: Mix, rank: int) -> str:
     can_be_read = opponent.follows_a_strategy and position.play.left[1 - position.seat]
     is_tied = all(abs(line.value - card.value) < TIE for line in equals)
     words += f". The {names} are {'exactly as good' if is_tied else 'about equal'}"
+    if analysis.question.balanced:  # the solved mix, which is shown, says how to vary them
+        return f"{words}."
     main = analysis.cards[0].action
     if can_be_read and not is_tied and advised[main] >= _MOSTLY:
         return f"{words}: vary them, but mostly play the {mark_rank(main)}."
