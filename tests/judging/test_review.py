@@ -318,3 +318,18 @@ def test_a_long_review_shows_the_reasons_that_the_whole_one_has(command, tmp_pat
         reasons = [each["reason"] for each in errors if each["player"] == player]
         assert len(reasons) > 20 and all(reasons)
         assert [each for each in reasons[:20] if each not in shown] == []
+
+
+def test_a_long_review_shows_the_same_reasons_as_the_whole_one(command, tmp_path, monkeypatch):
+    """The command words only the errors that it will list."""
+    for module in ("cli.commands.study", "sheets.reviews"):
+        monkeypatch.setattr(f"crib_peg.{module}.ERRORS_LISTED", 2)
+    path = tmp_path / "deals.txt"
+    path.write_text("".join(f"{write_play(random_deal(s)[-1].mover.moves)}\n" for s in range(12)))
+    shown = " ".join(command("review", str(path))[1].split())
+    errors = review(path).errors
+    for player in ("pone", "dealer"):
+        first, second, *others = (each.reason for each in errors if each.player == player)
+        assert first in shown
+        assert second in shown
+        assert not any(reason in shown for reason in others)
