@@ -12,7 +12,7 @@ from crib_peg.system.plain import Result
 from crib_peg.tables.catalogue import table_folder, table_stamps
 
 HOW_TO_START = "name your opponent when you follow a game, or learn them from written deals"
-OWN_HABITS = "own habits"  # as a player is told of the learnt style
+_OWN_HABITS = "own habits"  # as a player is told of the learnt style
 _FEW_DEALS = 10
 _STYLES = {
     "expert": "an expert, who plays soundly and sends no signals",
@@ -95,24 +95,24 @@ def _learn(person: Person, tables: Path, cache: Cache) -> tuple[Profile, Opponen
 
 
 def style_chances(profile: Profile) -> dict[str, float]:
-    """The likeliest first. They include OWN_HABITS, and so are less than those in `styles`."""
+    """The likeliest first. Their own habits take a share, so these are less than in `styles`."""
     chances = {name: (1 - profile.own_habits) * chance for name, chance in profile.styles.items()}
     if profile.own_habits:
-        chances[OWN_HABITS] = profile.own_habits
+        chances[_OWN_HABITS] = profile.own_habits
     return dict(sorted(chances.items(), key=lambda each: -each[1]))
 
 
 def describe(profile: Profile) -> list[str]:
-    (style, chance), (second, _), *_ = style_chances(profile).items()
+    style = max(profile.styles, key=profile.styles.__getitem__)
     opening = f"After {counted(profile.deals, 'deal')}, {profile.name} most likely"
-    if style == OWN_HABITS:
+    if profile.own_habits > 0.5:
         sentences = [
-            f"{opening} has habits of their own ({percent(chance)}).",
-            f"The nearest style is that of {_STYLES[second]}.",
+            f"{opening} has habits of their own ({percent(profile.own_habits)}).",
+            f"The nearest style is that of {_STYLES[style]}.",
         ]
     else:
         sentences = [
-            f"{opening} plays like {_STYLES[style]} ({percent(chance)}).",
+            f"{opening} plays like {_STYLES[style]} ({percent(style_chances(profile)[style])}).",
             f"They slip from that style on about {profile.slip:.0%} of turns.",
         ]
     if profile.could_pair:

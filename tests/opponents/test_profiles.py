@@ -212,8 +212,8 @@ def test_writers_at_once_lose_no_deal():
     assert len(crib_peg.learnt_deals("Al")) == 12
 
 
-@pytest.mark.parametrize(("own", "said"), [(0.2, "(60%)."), (0.48, "habits of their own (48%).")])
-def test_the_summary_gives_the_likeliest_row_of_the_table(data, own, said):
+@pytest.mark.parametrize(("own", "said"), [(0.2, "(60%)."), (0.48, "(39%)."), (0.7, "own (70%).")])
+def test_the_summary_gives_the_same_chance_as_the_table(data, own, said):
     follow_a_deal("Al")
     styles = {"club": 0.75, "greedy": 0.25}
     profile = replace(crib_peg.profiles()[0], styles=styles, own_habits=own)
