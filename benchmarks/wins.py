@@ -68,6 +68,8 @@ def main():
     parser.add_argument("--games", type=int, default=10_000, help=f"a multiple of {SHARD}")
     parser.add_argument("--seed", type=int, default=2026)
     options = parser.parse_args()
+    from wins import games  # a worker can find a cached function in a module, but not in a script
+
     with local_cores(cores()) as pool:
         for score in options.scores:
             firsts = range(0, options.games, SHARD)
