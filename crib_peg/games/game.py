@@ -18,13 +18,13 @@ from crib_peg.games import card_changes, entries, reneges, rewinds, views
 from crib_peg.games.coach import Coach
 from crib_peg.games.computer_side import ComputerSide, rule_on
 from crib_peg.games.events import CORRECTED, ME, THEM, UNCORRECTED, Event
+from crib_peg.games.record_file import Record
 from crib_peg.games.records import (
     CLAIM,
     RENEGE,
     TUTOR,
     Contents,
     Pending,
-    Record,
     Step,
     last_state,
     news_of,

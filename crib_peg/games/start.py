@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from crib_peg.advice import questions
 from crib_peg.cribbage.errors import CribPegError, Field, InputError, quoted
 from crib_peg.games.events import Event, play_events
-from crib_peg.games.records import Contents, Record
+from crib_peg.games.record_file import Record
+from crib_peg.games.records import Contents
 from crib_peg.games.settings import CHANGEABLE, GameSettings, game_settings
 from crib_peg.players.specs import is_ours
 from crib_peg.requests.kinds import GameRequest, SettingsRequest
