@@ -16,6 +16,7 @@ from crib_peg.advice.analysis import (
 )
 from crib_peg.advice.discard import DiscardAnalysis, analyse_discard
 from crib_peg.advice.explain.cards import CardReasons
+from crib_peg.advice.explain.gaps import UNGRADED
 from crib_peg.advice.explain.holds import compare_holds
 from crib_peg.advice.questions import DiscardQuestion, PlayQuestion, Question
 from crib_peg.cribbage.cards import Card, Cards
@@ -28,7 +29,7 @@ from crib_peg.tables.library import Tables, open_tables
 Analysis = PlayAnalysis | DiscardAnalysis
 
 # The least loss that earns each grade, in points. An objective says what a point is worth to it.
-GRADES = {"blunder": 1.0, "mistake": 0.5, "doubtful": 0.2}
+GRADES = {"blunder": 1.0, "mistake": 0.5, "doubtful": UNGRADED}
 MISPLAY = 0.1  # a loss this small has no grade, but many of them add up to a leak
 
 
